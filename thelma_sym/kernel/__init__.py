@@ -1,0 +1,1 @@
+"""Plain data: packed tables, exact numbers, formulas, diagrams and linear programs. Nothing here is public."""

@@ -1,0 +1,54 @@
+"""Reading and writing text files, for every format."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+import tempfile
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from thelma_sym.errors import InputError, LimitExceeded
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_BYTES = 1 << 29
+
+
+def read_text(source: FilePath | IO[bytes]) -> str:
+    """The text of a UTF-8 file or stream, with or without a byte order mark."""
+    if isinstance(source, (str, os.PathLike)):
+        try:
+            with open(source, "rb") as stream:
+                return read_text(stream)
+        except OSError as error:
+            raise InputError(f"cannot read {source}: {error.strerror}") from error
+    name, data = getattr(source, "name", "the input"), source.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write a file whole or not at all: the text goes to a new file, which then takes the place of the old one."""
+    try:
+        data = text.encode()
+        if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
+            Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
+            return
+        target = Path(path).resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".thelma-sym-") as folder:
+            with open(draft := Path(folder, "draft"), "wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except (OSError, UnicodeEncodeError) as error:
+        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error

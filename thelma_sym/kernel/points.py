@@ -1,0 +1,52 @@
+"""Lists of points as matrices of 0 and 1, one point a row, and exact products with them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.kernel.tables import Point
+
+_BLOCK = 1 << 18  # entries converted at a time, so that the wide copy stays in the cache
+
+
+def from_rows(rows: np.ndarray, n: int) -> np.ndarray:
+    """The points with the given row numbers, for n up to 32."""
+    return np.unpackbits(rows.astype(">u4").view(np.uint8)).reshape(len(rows), 32)[:, 32 - n :]
+
+
+def to_rows(points: np.ndarray) -> np.ndarray:
+    """The row numbers of points."""
+    return dot(points, [1 << place for place in reversed(range(points.shape[1]))])
+
+
+def to_tuples(points: np.ndarray) -> tuple[Point, ...]:
+    """The points as users get them."""
+    return tuple(map(tuple, points.tolist()))
+
+
+def keys(points: np.ndarray) -> np.ndarray:
+    """One value a point. Equal points have equal keys, and the keys sort in row order."""
+    packed = np.zeros((len(points), points.shape[1] // 8 + 1), np.uint8)
+    packed[:, : (points.shape[1] + 7) // 8] = np.packbits(points, axis=1)
+    return packed.view(f"V{packed.shape[1]}").ravel()
+
+
+def dot(points: np.ndarray, weights: Sequence[int]) -> np.ndarray:
+    """``w.x`` for every point, exactly: int64 where that cannot overflow, else Python integers."""
+    if integer_type(2 * sum(map(abs, weights))) is object:
+        # Split the weights into digits that int64 can add up, so that Python integers cost one step a digit.
+        digit = 61 - len(weights).bit_length()
+        low = dot(points, [weight & ((1 << digit) - 1) for weight in weights]).astype(object)
+        total, shift = low, digit
+        while integer_type(2 * sum(abs(weight >> shift) for weight in weights)) is object:
+            total += dot(points, [weight >> shift & ((1 << digit) - 1) for weight in weights]).astype(object) << shift
+            shift += digit
+        return total + (dot(points, [weight >> shift for weight in weights]).astype(object) << shift)
+    vector = np.array(weights, np.int64)
+    if points.size <= _BLOCK:
+        return points @ vector
+    step = max(1, _BLOCK // len(vector))
+    return np.concatenate([points[start : start + step] @ vector for start in range(0, len(points), step)])

@@ -1,0 +1,136 @@
+"""An exact dual simplex method in integers: minimize ``c.x`` over ``x >= 0`` and rows that arrive as they are needed.
+
+A row ``(a_1, ..., a_d, a_0)`` says ``a.x + a_0 >= 0``. With ``c >= 0`` the origin is a vertex from which every edge
+goes uphill, and a pivot on a violated row keeps that so. The state is the vertex and its d edges, scaled by the
+determinant of the basis so that every division is exact (Edmonds, Bareiss). Ties are broken lexicographically. That
+rules out cycling, and makes the answer the least optimum in the order of the unknowns, whatever the order of the rows.
+
+Entries live in int64 while a running bound shows that they fit, and in Python integers after that.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from thelma_sym.errors import LimitExceeded
+
+# Rows with positive multipliers. Those of x >= 0 are left out: they are whatever is needed to make up the sum.
+Combination: TypeAlias = list[tuple[list[int], int]]
+
+MAX_UNKNOWNS = 4096
+_ROOM = 1 << 62
+
+
+class Simplex:
+    """The optimum of the rows seen so far.
+
+    >>> program = Simplex([1, 1])
+    >>> program.satisfy(np.array([[2, 1, -2], [1, 2, -2]])), program.point
+    (True, [2, 2, 3])
+    """
+
+    def __init__(self, cost: Sequence[int]) -> None:
+        d = len(cost)
+        if d > MAX_UNKNOWNS:
+            raise LimitExceeded(
+                f"an exact linear program has at most {MAX_UNKNOWNS:,} unknowns, and this one has {d:,}"
+            )
+        self._bound = max([1, *cost])
+        # One line an edge and a last one for the vertex. Column 0 is the cost, the last column the denominator.
+        self._frame: np.ndarray = np.eye(d + 1, d + 2, 1, np.int64 if self._bound < _ROOM else object)
+        self._frame[:d, 0] = cost
+        self._basis: list[np.ndarray | None] = [None] * d
+        self._determinant = 1
+        #: Once :meth:`satisfy` has failed: rows whose weighted sum has no positive entry and a negative last one.
+        self.refutation: Combination = []
+
+    @property
+    def point(self) -> list[int]:
+        """The numerators of the vertex, followed by their positive denominator."""
+        return self._frame[-1, 1:].tolist()
+
+    @property
+    def duals(self) -> Combination:
+        """The proof of optimality: divided by the vertex's denominator, these rows add up to at most the cost."""
+        return self._combination(self._frame[:-1, 0].tolist())
+
+    def copy(self) -> Simplex:
+        """An independent state, to branch from."""
+        twin = copy.copy(self)
+        twin._frame, twin._basis = self._frame.copy(), self._basis.copy()
+        return twin
+
+    def satisfy(self, rows: np.ndarray, largest: int | None = None) -> bool:
+        """Move to the optimum under ``rows``, or find that they and the rows of the basis contradict each other.
+
+        Rows from earlier calls may become violated unless they are passed again. ``largest`` is a bound on the size of
+        the entries of ``rows``, if one is known.
+        """
+        if not len(rows):
+            return True
+        d = len(self._basis)
+        reach = (d + 1) * (max(1, int(abs(rows).max())) if largest is None else largest)
+        rows = np.concatenate((rows, np.eye(d, d + 1, dtype=np.int64)))
+        while True:
+            if self._bound * reach >= _ROOM:
+                self._make_room(reach)
+            if rows.dtype != self._frame.dtype:
+                rows = rows.astype(self._frame.dtype)
+            slack = rows.dot(self._frame[-1, 1:])
+            worst = slack.argmin()
+            if slack[worst] >= 0:
+                return True
+            if not self._pivot(rows[worst], worst >= len(rows) - d):
+                return False
+
+    def _pivot(self, row: np.ndarray, is_sign: bool) -> bool:
+        frame = self._frame
+        rates = frame[:, 1:].dot(row)
+        gains, costs = rates.tolist(), frame[:, 0].tolist()
+        k, pivot, price = -1, 0, 1
+        for j, gain in enumerate(gains):
+            if gain > 0:
+                difference = costs[j] * pivot - price * gain
+                if difference < 0 or (difference == 0 and self._precedes(j, gain, k, pivot)):
+                    k, pivot, price = j, gain, costs[j]
+        if k < 0:
+            self.refutation = self._combination([-gain for gain in gains])
+            self.refutation += [] if is_sign else [(row.tolist(), self._determinant)]
+            return False
+        growth = pivot + max(max(gains), -min(gains), self._determinant)
+        if self._bound * growth >= _ROOM:
+            self._make_room(growth)
+            frame = self._frame
+            rates = rates.astype(frame.dtype)
+        rates[k] = pivot - self._determinant  # leaves edge k as it is
+        change = rates[:, None] * frame[k]
+        if pivot == self._determinant == 1:
+            frame -= change
+        else:
+            frame *= pivot
+            frame -= change
+            frame //= self._determinant
+        if frame.dtype != object:
+            self._bound = max(self._bound, self._bound * growth // self._determinant)
+        self._determinant, self._basis[k] = pivot, None if is_sign else row
+        return True
+
+    def _precedes(self, j: int, gain: int, k: int, pivot: int) -> bool:
+        for first, second in zip(self._frame[j].tolist(), self._frame[k].tolist()):
+            if first * pivot != second * gain:
+                return first * pivot < second * gain
+        return False
+
+    def _make_room(self, factor: int) -> None:
+        """Make sure that the entries can be multiplied by ``factor``. A bound of 0 stands for Python integers."""
+        if self._frame.dtype != object:
+            self._bound = int(abs(self._frame).max())
+        if self._frame.dtype == object or self._bound * factor >= _ROOM:
+            self._frame, self._bound = self._frame.astype(object), 0
+
+    def _combination(self, multipliers: list[int]) -> Combination:
+        return [(row.tolist(), times) for row, times in zip(self._basis, multipliers) if times and row is not None]

@@ -1,0 +1,231 @@
+"""Truth tables packed into integers.
+
+Bit r of the integer is the value at row r. Variable 0 is the high bit of a row number, so variable i of n has the
+stride ``1 << (n - 1 - i)``. A cube is a pair (care, value) of row masks: it holds the rows with ``r & care == value``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.numbers import integer_type
+
+Point: TypeAlias = tuple[int, ...]
+Cube: TypeAlias = tuple[int, int]
+
+MAX_TABLE_INPUTS = 28
+_CACHED_INPUTS = 24  # the masks of 24 inputs take 50 MB, those of 28 would take 1 GB
+_DIGITS_TO_BITS = bytes.maketrans(b"01", b"\0\1")
+
+
+def require_table(n: int) -> None:
+    """Refuse a width whose truth table is too large."""
+    if n > MAX_TABLE_INPUTS:
+        raise LimitExceeded(f"a truth table has at most {MAX_TABLE_INPUTS} inputs, and this one would have {n}")
+
+
+def full(n: int) -> int:
+    """The table of the constant 1."""
+    return (1 << (1 << n)) - 1
+
+
+def column(n: int, i: int) -> int:
+    """The table of variable i."""
+    return columns(n)[i] if n <= _CACHED_INPUTS else _column(n, i)
+
+
+@cache
+def columns(n: int) -> tuple[int, ...]:
+    """The tables of all n variables. They are kept, so this is for small n; :func:`column` serves any."""
+    return tuple(_column(n, i) for i in range(n))
+
+
+def _column(n: int, i: int) -> int:
+    stride = 1 << (n - 1 - i)
+    bits, size = ((1 << stride) - 1) << stride, 2 * stride
+    while size < 1 << n:
+        bits |= bits << size
+        size *= 2
+    return bits
+
+
+def point_of(row: int, n: int) -> Point:
+    """The input that a row number stands for."""
+    return tuple(bin(row | 1 << n)[3:].encode().translate(_DIGITS_TO_BITS))
+
+
+def row_of(point: Iterable[int]) -> int:
+    """The row number of an input."""
+    row = 0
+    for value in point:
+        row = 2 * row + value
+    return row
+
+
+def value_at(bits: int, row: int) -> int:
+    """One row of a table, at the cost of the shorter way to it."""
+    return bits >> row & 1 if 2 * row >= bits.bit_length() else int(bool(bits & 1 << row))
+
+
+def values_at(bits: int, n: int, rows: np.ndarray) -> np.ndarray:
+    """Many rows of a table, as an array of bool."""
+    return (to_words(bits, n).view(np.uint8)[rows >> 3] >> (rows & 7).astype(np.uint8) & 1).view(bool)
+
+
+def to_words(bits: int, n: int) -> np.ndarray:
+    """The table as read-only 64-bit words, the first rows first."""
+    return np.frombuffer(bits.to_bytes(max(8, 1 << n >> 3), "little"), "<u8")
+
+
+def to_array(bits: int, size: int) -> np.ndarray:
+    """The first ``size`` bits as an array of 0 and 1."""
+    packed = np.frombuffer(bits.to_bytes((size + 7) >> 3, "little"), np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little")
+
+
+def from_array(values: np.ndarray) -> int:
+    """The table whose row r is ``values[r]``."""
+    return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
+
+
+def to_text(bits: int, n: int) -> str:
+    """The truth vector, row 0 first."""
+    return format(bits, f"0{1 << n}b")[::-1]
+
+
+def to_rows(bits: int, n: int) -> np.ndarray:
+    """The numbers of the true rows, ascending."""
+    if n <= 14:
+        return to_array(bits, 1 << n).view(bool).nonzero()[0]
+    words = to_words(bits, n)
+    used = (words != 0).nonzero()[0]
+    places = np.unpackbits(words[used].view(np.uint8), bitorder="little").view(bool).nonzero()[0]
+    return used[places >> 6] << 6 | places & 63
+
+
+def from_rows(rows: Sequence[int] | np.ndarray, n: int) -> int:
+    """The table that is true on the given rows."""
+    rows = np.asarray(rows, np.int64)
+    packed = np.zeros(((1 << n) + 7) >> 3, np.uint8)
+    np.bitwise_or.at(packed, rows >> 3, (1 << (rows & 7)).astype(np.uint8))
+    return int.from_bytes(packed.tobytes(), "little")
+
+
+def from_cubes(cubes: Iterable[Cube], n: int) -> int:
+    """The table of a sum of products."""
+    low = min(n, 8)
+    high, literals = n - low, columns(low)[::-1]
+    inner: dict[Cube, int] = {}
+    blocks: dict[Cube, int] = {}
+    for care, value in cubes:
+        key = care & 255, value & 255
+        if key not in inner:
+            inner[key] = full(low)
+            for place, literal in enumerate(literals):
+                if care >> place & 1:
+                    inner[key] &= literal if value >> place & 1 else ~literal
+        outer = care >> low, value >> low
+        blocks[outer] = blocks.get(outer, 0) | inner[key]
+    if not high:
+        return blocks.get((0, 0), 0)
+    words = np.zeros((2,) * high + (4,), "<u8")
+    for (care, value), block in blocks.items():
+        where = tuple(value >> place & 1 if care >> place & 1 else slice(None) for place in reversed(range(high)))
+        words[where] |= to_words(block, low)
+    return int.from_bytes(words.tobytes(), "little")
+
+
+def from_weights(weights: Sequence[int], threshold: int) -> int:
+    """The table of ``w.x >= T``.
+
+    Each setting of the first variables leaves a threshold function of the last few, and those functions are nested.
+    So the table is a sequence of blocks from one short list, and costs little more than its own bytes.
+    """
+    n = len(weights)
+    require_table(n)
+    kind = integer_type(sum(map(abs, weights)) + abs(threshold))
+    if n <= 13:
+        return from_array(subset_sums(weights, kind) >= threshold)
+    low = min(n // 2, 10)
+    sums = subset_sums(weights[-low:], kind)
+    levels, ranks = np.unique(sums, return_inverse=True)
+    blocks = np.packbits(ranks >= np.arange(len(levels) + 1)[:, None], axis=1, bitorder="little")
+    chosen = np.searchsorted(levels, threshold - subset_sums(weights[:-low], kind))
+    return int.from_bytes(blocks[chosen].tobytes(), "little")
+
+
+def subset_sums(weights: Sequence[int], kind: type) -> np.ndarray:
+    """``w.x`` for every row, in a numpy type that the caller knows to be wide enough."""
+    head = [0]
+    for weight in reversed(weights[-5:]):
+        head += [value + weight for value in head]
+    sums: np.ndarray = np.array(head, kind)
+    for weight in reversed(weights[:-5]):
+        sums = np.concatenate((sums, sums + weight))
+    return sums
+
+
+def mobius(bits: int, n: int) -> int:
+    """The GF(2) coefficients of a table, or the table of the coefficients: the transform is its own inverse."""
+    for i in range(n):
+        bits ^= bits << (1 << (n - 1 - i)) & column(n, i)
+    return bits
+
+
+def flip(bits: int, n: int, i: int) -> int:
+    """The table with variable i negated."""
+    stride, high = 1 << (n - 1 - i), bits & column(n, i)
+    return high >> stride | (bits ^ high) << stride
+
+
+def fix(bits: int, n: int, i: int, value: int) -> int:
+    """The table with variable i held at ``value``. It keeps n inputs."""
+    stride, high = 1 << (n - 1 - i), bits & column(n, i)
+    half = high >> stride if value else bits ^ high
+    return half | half << stride
+
+
+def drop(bits: int, n: int, i: int, value: int) -> int:
+    """The table of the other n - 1 variables, with variable i held at ``value``."""
+    if i == 0:
+        return bits >> (1 << (n - 1)) if value else bits & full(n - 1)
+    return from_array(to_array(bits, 1 << n).reshape(1 << i, 2, -1)[:, value].ravel())
+
+
+def rearrange(bits: int, places: Sequence[int], n: int) -> int:
+    """The table of n inputs in which variable i of ``bits`` has become variable ``places[i]``."""
+    require_table(n)
+    unused = sorted(set(range(n)).difference(places))
+    for size in range(len(places), n):
+        bits |= bits << (1 << size)
+    targets = [*unused, *places]
+    for i in range(n):
+        j = targets.index(i)
+        if j != i:
+            targets[j] = targets[i]
+            targets[i] = i
+            distance = (1 << (n - 1 - i)) - (1 << (n - 1 - j))
+            low = column(n, j)
+            moved = (bits ^ bits >> distance) & (low ^ low & column(n, i))
+            bits ^= moved | moved << distance
+    return bits
+
+
+def ones(bits: int, n: int) -> tuple[int, list[int]]:
+    """The number of true rows, and for each variable the number of true rows in which it is 1."""
+    if n <= 15:
+        return bits.bit_count(), [(bits & literal).bit_count() for literal in columns(n)]
+    # Past this size, counting each word once and folding the counts beats n passes over the whole table.
+    words = to_words(bits, n)
+    counts, found = np.bitwise_count(words).astype(np.int32), []
+    while len(counts) > 1:
+        low, high = counts.reshape(2, -1)
+        found.append(int(high.sum()))
+        counts = low + high
+    found += [int(np.bitwise_count(words & np.uint64(literal)).sum()) for literal in columns(6)]
+    return int(counts[0]), found
