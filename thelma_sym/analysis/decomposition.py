@@ -1,0 +1,52 @@
+"""Functions made from a function: its self-dual extension and its Shannon split."""
+
+from __future__ import annotations
+
+from itertools import count
+
+from thelma_sym.core.coercion import FunctionLike, as_total
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import Variable, name_of, position
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel import formula
+
+
+def is_self_dual(f: FunctionLike) -> bool:
+    """Whether negating every input negates f.
+
+    >>> is_self_dual("a + b + c >= 2")
+    True
+    """
+    f = as_total(f)
+    return f == f.dual()
+
+
+def self_dual_extension(f: FunctionLike, variable: Variable | None = None) -> BooleanFunction:
+    """The self-dual function with a new last variable that gives f at 0, and the dual of f at 1.
+
+    It is threshold exactly when f is.
+
+    >>> self_dual_extension("a & b", "c").sop()
+    (a & b) | (a & c) | (b & c)
+    """
+    f = as_total(f)
+    unused = (name for i in count(f.arity + 1) if (name := f"x{i}") not in f.names)
+    name = next(unused) if variable is None else name_of(variable)
+    if name in f.names:
+        raise InputError(f"f has a variable {brief(name)} already; choose another name for the new one")
+    names = (*f.names, name)
+    switch = BooleanFunction(names, formula.variable(name))
+    return f.over(names) & ~switch | f.dual().over(names) & switch
+
+
+def shannon_split(f: FunctionLike, variable: Variable, output: str = "or") -> tuple[BooleanFunction, BooleanFunction]:
+    """f kept where ``variable`` is 0, and f kept where it is 1: two functions whose OR, or whose AND, is f.
+
+    >>> [half.table for half in shannon_split("0110", "x1", "and")]
+    ['0111', '1110']
+    """
+    f = as_total(f)
+    if output not in ("or", "and"):
+        raise InputError(f"output must be 'or' or 'and', not {brief(output)}")
+    switch = BooleanFunction(f.names, formula.variable(f.names[position(f.names, variable)]))
+    return (f & ~switch, f & switch) if output == "or" else (f | switch, f | ~switch)

@@ -1,0 +1,39 @@
+"""The border of a function: its extremal points and its prime implicants. All come lazily."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from thelma_sym.core.coercion import FunctionLike, as_total
+from thelma_sym.kernel import covers
+from thelma_sym.kernel.tables import Point
+
+
+def minimal_true_points(f: FunctionLike) -> Iterator[Point]:
+    """The true points with no other true point below them. For a voting rule: the minimal winning coalitions.
+
+    >>> list(minimal_true_points("a & (b | c)"))
+    [(1, 0, 1), (1, 1, 0)]
+    """
+    return as_total(f).form.extremal(1)
+
+
+def maximal_false_points(f: FunctionLike) -> Iterator[Point]:
+    """The false points with no other false point above them.
+
+    >>> list(maximal_false_points("a & (b | c)"))
+    [(0, 1, 1), (1, 0, 0)]
+    """
+    return as_total(f).form.extremal(0)
+
+
+def prime_implicants(f: FunctionLike) -> Iterator[dict[Any, int]]:
+    """The products that imply f and cannot lose a literal, each as a mapping from variable to 0 or 1.
+
+    >>> list(prime_implicants("a & (b | ~c)"))
+    [{a: 1, b: 1}, {a: 1, c: 0}]
+    """
+    f = as_total(f)
+    form, variables = f.form, f.variables
+    return ({variables[i]: value for i, value in sorted(product)} for product in covers.primes(form, form.root))

@@ -1,0 +1,37 @@
+"""A function together with the proof of a verdict about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from thelma_sym.core.coercion import Function, as_function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.inputs import native
+from thelma_sym.core.network import Network
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import InputError, brief
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """The claim that ``proof`` settles ``function``: what one saves, so that somebody else can check it.
+
+    >>> Certificate("a & b", ThresholdElement((1, 1), 2)).verify()
+    True
+    """
+
+    function: Function
+    proof: ThresholdElement | Obstruction | Network
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "function", as_function(self.function))
+        object.__setattr__(self, "proof", native(self.proof))
+        if not isinstance(self.proof, (ThresholdElement, Obstruction, Network)):
+            raise InputError(f"proof must be an element, an obstruction or a network, not {brief(self.proof)}")
+
+    def verify(self) -> bool:
+        """Whether the proof is right. A proof about other variables is not."""
+        try:
+            return self.proof.verify(self.function)
+        except InputError:
+            return False

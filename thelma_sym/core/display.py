@@ -1,0 +1,122 @@
+"""Writing values as text, LaTeX and HTML. Users' names stay text in each, and large values abbreviate."""
+
+from __future__ import annotations
+
+import html
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from thelma_sym.kernel.numbers import Exact, written
+
+T = TypeVar("T")
+
+MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
+MAX_SHOWN = 32  # rows or terms in a display
+_LATEX_TEXT = {char: "\\" + char for char in "{}$&#_%"}
+_LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\ }", "~": r"\sim", "<": "<", ">": ">", "|": "|"}
+
+
+class Displayed(ABC):
+    """A value that notebooks and ``sympy.latex`` show as mathematics."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _latex(self, printer: Any = None) -> str:
+        """The value in LaTeX's math mode."""
+
+    def _repr_latex_(self) -> str:
+        return f"$\\displaystyle {self._latex()}$"
+
+
+def shortened(items: Sequence[T], gap: T, limit: int = MAX_SHOWN) -> list[T]:
+    """The items, with ``gap`` in place of the middle ones if there are too many."""
+    return list(items) if len(items) <= limit else [*items[: limit - limit // 4 - 1], gap, *items[-(limit // 4) :]]
+
+
+def one_line(text: str) -> str:
+    """Text with its control characters escaped, so that it cannot break a line or drive a terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def text_sum(weights: Iterable[Exact], names: Iterable[str]) -> str:
+    """A weighted sum, such as ``2*a - b``."""
+    return _signed_sum(
+        [
+            (weight, ("" if abs(weight) == 1 else f"{written(max(weight, -weight))}*") + one_line(name))
+            for weight, name in zip(weights, names)
+            if weight
+        ]
+    )
+
+
+def latex_sum(weights: Iterable[Exact], terms: Iterable[str]) -> str:
+    """A weighted sum of terms that are LaTeX already."""
+    parts = [
+        (weight, ("" if abs(weight) == 1 else latex_number(max(weight, -weight)) + " ") + term)
+        for weight, term in zip(weights, terms)
+        if weight
+    ]
+    return _signed_sum(shortened(parts, (1, r"\cdots")))
+
+
+def latex_number(value: Exact) -> str:
+    """A rational in LaTeX, without the middle digits of a very long one."""
+    if value.denominator != 1:
+        return (
+            "-" * (value < 0) + rf"\frac{{{latex_number(abs(value.numerator))}}}{{{latex_number(value.denominator)}}}"
+        )
+    digits = written(value)
+    return digits if len(digits) <= 60 else rf"{digits[:20]}\ldots{digits[-20:]}"
+
+
+def latex_text(text: str) -> str:
+    """Any text as upright words in math mode. Special characters go outside the text, where all engines agree."""
+    pieces = re.split(r"([{}$&#_%\\^~<>|])", one_line(text))
+    pieces[::2] = [piece and rf"\text{{{piece}}}" for piece in pieces[::2]]
+    pieces[1::2] = [f"{{{_LATEX_TEXT.get(piece) or _LATEX_MATH[piece]}}}" for piece in pieces[1::2]]
+    return "".join(pieces)
+
+
+def latex_name(name: str) -> str:
+    """A variable in LaTeX: a letter with its index as mathematics, anything else as text."""
+    match = re.fullmatch(r"([A-Za-z])(?:_?([0-9]+))?", name)
+    if not match:
+        return latex_text(name)
+    return f"{match[1]}_{{{match[2]}}}" if match[2] else match[1]
+
+
+def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "") -> str:
+    """An array of cells that are LaTeX already."""
+    lines = [" & ".join(row) for row in shortened(rows, [r"\vdots"])]
+    body = r" \\ ".join(lines)
+    return rf"\begin{{array}}{{{align or 'r' * len(header)}}} {' & '.join(header)} \\ \hline {body} \end{{array}}"
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> str:
+    """Columns of plain text. ``align`` has an l or an r for each; the default is all r."""
+    lines = [[one_line(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(len(line[i]) for line in lines if i < len(line)) for i in range(len(header))]
+    justify = [str.ljust if side == "l" else str.rjust for side in align or "r" * len(header)]
+    return "\n".join(
+        "  ".join(pad(cell, width) for cell, width, pad in zip(line, widths, justify)).rstrip() for line in lines
+    )
+
+
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table of plain text for a notebook."""
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        # A lone element round each dollar sign keeps the notebook from reading mathematics between two of them.
+        texts = (html.escape(one_line(cell)).replace("$", "<span>$</span>") for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    return f'<table class="tex2jax_ignore"><thead>{line("th", header)}</thead><tbody>{body}</tbody></table>'
+
+
+def _signed_sum(parts: Sequence[tuple[Exact, str]]) -> str:
+    text = "".join(f" {'-' if weight < 0 else '+'} {term}" for weight, term in parts)
+    return "-" * text.startswith(" -") + text[3:] or "0"

@@ -1,0 +1,141 @@
+"""Networks of two layers: hidden threshold elements under one output gate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+import numpy as np
+
+from thelma_sym.core import inputs
+from thelma_sym.core import names as naming
+from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
+from thelma_sym.core.element import ThresholdElement, as_element
+from thelma_sym.core.function import BooleanFunction, Variables
+from thelma_sym.core.unit import Unit
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel.formula import Formula, variable
+from thelma_sym.kernel.numbers import written
+
+
+class Network(Unit):
+    """Hidden elements on the same variables, under "or", "and" or a threshold element with one weight for each.
+
+    >>> xor = Network([ThresholdElement((1, 1), 1), ThresholdElement((-1, -1), -1)], "and")
+    >>> xor.function.table
+    '0110'
+    >>> print(xor)
+    h1: x1 + x2 >= 1
+    h2: -x1 - x2 >= -1
+    output: h1 & h2
+    """
+
+    __slots__ = ("_elements", "_function", "_output")
+    _function: BooleanFunction
+    _output: Literal["or", "and"] | ThresholdElement
+
+    def __init__(self, elements: Iterable[Any], output: Any = "or", variables: Variables = None) -> None:
+        if not isinstance(elements, Iterable):
+            raise InputError(f"elements must be a list of threshold elements, not {brief(elements)}")
+        hidden = [as_element(element, "each of elements") for element in elements]
+        names = naming.checked_names(variables) if variables is not None else hidden[0].names if hidden else ()
+        for element in hidden:
+            if element.names != names and naming.matched(element.names, names) != names:
+                raise InputError(
+                    f"all elements need the same variables, unlike {brief(names)} and {brief(element.names)}"
+                )
+        self._names = names
+        self._elements = tuple(
+            e if e.names == names else ThresholdElement(e.exact[:-1], e.exact[-1], names) for e in hidden
+        )
+        if isinstance(output, str):
+            if output.lower() not in ("or", "and"):
+                raise InputError(f"output must be 'or', 'and' or a threshold element, not {brief(output)}")
+            self._output = "or" if output.lower() == "or" else "and"
+        else:
+            self._output = as_element(output, "output")
+            if self._output.arity != len(hidden):
+                raise InputError(
+                    f"output has {self._output.arity} weights for {len(hidden)} elements; give one for each"
+                )
+
+    @property
+    def elements(self) -> tuple[ThresholdElement, ...]:
+        """The hidden elements."""
+        return self._elements
+
+    @property
+    def output(self) -> Literal["or", "and"] | ThresholdElement:
+        """The output gate."""
+        return self._output
+
+    @property
+    def output_element(self) -> ThresholdElement:
+        """The output gate as a threshold element, which OR and AND are too."""
+        if isinstance(self._output, ThresholdElement):
+            return self._output
+        return ThresholdElement([1] * len(self._elements), 1 if self._output == "or" else len(self._elements))
+
+    @property
+    def function(self) -> BooleanFunction:
+        """The Boolean function that the network computes."""
+        if not hasattr(self, "_function"):
+            leaves = list(map(variable, self._names))
+            hidden = [Formula("linear", leaves, element.integers) for element in self._elements]
+            gate = self._output
+            formula = Formula(gate, hidden) if isinstance(gate, str) else Formula("linear", hidden, gate.integers)
+            self._function = BooleanFunction(self._names, formula)
+        return self._function
+
+    def __call__(self, *point: Any) -> int:
+        """The output at a point, given as arguments, as one sequence, or as a mapping from variables."""
+        point = inputs.called_point(point, self._names)
+        return self.output_element([element(point) for element in self._elements])
+
+    def fires(self, points: np.ndarray) -> np.ndarray:
+        """The output at each row of a matrix of 0 and 1, as an array of bool."""
+        matrix = inputs.point_matrix(points, "points")
+        hidden = np.array([element.fires(matrix) for element in self._elements], np.uint8)
+        return self.output_element.fires(hidden.reshape(len(self._elements), len(matrix)).T)
+
+    def _key(self) -> tuple[Any, ...]:
+        return self._elements, self._output, self._names
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Network) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Network, self._key()
+
+    def __repr__(self) -> str:
+        ending = "" if self._elements else f", variables={self._names!r}"
+        text = f"Network({list(self._elements[:MAX_REPR])!r}, {self._output!r}{ending})"
+        if len(text) < MAX_REPR and "<ThresholdElement of" not in text:
+            return text
+        gate = self._output.upper() if isinstance(self._output, str) else "a threshold element"
+        return f"<Network of {len(self._elements)} elements of {self.arity} variables under {gate}>"
+
+    def __str__(self) -> str:
+        labels, gate = [f"h{i}" for i in range(1, len(self._elements) + 1)], self._output
+        if isinstance(gate, str):
+            output = (" | " if gate == "or" else " & ").join(labels) or str(gate == "and")
+        else:
+            output = f"{text_sum(gate.exact[:-1], labels)} >= {written(gate.exact[-1])}"
+        return "\n".join(
+            [*(f"{label}: {element}" for label, element in zip(labels, self._elements)), f"output: {output}"]
+        )
+
+    def _latex(self, printer: Any = None) -> str:
+        labels, gate = [f"h_{{{i}}}" for i in range(1, len(self._elements) + 1)], self._output
+        if isinstance(gate, str):
+            output = (r" \vee " if gate == "or" else r" \wedge ").join(shortened(labels, r"\cdots")) or str(
+                int(gate == "and")
+            )
+        else:
+            output = rf"\left[{latex_sum(gate.exact[:-1], labels)} \geq {latex_number(gate.exact[-1])}\right]"
+        lines = [rf"{label} &= \left[{element._latex()}\right]" for label, element in zip(labels, self._elements)]
+        body = r" \\ ".join([*shortened(lines, r"&\ \vdots"), f"f &= {output}"])
+        return rf"\begin{{aligned}} {body} \end{{aligned}}"

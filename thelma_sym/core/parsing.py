@@ -1,0 +1,276 @@
+"""Reading logic expressions and GF(2) polynomials from text. The text is never evaluated.
+
+Brackets are resolved from the inside out with a stack, and each bracket-free piece is split at its loosest operator.
+So nothing recurses on length or depth, and long sums are cut up by ``str.split``.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant, variable
+from thelma_sym.kernel.numbers import MAX_EXPONENT, Exact, exact
+
+MAX_DEPTH = 10_000
+MAX_LENGTH = 20_000_000
+
+_NAME = re.compile(r"[^\W\d]\w*(?:\[[0-9]+\])?")
+_DECIMAL = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][0-9]+)?")
+_CONSTANTS = {"true": 1, "false": 0}
+_CALLS = {name.lower(): meaning for name, meaning in CONNECTIVES.items()}
+_SPELLINGS = {"and": "&", "or": "|", "xor": "^", "not": "~"}
+_SYMBOLS = {"&&": "&", "||": "|", "∧": "&", "∨": "|", "⊕": "^", "¬": "~", "!=": "≠", "!": "~", "<->": "↔", "<=>": "↔"}
+_SYMBOLS |= {"->": "→", "=>": "→", ">>": "»", "<<": "«", ">=": "≥", "<=": "≤", "==": "="}
+_RELATIONS = {"≥": ">=", "≤": "<=", ">": ">", "<": "<", "=": "==", "≠": "!="}
+_RELATION = re.compile("([≥≤><=≠])")
+_SIGNS = re.compile(r"([+-])")
+_GROUP = "\0"  # followed by a number, it stands for a bracket that has been read
+
+
+def parse_logic(text: str) -> Formula:
+    """The formula of a logic expression such as ``a & (b | ~c)`` or ``p & (2*a + b >= 2)``."""
+    reader = _LogicReader()
+    return reader.truth(reader.read(text))
+
+
+def parse_polynomial(text: str) -> Formula:
+    """The formula of a polynomial over GF(2), such as ``a*b + c + 1``."""
+    return _PolynomialReader().read(text)
+
+
+def is_polynomial(text: str) -> bool:
+    """Whether text is meant as a polynomial: it has arithmetic, but neither logic nor a comparison."""
+    return ("+" in text or "*" in text) and not re.search("[&|~!<>=≥≤≠∧∨¬]", text)
+
+
+def is_name(text: str) -> bool:
+    """Whether an expression can mention a variable of this name."""
+    return bool(_NAME.fullmatch(text)) and text.lower() not in _CONSTANTS and text.lower() not in _SPELLINGS
+
+
+class _Reader(ABC):
+    def __init__(self) -> None:
+        self.atoms: dict[str, Any] = {}
+
+    @abstractmethod
+    def normalized(self, text: str) -> str:
+        """The text with one spelling for each operator."""
+
+    @abstractmethod
+    def flat(self, text: str) -> Any:
+        """The value of text without brackets."""
+
+    def group(self, before: str, inside: str) -> tuple[str, Any]:
+        """The value of a bracket, and what remains of the text just before it."""
+        return before, self.flat(inside)
+
+    def read(self, text: str) -> Any:
+        if len(text) > MAX_LENGTH:
+            raise LimitExceeded(f"an expression has at most {MAX_LENGTH:,} characters, and this one has {len(text):,}")
+        if _GROUP in text or not text.strip():
+            raise InputError("the expression holds a NUL character" if text.strip() else "the expression is empty")
+        stack: list[list[str]] = [[]]
+        for piece in re.split("([()])", self.normalized(text)):
+            if piece == "(":
+                stack.append([])
+                if len(stack) > MAX_DEPTH + 1:
+                    raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
+            elif piece == ")":
+                if len(stack) == 1:
+                    raise InputError("the expression has a ')' that closes nothing")
+                inside = "".join(stack.pop())
+                stack[-1][-1], value = self.group(stack[-1][-1], inside)
+                stack[-1].append(key := f"{_GROUP}{len(self.atoms)}{_GROUP}")
+                self.atoms[key] = value
+            else:
+                stack[-1].append(piece)
+        if len(stack) > 1:
+            raise InputError("the expression has a '(' that is never closed")
+        return self.flat("".join(stack[0]))
+
+    def atom(self, text: str) -> Any:
+        """A variable, a bracket or, for a number, its value."""
+        text = text.strip()
+        if text not in self.atoms:
+            if text.lower() in _CONSTANTS:
+                self.atoms[text] = constant(_CONSTANTS[text.lower()])
+            elif _NAME.fullmatch(text):
+                self.atoms[text] = variable(text)
+            elif _DECIMAL.fullmatch(text):
+                return exact(text)
+            elif not text:
+                raise InputError("an operand is missing next to an operator or inside brackets")
+            elif stray := re.search(r"[^\w\s\0.]", text):
+                raise InputError(f"unexpected {brief(stray.group())} in {self.quoted(text)}")
+            else:
+                raise InputError(f"an operator is missing in {self.quoted(text)}")
+        return self.atoms[text]
+
+    @staticmethod
+    def quoted(text: str) -> str:
+        return brief(re.sub("\0[0-9]+\0", "(...)", text.strip()))
+
+
+class _PolynomialReader(_Reader):
+    def normalized(self, text: str) -> str:
+        return text.replace("**", "^").replace("Z(2)", "1").replace("-", "+").replace("⊕", "+")
+
+    def flat(self, text: str) -> Formula:
+        atoms, terms = self.atoms, []
+        for term in text.strip().removeprefix("+").split("+"):
+            factors = [atoms.get(factor) or self.factor(factor) for factor in term.split("*")]
+            terms.append(Formula("and", [factor for factor in factors if factor is not _ONE]))
+        return Formula("xor", terms)
+
+    def factor(self, text: str) -> Formula:
+        base, *powers = map(self.atom, text.split("^"))
+        if len(powers) > 1 or not all(isinstance(power, int) for power in powers):
+            raise InputError(
+                f"in a polynomial ^ is a power and takes one whole number, unlike {self.quoted(text)}; XOR is +"
+            )
+        if not isinstance(base, (int, Formula)):
+            raise InputError(f"a coefficient over GF(2) must be a whole number, not {self.quoted(text)}")
+        if isinstance(base, int):
+            base = _ONE if base % 2 else constant(0)
+        self.atoms[text] = Formula("or", (base, _ONE)) if powers == [0] and base is not _ONE else base
+        return self.atoms[text]
+
+
+_ONE = constant(1)
+
+
+class _Sum(NamedTuple):
+    """An arithmetic value: a constant plus weighted truth values."""
+
+    offset: Exact
+    terms: list[tuple[Exact, Formula]]
+
+
+class _LogicReader(_Reader):
+    def normalized(self, text: str) -> str:
+        for spelling, symbol in _SYMBOLS.items():
+            text = text.replace(spelling, symbol)
+
+        def spell(match: re.Match[str]) -> str:
+            # "And(a, b)" at the start of an operand is a call, "a and (b | c)" is not.
+            word, start = match.group().lower(), match.start()
+            while start and text[start - 1].isspace():
+                start -= 1
+            follows_operand = start and (text[start - 1].isalnum() or text[start - 1] in "_)]'")
+            is_call = word != "not" and text.startswith("(", match.end())
+            if is_call and (
+                not follows_operand or re.search(r"(?i)\b(and|or|xor|not)$", text[max(0, start - 4) : start])
+            ):
+                return match.group()
+            return _SPELLINGS[word]
+
+        lowered = text.lower()
+        return re.sub(r"(?i)\b(?:and|or|xor|not)\b", spell, text) if any(w in lowered for w in _SPELLINGS) else text
+
+    def group(self, before: str, inside: str) -> tuple[str, Any]:
+        called = re.search(r"\b[^\W\d]\w*$", before.rstrip()[-40:])
+        if not called:
+            return before, self.flat(inside)
+        if called.group().lower() not in _CALLS:
+            raise InputError(f"{brief(called.group())} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
+        count, meaning = _CALLS[called.group().lower()]
+        args = [self.truth(self.flat(argument)) for argument in inside.split(",")]
+        if count not in (None, len(args)):
+            raise InputError(f"{called.group()} takes {count} arguments, not {len(args)}")
+        return before.rstrip()[: -len(called.group())], meaning(args)
+
+    def flat(self, text: str) -> Any:
+        if ("=" in text or "≠" in text) and re.search("[&|^→↔]", text):
+            raise InputError(f"put brackets round the equation or round its sides in {self.quoted(text)}")
+        return self.split(text, "↔→|^&")
+
+    def split(self, text: str, operators: str) -> Any:
+        """The value of text whose loosest operator is one of ``operators``, which run from loose to tight."""
+        atoms = self.atoms
+        for index, operator in enumerate(operators, 1):
+            if operator in text:
+                rest = operators[index:]
+                args = [atoms.get(part) or self.split(part, rest) for part in text.split(operator)]
+                if not all(type(argument) is Formula for argument in args):
+                    args = list(map(self.truth, args))
+                if operator == "→":
+                    return Formula("or", [*(~premise for premise in args[:-1]), args[-1]])
+                if operator == "↔" and len(args) > 2:
+                    raise InputError("a chain of <-> is ambiguous; add brackets, or write Equivalent(a, b, c)")
+                return CONNECTIVES[{"↔": "Equivalent", "|": "Or", "^": "Xor", "&": "And"}[operator]][1](args)
+        atoms[text] = self.relation(text)
+        return atoms[text]
+
+    def relation(self, text: str) -> Any:
+        if "»" in text or "«" in text:  # sympy's >> and <<, which bind as they do in Python
+            first, *rest = re.split("([»«])", text)
+            value = self.truth(self.relation(first))
+            for arrow, part in zip(rest[::2], rest[1::2]):
+                value = CONNECTIVES["Implies"][1](
+                    [value, self.truth(self.relation(part))][:: 1 if arrow == "»" else -1]
+                )
+            return value
+        pieces = _RELATION.split(text)
+        if len(pieces) == 1:
+            return self.sum(text) if re.search("[-+*/]", text) else self.literal(text)
+        sides, links = [self.sum(side) for side in pieces[::2]], []
+        for left, relation, right in zip(sides, pieces[1::2], sides[1:]):
+            terms = left.terms + [(-weight, term) for weight, term in right.terms]
+            links.append(comparison(terms, _RELATIONS[relation], right.offset - left.offset))
+        return links[0] if len(links) == 1 else Formula("and", links)
+
+    def sum(self, text: str) -> _Sum:
+        offset: Exact = 0
+        terms: list[tuple[Exact, Formula]] = []
+        pieces, sign = ["+", *_SIGNS.split(text)], 1
+        for index in range(1, len(pieces), 2):
+            sign *= -1 if pieces[index - 1] == "-" else 1
+            if pieces[index].strip() or index == len(pieces) - 1:
+                product = self.product(pieces[index], sign)
+                offset, sign = offset + product.offset, 1
+                terms += product.terms
+        return _Sum(offset, terms)
+
+    def product(self, text: str, scale: Exact) -> _Sum:
+        pieces, truths, sums = ["*", *re.split("([*/])", text)], [], []
+        for operator, factor in zip(pieces[::2], map(self.literal, pieces[1::2])):
+            factor = factor.offset if isinstance(factor, _Sum) and not factor.terms else factor
+            if operator == "/" and (isinstance(factor, (Formula, _Sum)) or not factor):
+                raise InputError(f"{self.quoted(text)} must divide by a number other than zero")
+            if isinstance(factor, Formula):
+                truths.append(factor)
+            elif isinstance(factor, _Sum):
+                sums.append(factor)
+            else:
+                scale = scale * factor if operator == "*" else exact(Fraction(scale) / factor)
+                if scale.numerator.bit_length() + scale.denominator.bit_length() > 4 * MAX_EXPONENT:
+                    raise LimitExceeded(f"the product {self.quoted(text)} has more than {MAX_EXPONENT:,} digits")
+        if len(sums) + bool(truths) > 1:
+            raise InputError(f"multiply out {self.quoted(text)}: a sum can be multiplied only by a number")
+        if sums:
+            return _Sum(scale * sums[0].offset, [(scale * weight, term) for weight, term in sums[0].terms])
+        if truths:
+            return _Sum(0, [(scale, truths[0] if len(truths) == 1 else Formula("and", truths))])
+        return _Sum(scale, [])
+
+    def literal(self, text: str) -> Any:
+        core = text.strip().rstrip("'").lstrip("~ \t\r\n")
+        value, negations = self.atom(core), text.count("~") + text.count("'")
+        if not negations:
+            return value
+        return ~self.truth(value) if negations % 2 else self.truth(value)
+
+    @staticmethod
+    def truth(value: Any) -> Formula:
+        if isinstance(value, Formula):
+            return value
+        if isinstance(value, int) and value in (0, 1):
+            return constant(value)
+        raise InputError(
+            "a number or a sum stands where a truth value belongs: write | for OR and & for AND, "
+            "compare it as in a + b >= 2, or read the text as a polynomial"
+        )

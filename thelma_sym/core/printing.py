@@ -1,0 +1,94 @@
+"""Writing a formula as text that the parser reads back, as LaTeX, or as sympy logic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from thelma_sym.core.display import latex_name, latex_number, latex_sum, shortened, text_sum
+from thelma_sym.core.names import Names, symbols_of
+from thelma_sym.core.symbolic import write_inequality
+from thelma_sym.kernel import covers
+from thelma_sym.kernel.forms import Table
+from thelma_sym.kernel.formula import Formula, constant
+from thelma_sym.kernel.numbers import written
+
+_TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
+_LATEX = {"and": r" \wedge ", "or": r" \vee ", "xor": r" \oplus "}
+
+
+def cover_formula(products: Iterable[covers.Product], args: Iterable[Formula]) -> Formula:
+    """The sum of these products of the arguments."""
+    literals = [(~argument, argument) for argument in args]
+    return Formula("or", [Formula("and", [literals[i][sign] for i, sign in product]) for product in products])
+
+
+def size(formula: Formula) -> int:
+    """About how many symbols the formula has when written out, counting a table at its worst."""
+    return formula.fold(lambda node, sizes: (1 + sum(sizes)) << (max(0, len(sizes) - 3) if node.op == "table" else 0))
+
+
+def as_text(formula: Formula) -> str:
+    """The formula in the syntax of ``from_expr``."""
+
+    def write(node: Formula, texts: list[str]) -> str:
+        if node.op in ("var", "const"):
+            return node.data if node.op == "var" else str(bool(node.data))
+        texts = [f"({text})" if _is_compound(argument) else text for argument, text in zip(node.args, texts)]
+        if node.op == "linear":
+            return f"{text_sum(node.data[0], texts)} >= {written(node.data[1])}"
+        return "~" + texts[0] if node.op == "not" else _TEXT[node.op].join(texts)
+
+    return _plain(formula).fold(write)
+
+
+def as_latex(formula: Formula) -> str:
+    """The formula in LaTeX, with long sums cut short."""
+
+    def write(node: Formula, texts: list[str]) -> str:
+        if node.op in ("var", "const"):
+            return latex_name(node.data) if node.op == "var" else str(node.data)
+        texts = [
+            rf"\left({text}\right)" if _is_compound(argument) else text for argument, text in zip(node.args, texts)
+        ]
+        if node.op == "linear":
+            return rf"{latex_sum(node.data[0], texts)} \geq {latex_number(node.data[1])}"
+        return r"\neg " + texts[0] if node.op == "not" else _LATEX[node.op].join(shortened(texts, r"\cdots", 16))
+
+    return _plain(formula).fold(write)
+
+
+def as_sympy(formula: Formula, names: Names) -> Any:
+    """The formula as sympy logic, with a linear inequality for each weighted sum."""
+    import sympy
+
+    symbols = dict(zip(names, symbols_of(names)))
+
+    def write(node: Formula, args: list[Any]) -> Any:
+        if node.op in ("var", "const"):
+            return symbols[node.data] if node.op == "var" else sympy.true if node.data else sympy.false
+        if node.op == "linear":
+            terms = [arg if isinstance(arg, sympy.Expr) else sympy.Piecewise((1, arg), (0, True)) for arg in args]
+            return write_inequality(node.data[0], node.data[1], terms)
+        return getattr(sympy, node.op.title())(*args)
+
+    return _plain(formula).fold(write)
+
+
+def _is_compound(node: Formula) -> bool:
+    return node.op not in ("var", "const", "not")
+
+
+def _plain(formula: Formula) -> Formula:
+    """The same function with no tables, no gates of fewer than two arguments and no gate directly under its like."""
+
+    def rewrite(node: Formula, args: list[Formula]) -> Formula:
+        if node.op == "table":
+            cover = covers.compact(Table(node.data, len(args)), node.data, node.data)
+            return _plain(cover_formula(cover, args))
+        if node.op not in _TEXT:
+            return Formula(node.op, args, node.data)
+        args = [part for argument in args for part in (argument.args if argument.op == node.op else (argument,))]
+        return Formula(node.op, args) if len(args) > 1 else args[0] if args else constant(int(node.op == "and"))
+
+    return formula.fold(rewrite)

@@ -1,0 +1,188 @@
+"""Between formulas and the objects of sympy and flint. Importing this module does not import either."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from thelma_sym.core.names import Names, name_of, symbols_of
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel.covers import Product
+from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant, variable
+from thelma_sym.kernel.numbers import Exact, exact
+from thelma_sym.kernel.tables import Point
+
+
+def is_polynomial(value: Any) -> bool:
+    """Whether an object of sympy or flint is arithmetic rather than logic."""
+    return type(value).__name__ in ("nmod_mpoly", "Poly", "PurePoly", "Add", "Mul", "Pow")
+
+
+def read_logic(expr: Any) -> Formula:
+    """The formula of sympy logic, in which linear inequalities over 0/1 variables may stand as atoms."""
+    import sympy
+    from sympy.logic.boolalg import BooleanFunction
+
+    def convert(node: Any, args: list[Formula]) -> Formula:
+        if isinstance(node, BooleanFunction):
+            if type(node).__name__ not in CONNECTIVES:
+                raise InputError(
+                    f"{type(node).__name__} is not one of sympy's connectives; rewrite it with And, Or and Not"
+                )
+            return CONNECTIVES[type(node).__name__][1](args)
+        if isinstance(node, sympy.core.relational.Relational):
+            return _read_relation(node)
+        if node in (True, False, 1, 0):
+            return constant(int(bool(node)))
+        raise InputError(f"{brief(node)} is not a logic expression; for a polynomial use from_polynomial")
+
+    if not isinstance(expr, (sympy.Basic, int)):
+        raise InputError(f"expr must be sympy logic or text, not {brief(expr)}")
+    return _read(expr, lambda node: node.args if isinstance(node, BooleanFunction) else (), convert)
+
+
+def read_polynomial(polynomial: Any) -> tuple[Formula, Names | None]:
+    """The formula of a polynomial over GF(2), and its generators if it has any."""
+    if type(polynomial).__name__ == "nmod_mpoly":
+        ring = polynomial.context()
+        return _read_terms(polynomial.terms(), tuple(ring.names()), ring.modulus())
+    import sympy
+
+    if isinstance(polynomial, sympy.Poly) and polynomial.gens == (_no_variable(),):
+        return constant(_parity(polynomial.as_expr())), ()
+    if isinstance(polynomial, sympy.Poly) and not polynomial.free_symbols_in_domain:
+        names = tuple(map(name_of, polynomial.gens))
+        return _read_terms(polynomial.rep.to_sympy_dict().items(), names, polynomial.domain.characteristic())
+    if not isinstance(polynomial, (sympy.Basic, int)):
+        raise InputError(
+            f"polynomial must be a sympy expression or Poly, a flint nmod_mpoly or text, not {brief(polynomial)}"
+        )
+
+    def convert(node: Any, args: list[Formula]) -> Formula:
+        if not args:
+            return constant(_parity(node))
+        return Formula("xor" if node.is_Add else "and", args)
+
+    def parts(node: Any) -> Sequence[Any]:
+        if isinstance(node, sympy.Pow) and node.exp.is_Integer and node.exp > 0:
+            return (node.base,)
+        return node.args if isinstance(node, (sympy.Add, sympy.Mul)) else ()
+
+    return _read(polynomial.as_expr() if isinstance(polynomial, sympy.Poly) else polynomial, parts, convert), None
+
+
+def write_polynomial(monomials: Iterable[Point], names: Names) -> Any:
+    """The sympy Poly over GF(2) with these exponent vectors. A Poly needs a generator, so no variables give a dummy."""
+    from sympy import GF, Poly
+    from sympy.polys.polyclasses import DMP
+
+    field, symbols = GF(2), symbols_of(names) or (_no_variable(),)
+    terms = {monomial or (0,): field.one for monomial in monomials}
+    return Poly.new(DMP.from_dict(terms, len(symbols) - 1, field), *symbols)
+
+
+def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
+    """The flint nmod_mpoly over GF(2) with these exponent vectors."""
+    from flint import nmod_mpoly_ctx
+
+    return nmod_mpoly_ctx.get(tuple(map(str, names)), modulus=2).from_dict(dict.fromkeys(monomials, 1))
+
+
+def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
+    """The sum of these products for value 1. For value 0 they cover the false points: the product of sums."""
+    from sympy import And, Or
+
+    literals = [(~symbol, symbol) if value else (symbol, ~symbol) for symbol in symbols_of(names)]
+    outer, inner = (Or, And) if value else (And, Or)
+    return outer(*(inner(*(literals[i][sign] for i, sign in product)) for product in products))
+
+
+def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any]) -> Any:
+    """``w.terms >= T`` in sympy, left unevaluated unless there is nothing to evaluate it on."""
+    from sympy import Add, GreaterThan
+
+    total = Add(*(weight * term for weight, term in zip(weights, terms)))
+    return GreaterThan(total, threshold, evaluate=total.is_Number)
+
+
+def _read(
+    root: Any, parts: Callable[[Any], Sequence[Any]], convert: Callable[[Any, list[Formula]], Formula]
+) -> Formula:
+    """Convert a sympy tree from its leaves up. Nodes go by identity, as comparing and hashing them recurses."""
+    from sympy import Indexed, Symbol
+
+    done: dict[int, Formula] = {}
+    symbols: dict[str, Any] = {}
+    stack = [root]
+    while stack:
+        node = stack[-1]
+        if waiting := [part for part in parts(node) if id(part) not in done]:
+            stack += waiting[::-1]
+        elif id(stack.pop()) in done:
+            continue
+        elif isinstance(node, (Symbol, Indexed)):
+            if symbols.setdefault(name := name_of(node), node) != node:
+                raise InputError(f"two different symbols are both called {brief(name)}; give each its own name")
+            done[id(node)] = variable(name)
+        else:
+            done[id(node)] = convert(node, [done[id(part)] for part in parts(node)])
+    return done[id(root)]
+
+
+def _read_relation(relation: Any) -> Formula:
+    import sympy
+
+    if not all(isinstance(side, sympy.Expr) for side in relation.args):
+        same = CONNECTIVES["Equivalent"][1]([read_logic(side) for side in relation.args])
+        return same if relation.rel_op == "==" else ~same
+    terms: list[tuple[Exact, Formula]] = []
+    bound: Exact = 0
+    # The sides are read apart, so that sympy never adds their floats.
+    for sign, side in ((1, relation.lhs), (-1, relation.rhs)):
+        side = side.xreplace({number: sympy.Rational(exact(number)) for number in side.atoms(sympy.Float)})
+        for term in sympy.Add.make_args(sympy.expand_mul(side)):
+            coefficient, product = term.as_coeff_Mul()
+            weight = sign * exact(coefficient, "a coefficient")
+            if product == 1:
+                bound -= weight
+                continue
+            factors = [_read_factor(factor) for factor in sympy.Mul.make_args(product)]
+            terms.append((weight, factors[0] if len(factors) == 1 else Formula("and", factors)))
+    return comparison(terms, relation.rel_op, bound)
+
+
+def _read_factor(factor: Any) -> Formula:
+    import sympy
+
+    if isinstance(factor, sympy.Piecewise) and [value for value, _ in factor.args] == [1, 0]:
+        return read_logic(factor.args[0].cond)
+    base, exponent = factor.as_base_exp()
+    if not isinstance(base, (sympy.Symbol, sympy.Indexed)) or not exponent.is_Integer or exponent < 1:
+        raise InputError(
+            f"an inequality may hold only rational multiples of variables and their products, not {brief(factor)}"
+        )
+    return variable(name_of(base))
+
+
+def _read_terms(terms: Iterable[tuple[Sequence[int], Any]], names: Names, modulus: int) -> tuple[Formula, Names]:
+    if modulus not in (0, 2):
+        raise InputError(f"polynomial must be over GF(2) or the integers, but its modulus is {modulus}")
+    leaves = [variable(name) for name in names]
+    monomials = [
+        Formula("and", [leaf for leaf, exponent in zip(leaves, exponents) if exponent])
+        for exponents, coefficient in terms
+        if _parity(coefficient)
+    ]
+    return Formula("xor", monomials), names
+
+
+def _no_variable() -> Any:
+    from sympy import Dummy
+
+    return Dummy("x", dummy_index=0)
+
+
+def _parity(coefficient: Any) -> int:
+    if not hasattr(coefficient, "__index__"):
+        raise InputError(f"{brief(coefficient)} has no place in a polynomial over GF(2); for logic use from_expr")
+    return int(coefficient) % 2
