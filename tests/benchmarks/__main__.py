@@ -1,0 +1,32 @@
+"""Run the benchmarks: ``python tests/benchmarks [TOPIC ...]``. A topic is a module bench_TOPIC with ``cases()``."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from harness import row
+
+HERE = Path(__file__).resolve().parent
+TOPICS = sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"of {', '.join(TOPICS)}; default: all")
+    parser.add_argument("-k", default="", metavar="TEXT", help="only the jobs whose label has this text")
+    args = parser.parse_args()
+    if unknown := set(args.topics) - set(TOPICS):
+        parser.error(f"there is no topic {unknown.pop()}")
+    sys.path.append(str(HERE.parent))
+    for topic in args.topics or TOPICS:
+        module = importlib.import_module(f"bench_{topic}")
+        print(f"\n## {module.__doc__.splitlines()[0].rstrip('.')}\n")
+        print("| Job | Time | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
+        for case in module.cases():
+            if args.k in case.label:
+                print(row(case), flush=True)
+
+
+if __name__ == "__main__":
+    main()

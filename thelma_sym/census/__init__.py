@@ -1,0 +1,3 @@
+"""Enumerating and counting threshold functions."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""From real-valued data to threshold rules."""
+
+__all__: list[str] = []

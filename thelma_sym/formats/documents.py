@@ -1,0 +1,126 @@
+"""The library's own file format: one value in a versioned JSON document. doc/formats.md specifies it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from thelma_sym.core import Certificate
+from thelma_sym.core.inputs import native
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.formats import json_values
+from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.kernel.files import FilePath, read_text, write_text
+
+FORMAT = "thelma-sym"
+VERSION = 1
+
+
+def to_json(value: Any) -> str:
+    """The document for a function, element, obstruction, network, scorecard or certificate, or a dict of them by name.
+
+    >>> from thelma_sym import ThresholdElement
+    >>> from_json(to_json(ThresholdElement(("1/3", 2), 1)))
+    ThresholdElement(('1/3', 2), 1)
+    """
+    return _laid_out({"format": FORMAT, "version": VERSION, **_write(value)}, "\n") + "\n"
+
+
+def from_json(text: str) -> Any:
+    """The value in a document. A certificate comes back unchecked: call its ``verify``."""
+    try:
+        fields = Fields(json.loads(text, object_pairs_hook=_without_repeats, parse_float=str), "the document")
+        if fields.data.get("format") != FORMAT:
+            raise InputError(f'the document is not one of this library: it lacks "format": "{FORMAT}"')
+        if (version := fields.get("version", int)) != VERSION:
+            raise InputError(
+                f"the document has format version {brief(version)}, and this library reads version {VERSION}"
+            )
+        return _read(fields)
+    except RecursionError:
+        raise LimitExceeded("the document is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"the document is not valid JSON: {error}") from None
+
+
+def save(value: Any, path: FilePath) -> None:
+    """Write :func:`to_json` to a file, whole or not at all."""
+    write_text(path, to_json(value))
+
+
+def load(path: FilePath) -> Any:
+    """Read what :func:`save` wrote."""
+    return from_json(read_text(path))
+
+
+def _codecs() -> Iterator[Codec]:
+    yield Codec("certificate", Certificate, _write_certificate, _read_certificate)
+    yield Codec("collection", Mapping, _write_collection, _read_collection)
+    yield from json_values.CODECS
+    from thelma_sym.formats import json_data  # the data layer loads only for its own values
+
+    yield from json_data.CODECS
+
+
+def _write(value: Any) -> dict[str, Any]:
+    value = native(value)
+    for codec in _codecs():
+        if isinstance(value, codec.kind):
+            return {"type": codec.name, **codec.write(value)}
+    raise InputError(f"{brief(value)} cannot be saved; these can: {', '.join(codec.name for codec in _codecs())}")
+
+
+def _read(fields: Fields) -> Any:
+    for codec in _codecs():
+        if codec.name == fields.get("type", str):
+            return codec.read(fields)
+    raise InputError(f"{fields.path} has the unknown type {brief(fields.get('type', str))}")
+
+
+def _write_certificate(certificate: Certificate) -> dict[str, Any]:
+    return {"function": _write(certificate.function), "proof": _write(certificate.proof)}
+
+
+def _read_certificate(fields: Fields) -> Certificate:
+    if fields.child("function").get("type", str) not in ("function", "partial_function"):
+        raise InputError(f"{fields.path}.function must have the type 'function' or 'partial_function'")
+    return Certificate(_read(fields.child("function")), _read(fields.child("proof")))
+
+
+def _write_collection(values: Mapping[str, Any]) -> dict[str, Any]:
+    if not all(isinstance(name, str) for name in values):
+        raise InputError(f"the keys of a saved dict must be strings, unlike {brief(list(values))}")
+    return {"items": {name: _write(value) for name, value in values.items()}}
+
+
+def _read_collection(fields: Fields) -> dict[str, Any]:
+    items = fields.child("items")
+    return {name: _read(items.child(name)) for name in items.data}
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key could show a reader one proof and the checker another."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"the document repeats the key {brief(key)} in one object")
+        found[key] = value
+    return found
+
+
+def _laid_out(data: Any, newline: str) -> str:
+    """JSON with one field a line, and one line for each item of a list of objects."""
+    inner = newline + "  "
+    if isinstance(data, dict) and data:
+        return (
+            "{"
+            + ",".join(f"{inner}{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in data.items())
+            + newline
+            + "}"
+        )
+    if isinstance(data, list) and data and isinstance(data[0], dict):
+        return "[" + ",".join(inner + json.dumps(item) for item in data) + newline + "]"
+    return json.dumps(data)

@@ -1,0 +1,141 @@
+"""Functions, elements, obstructions and networks as JSON objects. Every number is a string, and so stays exact."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from thelma_sym.core import BooleanFunction, Network, Obstruction, PartialFunction, ThresholdElement
+from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.inputs import truth_vector
+from thelma_sym.core.names import checked_names
+from thelma_sym.errors import InputError, brief
+from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.kernel import formula, tables
+from thelma_sym.kernel.numbers import exact, written
+from thelma_sym.kernel.tables import Point
+
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
+
+
+def _point_text(point: Point) -> str:
+    return bytes(point).translate(_DIGITS).decode()
+
+
+def _write_function(f: BooleanFunction) -> dict[str, Any]:
+    if f.arity <= ALWAYS_TABLE:
+        return {"variables": f.names, "table": f.table}
+    steps = []
+    for op, args, data in f.formula.steps():
+        step: dict[str, Any] = {"op": op, "args": args}
+        if op in ("var", "const"):
+            step = {"op": op, "name" if op == "var" else "value": data}
+        elif op == "linear":
+            step |= {"weights": list(map(written, data[0])), "threshold": written(data[1])}
+        elif op == "table":
+            step["table"] = tables.to_text(data, len(args))
+        steps.append(step)
+    return {"variables": f.names, "formula": steps}
+
+
+def _read_function(fields: Fields) -> BooleanFunction:
+    names = checked_names(fields.items("variables", str))
+    if "formula" not in fields:
+        return BooleanFunction.from_table(fields.get("table", str), names)
+    if "table" in fields:
+        raise InputError(f"{fields.path} has both a table and a formula; keep one")
+    nodes: list[formula.Formula] = []
+    known = set(names)
+    for step in fields.children("formula"):
+        nodes.append(_read_step(step, nodes, known))
+    if not nodes:
+        raise InputError(f"{fields.path}.formula is empty")
+    root = nodes[-1]
+    is_table = root.op == "table" and tuple(node.data for node in root.args) == names
+    return BooleanFunction(names, root.data if is_table else root)
+
+
+def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> formula.Formula:
+    op = step.get("op", str)
+    if op == "var" and step.get("name", str) in names:
+        return formula.variable(step.get("name", str))
+    if op == "const" and step.get("value", int) in (0, 1):
+        return formula.constant(step.get("value", int))
+    if op in ("not", "and", "or", "xor", "linear", "table"):
+        if not all(0 <= index < len(nodes) for index in step.items("args", int)):
+            raise InputError(f"{step.path}.args must be the positions of earlier steps")
+        args = [nodes[index] for index in step.get("args", list)]
+        if op in ("and", "or", "xor") or (op == "not" and len(args) == 1):
+            return formula.Formula(op, args)
+        if op == "linear" and len(weights := step.items("weights", str, int)) == len(args):
+            return formula.linear(list(map(exact, weights)), exact(step.get("threshold", str, int)), args)
+        if op == "table" and (vector := truth_vector(step.get("table", str)))[0] == len(args):
+            return formula.Formula(op, args, vector[1])
+    raise InputError(f"{step.path} is not a valid step over these variables: {brief(step.data)}")
+
+
+def _write_partial(f: PartialFunction) -> dict[str, Any]:
+    if f.arity <= 8 or f.size * f.arity >= 1 << f.arity:
+        return {"variables": f.names, "table": f.table}
+    true, false = (list(map(_point_text, side)) for side in (f.true_points, f.false_points))
+    return {"variables": f.names, "true_points": true, "false_points": false}
+
+
+def _read_partial(fields: Fields) -> PartialFunction:
+    names = fields.items("variables", str)
+    if "table" not in fields:
+        return PartialFunction.from_points(fields.items("true_points", str), fields.items("false_points", str), names)
+    if "true_points" in fields or "false_points" in fields:
+        raise InputError(f"{fields.path} has both a table and listed points; keep one")
+    return PartialFunction.from_table(fields.get("table", str), names)
+
+
+def _write_structure(element: ThresholdElement) -> dict[str, Any]:
+    *weights, threshold = map(written, element.exact)
+    return {"weights": weights, "threshold": threshold}
+
+
+def _write_element(element: ThresholdElement) -> dict[str, Any]:
+    return {"variables": element.names, **_write_structure(element)}
+
+
+def _read_element(fields: Fields, names: list[str] | None = None) -> ThresholdElement:
+    names = fields.items("variables", str) if names is None else names
+    return ThresholdElement(fields.items("weights", str, int), fields.get("threshold", str, int), names)
+
+
+def write_obstruction(obstruction: Obstruction) -> dict[str, Any]:
+    """The fields of an obstruction."""
+    true, false = (
+        {_point_text(point): written(times) for point, times in side.items()}
+        for side in (obstruction.true_points, obstruction.false_points)
+    )
+    return {"variables": obstruction.names, "true_points": true, "false_points": false}
+
+
+def read_obstruction(fields: Fields) -> Obstruction:
+    """The inverse of :func:`write_obstruction`."""
+    true, false = (
+        {point: exact(side.get(point, str, int), "a multiplicity") for point in side.data}
+        for side in (fields.child("true_points"), fields.child("false_points"))
+    )
+    return Obstruction(true, false, fields.items("variables", str))
+
+
+def _write_network(network: Network) -> dict[str, Any]:
+    output = network.output if isinstance(network.output, str) else _write_element(network.output)
+    return {"variables": network.names, "elements": list(map(_write_structure, network.elements)), "output": output}
+
+
+def _read_network(fields: Fields) -> Network:
+    names, output = fields.items("variables", str), fields.get("output", str, dict)
+    elements = [_read_element(element, names) for element in fields.children("elements")]
+    return Network(elements, output if isinstance(output, str) else _read_element(fields.child("output")), names)
+
+
+CODECS = [
+    Codec("function", BooleanFunction, _write_function, _read_function),
+    Codec("partial_function", PartialFunction, _write_partial, _read_partial),
+    Codec("element", ThresholdElement, _write_element, _read_element),
+    Codec("obstruction", Obstruction, write_obstruction, read_obstruction),
+    Codec("network", Network, _write_network, _read_network),
+]

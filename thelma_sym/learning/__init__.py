@@ -1,0 +1,3 @@
+"""Training rules, and the inequalities behind them."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Threshold elements over finite fields, and their realization."""
+
+__all__: list[str] = []

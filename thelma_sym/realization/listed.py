@@ -1,0 +1,155 @@
+"""The separation program of a partial function.
+
+Nothing is known about signs or order, so each weight, and the threshold, is the difference of two unknowns.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.core.partial import PartialFunction
+from thelma_sym.kernel import points, tables
+from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.kernel.simplex import Combination
+from thelma_sym.kernel.tables import Point
+from thelma_sym.realization.program import Program, worst
+from thelma_sym.realization.trades import reduced, two_trade
+
+_ALL_AT_ONCE = 256  # rows; with more, the pivots run on a selection
+_LISTED = 1 << 17  # points; a denser table answers faster as a table
+_TRADERS = 256  # points a side among which a short obstruction is sought
+
+
+def partial_program(f: PartialFunction) -> SignedProgram:
+    """The program of a partial function that has both true and false points."""
+    return MaskProgram(f) if f.size > _LISTED and f.size << 6 > 1 << f.arity else ListedProgram(f)
+
+
+class SignedProgram(Program):
+    """The unknowns are the positive parts of the weights of ``columns``, their negative parts, and the two of T."""
+
+    largest = 1
+
+    def __init__(self, f: PartialFunction, columns: list[int]) -> None:
+        self.f, self.names, self.columns = f, f.names, columns
+        self.cost = [1] * (2 * len(columns)) + [0, 0]
+
+    @abstractmethod
+    def _sample(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        """Points, on ``columns``, and their values: all, or at least some of those that the candidate gets wrong."""
+
+    @abstractmethod
+    def _completed(self, entries: Sequence[int]) -> Point:
+        """The defined point that has these entries on ``columns``."""
+
+    def rows(self, matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """The rows of points on ``columns``."""
+        sign = 2 * values.astype(np.int64)[:, None] - 1
+        signed = matrix * sign
+        return np.concatenate((signed, -signed, -sign, sign, np.minimum(sign, 0)), axis=1)
+
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        """The weight of each of ``columns``."""
+        d = len(self.columns)
+        return [plus - minus for plus, minus in zip(unknowns[:d], unknowns[d : 2 * d])]
+
+    def wrong(self, point: Sequence[int]) -> np.ndarray:
+        weights, threshold, margin = self.weights(point), point[-3] - point[-2], point[-1]
+        matrix, values = self._sample(weights, threshold, margin)
+        kind = integer_type(sum(map(abs, weights)) + abs(threshold) + margin)
+        excess = points.dot(matrix, weights).astype(kind, copy=False) - threshold
+        chosen = worst(np.where(values, excess, -margin - excess), max(32, len(self.columns)))
+        return self.rows(matrix[chosen], values[chosen])
+
+    def spread(self, weights: Sequence[int]) -> tuple[int, ...]:
+        """The weight of each variable, from those of ``columns``."""
+        given = dict(zip(self.columns, weights))
+        return tuple(given.get(i, 0) for i in range(len(self.names)))
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        sides: tuple[Counter[Point], Counter[Point]] = Counter(), Counter()
+        for row, times in refutation:
+            sides[row[-1] < 0][self._completed([abs(entry) for entry in row[: len(self.columns)]])] += times
+        return reduced(*sides, self.names)
+
+
+class ListedProgram(SignedProgram):
+    """Points in a matrix. A column that is constant, or repeats or negates an earlier one, gets no weight."""
+
+    def __init__(self, f: PartialFunction) -> None:
+        matrix, self.values = f.listed
+        patterns = np.packbits(matrix ^ matrix[0], axis=0).T
+        first = {pattern.tobytes(): i for i, pattern in reversed(list(enumerate(patterns)))}
+        first.pop(bytes(patterns.shape[1]), None)
+        super().__init__(f, sorted(first.values()))
+        self.matrix = matrix if len(first) == f.arity else matrix[:, self.columns]
+        self.is_explicit = len(matrix) <= _ALL_AT_ONCE
+
+    def first_rows(self) -> np.ndarray:
+        if self.is_explicit:
+            return self.rows(self.matrix, self.values)
+        chosen = np.concatenate([_spaced(side.nonzero()[0], len(self.columns)) for side in (self.values, ~self.values)])
+        return self.rows(self.matrix[chosen], self.values[chosen])
+
+    def _sample(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.matrix, self.values
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        sums = points.dot(self.matrix, weights)
+        threshold = int(sums[~self.values].max()) + 1
+        if sums[self.values].min() < threshold:
+            return None
+        return ThresholdElement.from_integers(self.spread(weights), threshold, self.names)
+
+    def _completed(self, entries: Sequence[int]) -> Point:
+        if len(self.columns) == len(self.names):
+            return tuple(entries)
+        return tuple(self.f.listed[0][(self.matrix == np.array(entries, np.uint8)).all(axis=1).argmax()].tolist())
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        found = super().obstruction(refutation)
+        if found.size == 2:
+            return found
+        matrix = self.f.listed[0]
+        true, false = (matrix[_spaced(side.nonzero()[0], _TRADERS)] for side in (self.values, ~self.values))
+        short = two_trade(true, false, self.names)
+        return found if short is None else short
+
+
+class MaskProgram(SignedProgram):
+    """Points in two packed tables, too many to list. A candidate's own table shows which it gets wrong."""
+
+    def __init__(self, f: PartialFunction) -> None:
+        super().__init__(f, list(range(f.arity)))
+
+    def _sample(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        (true, false), n = self.f.masks, self.f.arity
+        wrong = true ^ true & tables.from_weights(weights, threshold)
+        wrong |= false & tables.from_weights(weights, threshold - margin + 1)
+        words = tables.to_words(wrong, n)
+        chosen = _spaced(words.nonzero()[0], 4096)
+        rows = chosen << 6 | np.bitwise_count(words[chosen] - np.uint64(1) & ~words[chosen])
+        return points.from_rows(rows, n), tables.values_at(true, n, rows)
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        true, false = self.f.masks
+        sums = range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2)
+        threshold = sums[bisect_left(sums, True, key=lambda level: not false & tables.from_weights(weights, level))]
+        if true & tables.from_weights(weights, threshold) != true:
+            return None
+        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
+
+    def _completed(self, entries: Sequence[int]) -> Point:
+        return tuple(entries)
+
+
+def _spaced(positions: np.ndarray, limit: int) -> np.ndarray:
+    """At most ``limit`` of the positions, evenly spread."""
+    return positions if len(positions) <= limit else positions[np.arange(limit) * len(positions) // limit]

@@ -1,0 +1,25 @@
+"""Choosing the separation program that fits a function."""
+
+from __future__ import annotations
+
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.realization.listed import partial_program
+from thelma_sym.realization.ordered import Ranking
+from thelma_sym.realization.program import Program
+from thelma_sym.realization.tabular import table_program
+
+
+def pose(f: Function) -> Program | ThresholdElement | Obstruction:
+    """The separation program of f, or the verdict if that needs none: f is constant, or not regular."""
+    names = f.names
+    if isinstance(f, BooleanFunction):
+        form = f.form
+        true, ones = form.ones()
+        if 0 < true < 1 << form.n:
+            return table_program(form.root, names, Ranking(true, ones))
+    elif (true := f.count(1)) and f.count(0):
+        return partial_program(f)
+    return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)

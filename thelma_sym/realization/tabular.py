@@ -1,0 +1,77 @@
+"""The separation program of a truth table.
+
+The shifts that test regularity also mark every true point that stays true when a 1 moves one place down the order, and
+every false point that stays false when a 1 moves up. The unmarked points, a few hundred of 65,536 at 16 inputs, imply
+all the others.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.names import Names
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel import points, tables
+from thelma_sym.kernel.forms import Table
+from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
+from thelma_sym.realization.program import worst
+
+_ALL_AT_ONCE = 700  # rows; with more, the pivots run on a selection
+
+
+def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:
+    """The program of a table that is not constant, or an obstruction if it is not regular."""
+    n, order, active = len(names), ranking.order, ranking.active
+    everything = tables.full(n)
+    implied = 0
+    weaker, step = 0, 0
+    for place in reversed(range(n)):
+        i = order[place]
+        literal, stride = tables.column(n, i), 1 << (n - 1 - i)
+        if not active[i]:
+            literal, stride = literal ^ everything, -stride
+        movable, distance = literal ^ literal & weaker, stride - step
+        before = bits & movable
+        after = (bits << distance if distance > 0 else bits >> -distance) & movable
+        if after | before != before:
+            obstruction = broken_link(Table(bits, n), ranking.link(place), names)
+            assert obstruction is not None
+            return obstruction
+        still_false = movable ^ before
+        implied |= after | (still_false >> distance if distance > 0 else still_false << -distance)
+        weaker, step = literal, stride
+    kept = implied ^ everything
+    return TableProgram(names, ranking, tables.to_rows(kept & bits, n), tables.to_rows(kept ^ kept & bits, n))
+
+
+class TableProgram(OrderedProgram):
+    """The rows of the shift-minimal true points, followed by those of the shift-maximal false points."""
+
+    def __init__(self, names: Names, ranking: Ranking, true: np.ndarray, false: np.ndarray) -> None:
+        super().__init__(names, ranking)
+        self.true_count = len(true)
+        self.matrix = self.rows(points.from_rows(np.concatenate((true, false)), len(names)), len(true))
+        self.is_explicit = len(self.matrix) <= _ALL_AT_ONCE
+
+    def first_rows(self) -> np.ndarray:
+        if self.is_explicit:
+            return self.matrix
+        slack = self._values([*self.drops(self.ranking.strengths), 0, 0])
+        sides = np.split(slack, [self.true_count])
+        nearest = [worst(side - side.max() - 1, 6 * len(self.cost)) for side in sides]
+        return self.matrix[np.concatenate((nearest[0], nearest[1] + self.true_count))]
+
+    def wrong(self, point: Sequence[int]) -> np.ndarray:
+        return self.matrix[worst(self._values(point), 6 * len(self.cost))]
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        values = self._values([*self.drops(weights), 0, 0])
+        lowest_true, highest_false = np.minimum.reduceat(values, [0, self.true_count]).tolist()
+        return self.assembled(weights, 1 - highest_false) if lowest_true + highest_false > 0 else None
+
+    def _values(self, point: Sequence[int]) -> np.ndarray:
+        return self.matrix.dot(np.array(point, integer_type(2 * self.largest * sum(point))))

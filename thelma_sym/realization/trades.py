@@ -1,0 +1,46 @@
+"""Short obstructions: two true and two false points with the same sum."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import gcd
+
+import numpy as np
+
+from thelma_sym.core.names import Names
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel.tables import Point
+
+
+def reduced(true: Mapping[Point, int], false: Mapping[Point, int], names: Names) -> Obstruction:
+    """The obstruction with these sides, without a common factor of the multiplicities."""
+    divisor = gcd(*true.values(), *false.values())
+    sides = [{point: times // divisor for point, times in side.items() if times} for side in (true, false)]
+    return Obstruction.from_counts(sides[0], sides[1], names)
+
+
+def crossing(first: Point, second: Point, exchanged: Sequence[int], names: Names) -> Obstruction:
+    """Two true points that differ in the ``exchanged`` variables, and both turn false when those are exchanged."""
+    one, other = list(first), list(second)
+    for i in exchanged:
+        one[i], other[i] = other[i], one[i]
+    return Obstruction.from_counts({first: 1, second: 1}, {tuple(one): 1, tuple(other): 1}, names)
+
+
+def two_trade(true: np.ndarray, false: np.ndarray, names: Names) -> Obstruction | None:
+    """An obstruction of two points a side among the listed points, if there is one. The work is quadratic.
+
+    A linear hash turns equal sums of points into equal sums of numbers; a match is then checked on the points.
+    """
+    codes = np.random.default_rng(0).integers(1 << 63, size=true.shape[1], dtype=np.uint64)
+    pairs, sums = [], []
+    for side in (true, false):
+        hashes, (first, second) = side.astype(np.uint64) @ codes, np.triu_indices(len(side), 1)
+        pairs.append(np.stack((first, second), axis=1))
+        sums.append(hashes[first] + hashes[second])
+    for i, j in zip(*np.intersect1d(sums[0], sums[1], return_indices=True)[1:]):
+        ones, zeros = true[pairs[0][i]], false[pairs[1][j]]
+        if np.array_equal(ones.sum(axis=0), zeros.sum(axis=0)):
+            return reduced(Counter(map(tuple, ones.tolist())), Counter(map(tuple, zeros.tolist())), names)
+    return None

@@ -1,0 +1,3 @@
+"""Networks of threshold elements for functions that one element cannot realize."""
+
+__all__: list[str] = []
