@@ -27,9 +27,9 @@ _LISTED = 1 << 17  # points; a denser table answers faster as a table
 _TRADERS = 256  # points a side among which a short obstruction is sought
 
 
-def partial_program(f: PartialFunction) -> SignedProgram:
+def partial_program(f: PartialFunction, grouped: bool = True) -> SignedProgram:
     """The program of a partial function that has both true and false points."""
-    return MaskProgram(f) if f.size > _LISTED and f.size << 6 > 1 << f.arity else ListedProgram(f)
+    return MaskProgram(f) if f.size > _LISTED and f.size << 6 > 1 << f.arity else ListedProgram(f, grouped)
 
 
 class SignedProgram(Program):
@@ -81,15 +81,15 @@ class SignedProgram(Program):
 
 
 class ListedProgram(SignedProgram):
-    """Points in a matrix. A column that is constant, or repeats or negates an earlier one, gets no weight."""
+    """Points in a matrix. Grouped, a column that is constant, or repeats or negates an earlier one, gets no weight."""
 
-    def __init__(self, f: PartialFunction) -> None:
+    def __init__(self, f: PartialFunction, grouped: bool = True) -> None:
         matrix, self.values = f.listed
         patterns = np.packbits(matrix ^ matrix[0], axis=0).T
         first = {pattern.tobytes(): i for i, pattern in reversed(list(enumerate(patterns)))}
         first.pop(bytes(patterns.shape[1]), None)
-        super().__init__(f, sorted(first.values()))
-        self.matrix = matrix if len(first) == f.arity else matrix[:, self.columns]
+        super().__init__(f, sorted(first.values()) if grouped else list(range(f.arity)))
+        self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
         self.is_explicit = len(matrix) <= _ALL_AT_ONCE
 
     def first_rows(self) -> np.ndarray:

@@ -29,7 +29,7 @@ class Ranking:
 
     __slots__ = ("active", "count", "ends", "order", "strengths")
 
-    def __init__(self, count: int, ones: Sequence[int]) -> None:
+    def __init__(self, count: int, ones: Sequence[int], grouped: bool = True) -> None:
         #: The number of true points.
         self.count = count
         #: For each variable, the value that favours the function.
@@ -38,8 +38,8 @@ class Ranking:
         #: The variables from the strongest down. Those with a parameter of 0 come last.
         self.order = order = sorted(range(len(ones)), key=sizes.__getitem__, reverse=True)
         ranked = [sizes[i] for i in order] + [0]
-        #: Where in ``order`` each group of equal, positive strength ends, and that strength.
-        self.ends = [place + 1 for place in range(len(order)) if ranked[place] != ranked[place + 1]]
+        #: Where in ``order`` each group of equal, positive strength ends, and that strength. Ungrouped, each is alone.
+        self.ends = [place + 1 for place in range(len(order)) if ranked[place] > ranked[place + 1] * grouped]
         self.strengths = [ranked[end - 1] for end in self.ends]
 
     def link(self, place: int) -> dict[int, int]:

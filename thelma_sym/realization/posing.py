@@ -12,14 +12,18 @@ from thelma_sym.realization.program import Program
 from thelma_sym.realization.tabular import table_program
 
 
-def pose(f: Function) -> Program | ThresholdElement | Obstruction:
-    """The separation program of f, or the verdict if that needs none: f is constant, or not regular."""
+def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obstruction:
+    """The separation program of f, or the verdict if that needs none: f is constant, or not regular.
+
+    With ``grouped``, symmetric variables share a weight, and of columns that repeat each other only one gets any. That
+    loses no verdict, but can lose an integer optimum.
+    """
     names = f.names
     if isinstance(f, BooleanFunction):
         form = f.form
         true, ones = form.ones()
         if 0 < true < 1 << form.n:
-            return table_program(form.root, names, Ranking(true, ones))
+            return table_program(form.root, names, Ranking(true, ones, grouped))
     elif (true := f.count(1)) and f.count(0):
-        return partial_program(f)
+        return partial_program(f, grouped)
     return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)
