@@ -1,0 +1,27 @@
+"""Networks from a cover of the kernel by staircases, each of which is a threshold set (Geche)."""
+
+from __future__ import annotations
+
+from thelma_sym.core.coercion import FunctionLike, as_total
+from thelma_sym.core.network import Network
+from thelma_sym.kernel import tables
+from thelma_sym.kernel.staircase_search import greedy_cover
+from thelma_sym.realization.tolerance.method import kernel_element, realize_by_tolerance
+
+
+def staircase_network(f: FunctionLike) -> Network:
+    """One element for the largest staircase in the kernel, one for the largest in the rest, and so on.
+
+    The gate is OR if the kernel is the true set, and else AND. A threshold function gets one element.
+
+    >>> print(staircase_network("x & y ^ z"))
+    h1: -x - 2*y + 4*z >= 2
+    h2: x + 2*y - 3*z >= 3
+    output: h1 | h2
+    """
+    f = as_total(f)
+    if element := realize_by_tolerance(f):
+        return Network([element])
+    value = int(2 * f.count() <= 1 << f.arity)
+    pieces = greedy_cover(f.bits if value else f.bits ^ tables.full(f.arity), f.arity)
+    return Network([kernel_element(*piece.counts(), value, f.names) for piece in pieces], "or" if value else "and")
