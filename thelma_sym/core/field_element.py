@@ -16,6 +16,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, shortened
 from thelma_sym.core.field_number import FieldNumber, log_in
 from thelma_sym.core.function import Variables
+from thelma_sym.core.inputs import native
 from thelma_sym.core.many_valued import ManyValuedFunction, as_many_valued, checked_radices, count_rows
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
@@ -46,7 +47,7 @@ class FieldThresholdElement(Displayed):
         levels: int | None = None,
         variables: Variables = None,
     ) -> None:
-        within = field(order)
+        within = field(native(order))
         if isinstance(weights, (str, dict, set, frozenset)) or not isinstance(weights, Iterable):
             raise InputError(f"weights must be a list of field elements, one for each variable, not {brief(weights)}")
         logs = [log_in(within, weight, "a weight") for weight in weights]

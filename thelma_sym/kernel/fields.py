@@ -61,7 +61,7 @@ class Field:
     @cached_property
     def codes(self) -> np.ndarray:
         """Each power of the generator as the number whose digits in base ``prime`` are its coefficients."""
-        kind = np.int64 if self.degree == 1 else np.int32
+        kind: Any = np.int64 if self.degree == 1 else np.int32
         basis = [self.generator**i for i in range(self.degree)]
         powers = np.eye(1, self.degree, dtype=kind)
         while len(powers) < self.units:

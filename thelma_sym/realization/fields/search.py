@@ -18,6 +18,7 @@ import numpy as np
 from thelma_sym.core.display import Displayed
 from thelma_sym.core.field_element import FieldThresholdElement
 from thelma_sym.core.field_number import FieldNumber
+from thelma_sym.core.inputs import native
 from thelma_sym.core.many_valued import ManyValuedFunction, as_many_valued
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.fields import Field, field
@@ -55,7 +56,7 @@ def realize_over_field(f: Any, order: int, *, budget: int = 10**8) -> FieldThres
     >>> realize_over_field("0110", 3)
     NoFieldElement(order=3, inputs=2)
     """
-    f, within = as_many_valued(f), field(order)
+    f, within = as_many_valued(f), field(native(order))
     search = _Search(f, within, natural(budget, "budget", 1))
     sums = search.first()
     if sums is None:
@@ -70,7 +71,7 @@ class _Search:
     def __init__(self, f: ManyValuedFunction, within: Field, budget: int) -> None:
         self.field, self.budget, self.tried, self.reached = within, budget, 0, 0
         self.width = int(within.roots(f.levels)[1])
-        self.wanted = np.flip(f.array)
+        self.wanted = np.flip(f.array).copy()
         self.inputs = [within.roots(radix)[::-1] for radix in f.radices]
         #: For each variable and digit, how far the input is from that of the highest digit.
         self.steps = [within.subtract(values, values[0]) for values in self.inputs]
@@ -96,7 +97,7 @@ class _Search:
         if i == self.wanted.ndim:
             return sums[0]
         within, steps = self.field, self.steps[i]
-        wanted = self.wanted[(..., *[0] * (self.wanted.ndim - 1 - i))].reshape(-1, len(steps))
+        wanted = self.wanted.reshape(sums.shape[1], len(steps), -1)[:, :, 0]
         for parents, choices in self._batches(groups, wanted.size):
             lowered = wanted[0, 1] * self.width + (choices % self.width).astype(np.int32)
             weights = within.divide(within.subtract(lowered, sums[parents, 0]), steps[1])
