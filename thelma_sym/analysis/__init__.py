@@ -1,17 +1,22 @@
 """What can be read off a function without a search."""
 
 from thelma_sym.analysis.chow import characteristic_vector, chow_parameters
+from thelma_sym.analysis.comparison import distinguishing_point, equivalent
 from thelma_sym.analysis.decomposition import is_self_dual, self_dual_extension, shannon_split
 from thelma_sym.analysis.extremal import maximal_false_points, minimal_true_points, prime_implicants
 from thelma_sym.analysis.kernels import Kernel, kernel_of, reduced_kernels
+from thelma_sym.analysis.power import banzhaf, shapley_shubik
 from thelma_sym.analysis.strength import compare_strength, is_regular, is_symmetric, strength_order, symmetric_variables
 from thelma_sym.analysis.unateness import essential_variables, influence, is_monotone, is_unate, polarity
 
 __all__ = [
     "Kernel",
+    "banzhaf",
     "characteristic_vector",
     "chow_parameters",
     "compare_strength",
+    "distinguishing_point",
+    "equivalent",
     "essential_variables",
     "influence",
     "is_monotone",
@@ -27,6 +32,7 @@ __all__ = [
     "reduced_kernels",
     "self_dual_extension",
     "shannon_split",
+    "shapley_shubik",
     "strength_order",
     "symmetric_variables",
 ]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
+from thelma_sym.analysis.unateness import polarities
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.kernel import covers
 from thelma_sym.kernel.tables import Point
@@ -32,8 +34,14 @@ def prime_implicants(f: FunctionLike) -> Iterator[dict[Any, int]]:
     """The products that imply f and cannot lose a literal, each as a mapping from variable to 0 or 1.
 
     >>> list(prime_implicants("a & (b | ~c)"))
-    [{a: 1, b: 1}, {a: 1, c: 0}]
+    [{a: 1, c: 0}, {a: 1, b: 1}]
     """
     f = as_total(f)
-    form, variables = f.form, f.variables
+    form, variables, signs = f.form, f.variables, list(polarities(f.form))
+    if None not in signs:  # the primes of a unate function are its minimal true points, which take no search
+        negated = [name for name, sign in zip(f.names, signs) if sign == -1]
+        literals = [(variable, int(sign == 1)) for variable, sign in zip(variables, signs)]
+        return (
+            dict(compress(literals, point)) for point in minimal_true_points(f.negate_inputs(negated) if negated else f)
+        )
     return ({variables[i]: value for i, value in sorted(product)} for product in covers.primes(form, form.root))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from thelma_sym.core.coercion import FunctionLike, as_total
@@ -16,7 +17,9 @@ def polarity(f: FunctionLike, variable: Variable) -> int | None:
     [1, -1, None, 0]
     """
     f = as_total(f)
-    return _polarity(f.form, position(f.names, variable))
+    i = position(f.names, variable)
+    rises, falls = (f.form.exceeds({i: value}) is not None for value in (1, 0))
+    return None if rises and falls else rises - falls
 
 
 def is_unate(f: FunctionLike, variable: Variable | None = None) -> bool:
@@ -27,8 +30,7 @@ def is_unate(f: FunctionLike, variable: Variable | None = None) -> bool:
     """
     if variable is not None:
         return polarity(f, variable) is not None
-    form = as_total(f).form
-    return all(_polarity(form, i) is not None for i in range(form.n))
+    return None not in polarities(as_total(f).form)
 
 
 def is_monotone(f: FunctionLike) -> bool:
@@ -58,9 +60,12 @@ def essential_variables(f: FunctionLike) -> tuple[Any, ...]:
     (a,)
     """
     f = as_total(f)
-    return tuple(variable for i, variable in enumerate(f.variables) if _polarity(f.form, i) != 0)
+    return tuple(variable for variable, sign in zip(f.variables, polarities(f.form)) if sign != 0)
 
 
-def _polarity(form: Form, i: int) -> int | None:
-    rises, falls = (form.exceeds({i: value}) is not None for value in (1, 0))
-    return None if rises and falls else rises - falls
+def polarities(form: Form) -> Iterator[int | None]:
+    """The polarity of each variable. Its Chow parameter leaves only one direction to rule out."""
+    count, ones = form.ones()
+    for i, true in enumerate(ones):
+        sign = (2 * true > count) - (2 * true < count)
+        yield sign if form.exceeds({i: int(sign < 0)}) is None else None

@@ -16,7 +16,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, shortened
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import covers, tables
+from thelma_sym.kernel import covers, tables, wide
 from thelma_sym.kernel.evaluation import Columns, Tables
 from thelma_sym.kernel.forms import Form, Table
 from thelma_sym.kernel.formula import Formula, constant, variable
@@ -158,15 +158,16 @@ class BooleanFunction(Displayed):
         :meta private:
         """
         if self._form is None:
-            self._form = Table(self.bits, self.arity) if self._is_tabular else self._wide_form()
+            self._form = Table(self.bits, self.arity) if self.is_tabular else wide.form_of(self.formula, self._names)
         return self._form
 
     @property
-    def _is_tabular(self) -> bool:
-        return self._formula is None or len(self._names) <= ALWAYS_TABLE
+    def is_tabular(self) -> bool:
+        """Whether to compute on the table.
 
-    def _wide_form(self) -> Form:
-        return Table(self.bits, self.arity)
+        :meta private:
+        """
+        return self._formula is None or len(self._names) <= ALWAYS_TABLE
 
     @property
     def polynomial(self) -> Any:
@@ -191,7 +192,7 @@ class BooleanFunction(Displayed):
     @property
     def expr(self) -> Any:
         """The function as sympy logic: the expression that defined it, or else :meth:`sop`."""
-        if self._is_tabular and any(node.op in ("table", "linear") for node in self.formula.nodes()):
+        if self.is_tabular and any(node.op in ("table", "linear") for node in self.formula.nodes()):
             return self.sop()
         return printing.as_sympy(self.formula, self._names)
 
@@ -204,12 +205,18 @@ class BooleanFunction(Displayed):
         return self._cover(0, canonical)
 
     def _cover(self, value: int, canonical: bool) -> Any:
-        form = self.form
-        if canonical:
-            covers.require_terms(self.count(value))
-            return symbolic.write_cover((tuple(enumerate(point)) for point in form.points(value)), self._names, value)
-        side = form.root ^ form.constant(1 - value, 0)
-        return symbolic.write_cover(covers.compact(form, side, side), self._names, value)
+        if not canonical:
+            return symbolic.write_cover(self.products(value), self._names, value)
+        covers.require_terms(self.count(value))
+        return symbolic.write_cover((tuple(enumerate(point)) for point in self.points(value)), self._names, value)
+
+    def products(self, value: int) -> list[covers.Product]:
+        """The compact cover of the points with this value.
+
+        :meta private:
+        """
+        side = self.form.side(value)
+        return covers.compact(self.form, side, side)
 
     def count(self, value: int = 1) -> int:
         """The number of true points, or of false ones."""
@@ -222,7 +229,7 @@ class BooleanFunction(Displayed):
 
     def minterms(self) -> list[int]:
         """The numbers of the true rows, ascending."""
-        if self._is_tabular:
+        if self.is_tabular:
             return tables.to_rows(self.bits, self.arity).tolist()
         covers.require_terms(self.count())
         return sorted(map(tables.row_of, self.points()))
@@ -230,7 +237,7 @@ class BooleanFunction(Displayed):
     def __call__(self, *point: Any) -> int:
         """The value at a point, given as arguments, as one sequence, or as a mapping from variables."""
         point = inputs.called_point(point, self._names)
-        if self._is_tabular:
+        if self.is_tabular:
             return tables.value_at(self.bits, tables.row_of(point))
         return Columns(1, dict(zip(self._names, point))).evaluate(self.formula)
 
@@ -253,7 +260,7 @@ class BooleanFunction(Displayed):
             )
         new: dict[int, Any] = by_place
         names = tuple(name for i, name in enumerate(self._names) if i not in new)
-        if self._is_tabular and not any(g.arity for g in new.values()):
+        if self.is_tabular and not any(g.arity for g in new.values()):
             bits = self.bits
             for dropped, i in enumerate(sorted(new)):
                 bits = tables.drop(bits, self.arity - dropped, i - dropped, new[i].bits)
@@ -268,7 +275,7 @@ class BooleanFunction(Displayed):
         """The function with the given inputs negated; by default, all of them."""
         chosen = self._names if variables is None else naming.checked_names(variables)
         places = [naming.position(self._names, name) for name in chosen]
-        if not self._is_tabular:
+        if not self.is_tabular:
             return BooleanFunction(self._names, self.formula.substituted({name: ~variable(name) for name in chosen}))
         bits = self.bits
         for i in places:
@@ -282,7 +289,7 @@ class BooleanFunction(Displayed):
     def rename(self, variables: Iterable[Variable]) -> BooleanFunction:
         """The same table under new names, one for each variable."""
         names = naming.checked_names(variables, self.arity)
-        if self._is_tabular:
+        if self.is_tabular:
             return BooleanFunction(names, self.bits)
         return BooleanFunction(names, self.formula.substituted(dict(zip(self._names, map(variable, names)))))
 
@@ -315,7 +322,7 @@ class BooleanFunction(Displayed):
     def _combined(self, op: str, other: Any) -> Any:
         if (g := _operand(other)) is None:
             return NotImplemented
-        if self._names == g._names and self._is_tabular and g._is_tabular:
+        if self._names == g._names and self.is_tabular and g.is_tabular:
             return BooleanFunction(self._names, getattr(operator, f"__{op}__")(self.bits, g.bits))
         return self._derived(naming.union(self._names, g._names), Formula(op, (self.formula, g.formula)), g)
 
@@ -331,19 +338,21 @@ class BooleanFunction(Displayed):
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def __invert__(self) -> BooleanFunction:
-        return BooleanFunction(self._names, self.bits ^ tables.full(self.arity) if self._is_tabular else ~self.formula)
+        return BooleanFunction(self._names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BooleanFunction):
             return NotImplemented
         if self._names != other._names:
             return False
-        if self._is_tabular or other._is_tabular:
+        if self.is_tabular or other.is_tabular:
             return self.bits == other.bits
-        return self._formula is other._formula or not (self ^ other).count()
+        return self._formula is other._formula or wide.are_equal(
+            self.form, other.form, self.formula, other.formula, self._names
+        )
 
     def __hash__(self) -> int:
-        return hash((self._names, self.bits if self.arity <= ALWAYS_TABLE else self.count()))
+        return hash((self._names, self.bits if self.arity <= ALWAYS_TABLE else wide.sample(self.formula, self._names)))
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a Boolean function has no truth value; use & | ~ to combine it, or count() to test it")

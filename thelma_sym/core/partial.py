@@ -169,20 +169,22 @@ class PartialFunction(Displayed):
 
         With ``canonical``, the sum of the true minterms.
         """
-        return self.completed(0).sop(canonical) if canonical else self._cover(1)
+        return self.completed(0).sop(canonical) if canonical else symbolic.write_cover(self.products(1), self._names, 1)
 
     def pos(self, canonical: bool = False) -> Any:
         """The same as :meth:`sop` for a product of sums."""
-        return self.completed(1).pos(canonical) if canonical else self._cover(0)
+        return self.completed(1).pos(canonical) if canonical else symbolic.write_cover(self.products(0), self._names, 0)
 
-    def _cover(self, value: int) -> Any:
+    def products(self, value: int) -> list[covers.Product]:
+        """The compact cover of the points with this value.
+
+        :meta private:
+        """
         if self.arity > ALWAYS_TABLE and self.size << 10 < 1 << self.arity:
             matrix, values = self.listed
-            cover = covers.of_points(matrix[values == value], matrix[values != value])
-        else:
-            needed, barred = self.masks[1 - value], self.masks[value]
-            cover = covers.compact(Table(needed, self.arity), needed, barred ^ tables.full(self.arity))
-        return symbolic.write_cover(cover, self._names, value)
+            return covers.of_points(matrix[values == value], matrix[values != value])
+        needed, barred = self.masks[1 - value], self.masks[value]
+        return covers.compact(Table(needed, self.arity), needed, barred ^ tables.full(self.arity))
 
     def __invert__(self) -> PartialFunction:
         masks, listed = self._masks, self._listed

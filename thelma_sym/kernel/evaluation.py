@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,10 @@ class Algebra(ABC):
     @abstractmethod
     def table(self, bits: int, values: Sequence[Any]) -> Any:
         """A packed table applied to the values."""
+
+    def apply(self, operation: Callable[[Any, Any], Any], first: Any, second: Any) -> Any:
+        """One of the three operators."""
+        return operation(first, second)
 
     def shortcut(self, node: Formula) -> Any | None:
         """The value of a whole subformula, if this algebra has a quicker way to it."""
@@ -67,7 +71,7 @@ class Algebra(ABC):
         if node.op == "const":
             return self.one if node.data else self.zero
         if node.op == "not":
-            return self.one ^ (yield node.args[0])
+            return self.apply(operator.xor, self.one, (yield node.args[0]))
         if (value := self.shortcut(node)) is not None:
             return value
         values = []
@@ -78,15 +82,15 @@ class Algebra(ABC):
                 self.table(node.data, values) if node.op == "table" else self.linear(node.data[0], node.data[1], values)
             )
         # Merging like a binary counter keeps few values alive, and operands of similar size.
-        combine = _OPERATORS[node.op]
+        operation = _OPERATORS[node.op]
         for count, argument in enumerate(node.args, 1):
             value = yield argument
             for _ in range((count & -count).bit_length() - 1):
-                value = combine(values.pop(), value)
+                value = self.apply(operation, values.pop(), value)
             values.append(value)
         value = values.pop() if values else self.one if node.op == "and" else self.zero
         while values:
-            value = combine(values.pop(), value)
+            value = self.apply(operation, values.pop(), value)
         return value
 
 
@@ -105,7 +109,7 @@ class Columns(Algebra):
 
     def table(self, bits: int, values: Sequence[int]) -> int:
         rows = self._sums([1 << place for place in reversed(range(len(values)))], values)
-        return tables.from_array(tables.to_array(bits, 1 << len(values))[rows])
+        return tables.from_array(tables.values_at(bits, len(values), rows))
 
     def _sums(self, weights: Sequence[int], values: Sequence[int], room: int = 0) -> np.ndarray:
         magnitude = sum(map(abs, weights)) + room

@@ -7,6 +7,7 @@ Variables are positions. An assignment maps some of them to 0 or 1.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
@@ -30,6 +31,12 @@ class Form(Protocol):
 
     def influence(self, i: int) -> int:
         """The number of edges along variable i on which the value changes."""
+
+    def swings(self) -> list[list[int]]:
+        """In a monotone function: for each variable, how many false points of 0, 1, 2, ... ones it turns true."""
+
+    def first(self) -> Point | None:
+        """The first true point in row order, if any."""
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
         """A true point with this assignment that turns false when the assigned variables are negated, if any."""
@@ -55,6 +62,9 @@ class Form(Protocol):
     @property
     def root(self) -> Any:
         """The function itself, as a part. Parts have ``&``, ``|``, ``^`` and ``==``, and are hashable."""
+
+    def side(self, value: int) -> Any:
+        """The part that is true where the function has this value."""
 
     def constant(self, value: int, level: int) -> Any:
         """A constant part."""
@@ -84,6 +94,18 @@ class Table:
         bits, n = self.root, self.n
         return ((bits ^ bits << (1 << (n - 1 - i))) & tables.column(n, i)).bit_count()
 
+    def swings(self) -> list[list[int]]:
+        n, above = self.n, self.root
+        sizes = []
+        for size in range(n + 1):
+            rest = self.root & tables.from_weights([1] * n, size + 1)
+            sizes.append(tables.ones(above ^ rest, n))
+            above = rest
+        return [[larger[1][i] - (count - ones[i]) for (count, ones), larger in pairwise(sizes)] for i in range(n)]
+
+    def first(self) -> Point | None:
+        return tables.point_of((self.root & -self.root).bit_length() - 1, self.n) if self.root else None
+
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
         bits = found = self.root
         n, distance = self.n, 0
@@ -95,11 +117,11 @@ class Table:
         return tables.point_of(found.bit_length() - 1, n) if found else None
 
     def points(self, value: int) -> Iterator[Point]:
-        return self._listed(self.root if value else self.root ^ tables.full(self.n))
+        return self._listed(self.side(value))
 
     def extremal(self, value: int) -> Iterator[Point]:
         n = self.n
-        side = reached = self.root if value else self.root ^ tables.full(n)
+        side = reached = self.side(value)
         beyond = 0
         for i in range(n):
             stride, literal = 1 << (n - 1 - i), tables.column(n, i)
@@ -125,6 +147,9 @@ class Table:
     @property
     def order(self) -> Sequence[int]:
         return range(self.n)
+
+    def side(self, value: int) -> int:
+        return self.root if value else self.root ^ tables.full(self.n)
 
     def constant(self, value: int, level: int) -> int:
         return value and tables.full(self.n - level)

@@ -6,6 +6,8 @@ from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel.forms import Table
+from thelma_sym.realization.diagrammatic import diagram_program
 from thelma_sym.realization.listed import partial_program
 from thelma_sym.realization.ordered import Ranking
 from thelma_sym.realization.program import Program
@@ -23,7 +25,12 @@ def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obst
         form = f.form
         true, ones = form.ones()
         if 0 < true < 1 << form.n:
-            return table_program(form.root, names, Ranking(true, ones, grouped))
+            ranking = Ranking(true, ones, grouped)
+            return (
+                table_program(form.root, names, ranking)
+                if isinstance(form, Table)
+                else diagram_program(form, names, ranking)
+            )
     elif (true := f.count(1)) and f.count(0):
         return partial_program(f, grouped)
     return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)

@@ -1,0 +1,1 @@
+"""Binary decision diagrams, on the oxidd package, for functions too wide for a table."""

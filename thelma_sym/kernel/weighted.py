@@ -1,0 +1,109 @@
+"""A weighted sum as a :class:`~thelma_sym.kernel.forms.Form`: what the weights can answer needs no diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import gcd
+from typing import TYPE_CHECKING, Any
+
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel import knapsack
+from thelma_sym.kernel.formula import Formula
+from thelma_sym.kernel.tables import Point
+
+if TYPE_CHECKING:
+    from thelma_sym.kernel.diagrams.form import Diagram
+
+
+def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
+    """The form of a formula that is one inequality in variables, their negations and constants."""
+    node = formula.args[0] if formula.op == "not" else formula
+    if node.op != "linear":
+        return None
+    weights, threshold = dict.fromkeys(names, 0), node.data[1]
+    for weight, term in zip(node.data[0], node.args):
+        if term.op == "not":
+            term, weight, threshold = term.args[0], -weight, threshold - weight
+        if term.op == "var":
+            weights[term.data] += weight
+        elif term.op == "const" or (term.op == "table" and not term.args):
+            threshold -= weight * term.data
+        else:
+            return None
+    sign = 1 if node is formula else -1
+    return Weighted([sign * weight for weight in weights.values()], sign * threshold + (sign < 0), formula, names)
+
+
+class Weighted:
+    """The function ``w.x >= T``. Whatever is not defined here, or is too large for the weights, its diagram answers."""
+
+    def __init__(self, weights: Sequence[int], threshold: int, formula: Formula, names: Sequence[str]) -> None:
+        divisor = gcd(*weights) or 1
+        self.weights, self.threshold = [weight // divisor for weight in weights], -(-threshold // divisor)
+        self.n, self._definition = len(weights), (formula, names)
+        self._sizes = [abs(weight) for weight in self.weights if weight]
+        self._quota = self.threshold - sum(weight for weight in self.weights if weight < 0)
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        from thelma_sym.kernel.diagrams.form import diagram_of
+
+        return diagram_of(*self._definition)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.diagram, name)
+
+    @cached_property
+    def _counts(self) -> tuple[int, list[int]]:
+        """The number of true points, and each variable's swings."""
+        with suppress(LimitExceeded):
+            count, swings = knapsack.count_swings(self._sizes, self._quota)
+            unused = self.n - len(self._sizes)
+            return count << unused, [swings.get(abs(weight), 0) << unused for weight in self.weights]
+        count, ones = self.diagram.ones()
+        return count, [abs(2 * true - count) for true in ones]
+
+    def count(self) -> int:
+        return self._counts[0]
+
+    def ones(self) -> tuple[int, list[int]]:
+        count, swings = self._counts
+        return count, [(count + (swing if weight > 0 else -swing)) // 2 for weight, swing in zip(self.weights, swings)]
+
+    def influence(self, i: int) -> int:
+        return self._counts[1][i]
+
+    def swings(self) -> list[list[int]]:
+        # In a monotone function a negative weight never matters, so it may as well be 0.
+        weights = [max(0, weight) for weight in self.weights]
+        with suppress(LimitExceeded):
+            if self.threshold < 1 << min(self.n // 2 + 4, 64):
+                found = knapsack.swings_by_size([weight for weight in weights if weight], self.threshold)
+                for _ in range(weights.count(0)):
+                    found = {
+                        size: [a + b for a, b in zip([*counts, 0], [0, *counts])] for size, counts in found.items()
+                    }
+                return [found.get(weight, []) for weight in weights]
+        return self.diagram.swings()
+
+    def exceeds(self, setting: Mapping[int, int]) -> Point | None:
+        kept, negated = (sum(self.weights[i] for i in setting if setting[i] == value) for value in (1, 0))
+        if kept <= negated:
+            return None
+        rest = [0 if i in setting else weight for i, weight in enumerate(self.weights)]
+        with suppress(LimitExceeded):
+            point = knapsack.first_point(rest, self.threshold - kept, [-w for w in rest], negated + 1 - self.threshold)
+            return None if point is None else tuple(setting.get(i, value) for i, value in enumerate(point))
+        return self.diagram.exceeds(setting)
+
+    def first_difference(self, other: Weighted) -> Point | None:
+        """The first point in row order at which two such functions differ. It may raise LimitExceeded."""
+        if (self.weights, self.threshold) == (other.weights, other.threshold):
+            return None
+        found = [
+            knapsack.first_point(true.weights, true.threshold, [-w for w in false.weights], 1 - false.threshold)
+            for true, false in ((self, other), (other, self))
+        ]
+        return min((point for point in found if point is not None), default=None)

@@ -1,0 +1,64 @@
+"""The separation program of a decision diagram.
+
+The true point that a candidate weighs least, and the false point that it weighs most, are a shortest and a longest
+path. Symmetric variables share an unknown, so the size of the program follows the kinds of variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.names import Names
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
+
+if TYPE_CHECKING:
+    from thelma_sym.kernel.diagrams.form import Diagram
+
+
+def diagram_program(diagram: Any, names: Names, ranking: Ranking) -> DiagramProgram | Obstruction:
+    """The program of a diagram that is not constant, or an obstruction if it is not regular."""
+    for place in reversed(range(len(names))):
+        if (obstruction := broken_link(diagram, ranking.link(place), names)) is not None:
+            return obstruction
+    return DiagramProgram(names, ranking, diagram)
+
+
+class DiagramProgram(OrderedProgram):
+    """Rows come from paths in the diagram as candidates call for them."""
+
+    def __init__(self, names: Names, ranking: Ranking, diagram: Diagram) -> None:
+        super().__init__(names, ranking)
+        self.diagram = diagram
+
+    def _nearest(self, weights: Sequence[int], variants: bool) -> tuple[tuple[int, np.ndarray], tuple[int, np.ndarray]]:
+        signed = self.spread(weights)
+        true, false = (
+            self.diagram.lightest(signed, 1, variants),
+            self.diagram.lightest([-w for w in signed], 0, variants),
+        )
+        assert true and false
+        return true, false
+
+    def _rows_near(self, weights: Sequence[int]) -> np.ndarray:
+        (_, true), (_, false) = self._nearest(weights, True)
+        return np.unique(self.rows(np.concatenate((true, false)), len(true)), axis=0)
+
+    def first_rows(self) -> np.ndarray:
+        shift = max(0, self.ranking.strengths[0].bit_length() - 40)
+        return self._rows_near([(strength >> shift) + 1 for strength in self.ranking.strengths])
+
+    def wrong(self, point: Sequence[int]) -> np.ndarray:
+        rows = self._rows_near(self.weights(point[:-1]))
+        return rows[rows.dot(np.array(point, integer_type(2 * self.largest * sum(point)))) < 0]
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        (lowest_true, _), (highest_false, _) = self._nearest(weights, False)
+        if lowest_true + highest_false <= 0:
+            return None
+        return ThresholdElement.from_integers(tuple(self.spread(weights)), 1 - highest_false, self.names)
