@@ -1,5 +1,27 @@
 """Files: the library's own JSON documents, and the formats of other tools."""
 
+from thelma_sym.formats.blif import write_blif
 from thelma_sym.formats.documents import from_json, load, save, to_json
+from thelma_sym.formats.dot import write_dot
+from thelma_sym.formats.opb import write_opb
+from thelma_sym.formats.pla import read_pla
+from thelma_sym.formats.pla_writing import write_pla
+from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
+from thelma_sym.formats.verilog import write_verilog
 
-__all__ = ["from_json", "load", "save", "to_json"]
+__all__ = [
+    "from_json",
+    "load",
+    "read_hex",
+    "read_pla",
+    "read_truth",
+    "save",
+    "to_json",
+    "write_blif",
+    "write_dot",
+    "write_hex",
+    "write_opb",
+    "write_pla",
+    "write_truth",
+    "write_verilog",
+]

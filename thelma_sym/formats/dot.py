@@ -1,0 +1,57 @@
+"""Writing Graphviz DOT."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from thelma_sym.core.display import one_line
+from thelma_sym.formats.circuit import Circuit, design_name
+from thelma_sym.formats.text import File, write
+from thelma_sym.kernel.numbers import written
+
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+_LONGEST = 200  # characters in a label: Graphviz cannot lay out much wider ones
+
+
+def write_dot(design: Any, file: File, name: str = "top") -> None:
+    """Write an element or a network, or a dict of them by output name, as a Graphviz drawing.
+
+    An element shows its threshold and an edge its weight. The edge of a negative weight is dashed.
+
+    >>> import sys
+    >>> from thelma_sym import ThresholdElement
+    >>> write_dot(ThresholdElement((2, "-1/2"), 2, "a b"), sys.stdout)
+    digraph "top" {
+      rankdir=LR;
+      s0 [shape=plaintext, label="a"];
+      s1 [shape=plaintext, label="b"];
+      s2 [shape=ellipse, label="&ge; 2"];
+      s0 -> s2 [label="2"];
+      s1 -> s2 [label="-1/2", style=dashed];
+      out2 [shape=plaintext, label="y1"];
+      s2 -> out2;
+    }
+    """
+    circuit = Circuit(design)
+    lines = [f's{signal} [shape=plaintext, label="{_label(circuit.names[signal])}"]' for signal in circuit.inputs]
+    for gate in circuit.gates:
+        if gate.kind != "threshold":
+            lines.append(f's{gate.signal} [shape=box, label="{gate.kind.upper()}"]')
+            lines += [f"s{source} -> s{gate.signal}" for _, source in gate.terms]
+            continue
+        *weights, threshold = gate.element.exact
+        lines.append(f's{gate.signal} [shape=ellipse, label="&ge; {_label(written(threshold))}"]')
+        lines += [
+            f's{source} -> s{gate.signal} [label="{_label(written(weight))}"{", style=dashed" * (weight < 0)}]'
+            for weight, source in zip(weights, gate.sources)
+            if weight
+        ]
+    for signal in circuit.outputs:
+        lines += f'out{signal} [shape=plaintext, label="{_label(circuit.names[signal])}"]', f"s{signal} -> out{signal}"
+    body = "".join(f"  {line};\n" for line in ("rankdir=LR", *lines))
+    write(file, f'digraph "{design_name(name)}" {{\n{body}}}\n')
+
+
+def _label(text: str) -> str:
+    text = text if len(text) <= _LONGEST else f"{text[:40]}...{text[-40:]}"
+    return one_line(text).translate(_ESCAPES)

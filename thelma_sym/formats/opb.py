@@ -1,0 +1,41 @@
+"""Writing the OPB format of the pseudo-Boolean competitions, whose variables are x1 ... xn and numbers are integers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from thelma_sym.core import Network
+from thelma_sym.core.names import default_names
+from thelma_sym.errors import InputError, brief
+from thelma_sym.formats.circuit import Circuit
+from thelma_sym.formats.outputs import renamings
+from thelma_sym.formats.text import File, write
+from thelma_sym.kernel.numbers import written
+
+
+def write_opb(elements: Any, file: File) -> None:
+    """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire.
+
+    >>> import sys
+    >>> from thelma_sym import ThresholdElement
+    >>> write_opb(ThresholdElement((1, "-1/2"), "1/2", "a b"), sys.stdout)
+    * #variable= 2 #constraint= 1
+    * x1 stands for 'a'
+    * x2 stands for 'b'
+    +2 x1 -1 x2 >= 1 ;
+    """
+    circuit = Circuit(elements)
+    for label, unit in circuit.units.items():
+        if isinstance(unit, Network) and unit.output != "and" and (unit.output != "or" or len(unit.elements) != 1):
+            raise InputError(
+                f"OPB constraints must all hold, so the network of {brief(label)} needs an AND on top; "
+                'synthesize it with output="and", or --gate and'
+            )
+    gates = [gate for gate in circuit.gates if gate.kind == "threshold"]
+    names = default_names(len(circuit.inputs) or 1)  # a constraint needs a term, if only one of weight 0
+    lines = [f"* #variable= {len(names)} #constraint= {len(gates)}"]
+    lines += renamings(circuit.names[: len(circuit.inputs)], names, "*")
+    for gate in gates:
+        terms = [f"{'+' * (weight >= 0)}{written(weight)} {names[i]}" for weight, i in gate.terms or [(0, 0)]]
+        lines.append(f"{' '.join(terms)} >= {written(gate.threshold)} ;")
+    write(file, "\n".join(lines) + "\n")

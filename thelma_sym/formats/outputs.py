@@ -1,0 +1,84 @@
+"""The named outputs of a design, and the names under which a file can hold them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from thelma_sym.core import PartialFunction
+from thelma_sym.core.coercion import Function, as_function
+from thelma_sym.core.names import Names, name_of
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel import tables
+
+T = TypeVar("T")
+
+MAX_OUTPUTS = 10_000
+
+
+def default_labels(count: int) -> Names:
+    """y1 ... ym, the outputs of a file that does not name them."""
+    if count > MAX_OUTPUTS:
+        raise LimitExceeded(f"a file has at most {MAX_OUTPUTS:,} outputs, not {brief(count)}")
+    return tuple(f"y{j}" for j in range(1, count + 1))
+
+
+def named(design: Any, convert: Callable[[Any], T]) -> dict[str, T]:
+    """The outputs of a design, which is a dict of values by name or a single value."""
+    if not isinstance(design, Mapping):
+        return {default_labels(1)[0]: convert(design)}
+    if not design:
+        raise InputError("the dict is empty; a file needs at least one output")
+    return {name_of(label): convert(value) for label, value in design.items()}
+
+
+def all_names(outputs: Iterable[Any]) -> Names:
+    """The variables of all the outputs, in order of first appearance."""
+    return tuple(dict.fromkeys(name for names in dict.fromkeys(value.names for value in outputs) for name in names))
+
+
+def functions_of(design: Any) -> tuple[Names, dict[str, Function]]:
+    """The variables of a design, and its outputs as functions of them all."""
+    functions = named(design, as_function)
+    names = all_names(functions.values())
+    return names, {label: _over(f, names) for label, f in functions.items()}
+
+
+def _over(f: Function, names: Names) -> Function:
+    if not isinstance(f, PartialFunction):
+        return f.over(names)
+    if f.names == names:
+        return f
+    if f.arity == len(names):
+        matrix, values = f.listed
+        places = {name: i for i, name in enumerate(f.names)}
+        matrix = matrix[:, [places[name] for name in names]]
+        return PartialFunction.from_points(matrix[values], matrix[~values], names)
+    true, false = (tables.rearrange(mask, list(map(names.index, f.names)), len(names)) for mask in f.masks)
+    return PartialFunction(names, (true, false))
+
+
+def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[str]:
+    """The names with _ for each match of the pattern ``barred``, and with a number after any that would repeat.
+
+    >>> legal_names(["a b", "a_b", "c", "c"], " ")
+    ['a_b_2', 'a_b', 'c', 'c_2']
+    """
+    pattern = re.compile(barred)
+    stems = [pattern.sub("_", name[:longest]) for name in names]
+    intact = {name for name, stem in zip(names, stems) if name == stem}
+    found: dict[str, None] = {}
+    tried: dict[str, int] = {}
+    for name, stem in zip(names, stems):
+        choice = stem
+        while choice in found or (choice in intact and choice != name):
+            tried[stem] = tried.get(stem, 1) + 1
+            choice = f"{stem}_{tried[stem]}"
+        found[choice] = None
+    return list(found)
+
+
+def renamings(names: Sequence[str], written: Sequence[str], comment: str) -> list[str]:
+    """A comment line for each name that a file holds under another."""
+    return [f"{comment} {new} stands for {name[:1000]!a}" for name, new in zip(names, written) if name != new]

@@ -1,0 +1,174 @@
+"""Reading Espresso's PLA files, as the manual page espresso(5) describes them, for inputs of two values."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from itertools import chain
+
+import numpy as np
+
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.names import MAX_VARIABLES, Names, default_names
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.formats.cubes import DASH, SILENT, Cubes
+from thelma_sym.formats.outputs import MAX_OUTPUTS, default_labels
+from thelma_sym.formats.text import File, Text, read
+
+TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
+_CODES = bytes.maketrans(b"01-2xX4~3", bytes([0, 1, DASH, DASH, DASH, DASH, 1, SILENT, SILENT]))
+_ROW = re.compile(r"[-0-4xX~|\s]+")
+_CONTENT = re.compile(r"^[^\S\n]*+([^#\s].*)\n", re.MULTILINE)
+_COUNTS = {".i": ("inputs", 0, MAX_VARIABLES), ".o": ("outputs", 1, MAX_OUTPUTS), ".p": ("rows", 0, 10**18)}
+_LABELS = {".ilb": ".i", ".ob": ".o"}
+_HINTS = (".model", ".name", ".pair", ".phase")  # they steer a minimizer, and do not change the function
+_MANY_VALUED = (".mv", ".kiss", ".label", ".symbolic", ".symbolic-output")
+_WRAPPED = 40  # only a row longer than this may go on in the next line: two short ones are two mistakes
+
+
+def read_pla(file: File) -> dict[str, Function]:
+    r"""The outputs of an Espresso PLA file by name, in file order. An output with don't-cares is a partial function.
+
+    ``file`` is a path or an open stream. Without ``.ilb`` and ``.ob``, the names are x1 ... xn and y1 ... ym.
+
+    >>> from io import StringIO
+    >>> read_pla(StringIO(".i 2 \n .o 2 \n 1- 10 \n 01 -1"))
+    {'y1': PartialFunction.from_table('0x11'), 'y2': BooleanFunction.from_table('0100')}
+    """
+    return _Reader(read(file)).functions()
+
+
+class _Reader:
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.position = self.line = 0
+        self.kind = "fd"
+        self.seen: dict[str, int] = {}  # the line of each keyword
+        self.counts: dict[str, int] = {}
+        self.labels: dict[str, list[str]] = {}
+        self.rows: list[str] = []
+        self.lines: list[range] = []
+        self.plain: re.Pattern[str] | None = None
+
+    def functions(self) -> dict[str, Function]:
+        while (line := self.next_line()) is not None:
+            if ".e" in self.seen:
+                if line.startswith(".") or _ROW.fullmatch(line):
+                    raise self.error(f"the file goes on after the .e of line {self.seen['.e']}; move .e to the end")
+            elif line.startswith("."):
+                self.keyword(*line.split())
+            elif self.seen or re.fullmatch(r"[-\d~|\s]*\d[-\d~|\s]*", line[:80]):  # or else it is a title
+                self.row(line)
+        n, m = self.widths("the file has no")
+        lines = np.fromiter(chain.from_iterable(self.lines), np.int64)
+        if self.counts.get(".p", len(lines)) != len(lines):
+            raise self.text.error(
+                self.seen[".p"],
+                f".p announces {self.counts['.p']:,} rows and the file has {len(lines):,}; "
+                "if none is lost, correct or remove .p",
+            )
+        codes = np.frombuffer("".join(self.rows).encode().translate(_CODES, b" \t|\n"), np.uint8)
+        names, labels = self.names(".ilb") or default_names(n), self.names(".ob") or default_labels(m)
+        return Cubes(self.text, names, codes.reshape(len(lines), n + m), lines).functions(labels, self.kind)
+
+    def error(self, message: str) -> InputError:
+        return self.text.error(self.line, message)
+
+    def next_line(self) -> str | None:
+        """The next line that is neither blank nor a comment."""
+        content = self.text.content
+        found = _CONTENT.search(content, self.position)
+        if not found:
+            return None
+        self.line += content.count("\n", self.position, found.end())
+        self.position = found.end()
+        line = found[1]
+        return re.split(r"\s#" if line.startswith(".") else "#", line, maxsplit=1)[0].strip()
+
+    def keyword(self, word: str, *values: str) -> None:
+        word = ".e" if word.lower() == ".end" else word.lower()
+        if word in _HINTS:
+            return
+        if word in _MANY_VALUED:
+            raise self.error(f"{word} is for variables of more than two values; encode them in binary first")
+        if word not in (*_COUNTS, *_LABELS, ".type", ".e"):
+            raise self.error(f"{brief(word)} is not one of .i, .o, .ilb, .ob, .type, .p and .e; correct or remove it")
+        if word in self.seen:
+            raise self.error(f"{word} stands on line {self.seen[word]} already; keep one")
+        self.seen[word] = self.line
+        if word in _COUNTS:
+            self.counts[word] = self.count(word, " ".join(values))
+        elif word in _LABELS:
+            self.labels[word] = self.listed(list(values), self.counts.get(_LABELS[word], 0))
+        elif word == ".type":
+            self.kind = " ".join(values).lower()
+            if self.kind not in TYPES:
+                raise self.error(f".type must be one of {', '.join(TYPES)}, not {brief(self.kind)}")
+
+    def count(self, word: str, value: str) -> int:
+        what, least, most = _COUNTS[word]
+        if not re.fullmatch("[0-9]+", value) or (least and not value.strip("0")):
+            raise self.error(f"{word} takes the number of {what}, {least} or more, not {brief(value)}")
+        if (number := int(value.lstrip("0")[:20] or 0)) > most:
+            raise LimitExceeded(f"{self.text.place(self.line)}: a PLA has at most {most:,} {what}, not {brief(value)}")
+        return number
+
+    def listed(self, labels: list[str], count: int) -> list[str]:
+        """A list of labels, which may go on in the next lines."""
+        while len(labels) < count or labels[-1:] == ["\\"]:
+            labels[-1:] = [label for label in labels[-1:] if label != "\\"]
+            mark, line = (self.position, self.line), self.next_line()
+            if line is None or line.startswith(".") or re.fullmatch(r"[-\d~|\s]+", line):
+                self.position, self.line = mark
+                break
+            labels += line.split()
+        return labels
+
+    def names(self, word: str) -> Names | None:
+        if word not in self.labels:
+            return None
+        labels, count = self.labels[word], self.counts[_LABELS[word]]
+        if len(labels) != count:
+            message = f"{word} has {len(labels):,} names and {_LABELS[word]} says {count:,}; give one name for each"
+            raise self.text.error(self.seen[word], message)
+        if len(set(labels)) < count:
+            repeated = Counter(labels).most_common(1)[0][0]
+            raise self.text.error(self.seen[word], f"{word} lists {brief(repeated)} twice; each needs its own name")
+        return tuple(labels)
+
+    def widths(self, complaint: str) -> tuple[int, int]:
+        for word in (".i", ".o"):
+            if word not in self.counts:
+                what = _COUNTS[word][0]
+                raise self.text.error(
+                    self.line or 1, f"{complaint} {word}; give the number of {what} at the top, as in '{word} 3'"
+                )
+        return self.counts[".i"], self.counts[".o"]
+
+    def row(self, line: str) -> None:
+        n, m = self.widths("a row comes before")
+        first, fields, cells = self.line, line.replace("|", " ").split(), self.cells(line)
+        pieces, length = [cells], len(cells)
+        while length < n + m and n + m > _WRAPPED and (rest := self.next_line()) and not rest.startswith("."):
+            pieces.append(self.cells(rest))
+            length += len(pieces[-1])
+        cells = "".join(pieces)
+        if length != n + m or (len(pieces) == 1 and len(fields) == 2 and n and len(fields[0]) != n):
+            raise self.text.error(
+                first, f"the row {brief(line)} must have {n:,} inputs and {m:,} outputs, as .i and .o say"
+            )
+        if stray := re.search("[34~]", cells[:n]):
+            raise self.text.error(first, f"input {stray.end()} is {brief(stray.group())}; an input is 0, 1 or -")
+        # The well-formed rows that follow are taken all at once, as they are most of a large file.
+        self.plain = self.plain or re.compile(rf"(?:[ \t]*+[-012xX]{{{n}}}[ \t|]++[-0-4xX~]{{{m}}}[ \t]*+\n)*+")
+        run = self.plain.match(self.text.content, self.position)[0]  # type: ignore[index]
+        count = run.count("\n")
+        self.rows += cells, run
+        self.lines += range(first, first + 1), range(self.line + 1, self.line + 1 + count)
+        self.position, self.line = self.position + len(run), self.line + count
+
+    def cells(self, line: str) -> str:
+        if not _ROW.fullmatch(line):
+            stray = _ROW.sub("", line)[:1]
+            raise self.error(f"the row {brief(line)} holds {brief(stray)}; write 0, 1, - or ~, and # before a comment")
+        return "".join(line.replace("|", " ").split())

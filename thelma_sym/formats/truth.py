@@ -1,0 +1,137 @@
+"""Tables written as numbers, one line for each output: in binary as in IWLS .truth files, or in hex.
+
+The last digit holds the all-zero input, and the first variable is the low bit of a row number. The library has it as
+the high bit, so reading and writing reverse the order of the variables.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from thelma_sym.core import BooleanFunction, PartialFunction
+from thelma_sym.core.inputs import counted_names
+from thelma_sym.core.names import Names, Variable, default_names
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.formats.cubes import MAX_MEMORY
+from thelma_sym.formats.outputs import MAX_OUTPUTS, default_labels, functions_of
+from thelma_sym.formats.text import File, Text, read, write
+from thelma_sym.kernel import tables
+
+_CONTENT = re.compile(r"^[^\S\n]*+([^#\s][^#\n]*+)", re.MULTILINE)
+
+
+def read_truth(file: File, variables: int | Iterable[Variable] | None = None) -> dict[str, BooleanFunction]:
+    """The outputs y1 ... ym of an IWLS ``.truth`` file, which has a line of 0 and 1 for each.
+
+    The last character is the value at the all-zero input, and the first variable changes fastest.
+
+    >>> from io import StringIO
+    >>> read_truth(StringIO("10101000"), "a b c")["y1"].sop()
+    (a & b) | (a & c)
+    """
+    return _read(read(file), variables, 1)
+
+
+def read_hex(file: File, variables: int | Iterable[Variable] | None = None) -> dict[str, BooleanFunction]:
+    """The same as :func:`read_truth` for tables in hex, with or without ``0x``.
+
+    ``variables`` lists the variables or gives their number. With it, leading zeros may be left out.
+
+    >>> from io import StringIO
+    >>> read_hex(StringIO("0xA8"), "a b c")["y1"].sop()
+    (a & b) | (a & c)
+    """
+    return _read(read(file), variables, 4)
+
+
+def write_truth(functions: Any, file: File) -> None:
+    """Write a total function, or a dict of them, as an IWLS ``.truth`` file. The format holds no names.
+
+    >>> import sys
+    >>> write_truth("a & (b | c)", sys.stdout)
+    10101000
+    """
+    n, numbers = _numbers(functions)
+    write(file, "".join(f"{bits:0{1 << n}b}\n" for bits in numbers))
+
+
+def write_hex(functions: Any, file: File) -> None:
+    """The same as :func:`write_truth` in hex. A table of fewer than four rows is repeated to fill one digit.
+
+    >>> import sys
+    >>> write_hex("a & (b | c)", sys.stdout)
+    A8
+    """
+    n, numbers = _numbers(functions)
+    write(file, "".join(f"{bits * _repeats(n):0{1 << n >> 2}X}\n" for bits in numbers))
+
+
+def _reversed(bits: int, n: int) -> int:
+    return tables.rearrange(bits, range(n)[::-1], n)
+
+
+def _repeats(n: int) -> int:
+    """The factor that repeats a table of n inputs until it fills a hex digit."""
+    return (15, 5, 1)[min(n, 2)]
+
+
+def _numbers(functions: Any) -> tuple[int, list[int]]:
+    names, outputs = functions_of(functions)
+    tables.require_table(n := len(names))
+    for label, f in outputs.items():
+        if isinstance(f, PartialFunction) and f.size < 1 << n:
+            raise InputError(
+                f"output {brief(label)} has don't-cares, which this format cannot hold; "
+                "write a PLA or a CSV table, or complete the function first"
+            )
+    return n, [_reversed(f.masks[0] if isinstance(f, PartialFunction) else f.bits, n) for f in outputs.values()]
+
+
+def _read(text: Text, variables: Any, digit_bits: int) -> dict[str, BooleanFunction]:
+    names: Names | None = None if variables is None else counted_names(variables, table=True)
+    found: list[BooleanFunction] = []
+    line, position, first = 1, 0, 0
+    for match in _CONTENT.finditer(text.content):
+        line, position = line + text.content.count("\n", position, match.start()), match.end()
+        digits = _digits(text, line, match[1], digit_bits)
+        rows, bits = len(digits) * digit_bits, int(digits, 1 << digit_bits)
+        if names is None:
+            if rows & (rows - 1):
+                cure = "; if leading zeros are left out, give the variables" * (digit_bits > 1)
+                raise text.error(line, f"the table has {len(digits):,} digits, which is not a power of two{cure}")
+            tables.require_table(rows.bit_length() - 1)
+            names, first = default_names(rows.bit_length() - 1), line
+        n = len(names)
+        if digit_bits > 1 and not first:
+            bits = bits if bits % _repeats(n) else bits // _repeats(n)
+            rows = max(bits.bit_length(), 1 << n)
+        if rows != 1 << n:
+            reason = f"line {first} has" if first else f"{n} variables need"
+            raise text.error(line, f"the table has {rows:,} rows, and {reason} {1 << n:,}; all need the same inputs")
+        found.append(BooleanFunction(names, _reversed(bits, n)))
+        if len(found) > MAX_OUTPUTS or len(found) << n > 2 * MAX_MEMORY:
+            raise LimitExceeded(
+                f"{text.place(line)}: a file has at most {MAX_OUTPUTS:,} tables, with {2 * MAX_MEMORY:,} rows in all"
+            )
+    if not found:
+        raise text.error(1, "the file has no table; write one line of digits for each output")
+    return dict(zip(default_labels(len(found)), found))
+
+
+def _digits(text: Text, line: int, written: str, digit_bits: int) -> str:
+    """The digits of a line, without its prefix and the blanks and underscores that group them."""
+    written = written.strip()
+    prefixes, alphabet = (("0b", "0B"), "01") if digit_bits == 1 else (("0x", "0X"), "0123456789abcdefABCDEF")
+    digits = written[2 * written.startswith(prefixes) :]
+    if digits.encode(errors="replace").translate(None, alphabet.encode()):
+        digits = "".join(digits.replace("_", " ").split())
+        if stray := digits.lstrip(alphabet)[:1]:
+            is_hex = re.fullmatch("(0[xX])?[0-9a-fA-F]+", digits)
+            cure = "read hex with read_hex or --as hex" if is_hex else "put # before a comment"
+            kind = "0 or 1" if digit_bits == 1 else "a hex digit"
+            raise text.error(line, f"{brief(stray)} in {brief(written)} is not {kind}; {cure}")
+    if not digits:
+        raise text.error(line, f"{brief(written)} has no digits")
+    return digits
