@@ -90,13 +90,18 @@ class ManyValuedFunction(Displayed):
         """The values as a read-only array with an axis for each input."""
         return self._array
 
+    @property
+    def is_boolean(self) -> bool:
+        """Whether every input, and the output, has two values."""
+        return {*self.radices, self._levels} == {2}
+
     def points(self) -> Iterator[tuple[int, ...]]:
         """The inputs, in row order."""
         return itertools.product(*map(range, self.radices))
 
     def to_boolean(self) -> BooleanFunction:
         """The same function as a :class:`BooleanFunction`, if every radix is 2."""
-        if {*self.radices, self._levels} != {2}:
+        if not self.is_boolean:
             raise InputError(f"a Boolean function has only the radix 2, unlike {brief((*self.radices, self._levels))}")
         return BooleanFunction.from_table(self._array.ravel(), self._names)
 

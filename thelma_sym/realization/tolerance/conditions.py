@@ -12,6 +12,7 @@ from thelma_sym.analysis.kernels import Kernel
 from thelma_sym.analysis.unateness import is_unate
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import MAX_LISTED, PartialFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import tables
@@ -70,7 +71,7 @@ def kernel_is_large_enough(f: FunctionLike | Kernel) -> bool:
 
 def kernel_indicator(f: FunctionLike | Kernel) -> BooleanFunction:
     """The function that is true on just the kernel."""
-    if isinstance(f, Kernel):
+    if isinstance(f := native(f), Kernel):
         return PartialFunction.from_points(f.points, ()).completed(0)
     f = as_function(f)
     smaller = f if f.count(1) <= f.count(0) else ~f

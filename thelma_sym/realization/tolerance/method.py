@@ -8,8 +8,11 @@ from thelma_sym.analysis.kernels import Kernel
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.inputs import bit, native
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.core.partial import PartialFunction
+from thelma_sym.errors import InputError
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.staircase_search import greedy_cover
 from thelma_sym.kernel.staircases import as_staircase
@@ -18,16 +21,19 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.realization.tolerance.conditions import kernel_indicator
 
 
-def realize_by_tolerance(f: FunctionLike) -> ThresholdElement | Obstruction:
+def realize_by_tolerance(f: FunctionLike | Kernel) -> ThresholdElement | Obstruction:
     """The element of the tolerance-matrix method if the kernel of f is a staircase, and otherwise ``realize(f)``.
 
-    f is total or partial. The weights are those of Thelma, and seldom the smallest.
+    f is total or partial, or a :class:`Kernel`: its value on its points, and the other value elsewhere. The weights are
+    those of Thelma, and seldom the smallest.
 
     >>> realize_by_tolerance("11001000")
     ThresholdElement((-1, -4, -2), -2)
     >>> realize_by_tolerance("1x001x0x")
     ThresholdElement((-1, -2, -3), -1)
     """
+    if isinstance(f := native(f), Kernel):
+        return _realize_kernel(f)
     f = as_function(f)
     if isinstance(f, BooleanFunction):
         return total_element(*f.form.ones(), f.names) or realize(f)
@@ -50,6 +56,16 @@ def best_staircase(f: FunctionLike | Kernel) -> tuple[Point, ...]:
     kernel = kernel_indicator(f)
     staircase = next(greedy_cover(kernel.bits, kernel.arity), None)
     return tuple(tables.point_of(row, kernel.arity) for row in staircase.rows()) if staircase else ()
+
+
+def _realize_kernel(kernel: Kernel) -> ThresholdElement | Obstruction:
+    value, listed = bit(kernel.value, "the value on the kernel"), PartialFunction.from_points(kernel.points, ())
+    if not listed.size and not listed.arity:
+        raise InputError("an empty kernel does not tell the number of variables; pass the constant function")
+    ones = listed.listed[0].sum(axis=0, dtype=int).tolist()
+    if 2 * listed.size <= 1 << listed.arity and (element := kernel_element(listed.size, ones, value, listed.names)):
+        return element
+    return realize_by_tolerance(listed.completed(0) if value else ~listed.completed(0))
 
 
 def total_element(true: int, ones: Sequence[int], names: Names) -> ThresholdElement | None:

@@ -6,6 +6,8 @@ subcube alone, so each depth of splitting costs one pass over the table.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from thelma_sym.core.coercion import FunctionLike, as_total
@@ -43,9 +45,22 @@ def dasg_network(f: FunctionLike) -> Network:
     f = as_total(f)
     if element := realize_by_tolerance(f):
         return Network([element])
-    value = int(2 * f.count() > 1 << f.arity)
+    elements = list(islice(dasg_elements(f), MAX_ELEMENTS + 1))
+    if len(elements) > MAX_ELEMENTS:
+        raise LimitExceeded(f"DASG makes at most {MAX_ELEMENTS:,} elements, and this function needs more")
+    return Network(elements, dasg_gate(f))
+
+
+def dasg_gate(f: BooleanFunction) -> str:
+    """The output gate."""
+    return "or" if 2 * f.count() > 1 << f.arity else "and"
+
+
+def dasg_elements(f: BooleanFunction) -> Iterator[ThresholdElement]:
+    """The hidden elements for a function that is not threshold, one at a time."""
+    value = int(dasg_gate(f) == "or")
     whole = _Piece(f.bits if value else f.bits ^ tables.full(f.arity), tuple(range(f.arity)), ())
-    stack, elements = [(whole, _binate_place(whole))], []
+    stack = [(whole, _binate_place(whole))]
     while stack:
         (bits, free, fixed), place = stack.pop()
         place = _unate_place(bits, len(free)) if place is None else place
@@ -54,12 +69,9 @@ def dasg_network(f: FunctionLike) -> Network:
             half = _Piece(tables.drop(bits, len(free), place, side), rest, (*fixed, (free[place], side)))
             binate = _binate_place(half)
             if binate is None and (found := _element(half, value, f.names)):
-                elements.append(found)
+                yield found
             else:
                 stack.append((half, binate))
-        if len(elements) > MAX_ELEMENTS:
-            raise LimitExceeded(f"DASG makes at most {MAX_ELEMENTS:,} elements, and this function needs more")
-    return Network(elements, "or" if value else "and")
 
 
 def _changes(bits: int, n: int, i: int) -> tuple[int, int]:
