@@ -1,10 +1,14 @@
-"""Deciding whether a function is threshold."""
+"""Deciding whether a function is threshold: by look-up if at most 8 variables matter, else by its program."""
 
 from __future__ import annotations
 
-from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.inputs import native
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.posing import pose
 from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import solve
@@ -13,15 +17,21 @@ from thelma_sym.realization.solver import solve
 def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
     """A threshold element that realizes f, which is truthy, or the obstruction that rules one out, which is falsy.
 
-    f is total or partial. The weights are small integers, and 0 for a variable that does not matter.
+    f is total or partial. The weights are small integers, and 0 for a variable that does not matter. An element too
+    large to search for smaller weights comes back with its own, scaled to integers.
 
     >>> realize("a & (b | c)")
     ThresholdElement((2, 1, 1), 3, variables=('a', 'b', 'c'))
     >>> realize("0110")
     Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1})
     """
-    posed = pose(as_function(f))
-    return solve(posed) if isinstance(posed, Program) else posed
+    try:
+        function = f if type(f) is BooleanFunction else as_function(f)
+        return (isinstance(function, BooleanFunction) and look_up(function)) or _searched(function)
+    except LimitExceeded:
+        if isinstance(element := native(f), ThresholdElement):
+            return element.scaled_to_integers()
+        raise
 
 
 def is_threshold(f: FunctionLike) -> bool:
@@ -30,4 +40,15 @@ def is_threshold(f: FunctionLike) -> bool:
     >>> is_threshold("a & b | c & d")
     False
     """
+    if type(f) is not BooleanFunction:
+        if isinstance(native(f), ThresholdElement):
+            return True
+        f = as_function(f)
+    if isinstance(f, BooleanFunction) and f.arity <= MAX_INPUTS:
+        return look_up(f) is not None
     return bool(realize(f))
+
+
+def _searched(f: Function) -> ThresholdElement | Obstruction:
+    posed = pose(f)
+    return solve(posed) if isinstance(posed, Program) else posed

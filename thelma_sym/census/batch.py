@@ -1,0 +1,153 @@
+"""The look-up of :mod:`thelma_sym.realization.lookup` on whole arrays of packed tables.
+
+One test of unateness sheds nearly all tables of a sweep. The rest have their Chow parameters counted, sorted by a
+network of comparisons, and searched for among the keys.
+"""
+
+from __future__ import annotations
+
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from thelma_sym.census.sizes import checked_size
+from thelma_sym.census.sweeps import sweep
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel import tables
+from thelma_sym.realization.lookup import BASE, MAX_INPUTS, PLACES, catalogue
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+MAX_EXHAUSTED = 5
+
+_BLOCK = 1 << 15  # words at a time, so that every temporary stays in the cache
+_PIECE = 1 << 19  # words in one task of an executor
+_RANGE = 1 << 24  # tables in one task of an exhaustive count
+
+
+def is_threshold_many(words: Any, n: int, *, executor: Executor | None = None, progress: bool = True) -> np.ndarray:
+    """For each packed table of n inputs, up to 8, whether it is threshold, as an array of bool.
+
+    Bit r of a word is row r. Up to 6 inputs a function is one uint64. Above that it is a row of 2 or 4, the first rows
+    first. Beyond the answers the call takes a few megabytes, so ``words`` may be a memory-mapped file of any size.
+
+    >>> is_threshold_many([0b1000, 0b0110, 0b1011], 2)
+    array([ True, False,  True])
+    """
+    n = checked_size(n, what="is_threshold_many")
+    matrix = _checked_words(words, n)
+    step = _PIECE // matrix.shape[1]
+    starts = range(0, len(matrix), step)
+    pieces = [matrix[start : start + step] for start in starts]
+    answers = np.empty(len(matrix), bool)
+    for found, start in zip(sweep(partial(_verdicts, n), pieces, "deciding", executor, progress), starts):
+        answers[start : start + step] = found
+    return answers
+
+
+def count_exhaustively(n: int, executor: Executor | None, progress: bool) -> int:
+    """The number of threshold functions, by a verdict on each of the 2**2**n tables."""
+    size = 1 << (1 << checked_size(n, MAX_EXHAUSTED, "the sweep over all truth tables"))
+    pieces = [range(start, min(size, start + _RANGE)) for start in range(0, size, _RANGE)]
+    return sum(sweep(partial(_count_among, n), pieces, "sweeping", executor, progress))
+
+
+def keys_of(words: np.ndarray, n: int) -> np.ndarray:
+    """The key of the characteristic vector of each row of words."""
+    planes = np.ascontiguousarray(words.T)
+    twice = 2 * _ones(planes)
+    sizes = [abs(twice - (1 << n))]
+    for mask in _masks(n):
+        sizes.append(abs(4 * _ones(planes & mask.astype(planes.dtype)) - twice))
+        for i in reversed(range(len(sizes) - 1)):
+            sizes[i], sizes[i + 1] = np.maximum(sizes[i], sizes[i + 1]), np.minimum(sizes[i], sizes[i + 1])
+    keys = np.zeros(len(words), np.uint64)
+    for size in sizes:
+        keys *= BASE
+        keys += (size << MAX_INPUTS - n >> 1).view(np.uint16)
+    return keys * np.uint64(PLACES[n])
+
+
+def digits_of(keys: np.ndarray, n: int) -> np.ndarray:
+    """The first n + 1 digits of each key: its characteristic vector, up to a factor."""
+    return (keys[:, None] // np.array(PLACES[: n + 1], np.uint64) % BASE).astype(np.uint8)
+
+
+@cache
+def rows_within(n: int) -> np.ndarray:
+    """The rows of the shipped table that belong to functions of n inputs."""
+    return np.flatnonzero(catalogue().weights[:, n + 1] == 0 if n < MAX_INPUTS else catalogue().keys)
+
+
+def _ones(planes: np.ndarray) -> np.ndarray:
+    return np.bitwise_count(planes).sum(axis=0, dtype=np.int16)
+
+
+@cache
+def _masks(n: int) -> list[np.ndarray]:
+    return [tables.to_words(literal, n)[:, None] for literal in tables.columns(n)]
+
+
+def _count_among(n: int, piece: range) -> int:
+    blocks = (np.arange(start, min(piece.stop, start + _BLOCK), dtype=np.uint32) for start in piece[::_BLOCK])
+    return sum(int(np.count_nonzero(_verdicts(n, block[:, None]))) for block in blocks)
+
+
+def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
+    known = catalogue().keys[rows_within(n)] if n < MAX_INPUTS else catalogue().keys
+    answers, step = np.zeros(len(matrix), bool), _BLOCK // matrix.shape[1]
+    for start in range(0, len(matrix), step):
+        block = _narrowed(matrix[start : start + step], n)
+        # Of the last variable's cofactors, one must hold the other.
+        low = block & (np.iinfo(block.dtype).max // 3)
+        high = (block ^ low) >> 1
+        both = low & high
+        unate = np.flatnonzero(_all(both == low) | _all(both == high))
+        if len(unate):
+            keys = keys_of(block.take(unate, axis=0), n)
+            answers[start + unate] = known.take(known.searchsorted(keys), mode="clip") == keys
+    return answers
+
+
+def _all(flags: np.ndarray) -> np.ndarray:
+    """Whether each short row is all true, read as one integer: numpy's own reduction is slow along a short axis."""
+    return flags.view(f"u{flags.shape[1]}")[:, 0] == int.from_bytes(b"\1" * flags.shape[1])
+
+
+def _narrowed(block: np.ndarray, n: int) -> np.ndarray:
+    """The block in the narrowest convenient type. An int64 is taken as the bits that it has."""
+    if n < 6 and (block.max() > min(tables.full(n), np.iinfo(block.dtype).max) or (block.dtype.kind == "i" and block.min() < 0)):
+        stray = next(word for word in block.ravel().tolist() if not 0 <= word <= tables.full(n))
+        raise InputError(f"words holds {stray}, but a table of {n} inputs lies in 0 to 2**{1 << n} - 1; check n")
+    return np.ascontiguousarray(block, np.uint32 if n < 6 else np.uint64)
+
+
+def _checked_words(words: Any, n: int) -> np.ndarray:
+    """The words as a matrix with one row a function, without a copy if they came as an array."""
+    width = max(1, 1 << n >> 6)
+    if not hasattr(words, "__array__"):
+        words = _from_integers(words)
+    array = np.asarray(words)
+    if array.dtype == object:
+        array = _from_integers(array.tolist())
+    if array.shape == (0,):
+        return np.zeros((0, width), np.uint64)
+    if array.dtype.kind not in "ui" or (n >= 6 and array.dtype.kind == "i" and array.itemsize < 8):
+        raise InputError(f"words must be an array of uint64, not of {array.dtype}")
+    if array.shape[1:] != (width,) and (array.ndim != 1 or width > 1):
+        shape = "(count,)" if width == 1 else f"(count, {width})"
+        raise InputError(f"words has the shape {array.shape}, but tables of {n} inputs need {shape}")
+    return array.reshape(len(array), width)
+
+
+def _from_integers(words: Any) -> np.ndarray:
+    """Left to itself, numpy would round a list of large integers to floats, or cut floats down to integers."""
+    try:
+        array = np.array(words, object)
+        if all(issubclass(kind, (int, np.integer)) for kind in set(map(type, array.flat))):
+            return array.astype(np.uint64)
+    except (OverflowError, ValueError):
+        pass
+    raise InputError(f"words must be an array or a list of integers from 0 to 2**64 - 1, not {brief(words)}")

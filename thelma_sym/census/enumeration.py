@@ -1,0 +1,70 @@
+"""The enumerator: every self-dual threshold function of n + 1 inputs, up to negation and permutation, with weights.
+
+Each class has one regular member, so list the regular self-dual functions and keep those whose program has a solution
+(Muroga, Tsuboi and Baugh, 1970). Nearly always the lower bounds on the single weights realize the function themselves,
+which proves them least in every sense.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thelma_sym.census.batch import digits_of, keys_of
+from thelma_sym.census.bounds import lower_bounds
+from thelma_sym.census.regular import lowest_true, self_dual_tables
+from thelma_sym.census.sweeps import sweep
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.kernel import points, tables
+from thelma_sym.realization.lookup import WIDTH, Catalogue
+from thelma_sym.realization.posing import pose
+from thelma_sym.realization.solver import solve
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_PIECE = 1024
+
+
+def enumerated(n: int, executor: Executor | None = None, progress: bool = True) -> Catalogue:
+    """The characteristic vectors of n inputs with their weights, found afresh."""
+    candidates = list(self_dual_tables(n + 1))
+    pieces = [candidates[start : start + _PIECE] for start in range(0, len(candidates), _PIECE)]
+    found = sweep(partial(_realized, n), pieces, "enumerating", executor, progress)
+    keys, weights, least = map(np.concatenate, zip(*found))
+    order = keys.argsort()
+    return Catalogue(keys[order], weights[order], least[order])
+
+
+def _realized(n: int, candidates: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The keys, the weights and the flags of those regular self-dual functions of n + 1 inputs that are threshold."""
+    signs = _lowest_points(candidates, n + 1)
+    feasible, bounds = lower_bounds(signs)
+    kept = [bits for bits, keep in zip(candidates, feasible) if keep]
+    keys = keys_of(_words([bits & tables.full(n) for bits in kept], n), n)
+    # Symmetric variables can come in any order, so the bound of the last holds for all.
+    sizes = digits_of(keys, n)
+    for i in reversed(range(n)):
+        bounds[:, i] = np.where(sizes[:, i] == sizes[:, i + 1], bounds[:, i + 1], bounds[:, i])
+    least = (np.einsum("brj,bj->br", signs[feasible], bounds) > 0).all(axis=1) & (np.diff(bounds) <= 0).all(axis=1)
+    for index in np.flatnonzero(~least):
+        bounds[index] = solve(pose(BooleanFunction.from_int(kept[index], n + 1))).weights
+    weights = np.zeros((len(kept), WIDTH), np.uint8)
+    weights[:, : n + 1] = bounds
+    return keys, weights, least
+
+
+def _lowest_points(candidates: list[int], n: int) -> np.ndarray:
+    """The lowest true points of each function in -1 and 1. The top point fills up the shorter lists."""
+    words = _words([lowest_true(bits, n) for bits in candidates], n)
+    owners, rows = np.unpackbits(words.view(np.uint8), axis=1, bitorder="little").nonzero()
+    places = np.arange(len(rows)) - np.searchsorted(owners, owners)
+    signs = np.ones((len(candidates), places.max() + 1, n), np.int32)
+    signs[owners, places] = 2 * points.from_rows(rows, n).astype(np.int32) - 1
+    return signs
+
+
+def _words(packed: list[int], n: int) -> np.ndarray:
+    return np.array([tables.to_words(bits, n) for bits in packed], "<u8").reshape(-1, max(1, 1 << n >> 6))
