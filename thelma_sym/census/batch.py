@@ -118,7 +118,9 @@ def _all(flags: np.ndarray) -> np.ndarray:
 
 def _narrowed(block: np.ndarray, n: int) -> np.ndarray:
     """The block in the narrowest convenient type. An int64 is taken as the bits that it has."""
-    if n < 6 and (block.max() > min(tables.full(n), np.iinfo(block.dtype).max) or (block.dtype.kind == "i" and block.min() < 0)):
+    if n < 6 and (
+        block.max() > min(tables.full(n), np.iinfo(block.dtype).max) or (block.dtype.kind == "i" and block.min() < 0)
+    ):
         stray = next(word for word in block.ravel().tolist() if not 0 <= word <= tables.full(n))
         raise InputError(f"words holds {stray}, but a table of {n} inputs lies in 0 to 2**{1 << n} - 1; check n")
     return np.ascontiguousarray(block, np.uint32 if n < 6 else np.uint64)

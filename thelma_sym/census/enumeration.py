@@ -50,7 +50,7 @@ def _realized(n: int, candidates: list[int]) -> tuple[np.ndarray, np.ndarray, np
         bounds[:, i] = np.where(sizes[:, i] == sizes[:, i + 1], bounds[:, i + 1], bounds[:, i])
     least = (np.einsum("brj,bj->br", signs[feasible], bounds) > 0).all(axis=1) & (np.diff(bounds) <= 0).all(axis=1)
     for index in np.flatnonzero(~least):
-        bounds[index] = solve(pose(BooleanFunction.from_int(kept[index], n + 1))).weights
+        bounds[index] = solve(pose(BooleanFunction.from_int(kept[index], n + 1))).weights  # type: ignore[union-attr, arg-type]
     weights = np.zeros((len(kept), WIDTH), np.uint8)
     weights[:, : n + 1] = bounds
     return keys, weights, least

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
+from thelma_sym.census.sizes import checked_size
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import default_names
-from thelma_sym.census.sizes import checked_size
 from thelma_sym.kernel import tables
 
 

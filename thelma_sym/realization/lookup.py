@@ -109,6 +109,6 @@ def element_with(parameters: Sequence[int], names: Names, least: bool = False) -
 
 
 def with_bias(weights: list[int], names: Names) -> ThresholdElement:
-    """The element for weights on inputs -1 and 1, of which the last is that of the constant input. It takes the list."""
+    """The element for weights on inputs -1 and 1, the last for the constant input. It uses up the list."""
     bias = weights.pop()
     return ThresholdElement.from_integers(tuple(weights), (sum(weights) - bias + 1) // 2, names)
