@@ -1,3 +1,10 @@
 """Training rules, and the inequalities behind them."""
 
-__all__: list[str] = []
+from thelma_sym.learning.dertouzos import dertouzos
+from thelma_sym.learning.hebb import hebb
+from thelma_sym.learning.history import History, Update
+from thelma_sym.learning.perceptron import perceptron
+from thelma_sym.learning.run import Run
+from thelma_sym.learning.winnow import winnow
+
+__all__ = ["History", "Run", "Update", "dertouzos", "hebb", "perceptron", "winnow"]
