@@ -1,0 +1,110 @@
+"""The GAP package Thelma under its own names, with its numbering, its answers and its text.
+
+>>> from thelma_sym.gap import *
+>>> BooleanFunctionBySTE(LogicFunction(3, 2, [1, 1, 0, 0, 1, 0, 0, 0]))
+< threshold element with weight vector [ -1, -4, -2 ] and threshold -2 >
+
+This package converts, calls the library and prints. The library takes its objects, and it takes the library's.
+"""
+
+from thelma_sym.gap.elements import (
+    BooleanFunctionBySTE,
+    IsThresholdElement,
+    OutputOfThresholdElement,
+    PDBooleanFunctionBySTE,
+    RandomThresholdElement,
+    StructureOfThresholdElement,
+)
+from thelma_sym.gap.fields import GF, One, Z, Zero
+from thelma_sym.gap.functions import (
+    CharacteristicVectorOfFunction,
+    InfluenceOfVariable,
+    IsCharacteristicVectorOfSTE,
+    IsLogicFunction,
+    IsUnateBooleanFunction,
+    IsUnateInVariable,
+    PolynomialToBooleanFunction,
+    SelfDualExtensionOfBooleanFunction,
+    SplitBooleanFunction,
+)
+from thelma_sym.gap.kernels import (
+    IsInverseInKernel,
+    IsKernelContainingPrecedingVectors,
+    IsRKernelBiggerOfCombSum,
+    KernelOfBooleanFunction,
+    ReducedKernelOfBooleanFunction,
+)
+from thelma_sym.gap.multivalued import (
+    IsMVThresholdElement,
+    MVBooleanFunctionBySTE,
+    OutputOfMVThresholdElement,
+    StructureOfMVThresholdElement,
+)
+from thelma_sym.gap.networks import (
+    BooleanFunctionByNeuralNetwork,
+    BooleanFunctionByNeuralNetworkDASG,
+    IsNeuralNetwork,
+    OutputOfNeuralNetwork,
+)
+from thelma_sym.gap.objects import LogicFunction, MVThresholdElement, NeuralNetwork, ThresholdElement
+from thelma_sym.gap.output import Display, Print, to_gap
+from thelma_sym.gap.polynomials import Indeterminate
+from thelma_sym.gap.text import fail, false, true
+from thelma_sym.gap.training import (
+    STESynthesis,
+    ThresholdElementBatchTraining,
+    ThresholdElementTraining,
+    Winnow2Algorithm,
+    WinnowAlgorithm,
+)
+
+__all__ = [
+    "GF",
+    "BooleanFunctionByNeuralNetwork",
+    "BooleanFunctionByNeuralNetworkDASG",
+    "BooleanFunctionBySTE",
+    "CharacteristicVectorOfFunction",
+    "Display",
+    "Indeterminate",
+    "InfluenceOfVariable",
+    "IsCharacteristicVectorOfSTE",
+    "IsInverseInKernel",
+    "IsKernelContainingPrecedingVectors",
+    "IsLogicFunction",
+    "IsMVThresholdElement",
+    "IsNeuralNetwork",
+    "IsRKernelBiggerOfCombSum",
+    "IsThresholdElement",
+    "IsUnateBooleanFunction",
+    "IsUnateInVariable",
+    "KernelOfBooleanFunction",
+    "LogicFunction",
+    "MVBooleanFunctionBySTE",
+    "MVThresholdElement",
+    "NeuralNetwork",
+    "One",
+    "OutputOfMVThresholdElement",
+    "OutputOfNeuralNetwork",
+    "OutputOfThresholdElement",
+    "PDBooleanFunctionBySTE",
+    "PolynomialToBooleanFunction",
+    "Print",
+    "RandomThresholdElement",
+    "ReducedKernelOfBooleanFunction",
+    "STESynthesis",
+    "SelfDualExtensionOfBooleanFunction",
+    "SplitBooleanFunction",
+    "StructureOfMVThresholdElement",
+    "StructureOfThresholdElement",
+    "ThresholdElement",
+    "ThresholdElementBatchTraining",
+    "ThresholdElementTraining",
+    "Winnow2Algorithm",
+    "WinnowAlgorithm",
+    "Z",
+    "Zero",
+    "fail",
+    "false",
+    "to_gap",
+    "true",
+]

@@ -1,0 +1,109 @@
+"""GAP's finite fields: ``GF`` and ``Z``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from thelma_sym.core.field_number import FieldNumber
+from thelma_sym.core.inputs import native
+from thelma_sym.errors import brief
+from thelma_sym.kernel.fields import field
+from thelma_sym.kernel.numbers import natural
+
+
+class FFE(FieldNumber):
+    """A finite field element that is written as in GAP."""
+
+    __slots__ = ()
+    _repr_latex_ = None  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        root = f"Z({_order_text(self.order)})"
+        return f"0*{root}" if self.exponent is None else root if self.exponent == 1 else f"{root}^{self.exponent}"
+
+    __str__ = __repr__
+
+    def __xor__(self, other: Any) -> NoReturn:
+        raise TypeError(f"GAP's ^ is ** in Python: write {self}**{brief(other)}")
+
+    def _sympy_(self) -> Any:
+        """As a coefficient of a polynomial, such as ``x + Z(2)**0``."""
+        from sympy import Integer
+
+        return Integer(int(self))
+
+
+class GF:
+    """The finite field ``GF(q)``, or ``GF(p, k)``.
+
+    >>> GF(9), list(GF(3))
+    (GF(3^2), [0*Z(3), Z(3)^0, Z(3)])
+    """
+
+    __slots__ = ("_order",)
+
+    def __init__(self, order: int, degree: int = 1) -> None:
+        base = field(native(order)).order
+        self._order = field(base ** min(natural(degree, "the degree of a field", 1), 64)).order
+
+    def to_library(self) -> int:
+        """The order, by which the library names a field."""
+        return self._order
+
+    def __len__(self) -> int:
+        return self._order
+
+    def __iter__(self) -> Iterator[FFE]:
+        return (FFE(self._order, exponent) for exponent in (None, *range(self._order - 1)))
+
+    def __eq__(self, other: object) -> bool:
+        return self._order == other._order if isinstance(other, GF) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._order)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GF, (self._order,)
+
+    def __repr__(self) -> str:
+        return f"GF({_order_text(self._order)})"
+
+
+def Z(order: int, degree: int = 1) -> FFE:
+    """The primitive element of a field: the root of the Conway polynomial, or the least primitive root of a prime.
+
+    >>> Z(13)**5 + 1, int(Z(13)**5), Z(9)**4, Z(4) + Z(8)
+    (Z(13)^11, 6, Z(3), Z(2^6)^61)
+    """
+    return FFE(len(GF(order, degree)))
+
+
+def One(domain: GF) -> FFE:
+    """The 1 of a field.
+
+    >>> One(GF(2))
+    Z(2)^0
+    """
+    return FFE(len(GF(native(domain))), 0)
+
+
+def Zero(domain: GF) -> FFE:
+    """The 0 of a field.
+
+    >>> Zero(GF(4))
+    0*Z(2)
+    """
+    return FFE(len(GF(native(domain))), None)
+
+
+def digits(entries: Any) -> Any:
+    """A list with the integers for its elements of a prime field; anything else as it is."""
+    if isinstance(entries, (list, tuple)) and any(issubclass(kind, FieldNumber) for kind in set(map(type, entries))):
+        return [int(entry) if isinstance(entry, FieldNumber) else entry for entry in entries]
+    return entries
+
+
+def _order_text(order: int) -> str:
+    within = field(order)
+    return str(order) if within.degree == 1 else f"{within.prime}^{within.degree}"

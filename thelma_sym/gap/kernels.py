@@ -1,0 +1,133 @@
+"""Thelma's kernels, and its three necessary conditions on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from thelma_sym.analysis import Kernel, kernel_of
+from thelma_sym.core.inputs import point_matrix
+from thelma_sym.gap.fields import digits
+from thelma_sym.gap.functions import boolean
+from thelma_sym.gap.text import List, Vector, list_text
+from thelma_sym.realization import tolerance
+
+_LISTED = 256  # the reduced kernels of more points are made one at a time
+
+
+class Points(List):
+    """The points of a kernel. They know their width even if there are none."""
+
+    def __init__(self, points: Iterable[Iterable[int]], width: int) -> None:
+        super().__init__(map(Vector, points))
+        self.width = width
+
+
+class KernelAndValue(List):
+    """``[points, value]``."""
+
+    __slots__ = ()
+
+    def to_library(self) -> Kernel:
+        """The library's own kernel."""
+        points, value = self
+        return Kernel(tuple(map(tuple, points)), value)
+
+
+class ReducedKernels(Sequence[Any]):
+    """A list of the reduced kernels that makes each when it is asked for, since all would be quadratic."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self._matrix = matrix
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return List(self[i] for i in range(len(self))[index])
+        return Points((self._matrix ^ self._matrix[index]).tolist(), self._matrix.shape[1])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(own == theirs for own, theirs in zip(self, other))
+
+    def __repr__(self) -> str:
+        return list_text([f"< {len(self)} reduced kernels of {self._matrix.shape[1]} variables >"])
+
+
+def KernelOfBooleanFunction(f: Any) -> List:
+    """``[points, value]``: the smaller of the true and the false set, and the true set on a tie.
+
+    >>> KernelOfBooleanFunction("0111")
+    [ [ [ 0, 0 ] ], 0 ]
+    """
+    f = boolean(f)
+    points, value = kernel_of(f)
+    return KernelAndValue([Points(points, f.arity), value])
+
+
+def ReducedKernelOfBooleanFunction(points: Any) -> Sequence[Any]:
+    """For each point in order, the list of all points XOR that one.
+
+    >>> ReducedKernelOfBooleanFunction([[0, 1], [1, 0]])
+    [ [ [ 0, 0 ], [ 1, 1 ] ], [ [ 1, 1 ], [ 0, 0 ] ] ]
+    """
+    reduced = ReducedKernels(matrix_of(points, "the kernel"))
+    return reduced if len(reduced) > _LISTED else reduced[:]
+
+
+def IsInverseInKernel(f: Any) -> bool:
+    """Whether the kernel holds a point and its complement. Takes a function or a kernel.
+
+    >>> IsInverseInKernel("0110"), IsInverseInKernel([[0, 1], [1, 1]])
+    (True, False)
+    """
+    return tolerance.kernel_has_opposites(_function_or_kernel(f))
+
+
+def IsKernelContainingPrecedingVectors(f: Any) -> bool:
+    """Whether some reduced kernel is closed downwards. Takes a function or a kernel.
+
+    >>> IsKernelContainingPrecedingVectors("0110"), IsKernelContainingPrecedingVectors([[0, 1], [1, 1]])
+    (False, True)
+    """
+    return tolerance.kernel_is_closed(_function_or_kernel(f))
+
+
+def IsRKernelBiggerOfCombSum(f: Any) -> bool:
+    """Whether the kernel has 2**k points or more, where k is the least, over the reduced kernels, of the most ones.
+
+    Takes a function, a kernel or the reduced kernels.
+
+    >>> IsRKernelBiggerOfCombSum("0110"), IsRKernelBiggerOfCombSum("0001")
+    (False, True)
+    """
+    return tolerance.kernel_is_large_enough(_function_or_kernel(f))
+
+
+def matrix_of(points: Any, what: str) -> np.ndarray:
+    """Points as a matrix. Their entries may be elements of GF(2), and the kernel's value may come with them."""
+    if isinstance(points, Kernel) or (_is_nested(points) and len(points) == 2 and not isinstance(points[1], Iterable)):
+        points = points[0]
+    if isinstance(points, Points) and not points:
+        return np.zeros((0, points.width), np.uint8)
+    return point_matrix(list(map(digits, points)) if _is_nested(points) else points, what)
+
+
+def _is_nested(value: Any) -> bool:
+    """Whether it is a list of lists, as kernels are and truth vectors are not."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 1
+    return isinstance(value, (list, tuple, ReducedKernels)) and (not value or isinstance(value[0], (list, tuple)))
+
+
+def _function_or_kernel(value: Any) -> Any:
+    if not _is_nested(value):
+        return boolean(value)
+    # The pair with the value starts with the kernel, and any one reduced kernel has the same reduced kernels as that.
+    points = value[0] if len(value) and _is_nested(value[0]) else value
+    return Kernel(matrix_of(points, "the kernel"), 1)  # type: ignore[arg-type]

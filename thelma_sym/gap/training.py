@@ -1,0 +1,86 @@
+"""Thelma's five training rules. Each gives the trained element, or the empty list if training does not succeed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from thelma_sym import learning
+from thelma_sym.errors import InputError, brief
+from thelma_sym.gap.elements import element_or_no
+from thelma_sym.gap.functions import boolean
+from thelma_sym.gap.objects import ThresholdElement, numbered_element
+from thelma_sym.gap.text import List
+from thelma_sym.kernel.numbers import Exact, Number, exact, natural
+from thelma_sym.realization import realize
+
+_ROUNDS = 99
+
+
+def ThresholdElementTraining(element: Any, step: Number, f: Any, max_iter: int) -> ThresholdElement | List:
+    """The perceptron rule, from the given element, for at most ``max_iter`` passes.
+
+    >>> print(ThresholdElementTraining(ThresholdElement([0, -1], 0), 1, "0001", 100))
+    [[ 2, 1 ], 3]
+    """
+    return _perceptron(element, step, f, max_iter, batch=False)
+
+
+def ThresholdElementBatchTraining(element: Any, step: Number, f: Any, max_iter: int) -> ThresholdElement | List:
+    """The same, with the changes of a pass added at its end.
+
+    >>> print(ThresholdElementBatchTraining(ThresholdElement([0, 2], 2), 1, "0001", 100))
+    [[ 2, 2 ], 3]
+    """
+    return _perceptron(element, step, f, max_iter, batch=True)
+
+
+def WinnowAlgorithm(f: Any, step: Number, max_iter: int) -> ThresholdElement | List:
+    """Winnow, which sets the active weights to 0 on a false alarm. It makes ``max_iter - 1`` passes, and at least one.
+
+    >>> print(WinnowAlgorithm("0111", 2, 100), WinnowAlgorithm("0001", 2, 100))
+    [[ 1, 1 ], 1] [  ]
+    """
+    return _winnow(f, step, max_iter, "eliminate")
+
+
+def Winnow2Algorithm(f: Any, step: Number, max_iter: int) -> ThresholdElement | List:
+    """The same, but a false alarm divides the active weights by ``step``.
+
+    >>> print(Winnow2Algorithm("0001", 2, 100))
+    [[ 1/2, 1/2 ], 1]
+    """
+    return _winnow(f, step, max_iter, "divide")
+
+
+def STESynthesis(f: Any) -> ThresholdElement | List:
+    """Dertouzos's method. Where that gives up on a threshold function, the element is that of ``realize``.
+
+    >>> print(STESynthesis("0111"))
+    [[ 2, 2 ], 1]
+    """
+    f = boolean(f)
+    verdict = realize(f)
+    return element_or_no(verdict and (_trained(learning.dertouzos(f, max_rounds=_ROUNDS)) or verdict))
+
+
+def _perceptron(element: Any, step: Number, f: Any, max_iter: int, batch: bool) -> ThresholdElement | List:
+    start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
+    run = learning.perceptron(boolean(f, start.arity), start=start, rate=_step(step, 0), batch=batch, max_passes=passes)
+    return element_or_no(_trained(run))
+
+
+def _winnow(f: Any, step: Number, max_iter: int, demotion: str) -> ThresholdElement | List:
+    passes = max(1, natural(max_iter, "max_iter", 1) - 1)
+    return element_or_no(
+        _trained(learning.winnow(boolean(f), factor=_step(step, 1), demotion=demotion, max_passes=passes))
+    )
+
+
+def _step(step: Number, bound: int) -> Exact:
+    if (number := exact(step, "step")) <= bound:
+        raise InputError(f"step must be more than {bound}, not {brief(step)}")
+    return number
+
+
+def _trained(run: Any) -> Any:
+    return run.element if run.outcome == "converged" else None
