@@ -6,7 +6,9 @@ network of comparisons, and searched for among the keys.
 
 from __future__ import annotations
 
-from functools import cache, partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial, reduce
+from math import isqrt
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from thelma_sym.census.sizes import checked_size
 from thelma_sym.census.sweeps import sweep
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel import tables
-from thelma_sym.realization.lookup import BASE, MAX_INPUTS, PLACES, catalogue
+from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -54,40 +56,52 @@ def count_exhaustively(n: int, executor: Executor | None, progress: bool) -> int
     return sum(sweep(partial(_count_among, n), pieces, "sweeping", executor, progress))
 
 
-def keys_of(words: np.ndarray, n: int) -> np.ndarray:
-    """The key of the characteristic vector of each row of words."""
+def sorted_sizes(words: np.ndarray, n: int) -> list[np.ndarray]:
+    """The characteristic vector of each row of words, halved and rounded up: one array for each of its entries."""
     planes = np.ascontiguousarray(words.T)
-    twice = 2 * _ones(planes)
-    sizes = [abs(twice - (1 << n))]
+    count = _ones(planes)
+    sizes = [_distance(count, np.full_like(count, 1 << n - 1)) if n else np.ones_like(count)]
     for mask in _masks(n):
-        sizes.append(abs(4 * _ones(planes & mask.astype(planes.dtype)) - twice))
+        ones = _ones(planes & mask.astype(planes.dtype))
+        sizes.append(_distance(ones, count - ones))
         for i in reversed(range(len(sizes) - 1)):
             sizes[i], sizes[i + 1] = np.maximum(sizes[i], sizes[i + 1]), np.minimum(sizes[i], sizes[i + 1])
-    keys = np.zeros(len(words), np.uint64)
-    for size in sizes:
-        keys *= BASE
-        keys += (size << MAX_INPUTS - n >> 1).view(np.uint16)
-    return keys * np.uint64(PLACES[n])
-
-
-def digits_of(keys: np.ndarray, n: int) -> np.ndarray:
-    """The first n + 1 digits of each key: its characteristic vector, up to a factor."""
-    return (keys[:, None] // np.array(PLACES[: n + 1], np.uint64) % BASE).astype(np.uint8)
-
-
-@cache
-def rows_within(n: int) -> np.ndarray:
-    """The rows of the shipped table that belong to functions of n inputs."""
-    return np.flatnonzero(catalogue().weights[:, n + 1] == 0 if n < MAX_INPUTS else catalogue().keys)
+    return sizes
 
 
 def _ones(planes: np.ndarray) -> np.ndarray:
-    return np.bitwise_count(planes).sum(axis=0, dtype=np.int16)
+    """The ones in each table. The 256 of a full table wrap to 0, which leaves every distance that is taken right."""
+    return reduce(np.add, np.bitwise_count(planes))
+
+
+def _distance(first: np.ndarray, second: Any) -> np.ndarray:
+    return np.maximum(first, second) - np.minimum(first, second)
 
 
 @cache
 def _masks(n: int) -> list[np.ndarray]:
     return [tables.to_words(literal, n)[:, None] for literal in tables.columns(n)]
+
+
+def _keys(sizes: Iterable[np.ndarray], n: int) -> np.ndarray:
+    """One number for each vector. The squares of its entries sum to at most 4**(n-1), which bounds the k-th."""
+    first, *rest = sizes
+    keys = first.astype(np.uint32 if n <= 6 else np.uint64)
+    for k, size in enumerate(rest, 2):
+        keys *= isqrt(4 ** (n - 1) // k) + 1
+        keys += size
+    return keys
+
+
+@cache
+def _membership(n: int) -> Callable[[np.ndarray], np.ndarray]:
+    """The test of whether keys are those of threshold functions: an array of flags if that is small, else a search."""
+    known = _keys(catalogue().within(n).vectors.T[: n + 1] >> min(7, MAX_INPUTS - n), n)
+    if n > 5:
+        return lambda keys: known.take(known.searchsorted(keys), mode="clip") == keys
+    flags = np.zeros(known[-1] + 2, bool)
+    flags[known] = True
+    return partial(flags.take, mode="clip")
 
 
 def _count_among(n: int, piece: range) -> int:
@@ -96,7 +110,6 @@ def _count_among(n: int, piece: range) -> int:
 
 
 def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
-    known = catalogue().keys[rows_within(n)] if n < MAX_INPUTS else catalogue().keys
     answers, step = np.zeros(len(matrix), bool), _BLOCK // matrix.shape[1]
     for start in range(0, len(matrix), step):
         block = _narrowed(matrix[start : start + step], n)
@@ -106,8 +119,7 @@ def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
         both = low & high
         unate = np.flatnonzero(_all(both == low) | _all(both == high))
         if len(unate):
-            keys = keys_of(block.take(unate, axis=0), n)
-            answers[start + unate] = known.take(known.searchsorted(keys), mode="clip") == keys
+            answers[start:][unate] = _membership(n)(_keys(sorted_sizes(block.take(unate, axis=0), n), n))
     return answers
 
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from thelma_sym.census.batch import rows_within
 from thelma_sym.census.sizes import checked_choice, checked_size
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
@@ -63,7 +62,7 @@ def canonical_form(f: FunctionLike, kind: str = "np") -> ThresholdElement | Obst
 
 def _classes(n: int, kind: str) -> Iterator[ThresholdElement]:
     names, make = default_names(n + (kind == "self-dual")), ThresholdElement.from_integers
-    table = catalogue().weights[rows_within(n), : n + 1]
+    table = catalogue().within(n).weights[:, : n + 1]
     for start in range(0, len(table), 1024):
         for weights in map(tuple, table[start : start + 1024].tolist()):
             total = sum(weights) + 1

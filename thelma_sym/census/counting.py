@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym.census.batch import count_exhaustively, digits_of, rows_within
+from thelma_sym.census.batch import count_exhaustively
 from thelma_sym.census.enumeration import enumerated
 from thelma_sym.census.regular import count_regular
 from thelma_sym.census.sizes import checked_choice, checked_size
@@ -50,8 +50,8 @@ def count_threshold_functions(
         return count_exhaustively(n, executor, progress)
     if kind == "regular":
         return count_regular(n)
-    keys = catalogue().keys[rows_within(n)] if method == "table" else enumerated(n, executor, progress).keys
-    return _count(digits_of(keys, n), kind)
+    found = catalogue().within(n) if method == "table" else enumerated(n, executor, progress)
+    return _count(found.vectors[:, : n + 1], kind)
 
 
 def _count(vectors: np.ndarray, kind: str) -> int:

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym.census.batch import digits_of, keys_of
+from thelma_sym.census.batch import sorted_sizes
 from thelma_sym.census.bounds import lower_bounds
 from thelma_sym.census.regular import lowest_true, self_dual_tables
 from thelma_sym.census.sweeps import sweep
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.kernel import points, tables
-from thelma_sym.realization.lookup import WIDTH, Catalogue
+from thelma_sym.realization.lookup import MAX_INPUTS, WIDTH, Catalogue
 from thelma_sym.realization.posing import pose
 from thelma_sym.realization.solver import solve
 
@@ -33,27 +33,26 @@ def enumerated(n: int, executor: Executor | None = None, progress: bool = True) 
     candidates = list(self_dual_tables(n + 1))
     pieces = [candidates[start : start + _PIECE] for start in range(0, len(candidates), _PIECE)]
     found = sweep(partial(_realized, n), pieces, "enumerating", executor, progress)
-    keys, weights, least = map(np.concatenate, zip(*found))
-    order = keys.argsort()
-    return Catalogue(keys[order], weights[order], least[order])
+    vectors, weights, least = map(np.concatenate, zip(*found))
+    order = np.lexsort(vectors.T[::-1])
+    return Catalogue(vectors[order], weights[order], least[order])
 
 
 def _realized(n: int, candidates: list[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The keys, the weights and the flags of those regular self-dual functions of n + 1 inputs that are threshold."""
+    """The vectors, weights and flags of those regular self-dual functions of n + 1 inputs that are threshold."""
     signs = _lowest_points(candidates, n + 1)
     feasible, bounds = lower_bounds(signs)
     kept = [bits for bits, keep in zip(candidates, feasible) if keep]
-    keys = keys_of(_words([bits & tables.full(n) for bits in kept], n), n)
+    sizes = np.column_stack(sorted_sizes(_words([bits & tables.full(n) for bits in kept], n), n))
     # Symmetric variables can come in any order, so the bound of the last holds for all.
-    sizes = digits_of(keys, n)
     for i in reversed(range(n)):
         bounds[:, i] = np.where(sizes[:, i] == sizes[:, i + 1], bounds[:, i + 1], bounds[:, i])
     least = (np.einsum("brj,bj->br", signs[feasible], bounds) > 0).all(axis=1) & (np.diff(bounds) <= 0).all(axis=1)
     for index in np.flatnonzero(~least):
         bounds[index] = solve(pose(BooleanFunction.from_int(kept[index], n + 1))).weights  # type: ignore[union-attr, arg-type]
-    weights = np.zeros((len(kept), WIDTH), np.uint8)
-    weights[:, : n + 1] = bounds
-    return keys, weights, least
+    vectors, weights = np.zeros((2, len(kept), WIDTH), np.uint8)
+    vectors[:, : n + 1], weights[:, : n + 1] = sizes << min(7, MAX_INPUTS - n), bounds
+    return vectors, weights, least
 
 
 def _lowest_points(candidates: list[int], n: int) -> np.ndarray:

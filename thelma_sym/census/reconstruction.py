@@ -23,7 +23,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import Number, exact
 from thelma_sym.kernel.simplex import Simplex
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.lookup import WIDTH, element_with, with_bias
+from thelma_sym.realization.lookup import WIDTH, with_parameters, with_bias
 
 MAX_SEARCHED = 20
 
@@ -72,7 +72,7 @@ def _element(parameters: list[int], names: Names) -> ThresholdElement | None:
     if len(sizes) > 2 and (sizes[0] % 2 or len({size % 4 for size in sizes}) > 1):
         return None
     if len(sizes) <= WIDTH:
-        return element_with(parameters, names)
+        return with_parameters(parameters, names)
     if len(sizes) > MAX_SEARCHED + 1:
         raise LimitExceeded(f"at most {MAX_SEARCHED + 1} Chow parameters may differ from 0, and here {len(sizes)} do")
     if (found := _searched(sizes)) is None:

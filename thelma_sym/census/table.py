@@ -20,7 +20,7 @@ def main() -> None:
     draft = target.with_name(f"{target.name}.new")
     draft.write_bytes(found.to_bytes())
     draft.replace(target)
-    print(f"{target}: {len(found.keys):,} vectors, {found.least.sum():,} with least weights")
+    print(f"{target}: {len(found.least):,} vectors, {found.least.sum():,} with least weights")
 
 
 if __name__ == "__main__":

@@ -4,19 +4,16 @@ No other function has the Chow parameters of a threshold function (Chow, 1961). 
 exchanging one with the constant input, does the same to the parameters and to the weights. So the sorted absolute
 parameters, the *characteristic vector*, are a key to the sorted absolute weights, and a key that is missing is a "no".
 
-An unused variable adds a 0 to the vector and doubles the rest. Each vector is therefore kept as that of a function of
-8 inputs, halved: nine digits from 0 to 128, which make one 64-bit key. :mod:`thelma_sym.census.table` writes the file.
+An unused variable adds a 0 to the vector and doubles the rest. So one table serves every width: the parameters of n
+inputs, divided by 2**n, are kept as *digits*, in units of 1/128. :mod:`thelma_sym.census.table` writes the file.
 """
 
 from __future__ import annotations
 
 import os
 import zlib
-from bisect import bisect_left
-from collections.abc import Sequence
 from functools import cache
 from math import gcd
-from operator import mul
 
 import numpy as np
 
@@ -27,46 +24,40 @@ from thelma_sym.kernel.tables import columns
 
 MAX_INPUTS = 8
 WIDTH = MAX_INPUTS + 1
-BASE = 129
-#: The value of each digit of a key, the largest parameter first.
-PLACES = tuple(BASE**power for power in reversed(range(WIDTH)))
 PATH = os.path.join(os.path.dirname(__file__), "characteristic_vectors.bin")
 
-_RECORD = WIDTH + 1
+_BUCKETS = 65521
+_START = b"\xff"  # no digit or weight is this large, so a search can match only at the start of a record
 
 
 class Catalogue:
     """Characteristic vectors in ascending order, with weights for the self-dual function that has each."""
 
-    __slots__ = ("_keys", "_records", "keys", "least", "weights")
+    __slots__ = ("least", "vectors", "weights")
 
-    def __init__(self, keys: np.ndarray, weights: np.ndarray, least: np.ndarray) -> None:
-        self.keys = keys
-        #: One row a key, descending. Equal parameters have equal weights, and under that condition the sum is least.
+    def __init__(self, vectors: np.ndarray, weights: np.ndarray, least: np.ndarray) -> None:
+        #: One row of nine descending digits a class.
+        self.vectors = vectors
+        #: Equal digits have equal weights, and under that condition the sum is least.
         self.weights = weights
         #: Whether no integer realization at all has a smaller weight in any place.
         self.least = least
-        self._keys, self._records = keys.data, np.column_stack((weights, least)).tobytes()
+
+    def within(self, n: int) -> Catalogue:
+        """The part for functions of n inputs."""
+        kept = slice(None) if n == MAX_INPUTS else np.flatnonzero(self.vectors[:, n + 1] == 0)
+        return Catalogue(self.vectors[kept], self.weights[kept], self.least[kept])
 
     def to_bytes(self) -> bytes:
-        """The contents of the file: differences, which are small, with like bytes together, deflated."""
-        steps = np.diff(self.keys, prepend=np.uint64(0)).astype("<u8").view(np.uint8).reshape(-1, 8)
-        drops = np.diff(self.weights[:, ::-1], prepend=np.uint8(0))
-        return zlib.compress(np.column_stack((steps, drops, self.least)).T.tobytes(), 9)
+        """The contents of the file: column by column, the change from each row to the next, deflated."""
+        planes = np.column_stack((self.vectors, self.weights, self.least)).T
+        return zlib.compress(np.diff(planes, prepend=np.uint8(0)).tobytes(), 9)
 
     @staticmethod
     def from_bytes(data: bytes) -> Catalogue:
         """The inverse of :meth:`to_bytes`."""
-        planes = np.frombuffer(zlib.decompress(data), np.uint8).reshape(8 + _RECORD, -1).copy()
-        for place in range(9, 8 + WIDTH):
-            planes[place] += planes[place - 1]
-        keys = planes[:8].T.copy().view("<u8").cumsum(dtype=np.uint64)
-        return Catalogue(keys, planes[-2:7:-1].T, planes[-1].view(bool))
-
-    def record(self, key: int) -> bytes:
-        """The weights for a key, followed by the flag :attr:`least`; nothing if the key is missing."""
-        row = bisect_left(self._keys, key, 0, len(self._keys) - 1)
-        return self._records[_RECORD * row : _RECORD * row + _RECORD] if self._keys[row] == key else b""
+        rows = np.frombuffer(zlib.decompress(data), np.uint8).reshape(2 * WIDTH + 1, -1).cumsum(1, np.uint8).T
+        return Catalogue(rows[:, :WIDTH], rows[:, WIDTH:-1], rows[:, -1].view(bool))
 
 
 @cache
@@ -83,32 +74,50 @@ def look_up(f: BooleanFunction, least: bool = False) -> ThresholdElement | None:
     """
     names = f.names
     n = len(names)
-    if n <= MAX_INPUTS:
-        bits = f.bits
-        twice = 2 * bits.bit_count()
-        parameters = [4 * (bits & literal).bit_count() - twice for literal in columns(n)]
-    else:
-        twice = 2 * f.form.count()
-        if twice % (2 << n - MAX_INPUTS):
+    if n > MAX_INPUTS:
+        count = f.form.count()
+        if count % (1 << n - MAX_INPUTS):
             return None
-        parameters = [4 * true - twice for true in f.form.ones()[1]]
-    parameters.append(twice - (1 << n))
-    if n > MAX_INPUTS and (n + 1 - parameters.count(0) > WIDTH or gcd(*parameters) % (2 << n - MAX_INPUTS)):
-        return None
-    return element_with(parameters, names, least)
+        return with_parameters([*(4 * true - 2 * count for true in f.form.ones()[1]), 2 * count - (1 << n)], names, least)
+    bits, unit = f.bits, 512 >> n
+    count = bits.bit_count() * unit >> 1
+    digits = [(bits & literal).bit_count() * unit - count for literal in columns(n)]
+    digits.append(count - 128)
+    return _with_digits(digits, names, least)
 
 
-def element_with(parameters: Sequence[int], names: Names, least: bool = False) -> ThresholdElement | None:
-    """The element in the table with these Chow parameters, if there is one. They must make the digits of a key."""
-    sizes = sorted(map(abs, parameters), reverse=True)
-    record = catalogue().record(sum(map(mul, sizes, PLACES)) << MAX_INPUTS >> len(sizes))
-    if not record or (least and not record[WIDTH]):
+def with_parameters(parameters: list[int], names: Names, least: bool = False) -> ThresholdElement | None:
+    """The element in the table with these Chow parameters, none of which exceeds 2**n, if there is one."""
+    n = len(names)
+    if n + 1 - parameters.count(0) > WIDTH or 128 * gcd(*parameters) % (1 << n):
         return None
-    weight = dict(zip(sizes, record))
-    return with_bias([weight[b] if b > 0 else b and -weight[-b] for b in parameters], names)
+    return _with_digits([128 * b >> n for b in parameters], names, least)
 
 
 def with_bias(weights: list[int], names: Names) -> ThresholdElement:
     """The element for weights on inputs -1 and 1, the last for the constant input. It uses up the list."""
     bias = weights.pop()
-    return ThresholdElement.from_integers(tuple(weights), (sum(weights) - bias + 1) // 2, names)
+    return ThresholdElement.from_integers(tuple(weights), (sum(weights) - bias + 1) >> 1, names)
+
+
+def _with_digits(digits: list[int], names: Names, least: bool) -> ThresholdElement | None:
+    records, starts = _index()
+    vector = (bytes(sorted(map(abs, digits), reverse=True)) + b"\0\0\0\0\0\0\0\0")[:WIDTH]
+    bucket = int.from_bytes(vector) % _BUCKETS
+    at = records.find(_START + vector, starts[bucket], starts[bucket + 1]) + 1 + WIDTH
+    if at == WIDTH or (least and not records[at + WIDTH]):
+        return None
+    weight = bytes.maketrans(vector, records[at : at + WIDTH])
+    return with_bias([weight[digit] if digit > 0 else -weight[-digit] for digit in digits], names)
+
+
+@cache
+def _index() -> tuple[bytes, memoryview]:
+    """A hash table that costs no Python object an entry: the records by bucket, and where each bucket starts."""
+    table = catalogue()
+    hashes = sum(digits * np.uint32(pow(256, i, _BUCKETS)) for i, digits in enumerate(table.vectors.T[::-1]))
+    buckets = np.remainder(hashes, _BUCKETS).astype(np.uint16)
+    marks = np.full(len(buckets), ord(_START), np.uint8)
+    records = np.column_stack((marks, table.vectors, table.weights, table.least))
+    starts = np.bincount(buckets + 1, minlength=_BUCKETS + 1).cumsum() * records.shape[1]
+    return records.take(buckets.argsort(kind="stable"), axis=0).tobytes(), starts.astype(np.int32).data
