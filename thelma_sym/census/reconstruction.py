@@ -23,7 +23,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import Number, exact
 from thelma_sym.kernel.simplex import Simplex
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.lookup import WIDTH, with_parameters, with_bias
+from thelma_sym.realization.lookup import WIDTH, with_bias, with_parameters
 
 MAX_SEARCHED = 20
 

@@ -9,6 +9,7 @@ from thelma_sym.core.inputs import native
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
+from thelma_sym.realization.pairs import pair_obstruction
 from thelma_sym.realization.posing import pose
 from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import solve
@@ -51,4 +52,10 @@ def is_threshold(f: FunctionLike) -> bool:
 
 def _searched(f: Function) -> ThresholdElement | Obstruction:
     posed = pose(f)
-    return solve(posed) if isinstance(posed, Program) else posed
+    if not isinstance(posed, Program):
+        return posed
+    if isinstance(f, BooleanFunction) and f.arity <= MAX_INPUTS:
+        obstruction = pair_obstruction(f.bits, f.names)
+        assert obstruction is not None, "the look-up has said no"
+        return obstruction
+    return solve(posed)

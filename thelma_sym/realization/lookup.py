@@ -78,7 +78,9 @@ def look_up(f: BooleanFunction, least: bool = False) -> ThresholdElement | None:
         count = f.form.count()
         if count % (1 << n - MAX_INPUTS):
             return None
-        return with_parameters([*(4 * true - 2 * count for true in f.form.ones()[1]), 2 * count - (1 << n)], names, least)
+        return with_parameters(
+            [*(4 * true - 2 * count for true in f.form.ones()[1]), 2 * count - (1 << n)], names, least
+        )
     bits, unit = f.bits, 512 >> n
     count = bits.bit_count() * unit >> 1
     digits = [(bits & literal).bit_count() * unit - count for literal in columns(n)]
