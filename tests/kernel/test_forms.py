@@ -12,9 +12,8 @@ from thelma_sym.kernel import covers, formula
 from thelma_sym.kernel.diagrams.building import Diagrams
 from thelma_sym.kernel.diagrams.form import Diagram
 from thelma_sym.kernel.weighted import weighted_of
-from thelma_sym.realization.diagrammatic import diagram_program
+from thelma_sym.realization.diagrammatic import DiagramProgram
 from thelma_sym.realization.ordered import Ranking
-from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import solve
 
 tables = st.one_of(
@@ -114,5 +113,4 @@ def test_a_diagram_gets_the_verdict_of_its_table(vector, rng):
     f = ts.BooleanFunction.from_table(vector)
     if 0 < f.count() < len(vector):
         form = diagram(f, rng)
-        posed = diagram_program(form, f.names, Ranking(*form.ones()))
-        assert is_proof(solve(posed) if isinstance(posed, Program) else posed, vector)
+        assert is_proof(solve(DiagramProgram(f.names, Ranking(*form.ones()), form)), vector)

@@ -1,4 +1,4 @@
-"""Counting and searching straight from the weights of ``w.x >= T``, with no table and no diagram.
+"""Counting straight from the weights of ``w.x >= T``, with no table and no diagram.
 
 The number of subsets of each weight is a coefficient of the product of the 1 + z^w, which flint multiplies in a
 balanced tree. Leaving one factor out is a division, and needs only every w-th coefficient. When the weights are huge,
@@ -7,6 +7,7 @@ the sums of the two halves of the variables meet in the middle instead (Horowitz
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -16,11 +17,10 @@ from typing import Any
 import numpy as np
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import tables
+from thelma_sym.kernel import points, tables
 from thelma_sym.kernel.numbers import integer_type
-from thelma_sym.kernel.tables import Point
 
-MAX_PRODUCT_BITS = 1 << 31
+MAX_COUNT_BITS = 1 << 32
 MAX_HALF = 22  # variables whose sums are listed at once
 
 
@@ -34,41 +34,80 @@ def count_swings(sizes: Sequence[int], quota: int) -> tuple[int, dict[int, int]]
         return 1 << n, dict.fromkeys(sizes, 0)
     if n <= 2 * MAX_HALF and quota > 1 << n // 2:
         return _meet(sizes, quota)
-    below = _running_sums(sizes, quota, 0)
+    below = _running_sums(sizes, quota)
     return (1 << n) - int(below[-1]), {size: _window(below, size, 0) for size in set(sizes)}
 
 
 def swings_by_size(sizes: Sequence[int], quota: int) -> dict[int, list[int]]:
-    """For each size, its swings by the number of other members. Each count has its own lane of one long integer."""
+    """For each size, its swings by the number of other members."""
     n, mirrored = len(sizes), sum(sizes) + 1 - quota
     if mirrored < quota:
         return {size: counts[::-1] for size, counts in swings_by_size(sizes, mirrored).items()}
     if quota <= 0:
         return {size: [0] * n for size in sizes}
-    lane = n // 8 + 1
-    below, found = _running_sums(sizes, quota, 8 * lane), {}
+    if n <= 2 * MAX_HALF and quota > 1 << n // 2:
+        return _meet_by_size(sizes, quota)
+    lane = 4 * (n // 32 + 1)
+    below, found = _running_sums_by_size(sorted(sizes), quota), {}
     for size in set(sizes):
         packed = _window(below, size, 8 * lane).to_bytes(n * lane, "little")
         found[size] = [int.from_bytes(packed[k * lane : (k + 1) * lane], "little") for k in range(n)]
     return found
 
 
-def _running_sums(sizes: Sequence[int], quota: int, shift: int) -> list[Any]:
-    """For each s below the quota, the subsets of weight at most s, one of k members counting ``1 << shift * k``."""
+def _require_bits(bits: int) -> None:
+    if bits > MAX_COUNT_BITS:
+        raise LimitExceeded(f"counting from these weights needs more than {MAX_COUNT_BITS >> 23} MB of coefficients")
+
+
+def _running_sums(sizes: Sequence[int], quota: int) -> list[Any]:
+    """For each s below the quota, the number of subsets of weight at most s."""
     from flint import fmpz_poly
 
-    if quota * (len(sizes) * (shift + 1) + 64) > MAX_PRODUCT_BITS:
-        raise LimitExceeded(f"counting from these weights needs a polynomial of more than {MAX_PRODUCT_BITS >> 23} MB")
+    _require_bits(quota * (len(sizes) + 512))
     factors = []
     for size, times in sorted(Counter(sizes).items()):
         factors.append(factor := fmpz_poly())
         for k in reversed(range(min(times, (quota - 1) // size) + 1)):
-            factor[k * size] = comb(times, k) << shift * k
+            factor[k * size] = comb(times, k)
     while len(factors) > 1:
         factors.sort(key=lambda factor: -factor.length() * factor.height_bits())
         factors.append(factors.pop().mul_low(factors.pop(), quota))
     counts = factors[0].coeffs()
     return list(accumulate(counts + [0] * (quota - len(counts))))
+
+
+def _running_sums_by_size(sizes: Sequence[int], quota: int) -> list[int]:
+    """The same for ascending sizes, with the subsets of k members in lane k of a long integer.
+
+    The subsets of k members weigh at least as much as the first k and at most as much as the latest k. That band is a
+    small part of the table, which a product of polynomials could not exploit. A count is held as digits of 32 bits in
+    words of 64, so that carries can wait.
+    """
+    totals = [0, *accumulate(sizes)]
+    most, digits = bisect_left(totals, quota) - 1, len(sizes) // 32 + 1
+    _require_bits((most + 1) * quota * digits * 32)
+    bands = [np.zeros((quota - least, digits), np.uint64) for least in totals[: most + 1]]
+    bands[0][0, 0] = 1
+    for j, size in enumerate(sizes):
+        for k in reversed(range(min(j + 1, most))):
+            offset = size - sizes[k]
+            width = max(0, min(totals[j] - totals[j - k] - totals[k] + 1, len(bands[k + 1]) - offset))
+            bands[k + 1][offset : offset + width] += bands[k][:width]
+        if j % 28 == 27:
+            for band in bands:
+                _carry(band)
+    below = np.zeros((quota, most + 1, digits), "<u4")
+    for k in reversed(range(most + 1)):
+        below[totals[k] :, k] = _carry(_carry(bands.pop()).cumsum(axis=0))
+    return [int.from_bytes(line.tobytes(), "little") for line in below]
+
+
+def _carry(counts: np.ndarray) -> np.ndarray:
+    for place in range(counts.shape[1] - 1):
+        counts[:, place + 1] += counts[:, place] >> 32
+    counts &= 0xFFFFFFFF
+    return counts
 
 
 def _window(below: Sequence[Any], size: int, shift: int) -> int:
@@ -96,50 +135,26 @@ def _meet(sizes: Sequence[int], quota: int) -> tuple[int, dict[int, int]]:
     return count, swings
 
 
-def first_point(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> Point | None:
-    """The first point in row order at which two weighted sums both reach their bounds, if there is one.
-
-    Of the pairs of sums that the last variables can make, only those that no other pair beats in both matter: their
-    *front* (Nemhauser and Ullmann, 1969). It grows from the last variable up, until listing the first ones is cheaper.
-    """
-    n, terms = len(first), np.array([first, second], object).T
-    kind = integer_type(2 * (int(abs(terms).sum()) + abs(first_bound) + abs(second_bound)))
-    terms, needed = terms.astype(kind), np.array([first_bound, second_bound], kind)
-    # What the variables before each place leave to be made up, at the least and at the most.
-    least, most = (needed - np.cumsum([0 * needed, *clip(terms, 0)], axis=0) for clip in (np.maximum, np.minimum))
-
-    def widened(front: np.ndarray, i: int) -> np.ndarray:
-        sums = np.minimum(np.concatenate((front, front + terms[i][:, None]), axis=1), most[i][:, None])
-        sums = sums[:, (sums[0] >= least[i, 0]) & (sums[1] >= least[i, 1])]
-        sums = sums[:, np.argsort(sums[0], kind="stable")]
-        sums = sums[:, np.append(sums[1, :-1] > np.maximum.accumulate(sums[1, :0:-1])[::-1], True)[: sums.shape[1]]]
-        if sums.shape[1] >> MAX_HALF:
-            raise LimitExceeded(f"comparing these weights needs more than {1 << MAX_HALF:,} partial sums at a time")
-        return sums
-
-    def reaches(front: np.ndarray, first_needed: Any, second_needed: Any) -> Any:
-        place = np.searchsorted(front[0], first_needed)
-        return (place < front.shape[1]) & (front[1, np.minimum(place, front.shape[1] - 1)] >= second_needed)
-
-    # Only every so-many fronts are kept, and those between are made again on the way down.
-    stride, head = int(n**0.5) + 1, n
-    front: np.ndarray = np.zeros((2, 1), kind)
-    kept = {n: front}
-    while head > MAX_HALF or front.shape[1] < 1 << head:
-        if not front.shape[1]:
-            return None
-        head -= 1
-        front = widened(front, head)
-        if head % stride == 0:
-            kept[head] = front
-    starts = [needed[k] - tables.subset_sums(terms[:head, k].tolist(), kind) for k in (0, 1)]
-    if not (possible := reaches(front, *starts)).any():
-        return None
-    row = int(possible.argmax())
-    point, left = list(tables.point_of(row, head)), np.array([starts[0][row], starts[1][row]], kind)
-    for i in range(head, n):
-        for j in reversed(range(i + 1, min(place for place in kept if place > i))):
-            kept[j] = widened(kept[j + 1], j)
-        point.append(int(not reaches(kept.pop(i + 1), *left)))
-        left -= terms[i] * point[-1]
-    return tuple(point)
+def _meet_by_size(sizes: Sequence[int], quota: int) -> dict[int, list[int]]:
+    n, kind = len(sizes), integer_type(2 * sum(sizes))
+    halves = sizes[: n // 2], sizes[n // 2 :]
+    sums = [tables.subset_sums(half, kind) for half in halves]
+    orders = [np.argsort(side, kind="stable") for side in sums]
+    found = {}
+    for own, other in ((0, 1), (1, 0)):
+        m, rest = len(halves[own]), len(halves[other])
+        # Row r: of the r heaviest subsets of the other half, how many have 0, 1, 2, ... members.
+        heaviest = np.zeros((len(sums[other]) + 1, rest + 1), np.int32)
+        heaviest[np.arange(1, len(heaviest)), np.bitwise_count(orders[other][::-1])] = 1
+        heaviest.cumsum(axis=0, out=heaviest)
+        partners = len(sums[other]) - np.searchsorted(sums[other][orders[other]], quota - sums[own][orders[own]])
+        # Row i: the winning coalitions with variable i, by their size. The last row has all of them.
+        wins, members = np.zeros((m + 1, n + 1), np.int64), np.bitwise_count(orders[own])
+        for k in range(m + 1):
+            chosen = (members == k).nonzero()[0]
+            for part in np.array_split(chosen, len(chosen) // 4096 + 1):
+                wins[:, k : k + rest + 1] += np.einsum(
+                    "pi,pb->ib", points.from_rows(2 * orders[own][part] + 1, m + 1), heaviest[partners[part]], dtype=int
+                )
+        found |= dict(zip(halves[own], (wins[:m, 1:] - (wins[m] - wins[:m])[:, :-1]).tolist()))
+    return found

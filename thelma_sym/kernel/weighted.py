@@ -9,7 +9,7 @@ from math import gcd
 from typing import TYPE_CHECKING, Any
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import knapsack
+from thelma_sym.kernel import fronts, knapsack
 from thelma_sym.kernel.formula import Formula
 from thelma_sym.kernel.tables import Point
 
@@ -79,13 +79,10 @@ class Weighted:
         # In a monotone function a negative weight never matters, so it may as well be 0.
         weights = [max(0, weight) for weight in self.weights]
         with suppress(LimitExceeded):
-            if self.threshold < 1 << min(self.n // 2 + 4, 64):
-                found = knapsack.swings_by_size([weight for weight in weights if weight], self.threshold)
-                for _ in range(weights.count(0)):
-                    found = {
-                        size: [a + b for a, b in zip([*counts, 0], [0, *counts])] for size, counts in found.items()
-                    }
-                return [found.get(weight, []) for weight in weights]
+            found = knapsack.swings_by_size([weight for weight in weights if weight], self.threshold)
+            for _ in range(weights.count(0)):
+                found = {size: [a + b for a, b in zip([*counts, 0], [0, *counts])] for size, counts in found.items()}
+            return [found.get(weight, []) for weight in weights]
         return self.diagram.swings()
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
@@ -94,7 +91,7 @@ class Weighted:
             return None
         rest = [0 if i in setting else weight for i, weight in enumerate(self.weights)]
         with suppress(LimitExceeded):
-            point = knapsack.first_point(rest, self.threshold - kept, [-w for w in rest], negated + 1 - self.threshold)
+            point = fronts.first_point(rest, self.threshold - kept, [-w for w in rest], negated + 1 - self.threshold)
             return None if point is None else tuple(setting.get(i, value) for i, value in enumerate(point))
         return self.diagram.exceeds(setting)
 
@@ -103,7 +100,7 @@ class Weighted:
         if (self.weights, self.threshold) == (other.weights, other.threshold):
             return None
         found = [
-            knapsack.first_point(true.weights, true.threshold, [-w for w in false.weights], 1 - false.threshold)
+            fronts.first_point(true.weights, true.threshold, [-w for w in false.weights], 1 - false.threshold)
             for true, false in ((self, other), (other, self))
         ]
         return min((point for point in found if point is not None), default=None)

@@ -7,7 +7,7 @@ path. Symmetric variables share an unknown, so the size of the program follows t
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,24 +15,14 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.kernel.simplex import Combination
 from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
-
-if TYPE_CHECKING:
-    from thelma_sym.kernel.diagrams.form import Diagram
-
-
-def diagram_program(diagram: Any, names: Names, ranking: Ranking) -> DiagramProgram | Obstruction:
-    """The program of a diagram that is not constant, or an obstruction if it is not regular."""
-    for place in reversed(range(len(names))):
-        if (obstruction := broken_link(diagram, ranking.link(place), names)) is not None:
-            return obstruction
-    return DiagramProgram(names, ranking, diagram)
 
 
 class DiagramProgram(OrderedProgram):
     """Rows come from paths in the diagram as candidates call for them."""
 
-    def __init__(self, names: Names, ranking: Ranking, diagram: Diagram) -> None:
+    def __init__(self, names: Names, ranking: Ranking, diagram: Any) -> None:
         super().__init__(names, ranking)
         self.diagram = diagram
 
@@ -50,7 +40,7 @@ class DiagramProgram(OrderedProgram):
         return np.unique(self.rows(np.concatenate((true, false)), len(true)), axis=0)
 
     def first_rows(self) -> np.ndarray:
-        shift = max(0, self.ranking.strengths[0].bit_length() - 40)
+        shift = max(0, max(self.ranking.strengths, default=0).bit_length() - 40)
         return self._rows_near([(strength >> shift) + 1 for strength in self.ranking.strengths])
 
     def wrong(self, point: Sequence[int]) -> np.ndarray:
@@ -62,3 +52,10 @@ class DiagramProgram(OrderedProgram):
         if lowest_true + highest_false <= 0:
             return None
         return ThresholdElement.from_integers(tuple(self.spread(weights)), 1 - highest_false, self.names)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        # Testing regularity takes a pass over the diagram for each variable, so it waits until there is no element.
+        for place in reversed(range(len(self.names))):
+            if (obstruction := broken_link(self.diagram, self.ranking.link(place), self.names)) is not None:
+                return obstruction
+        return super().obstruction(refutation)

@@ -62,7 +62,7 @@ def broken_link(form: Form, link: dict[int, int], names: Names) -> Obstruction |
 
 
 class OrderedProgram(Program):
-    """What tables and diagrams share once a function is known to be regular and not constant."""
+    """What tables and diagrams share. The function is not constant, and an obstruction needs it to be regular."""
 
     def __init__(self, names: Names, ranking: Ranking) -> None:
         self.names, self.ranking = names, ranking

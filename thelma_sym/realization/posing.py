@@ -7,7 +7,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.forms import Table
-from thelma_sym.realization.diagrammatic import diagram_program
+from thelma_sym.realization.diagrammatic import DiagramProgram
 from thelma_sym.realization.listed import partial_program
 from thelma_sym.realization.ordered import Ranking
 from thelma_sym.realization.program import Program
@@ -15,7 +15,7 @@ from thelma_sym.realization.tabular import table_program
 
 
 def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obstruction:
-    """The separation program of f, or the verdict if that needs none: f is constant, or not regular.
+    """The separation program of f, or the verdict if that needs none: f is constant, or an irregular table.
 
     With ``grouped``, symmetric variables share a weight, and of columns that repeat each other only one gets any. That
     loses no verdict, but can lose an integer optimum.
@@ -26,11 +26,9 @@ def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obst
         true, ones = form.ones()
         if 0 < true < 1 << form.n:
             ranking = Ranking(true, ones, grouped)
-            return (
-                table_program(form.root, names, ranking)
-                if isinstance(form, Table)
-                else diagram_program(form, names, ranking)
-            )
+            if isinstance(form, Table):
+                return table_program(form.root, names, ranking)
+            return DiagramProgram(names, ranking, form)
     elif (true := f.count(1)) and f.count(0):
         return partial_program(f, grouped)
     return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)

@@ -15,23 +15,18 @@ from oxidd.bdd import BDDManager
 from oxidd.util import DDMemoryError
 
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.diagrams.graph import MAX_NODES, Graph, require_nodes
 from thelma_sym.kernel.evaluation import Algebra
 from thelma_sym.kernel.forms import Table
 from thelma_sym.kernel.formula import Formula
 from thelma_sym.kernel.numbers import integer_type
 
-MAX_NODES = 2_000_000
 MAX_LEVELS = 10_000  # oxidd recurses once a level
-_CAPACITY = 1 << 22  # a manager that overflows fails within about a second, and holds back Ctrl-C no longer
+_CAPACITY = 1 << 22
 _SHARED_NODES = 1 << 19
+_SURE_PAIRS = 1 << 24
 
 _local = threading.local()
-
-
-def require_nodes(count: int) -> None:
-    """Refuse a diagram that is too large."""
-    if count > MAX_NODES:
-        raise LimitExceeded(f"this needs a decision diagram of more than {MAX_NODES:,} nodes, which is the limit")
 
 
 def guarded(manager: Any, operation: Callable[..., Any], *args: Any) -> Any:
@@ -58,7 +53,7 @@ def roomy_manager(levels: int) -> Any:
     if manager is not None and manager.num_inner_nodes() > _SHARED_NODES:
         manager.gc()
     if manager is None or manager.num_inner_nodes() > _SHARED_NODES:
-        _local.manager, _local.process = BDDManager(_CAPACITY, 1 << 19, 1), os.getpid()
+        _local.manager, _local.process = BDDManager(_CAPACITY, 1 << 21, 1), os.getpid()
     _local.manager.add_vars(max(0, levels - _local.manager.num_vars()))
     return _local.manager
 
@@ -86,7 +81,7 @@ def assembled(manager: Any, top: Any, tests: Sequence[Any], split: Callable[[Any
     for level in range(len(tests)):
         layers.append({state: guarded(manager, split, state, level) for state in states})
         states = {successor for pair in layers[-1].values() for successor in pair}
-        require_nodes(total := total + len(states))
+        require_nodes(max(total := total + len(states), manager.approx_num_inner_nodes() - _SHARED_NODES))
     made = {state: leaf(state) for state in states}
     for test, layer in zip(tests[::-1], layers[::-1]):
         made = {state: guarded(manager, test.ite, made[high], made[low]) for state, (low, high) in layer.items()}
@@ -105,6 +100,9 @@ class Diagrams(Algebra):
         return self.leaves[name]
 
     def apply(self, operation: Callable[[Any, Any], Any], first: Any, second: Any) -> Any:
+        # oxidd cannot be interrupted, and crawls once its cache overflows. So the size of a large job is found first.
+        if first != second and first.node_count() * second.node_count() > _SURE_PAIRS:
+            require_nodes(Graph(first, len(self.leaves)).pairs(Graph(second, len(self.leaves))))
         return guarded(self.manager, operation, first, second)
 
     def table(self, bits: int, values: Sequence[Any]) -> Any:
@@ -128,23 +126,29 @@ def _shortfalls(sizes: Sequence[int], needed: int) -> list[tuple[np.ndarray, np.
     """The diagram of ``sizes.x >= needed``, as the successors of each level's nodes: 0 is true and the last is false.
 
     A node is the amount still needed. Rounding it up to a sum that the remaining sizes can make merges equal nodes, so
-    that even huge weights take at most about 2**(n/2) of them.
+    that even huge weights take at most about 2**(n/2) of them. Those sums are listed from the last level up, for as
+    long as they are fewer than the nodes.
     """
     kind, left = integer_type(2 * sum(sizes)), sum(sizes)
-    sums, makeable, total = np.zeros(1, kind), {}, 0
-    for level in reversed(range(len(sizes))):
-        makeable[level] = sums
-        if len(sums) >> level or (total := total + len(sums)) > MAX_NODES // 2:
-            break
-        sums = np.union1d(sums, sums + sizes[level])
     nodes, layers, total = np.array([needed], kind), [], 0
+    makeable = [np.zeros(1, kind)]  # by all sizes after the last level, the last but one, ...
     for level, size in enumerate(sizes):
+        while len(makeable) < len(sizes) - level and len(makeable[-1]) < len(nodes):
+            makeable.append(_distinct(makeable[-1], makeable[-1] + sizes[-len(makeable)]))
         left -= size
         after = np.clip(np.concatenate((nodes, nodes - size)), 0, left + 1)
-        if level in makeable:
-            after = np.append(makeable[level], np.array([left + 1], kind))[np.searchsorted(makeable[level], after)]
-        found, places = np.unique(np.concatenate((after, np.array([0, left + 1], kind))), return_inverse=True)
-        layers.append((places[: len(nodes)], places[len(nodes) : -2]))
+        if len(makeable) == len(sizes) - level:
+            sums = makeable.pop()
+            after = np.append(sums, np.array([left + 1], kind))[np.searchsorted(sums, after)]
+        found = _distinct(after, np.array([0, left + 1], kind))
+        places = np.searchsorted(found, after)
+        layers.append((places[: len(nodes)], places[len(nodes) :]))
         nodes = found[1:-1]
         require_nodes(total := total + len(nodes))
     return layers
+
+
+def _distinct(*runs: np.ndarray) -> np.ndarray:
+    """The union of ascending arrays. The stable sort merges them in linear time, which np.unique would not."""
+    merged = np.sort(np.concatenate(runs), kind="stable")
+    return merged[np.append(True, merged[1:] != merged[:-1])]

@@ -8,10 +8,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from oxidd.util import BooleanOperator
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.diagrams.building import Diagrams, assembled, guarded, require_nodes, variable_order
-from thelma_sym.kernel.diagrams.graph import Graph
+from thelma_sym.kernel.diagrams.building import Diagrams, assembled, guarded, variable_order
+from thelma_sym.kernel.diagrams.graph import Graph, require_nodes
 from thelma_sym.kernel.formula import Formula
 from thelma_sym.kernel.tables import Point
 
@@ -86,8 +87,11 @@ class Diagram:
         return [run.start for run in self.graph.runs for _ in run]
 
     def _restricted(self, setting: Mapping[int, int]) -> Any:
-        pairs = [(level, self._constants[value]) for level, value in setting.items()]
-        return guarded(self.manager, self.root.substitute, self.root.make_substitution(pairs))
+        cube = chosen = self._constants[1]
+        for level, value in setting.items():
+            chosen &= self.manager.var(level)
+            cube &= self.manager.var(level) if value else self.manager.not_var(level)
+        return guarded(self.manager, self.root.apply_exists, BooleanOperator.AND, cube, chosen)
 
     def influence(self, i: int) -> int:
         level = self._run_start[self.levels[i]]

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
-from math import comb
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
-from thelma_sym.kernel.diagrams.building import require_nodes
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.numbers import integer_type
+
+MAX_NODES = 2_000_000
+_VARIANTS = 256
+
+
+def require_nodes(count: int) -> None:
+    """Refuse a diagram that is too large."""
+    if count > MAX_NODES:
+        raise LimitExceeded(f"this needs a decision diagram of more than {MAX_NODES:,} nodes, which is the limit")
 
 
 class Graph:
@@ -51,16 +59,39 @@ class Graph:
             rest[span] = np.minimum(low, high)
         if rest[self.root] >= far:
             return None
-        at = np.full(1 + self.n * variants, self.root)
+        stride = self.n // _VARIANTS + 1
+        at = np.full(1 + len(range(0, self.n, stride)) * variants, self.root)
         found = np.empty((self.n, len(at)), bool)
         for level, weight in enumerate(weights):
             here = self.levels[at] == level
             found[level] = np.where(here, rises[at], weight < 0)
-            if variants:
-                found[level, level + 1] ^= True
+            if variants and level % stride == 0:
+                found[level, level // stride + 1] ^= True
             at = np.where(here, np.where(found[level], self.high[at], self.low[at]), at)
         least = int(rest[self.root]) + sum(weight for weight in weights if weight < 0)
         return least, found.T[at == len(self.levels) - 2 + value].view(np.uint8)
+
+    def pairs(self, other: Graph) -> int:
+        """How many pairs of inner nodes, one of each diagram, the points reach: the work of combining the two.
+
+        The count stops soon after it passes the limit.
+        """
+        waiting: list[list[np.ndarray]] = [[] for _ in range(self.n)]
+        own, theirs, total = np.array([self.root]), np.array([other.root]), 0
+        for level in range(self.n):
+            inner = np.maximum(self.levels[own], other.levels[theirs]) < self.n
+            codes, tops = (own << 32 | theirs)[inner], np.minimum(self.levels[own], other.levels[theirs])[inner]
+            for top in np.bincount(tops).nonzero()[0]:
+                waiting[top].append(codes[tops == top])
+            codes = np.sort(np.concatenate([codes[:0], *waiting[level]]))
+            codes, waiting[level] = codes[np.diff(codes, prepend=-1) > 0], []
+            if (total := total + len(codes)) > MAX_NODES:
+                break
+            own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
+        return total
+
+    def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
+        return np.where(self.levels[nodes] == level, (self.low[nodes], self.high[nodes]), nodes).ravel()
 
     @cached_property
     def runs(self) -> list[range]:
@@ -106,7 +137,7 @@ class Graph:
 
 
 def _binomials(m: int, y: Any) -> np.ndarray:
-    return _objects([comb(m, j) * y**j for j in range(m + 1)])
+    return _objects(list(accumulate(range(m), lambda term, j: term * y * (m - j) // (j + 1), initial=y**0)))
 
 
 def _objects(items: Sequence[Any]) -> np.ndarray:
