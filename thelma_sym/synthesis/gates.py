@@ -1,0 +1,126 @@
+"""All that is tried for one output gate, OR or AND, from the cheapest on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import inf, prod
+
+import numpy as np
+
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel import points
+from thelma_sym.synthesis import constructions, grids, structure
+from thelma_sym.synthesis.budget import FIRST, WORK, Budget
+from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts, facing
+from thelma_sym.synthesis.constructions import MAX_ELEMENTS
+from thelma_sym.synthesis.problem import Kind, Problem
+from thelma_sym.synthesis.search import Search
+
+EXACT_INPUTS = 6
+_CANDIDATES = 64  # points among which conflicts are sought without a table
+_MAX_SEED = 1 << 26  # elements times points, for the search to start from a known network
+
+
+class Attempt:
+    """The smallest network and the highest bound so far for a function that is not threshold, under one gate."""
+
+    def __init__(
+        self, f: Function, kinds: Sequence[Kind], obstruction: Obstruction, output: str, effort: float
+    ) -> None:
+        self.f, self.kinds, self.output, self.value = f, kinds, output, DECISIVE[output]
+        self._work, self._first_work = WORK * effort, FIRST * WORK * max(1, effort)
+        self._elements: list[ThresholdElement] | None = None
+        self._proof = Conflicts(output, 2, tuple(facing(obstruction, output).true_points), (obstruction,), f.names)
+        self._search: Search | None = None
+
+    @property
+    def size(self) -> float:
+        """The number of elements of the best network."""
+        return min(inf if self._elements is None else len(self._elements), self._search.size if self._search else inf)
+
+    @property
+    def bound(self) -> int:
+        """The proven least number of elements."""
+        return max(self._proof.bound, self._search.bounding.bound if self._search else 0)
+
+    def turns(self) -> Iterator[None]:
+        """Do the work, with a pause after each small part of it, at which the caller may stop."""
+        f = self.f
+        if isinstance(f, BooleanFunction):
+            self._offer(structure.written_elements(f, self.output))
+        yield
+        candidates = None
+        if 2 * prod(len(kind) + 1 for kind in self.kinds) <= 1 << f.arity:
+            grid = grids.grid_of(f, self.kinds)
+            if problem := grid and grid.problem(self.value, Budget()):
+                search = Search(problem)
+                yield from search.start(self._first_work)
+                yield from search.refine(self._work / 2 if grids.has_table(f) else self._work)
+                self._offer(self._fitted(search))
+                hardest = np.argsort(-search.covering.weights, kind="stable")
+                candidates = problem.corners(hardest[:_CANDIDATES])
+        yield
+        if isinstance(f, BooleanFunction) and not grids.has_table(f):
+            if candidates is None:
+                candidates = np.array(list(islice(f.form.extremal(self.value), _CANDIDATES)), np.uint8)
+            found = structure.conflicts_among(f, self.output, self.kinds, candidates)
+            self._proof = max(self._proof, found, key=lambda proof: proof.bound)
+            yield
+        if problem := grids.plain_problem(f, self.value, Budget()):
+            yield from self._searched(problem)
+        yield
+        self._offer(constructions.normal_form(f, self.output, self._most))
+        yield
+        if grids.has_table(f) and not (self._search and self._search.size < inf):
+            self._offer((yield from constructions.by_blocks(f, self.output, self._most)))
+        yield
+        if isinstance(f, BooleanFunction) and f.is_tabular and self.size < inf:
+            self._offer(constructions.classical(f, self.output, self._most))
+
+    def _searched(self, problem: Problem) -> Iterator[None]:
+        search = self._search = Search(problem)
+        yield from search.start(self._first_work)
+        if search.size == inf and self.bound <= MAX_ELEMENTS:
+            self._offer(constructions.normal_form(self.f, self.output, min(self._most, _MAX_SEED // problem.size)))
+        if self._elements and len(self._elements) * len(problem.points) <= _MAX_SEED:
+            sign = 2 * self.value - 1
+            search.covering.offer(problem.halfspace([sign * w for w in e.integers[0]]) for e in self._elements)
+        yield from search.refine(inf if self.f.arity <= EXACT_INPUTS else self._work)
+
+    @property
+    def _most(self) -> int:
+        """The most elements that a better network can have."""
+        return int(min(MAX_ELEMENTS, self.size - 1))
+
+    def _offer(self, elements: list[ThresholdElement] | None) -> None:
+        if elements and len(elements) <= self._most:
+            self._elements = elements
+
+    def _fitted(self, search: Search) -> list[ThresholdElement]:
+        return [element if self.value else ~element for element in search.elements(self._first_work)]
+
+    def elements(self) -> list[ThresholdElement]:
+        """The hidden elements of the best network. Of equally few, those that follow the structure of f win."""
+        if self._elements is not None and len(self._elements) == self.size:
+            return self._elements
+        assert self._search is not None
+        return self._fitted(self._search)
+
+    def proof(self) -> Conflicts:
+        """The proof of the bound."""
+        if self._search is None or self._search.bounding.bound < self._proof.bound:
+            return self._proof
+        problem, bounding = self._search.problem, self._search.bounding
+        used = set(bounding.points)
+        groups = {group: rows for group, rows in bounding.groups.items() if used.issuperset(group)}
+        if bounding.points is bounding.apart:
+            groups = {}
+        listed = tuple(
+            facing(problem.obstruction(rows, np.array(group)), self.output) for group, rows in groups.items()
+        )
+        chosen = points.to_tuples(problem.needed[bounding.points])
+        return Conflicts(self.output, bounding.bound, chosen, listed, self.f.names)

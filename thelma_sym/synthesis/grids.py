@@ -1,0 +1,156 @@
+"""Posing the covering problem of a function, on as few points as its structure allows.
+
+Symmetry. If literals can be exchanged freely, the function depends only on how many of each kind are 1. Its values then
+fill a small grid, and a cover of the grid is a cover of the cube, though perhaps not the smallest.
+
+Unateness. If lowering a coordinate keeps every barred point barred, a negative weight there can be replaced by 0, and
+the half-space only grows. So that weight is at least 0, only the lowest needed points have to be covered, and only the
+highest barred ones avoided. This loses nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from thelma_sym.core.coercion import Function, as_partial
+from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction
+from thelma_sym.core.names import Names
+from thelma_sym.core.partial import PartialFunction
+from thelma_sym.kernel import tables
+from thelma_sym.kernel.evaluation import Columns
+from thelma_sym.kernel.forms import Form, Table
+from thelma_sym.realization.listed import ListedProgram
+from thelma_sym.synthesis.budget import Budget
+from thelma_sym.synthesis.problem import Kind, Problem
+from thelma_sym.synthesis.trades import Trades
+
+MAX_GRID = 1 << 22  # cells
+MAX_POINTS = 1 << 20  # needed and barred together, after the reductions
+MAX_EXTREMAL = 1 << 13  # on each side, for a function without a table
+_UNDEFINED = -1
+
+
+class Grid(NamedTuple):
+    """The value of a function, or -1, for each count of the literals of each kind."""
+
+    names: Names
+    kinds: Sequence[Kind]
+    values: np.ndarray
+
+    def problem(self, value: int, budget: Budget) -> Problem | None:
+        """The problem of covering the cells with this value, unless it is too large."""
+        shape, needed, barred = self.values.shape, self.values == value, self.values == 1 - value
+        lowest, highest, signs = needed.copy(), barred.copy(), []
+        for axis, length in enumerate(shape):
+            need, bar, low, high = (
+                a.reshape(prod(shape[:axis]), length, -1) for a in (needed, barred, lowest, highest)
+            )
+            # A sign is of use only if some step in its direction leaves the barred points.
+            steps = {1: (np.s_[:, :-1], np.s_[:, 1:]), -1: (np.s_[:, 1:], np.s_[:, :-1])}
+            useless = [sign for sign, (below, above) in steps.items() if not (bar[below] > bar[above]).any()]
+            signs.append([sign for sign in steps if sign not in useless])
+            if useless:
+                below, above = steps[-useless[-1]]
+                low[above] &= ~need[below]
+                high[below] &= ~bar[above]
+        if np.count_nonzero(lowest) + np.count_nonzero(highest) > MAX_POINTS:
+            return None
+        is_plain = all(kind == [(i, 1)] for i, kind in enumerate(self.kinds)) and len(shape) == len(self.names)
+        trades = Trades(tables.from_array(barred.ravel()), len(shape)) if is_plain else None
+        return Problem(self.names, self.kinds, signs, self.cells(lowest), self.cells(highest), budget, trades)
+
+    def cells(self, chosen: np.ndarray) -> np.ndarray:
+        """The coordinates of the marked cells, as a matrix."""
+        places, matrix = chosen.ravel().nonzero()[0], np.empty((np.count_nonzero(chosen), chosen.ndim), np.int16)
+        for axis in reversed(range(chosen.ndim)):
+            places, matrix[:, axis] = np.divmod(places, chosen.shape[axis])
+        return matrix
+
+
+def has_table(f: Function) -> bool:
+    """Whether f is best treated as a table, and not as a diagram or a list of points."""
+    if isinstance(f, BooleanFunction):
+        return 1 << f.arity <= MAX_GRID
+    return f.arity <= 12 or (f.arity <= ALWAYS_TABLE and f.size << 4 >= 1 << f.arity)
+
+
+def singles(n: int) -> list[Kind]:
+    """The kinds of a plain problem."""
+    return [[(i, 1)] for i in range(n)]
+
+
+def kinds_of(f: Function) -> list[Kind]:
+    """The literals grouped by symmetry, negation allowed. Variables that do not matter are left out."""
+    if isinstance(f, PartialFunction) and not has_table(f):
+        return singles(f.arity)
+    forms: list[Form] = [f.form] if isinstance(f, BooleanFunction) else [Table(mask, f.arity) for mask in f.masks]
+
+    def is_invariant(setting: dict[int, int]) -> bool:
+        opposite = {i: 1 - value for i, value in setting.items()}
+        return all(form.exceeds(side) is None for form in forms for side in (setting, opposite))
+
+    count, ones = forms[0].ones()
+    kinds: list[list[tuple[int, int]]] = []
+    alike: dict[int, list[list[tuple[int, int]]]] = {}
+    for i in range(f.arity):
+        if not (strength := abs(2 * ones[i] - count)) and is_invariant({i: 1}):
+            continue
+        for kind, active in ((kind, active) for kind in alike.setdefault(strength, [])[::-1] for active in (1, 0)):
+            if is_invariant({kind[-1][0]: kind[-1][1], i: 1 - active}):
+                kind.append((i, active))
+                break
+        else:
+            kinds.append([(i, 1)])
+            alike[strength].append(kinds[-1])
+    return list(kinds)
+
+
+def grid_of(f: Function, kinds: Sequence[Kind]) -> Grid | None:
+    """The grid of f for kinds of symmetric literals, unless it is too large. Other variables are held at 0."""
+    shape, n = [len(kind) + 1 for kind in kinds], f.arity
+    if prod(shape) > MAX_GRID or (isinstance(f, PartialFunction) and not has_table(f)):
+        return None
+    if has_table(f):
+        rows = np.zeros(1, np.int32)
+        for kind in kinds:
+            steps = [(2 * active - 1) << (n - 1 - i) for i, active in kind]
+            rows = (rows[:, None] + np.cumsum([-sum(step for step in steps if step < 0), *steps])).ravel()
+        true, false = (tables.values_at(mask, n, rows) for mask in as_partial(f).masks)
+        return Grid(f.names, kinds, (2 * true.view(np.int8) + false + _UNDEFINED).astype(np.int8).reshape(shape))
+    assert isinstance(f, BooleanFunction)
+    columns = dict.fromkeys(f.names, 0)
+    for kind, counts in zip(kinds, np.indices(shape, sparse=True)):
+        for place, (i, active) in enumerate(kind):
+            columns[f.names[i]] = tables.from_array(np.broadcast_to((counts > place) == active, shape).ravel())
+    bits = Columns(prod(shape), columns).evaluate(f.formula)
+    return Grid(f.names, kinds, tables.to_array(bits, prod(shape)).view(np.int8).reshape(shape))
+
+
+def plain_problem(f: Function, value: int, budget: Budget) -> Problem | None:
+    """The problem of covering the points where f has this value, with a weight for each variable, unless too large."""
+    kinds = singles(f.arity)
+    if has_table(f):
+        grid = grid_of(f, kinds)
+        return grid and grid.problem(value, budget)
+    if isinstance(f, PartialFunction):
+        if f.size > MAX_POINTS:
+            return None
+        (matrix, values), used = f.listed, set(ListedProgram(f).columns)
+        signs: list[tuple[int, ...]] = [(1, -1) if i in used else () for i in range(f.arity)]
+        return Problem(f.names, kinds, signs, matrix[values == value], matrix[values != value], budget)
+    rises, falls = ([f.form.exceeds({i: side}) is not None for i in range(f.arity)] for side in (1, 0))
+    if any(up and down for up, down in zip(rises, falls)):
+        return None
+    negated = [name for name, down in zip(f.names, falls) if down]
+    form = (f.negate_inputs(negated) if negated else f).form
+    sides = [list(islice(form.extremal(side), MAX_EXTREMAL + 1)) for side in (value, 1 - value)]
+    if max(map(len, sides)) > MAX_EXTREMAL:
+        return None
+    needed, barred = (np.array(side, np.uint8) ^ np.array(falls, np.uint8) for side in sides)
+    signs = [((up - down) * (2 * value - 1),) if up or down else () for up, down in zip(rises, falls)]
+    return Problem(f.names, kinds, signs, needed, barred, budget)

@@ -1,0 +1,88 @@
+"""What :func:`synthesize` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.display import MAX_REPR, Displayed
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.network import Network
+from thelma_sym.errors import InputError, brief
+from thelma_sym.synthesis.conflicts import Conflicts
+
+
+def gates_of(output: Any) -> tuple[str, ...]:
+    """The gates on which a choice of output rests."""
+    if output is not None and (not isinstance(output, str) or output not in ("or", "and", "threshold")):
+        raise InputError(f"output must be 'or', 'and', 'threshold', or None for the better gate, not {brief(output)}")
+    return (output,) if output in ("or", "and") else ("or", "and")
+
+
+@dataclass(frozen=True, repr=False)
+class Synthesis(Displayed):
+    """A network, and the proofs of how few hidden elements any network with the requested ``output`` can have.
+
+    >>> from thelma_sym import synthesize
+    >>> s = synthesize("a & b | c & d")
+    >>> len(s.network.elements), s.lower_bound, s.is_optimal, s.verify("a & b | c & d")
+    (2, 2, True, True)
+    """
+
+    network: Network
+    #: One for the requested gate, and else one for OR and one for AND.
+    proofs: tuple[Conflicts, ...]
+    #: What was requested: "or", "and", "threshold", or None for the better of OR and AND.
+    output: str | None = None
+
+    def __post_init__(self) -> None:
+        gates = gates_of(self.output)
+        if not isinstance(self.network, Network):
+            raise InputError(f"network must be a Network, not {brief(self.network)}")
+        proofs = tuple(self.proofs) if isinstance(self.proofs, (tuple, list)) else ()
+        if tuple(isinstance(proof, Conflicts) and proof.output for proof in proofs) != gates:
+            raise InputError(f"proofs must list the Conflicts for {' and for '.join(map(repr, gates))}")
+        if self.output != "threshold" and self.network.output not in gates:
+            raise InputError(f"the network must be under {' or '.join(map(repr, gates))}")
+        object.__setattr__(self, "proofs", proofs)
+
+    @property
+    def lower_bound(self) -> int:
+        """No network with the requested output has fewer hidden elements."""
+        bound = min(proof.bound for proof in self.proofs)
+        # A threshold function of two hidden elements is an OR or an AND of them or their negations; of three, not.
+        return min(bound, 3) if self.output == "threshold" else bound
+
+    @property
+    def is_optimal(self) -> bool:
+        """Whether the network meets the bound. If not, it may still be the smallest."""
+        return len(self.network.elements) == self.lower_bound
+
+    @property
+    def function(self) -> BooleanFunction:
+        """The function that the network computes."""
+        return self.network.function
+
+    def verify(self, f: FunctionLike) -> bool:
+        """Whether the network agrees with ``f`` wherever that is defined, and the proofs of the bound hold."""
+        f = as_function(f)
+        return self.network.verify(f) and all(proof.verify(f) for proof in self.proofs)
+
+    def _verdict(self) -> str:
+        size, gate = len(self.network.elements), self.network.output
+        top = gate.upper() if isinstance(gate, str) else "a threshold element"
+        quality = "the fewest possible" if self.is_optimal else f"and at least {self.lower_bound} are needed"
+        return f"{size} hidden element{'s' * (size != 1)} under {top}, {quality}"
+
+    def __str__(self) -> str:
+        return f"{self._verdict()}\n{self.network}"
+
+    def __repr__(self) -> str:
+        parts = [repr(part) for part in (self.network, *self.proofs)]
+        text = f"Synthesis({parts[0]}, [{', '.join(parts[1:])}]{f', {self.output!r}' * bool(self.output)})"
+        is_whole = len(text) < MAX_REPR and not any(part.startswith("<") for part in parts)
+        return text if is_whole else f"<Synthesis: {self._verdict()}>"
+
+    def _latex(self, printer: Any = None) -> str:
+        return rf"\begin{{array}}{{l}} \text{{{self._verdict()}}} \\ {self.network._latex()} \end{{array}}"

@@ -1,0 +1,83 @@
+"""The search on one problem: the cover comes down and the bound goes up, until they meet or the work is spent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+
+import numpy as np
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.synthesis.bounding import Bounding
+from thelma_sym.synthesis.covering import Covering
+from thelma_sym.synthesis.piece import Piece
+from thelma_sym.synthesis.problem import Problem
+
+_TURN = 500  # work for each share
+_HEAD_START = 0.05  # of the work for the first cover
+
+
+class Search:
+    """The best cover and the best bound so far for one problem. Its course depends on nothing else."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.covering, self.bounding = problem, Covering(problem), Bounding(problem)
+
+    @property
+    def size(self) -> float:
+        """The number of half-spaces in the best cover."""
+        return inf if self.covering.best is None else len(self.covering.best)
+
+    def start(self, work: float) -> Iterator[None]:
+        """Find a first bound, and a first cover unless the rate of progress shows that the work will not do."""
+        budget = self.problem.budget
+        with budget.allowing(work):
+            self._spread()
+            start = budget.spent
+            while self.covering.best is None and not self.covering.is_hopeless:
+                yield
+                if budget.spent - start > work * (self.covering.extend() + _HEAD_START):
+                    return
+
+    def refine(self, work: float) -> Iterator[None]:
+        """In each turn, do a little of the kind of work that is furthest behind its share."""
+        budget, spent = self.problem.budget, {self._improve: 0, self._spread: 0, self._decide: 0}
+        with budget.allowing(work):
+            while self.bounding.bound < self.size < inf:
+                yield
+                # Colouring settles small covers, and only small ones.
+                shares = {self._improve: 8, self._spread: 1, self._decide: 8 if self.size <= 12 else 1}
+                job, start = min(shares, key=lambda job: spent[job] / shares[job]), budget.spent
+                while budget.spent < start + _TURN * shares[job] and self.bounding.bound < self.size:
+                    budget.charge(1)
+                    job()
+                spent[job] += budget.spent - start
+
+    def _improve(self) -> None:
+        if self.size > 2:
+            self.covering.step()
+        else:
+            self._decide()
+
+    def _spread(self) -> None:
+        self.bounding.spread(self.covering.weights)
+
+    def _decide(self) -> None:
+        if found := self.bounding.step():
+            self.covering.offer(found)
+
+    def elements(self, work: float) -> list[ThresholdElement]:
+        """The best cover with small weights: each half-space in turn is refitted to the points that need it."""
+        problem, cover = self.problem, list(self.covering.best or ())
+        count = sum((halfspace.covered for halfspace in cover), np.zeros(problem.size, int))
+        kept = dict(enumerate(cover))
+        with problem.budget.allowing(work):
+            for index in sorted(kept, key=lambda index: -sum(map(abs, cover[index].weights))):
+                count -= cover[index].covered
+                if count.all():
+                    del kept[index]
+                else:
+                    kept[index] = Piece(problem).joined((count == 0).nonzero()[0]).lightest()
+                    count += kept[index].covered
+        ranked = sorted(kept.values(), key=lambda halfspace: (-halfspace.covered.sum(), halfspace.weights))
+        return [problem.element(weights, threshold) for weights, threshold, _ in ranked]
