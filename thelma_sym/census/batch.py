@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MAX_EXHAUSTED = 5
 
-_BLOCK = 1 << 15  # words at a time, so that every temporary stays in the cache
+_BLOCK = 1 << 16  # words at a time, so that every temporary stays in the cache
 _PIECE = 1 << 19  # words in one task of an executor
 _RANGE = 1 << 24  # tables in one task of an exhaustive count
 
@@ -86,7 +86,7 @@ def _masks(n: int) -> list[np.ndarray]:
 def _keys(sizes: Iterable[np.ndarray], n: int) -> np.ndarray:
     """One number for each vector. The squares of its entries sum to at most 4**(n-1), which bounds the k-th."""
     first, *rest = sizes
-    keys = first.astype(np.uint32 if n <= 6 else np.uint64)
+    keys: np.ndarray = first.astype(np.uint32 if n <= 6 else np.uint64)
     for k, size in enumerate(rest, 2):
         keys *= isqrt(4 ** (n - 1) // k) + 1
         keys += size
