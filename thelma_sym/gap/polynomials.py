@@ -74,7 +74,7 @@ def polynomial_function(polynomial: Any, n: int | None = None) -> BooleanFunctio
 
 def polynomial_text(polynomial: Any) -> str:
     """A polynomial as GAP prints it: reduced modulo 2, from the highest degree down."""
-    names = _in_order(tuple(map(naming.name_of, polynomial.free_symbols)))
+    names = _in_order(naming.inferred_names(map(naming.name_of, polynomial.free_symbols)))
     terms = [
         "*".join(name + f"^{power}" * (power > 1) for name, power in zip(names, powers) if power) or "Z(2)^0"
         for powers, coefficient in _reduced(polynomial, names).terms(order="grlex")
