@@ -3,30 +3,19 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
 
-from thelma_sym.core.display import (
-    MAX_SHOWN,
-    Displayed,
-    html_table,
-    latex_name,
-    latex_number,
-    latex_table,
-    shortened,
-    text_table,
-)
+from thelma_sym.core.display import Displayed
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.kernel.numbers import Exact, Number, natural, written
+from thelma_sym.kernel.numbers import Number
 from thelma_sym.kernel.tables import Point
-from thelma_sym.learning.notation import brief_number, latex_point, rebuilding, text_point, unknown_names
+from thelma_sym.learning.notation import LATEX, Style, Tabulated, rebuilding, unknown_names
 from thelma_sym.learning.rule import Recipe, Rule
 
 _PAGE = 2048  # updates kept after indexing, so that a loop over the indices does not repeat the run for each
-_PRINTED = 200
-_COLUMNS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +48,11 @@ class Update(Displayed):
         return self.element.threshold
 
     def _latex(self, printer: Any = None) -> str:
-        cause = "" if self.point is None else rf"\text{{ at }} {latex_point(self.point)}"
+        cause = "" if self.point is None else rf"\text{{ at }} {LATEX.point(self.point)}"
         return rf"\text{{pass {self.pass_number}}}{cause}: \quad {self.element._latex()}"
 
 
-class History(Displayed, Sequence[Update]):
+class History(Tabulated, Sequence[Update]):
     """The sequence of the updates of a run. It prints as a table, whose first line is the start.
 
     >>> from thelma_sym import perceptron
@@ -117,40 +106,20 @@ class History(Displayed, Sequence[Update]):
         for index in indices:
             number, row = next(islice(steps, index - done, None))
             done = index + 1
-            point, target = (None, None) if row is None else (sample.point(row), int(sample.listed[1][row]))
+            point, target = (None, None) if row is None else sample.row(row)
             yield Update(number, point, target, rule.element())
 
-    def _cells(self, limit: int, number: Callable[[Exact], str], point: Callable[[Point], str], gap: str) -> Any:
-        indices = range(self._length)
-        shown = indices if self._length < limit else [*indices[: limit - limit // 4 - 2], *indices[-(limit // 4) :]]
-        rows = [["0", "", "", "", *map(number, self.start.exact)]]
-        for previous, index, update in zip([-1, *shown], shown, self._at(shown)):
-            rows += [[gap]] * (index > previous + 1)
-            cause = ["", ""] if update.point is None else [point(update.point), str(update.target)]
-            rows.append([str(index + 1), str(update.pass_number), *cause, *map(number, update.element.exact)])
-        return rows
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        header = [*map(style.name, ("update", "pass", "point", "target", *unknown_names(self._recipe.f.arity)))]
+        return header, "r" * len(header)
 
-    def _header(self) -> list[str]:
-        return ["update", "pass", "point", "target", *unknown_names(self._recipe.f.arity)]
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for index, update in zip(indices, self._at(indices)):
+            cause = ["", ""] if update.point is None else [style.point(update.point), str(update.target)]
+            yield [str(index + 1), str(update.pass_number), *cause, *map(style.number, update.element.exact)]
 
-    def table(self, limit: int | None = None) -> str:
-        """The table as text: all of it, or at most ``limit`` lines from its two ends."""
-        limit = self._length + 1 if limit is None else natural(limit, "limit", 4)
-        return text_table(self._header(), self._cells(limit, written, text_point, "..."))
-
-    def __str__(self) -> str:
-        return self.table(_PRINTED)
-
-    def _repr_html_(self) -> str:
-        rows = self._cells(MAX_SHOWN, brief_number, lambda point: "".join(shortened(text_point(point), "…")), "⋮")
-        return html_table(shortened(self._header(), "…", _COLUMNS), (shortened(row, "…", _COLUMNS) for row in rows))
-
-    def _latex(self, printer: Any = None) -> str:
-        header = shortened([*map(latex_name, self._header())], r"\cdots", _COLUMNS)
-        rows = self._cells(MAX_SHOWN, latex_number, latex_point, r"\vdots")
-        return latex_table(
-            header, [shortened(row, r"\cdots", _COLUMNS) for row in rows], "rrcc|".ljust(len(header) + 1, "r")
-        )
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        return [["0", "", "", "", *map(style.number, self.start.exact)], *lines]
 
     def __eq__(self, other: object) -> bool:
         return self._recipe == other._recipe if isinstance(other, History) else NotImplemented

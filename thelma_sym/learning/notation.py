@@ -1,32 +1,139 @@
-"""How unknowns, points and counts are written in this package's tables and messages."""
+"""How unknowns, points and inequalities are written, and the tables of them in text, HTML and LaTeX."""
 
 from __future__ import annotations
 
 import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import compress
+from typing import Any, NamedTuple
 
-from thelma_sym.core.display import MAX_REPR, shortened
-from thelma_sym.kernel.numbers import Exact, written
+from thelma_sym.core import display
+from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_name, shortened
+from thelma_sym.core.names import symbols_of
+from thelma_sym.kernel.numbers import Exact, natural, written
 from thelma_sym.kernel.tables import Point
 
+_PRINTED = 260  # lines, enough for the rows of 8 inputs
+_COLUMNS = 20
 
+
+@lru_cache(maxsize=8)
 def unknown_names(n: int) -> tuple[str, ...]:
     """w1 ... wn, the weights of the variables in their order, and T."""
     return (*(f"w{i}" for i in range(1, n + 1)), "T")
 
 
-def text_point(point: Point) -> str:
-    """A point as its digits."""
-    return "".join(map(str, point))
+@lru_cache(maxsize=8)
+def unknowns(n: int) -> tuple[Any, ...]:
+    """The same as sympy symbols."""
+    return symbols_of(unknown_names(n))
 
 
-def latex_point(point: Point) -> str:
-    """A point as its digits, without the middle ones if it is wide."""
-    return r"\mathtt{" + "".join(shortened(text_point(point), r"\ldots ")) + "}"
+def relation(point: Point, value: int) -> Any:
+    """The sympy relation that a row imposes."""
+    from sympy import Add, GreaterThan, StrictLessThan
+
+    symbols = unknowns(len(point))
+    total = Add(*compress(symbols, point))
+    return (GreaterThan if value else StrictLessThan)(total, symbols[-1], evaluate=False)
 
 
-def brief_number(value: Exact) -> str:
-    """A rational, without the middle digits of a very long one."""
-    return "/".join("".join(shortened(digits, "…", 40)) for digits in written(value).split("/"))
+class Style(NamedTuple):
+    """One way to write the parts of a table."""
+
+    words: Callable[[str], str]
+    name: Callable[[str], str]
+    number: Callable[[Exact], str]
+    digits: Callable[[str], str]
+    terms: Callable[[Iterable[Exact], Iterable[str]], str]
+    at_least: str
+    gap: str
+
+    def point(self, point: Point) -> str:
+        """A point as its digits."""
+        return self.digits("".join(map(str, point)))
+
+    def inequality(self, counts: Sequence[int], value: int, times: int = 1) -> str:
+        """The inequality of a row, or of the sum of so many rows of one value."""
+        left = self.terms(counts, map(self.name, unknown_names(len(counts))))
+        return f"{left} {self.at_least if value else '<'} {self.terms([times], 'T')}"
+
+
+def _cut(text: str, limit: int = 40) -> str:
+    return "".join(shortened(text, "…", limit))
+
+
+TEXT = Style(str, str, written, str, display.text_sum, ">=", "...")
+HTML = Style(
+    str,
+    str,
+    lambda value: "/".join(map(_cut, written(value).split("/"))),
+    _cut,
+    lambda weights, names: _cut(display.text_sum(weights, names), 160),
+    "≥",
+    "⋮",
+)
+LATEX = Style(
+    display.latex_text,
+    latex_name,
+    display.latex_number,
+    lambda digits: r"\mathtt{" + _cut(digits).replace("…", r"\ldots ") + "}",
+    display.latex_sum,
+    r"\geq",
+    r"\vdots",
+)
+
+
+class Tabulated(Displayed):
+    """A value that prints as a table, without its middle lines when it is long."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of entries."""
+
+    @abstractmethod
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        """The header, and an l or an r for each column."""
+
+    @abstractmethod
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterable[list[str]]:
+        """The cells of the entries at ascending indices."""
+
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        """The lines, with any that come before or after the entries."""
+        return lines
+
+    def _body(self, style: Style, limit: int) -> list[list[str]]:
+        indices = range(len(self))
+        if len(self) <= limit:
+            return self._framed(style, list(self._lines(style, indices)))
+        head, tail = limit - limit // 4, limit // 4
+        lines = list(self._lines(style, [*indices[:head], *indices[len(self) - tail :]]))
+        return self._framed(style, [*lines[:head], [style.gap], *lines[head:]])
+
+    def table(self, limit: int | None = None) -> str:
+        """The table as text: all of it, or ``limit`` entries from its two ends."""
+        header, align = self._columns(TEXT)
+        return display.text_table(
+            header, self._body(TEXT, len(self) if limit is None else natural(limit, "limit")), align
+        )
+
+    def __str__(self) -> str:
+        return self.table(_PRINTED)
+
+    def _repr_html_(self) -> str:
+        lines = [self._columns(HTML)[0], *self._body(HTML, MAX_SHOWN)]
+        header, *body = (shortened(line, "…", _COLUMNS) for line in lines)
+        return display.html_table(header, body)
+
+    def _latex(self, printer: Any = None) -> str:
+        header, align = self._columns(LATEX)
+        header, *body = (shortened(line, r"\cdots", _COLUMNS) for line in (header, *self._body(LATEX, MAX_SHOWN - 6)))
+        return display.latex_table(header, body, align[:_COLUMNS])
 
 
 def counted(number: int, noun: str) -> str:

@@ -70,7 +70,7 @@ class Run(Displayed):
         return f"{self._headline()}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
-        return rebuilding(repr(self.history.recipe), f"{self._headline()}: {self.outcome}")
+        return rebuilding(repr(self.history.recipe), f"Run of {self.f.arity} variables: {self.outcome}")
 
     def _latex(self, printer: Any = None) -> str:
         lines = [latex_text(self._headline() + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]

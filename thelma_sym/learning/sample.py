@@ -15,6 +15,7 @@ from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import checked_point, minterm_rows
 from thelma_sym.core.names import matched
+from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel import points, tables
 from thelma_sym.kernel.tables import Point
@@ -60,6 +61,14 @@ class Sample:
     def point(self, row: int) -> Point:
         """The point at a position."""
         return tuple(self.listed[0][row].tolist())
+
+    def row(self, row: int) -> tuple[Point, int]:
+        """The point at a position, and its value."""
+        return self.point(row), int(self.listed[1][row])
+
+    def selected(self, rows: np.ndarray) -> PartialFunction:
+        """The function on some of the rows, given as a mask or as ascending positions."""
+        return PartialFunction(self.names, listed=(self.listed[0][rows], self.listed[1][rows]))
 
     def aligned(self, element: Any, what: str) -> ThresholdElement:
         """The element in an argument, over the variables of the function in their order."""

@@ -1,0 +1,79 @@
+"""``thelma-sym train``."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from typing import Any
+
+from thelma_sym import learning
+from thelma_sym.cli import GAVE_UP, NO, YES
+from thelma_sym.cli.source import add_source, read_function
+from thelma_sym.core import Certificate
+from thelma_sym.errors import InputError
+from thelma_sym.kernel.numbers import natural
+
+# The options that each rule takes.
+_RULES = {
+    "perceptron": ("start", "rate", "batch", "order", "max_passes"),
+    "winnow": ("start", "factor", "demotion", "threshold", "order", "max_passes"),
+    "hebb": ("start", "rate", "encoding", "order"),
+    "dertouzos": ("max_passes",),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    add = parser.add_argument
+    add("--rule", choices=_RULES, default="perceptron", help="default: perceptron")
+    add("--start", type=_start, metavar="'0 -1; 0'", help="the first weights, followed by the threshold")
+    add("--rate", help="perceptron, hebb: a positive number such as 0.1 or 1/3 (default: 1)")
+    add("--batch", action="store_true", default=None, help="perceptron: add the changes of a pass at its end")
+    add("--factor", help="winnow: a number above 1 (default: 2)")
+    add("--demotion", choices=("divide", "eliminate"), help="winnow: what a false alarm does (default: divide)")
+    add("--threshold", help="winnow: the fixed threshold (default: half the number of inputs)")
+    add("--encoding", choices=("bipolar", "binary"), help="hebb: inputs as -1 and 1 (default), or as 0 and 1")
+    add("--order", type=_words, metavar="'11 10 01 00'", help="the points in the order of a pass (default: row order)")
+    add("--max-passes", type=int, metavar="N", help="the budget; for dertouzos, in rounds")
+    shown = parser.add_mutually_exclusive_group()
+    shown.add_argument("--history", action="store_true", help="print every update")
+    shown.add_argument("--json", action="store_true", help="print the function and its proof as a JSON document")
+    add("-o", "--output", metavar="FILE", help="save that document in FILE")
+
+
+def run(args: argparse.Namespace) -> int:
+    options = {name: value for names in _RULES.values() for name in names if (value := getattr(args, name)) is not None}
+    for name in options:
+        if name not in _RULES[args.rule]:
+            owners = " or ".join(rule for rule, names in _RULES.items() if name in names)
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {args.rule}; it needs --rule {owners}")
+    if args.rule == "dertouzos" and options:
+        options = {"max_rounds": natural(args.max_passes, "max_passes", 1)}
+    result: learning.Run = getattr(learning, args.rule)(read_function(args), **options)
+    proof = result.element or result.obstruction
+    if args.output and proof is not None:
+        from thelma_sym.formats import save
+
+        save(Certificate(result.f, proof), args.output)
+    if args.history:
+        print(result.history.table())
+    if not args.json:
+        print(result)
+    elif proof is not None:
+        from thelma_sym.formats import to_json
+
+        print(to_json(Certificate(result.f, proof)), end="")
+    if proof is None and (args.json or args.output):
+        print(f"thelma-sym: there is no proof to write: {result.reason}", file=sys.stderr)
+    return GAVE_UP if proof is None else YES if proof else NO
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;()\[\]]+", text)
+
+
+def _start(text: str) -> Any:
+    if not (numbers := _words(text)):
+        raise argparse.ArgumentTypeError("give the weights and then the threshold")
+    return numbers[:-1], numbers[-1]

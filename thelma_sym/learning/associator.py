@@ -1,0 +1,143 @@
+"""The pattern associator: a layer of elements on the same inputs, each trained by Hebb's rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from thelma_sym.core.coercion import Function, as_function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.inputs import point_matrix
+from thelma_sym.core.names import Names, name_of, union
+from thelma_sym.core.partial import PartialFunction
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel.numbers import Number, exact
+from thelma_sym.learning.hebb import hebb
+from thelma_sym.learning.notation import Style, Tabulated, counted, rebuilding, unknown_names
+from thelma_sym.learning.run import Outcome, Run
+
+_ROWS = (list, tuple, np.ndarray)
+
+
+def pattern_associator(
+    patterns: Any, targets: Any = None, *, rate: Number = 1, encoding: str = "bipolar", bias: bool = True
+) -> Associator:
+    """Learn to answer each pattern with its target, a pattern of outputs. The keywords are those of :func:`hebb`.
+
+    Entries are 0 and 1, or -1 and 1. Without ``targets``, the first argument is a list of functions, one for each
+    output, or a dict of them by name. Patterns that are orthogonal as -1 and 1 are always recalled rightly.
+
+    >>> memory = pattern_associator(["1100", "1010"], ["10", "01"])
+    >>> memory.weights, memory("1100"), memory.outcome
+    (((0, 2, -2, 0), (0, -2, 2, 0)), (1, 0), 'converged')
+    """
+    names, functions = _named(patterns) if targets is None else (None, _paired(patterns, targets))
+    if not functions:
+        raise InputError("the associator needs at least one output; give patterns and targets, or a list of functions")
+    runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias) for f in functions)
+    return Associator(names or tuple(f"y{i}" for i in range(1, len(runs) + 1)), runs)
+
+
+@dataclass(frozen=True, repr=False)
+class Associator(Tabulated):
+    """A trained layer. Called on a pattern, it gives the outputs as 0 and 1. It is truthy if it recalls every target.
+
+    >>> print(pattern_associator({"carry": "a & b", "sum": "a ^ b"}))
+    output  w1  w2  bias  outcome
+    carry    2   2    -2  converged
+    sum      0   0     0  impossible
+    """
+
+    #: The names of the outputs.
+    outputs: Names
+    #: The run of each output, with its outcome, its obstruction and its history.
+    runs: tuple[Run, ...]
+
+    @property
+    def outcome(self) -> Outcome:
+        """The outcome "converged" if every output has it, "impossible" if any has, and else "out_of_budget"."""
+        outcomes = {run.outcome for run in self.runs}
+        return "impossible" if "impossible" in outcomes else "converged" if self else "out_of_budget"
+
+    @property
+    def elements(self) -> tuple[ThresholdElement, ...]:
+        """The element of each output, right or wrong."""
+        return tuple(run.last for run in self.runs)
+
+    @property
+    def weights(self) -> tuple[tuple[Number, ...], ...]:
+        """The matrix of the weights, one row for each output, for inputs in the encoding of the training."""
+        return tuple(_encoded(run)[0] for run in self.runs)
+
+    @property
+    def biases(self) -> tuple[Number, ...]:
+        """The bias of each output, which fires when its weighted sum and its bias add up to at least 0."""
+        return tuple(_encoded(run)[1] for run in self.runs)
+
+    def __call__(self, *pattern: Any) -> tuple[int, ...]:
+        given = pattern[0] if len(pattern) == 1 and isinstance(pattern[0], Iterable) else pattern
+        point = given if isinstance(given, Mapping) else _matrix([given], "the pattern")[0].tolist()
+        return tuple(element(point) for element in self.elements)
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    def __bool__(self) -> bool:
+        return all(self.runs)
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        header = [*map(style.name, ("output", *unknown_names(self.runs[0].f.arity)[:-1], "bias", "outcome"))]
+        return header, "l" + "r" * (len(header) - 2) + "l"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for index in indices:
+            weights, bias = _encoded(run := self.runs[index])
+            numbers = (style.number(exact(number)) for number in (*weights, bias))
+            yield [style.name(self.outputs[index]), *numbers, style.words(run.outcome)]
+
+    def __repr__(self) -> str:
+        summary = f"Associator of {counted(len(self), 'output')}: {self.outcome}"
+        return rebuilding(f"Associator({self.outputs!r}, {self.runs!r})", summary)
+
+
+def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
+    is_binary = ("encoding", "binary") in run.history.recipe.options
+    return (run.last.weights, -run.last.threshold) if is_binary else run.last.bipolar
+
+
+def _matrix(patterns: Any, what: str) -> np.ndarray:
+    """Patterns as 0 and 1, with 0 for -1."""
+    if hasattr(patterns, "__array__"):
+        patterns = np.where(np.asarray(patterns) == -1, 0, patterns)
+    elif isinstance(patterns, Iterable) and not isinstance(patterns, str):
+        patterns = [
+            [0 if isinstance(x, Real) and x == -1 else x for x in row] if isinstance(row, _ROWS) else row
+            for row in patterns
+        ]
+    return point_matrix(patterns, what)
+
+
+def _paired(patterns: Any, targets: Any) -> list[Function]:
+    inputs, outputs = _matrix(patterns, "patterns"), _matrix(targets, "targets")
+    if len(inputs) != len(outputs):
+        raise InputError(f"there are {len(inputs)} patterns and {len(outputs)} targets; give one target for each")
+    return [PartialFunction.from_points(inputs[column == 1], inputs[column == 0]) for column in outputs.T]
+
+
+def _named(outputs: Any) -> tuple[Names | None, list[Function]]:
+    if not isinstance(outputs, (Mapping, Sequence)) or isinstance(outputs, str):
+        raise InputError(f"without targets, give a list or a dict of functions, not {brief(outputs)}")
+    is_named = isinstance(outputs, Mapping)
+    functions = [as_function(f) for f in (outputs.values() if isinstance(outputs, Mapping) else outputs)]
+    names: Names = ()
+    for f in functions:
+        names = union(names, f.names)
+    functions = [f.over(names) if isinstance(f, BooleanFunction) else f for f in functions]
+    if any(f.names != names for f in functions):
+        raise InputError(f"a partial function must have all the variables, {brief(names)}, in that order")
+    return tuple(map(name_of, outputs)) if is_named else None, functions

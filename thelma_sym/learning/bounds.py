@@ -1,0 +1,103 @@
+"""The mistake bounds of Novikoff (1962) and Littlestone (1988), exactly. They hold for every order of the rows."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from fractions import Fraction
+from math import floor, isqrt
+from operator import mul
+from typing import Any
+
+import numpy as np
+
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.numbers import Exact, Number, over_common_denominator
+from thelma_sym.learning.irredundant import border
+from thelma_sym.learning.linear import minimize
+from thelma_sym.learning.margins import lowest_row
+from thelma_sym.learning.nearest import nearest_point
+from thelma_sym.learning.rule import above, one_of
+from thelma_sym.learning.sample import Sample
+from thelma_sym.learning.winnow import DEMOTIONS
+
+_POWER_BITS = 1 << 20
+
+
+def novikoff_bound(f: FunctionLike, *, start: Any = None, rate: Number = 1, batch: bool = False) -> Number:
+    """The most mistakes that :func:`perceptron` can make with these arguments: an int, or oo if f is not threshold.
+
+    From the start 0 it is (R/gamma)**2, rounded down. R is the greatest length of a point (x, 1), and gamma the widest
+    margin of those points from a plane through the origin. In batches, R**2 is multiplied by the number of rows.
+
+    >>> novikoff_bound("a & b"), novikoff_bound("a & b", start=((0, -1), 0)), novikoff_bound("a ^ b")
+    (51, 55, oo)
+    """
+    sample, rate = Sample(f), above(rate, 0, "rate")
+    *weights, threshold = (0,) * (sample.n + 1) if start is None else sample.aligned(start, "start").exact
+    repeats = sample.size if one_of(batch, (False, True), "batch") else 1
+    if not sample.size:
+        return 0
+    rows = border(sample.f)
+    signed = rows.extended.view(np.int8) * (2 * rows.listed[1].view(np.int8) - 1)[:, None]
+    p, denominator = nearest_point(lambda w: lowest_row(signed, w).tolist(), sample.n + 1)
+    if not any(p):
+        return _infinity()
+    is_whole = sample.size == 1 << sample.n
+    radius = repeats * (sample.n + 1 if is_whole else int(sample.extended.sum(axis=1).max()))
+    # With a the start over the rate, k mistakes leave a vector v with p.v >= p.a + k|p|^2 and |v|^2 <= |a|^2 + kR^2.
+    # By Cauchy and Schwarz, k is at most the larger root of (p.a + k|p|^2)^2 = |p|^2 (|a|^2 + kR^2).
+    a = [Fraction(entry) / rate for entry in (*weights, -threshold)]
+    square, along = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
+    coefficients = square**2, square * (radius - 2 * along), square * sum(map(mul, a, a)) - along**2
+    (second, first, constant), _ = over_common_denominator(coefficients)
+    return (first + isqrt(first**2 + 4 * second * constant)) // (2 * second)
+
+
+def littlestone_bound(
+    f: FunctionLike, *, factor: Number = 2, demotion: str = "divide", threshold: Number = None
+) -> Number:
+    """The most mistakes that :func:`winnow` can make with these arguments: an int, or oo if the proof does not apply.
+
+    Elimination is covered on a disjunction of inputs. Division is covered if some weights of at least 0 give every
+    true point more than ``factor`` times the sum of every false point. The best such weights are used.
+
+    >>> littlestone_bound("a | b", demotion="eliminate"), littlestone_bound("a & b", factor="3/2")
+    (2, 36)
+    """
+    sample, alpha = Sample(f), Fraction(above(factor, 1, "factor"))
+    divides, n = one_of(demotion, DEMOTIONS, "demotion") == "divide", sample.n
+    theta = Fraction(n, 2) if threshold is None else above(threshold, 0, "threshold")
+    if not theta:
+        return _infinity() if sample.f.count(0) else 0
+    # The total weight stays positive, so u promotions allow at most ``spare + ratio*u`` demotions.
+    spare, ratio = (alpha * n / ((alpha - 1) * theta), alpha) if divides else (Fraction(n) / theta, alpha - 1)
+    # Let weights m >= 0 give true points at least t, and false points at most s. A promotion raises the sum of m times
+    # the exponents by at least t, a demotion lowers it by at most s, and no exponent passes ``height``. So with
+    # t - alpha*s >= 1 there are at most ``height*sum(m) + spare*s`` promotions. Elimination needs s = 0.
+    cost, scale = over_common_denominator([*[_height(alpha, theta)] * n, 0, spare])
+    conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
+    conditions += [] if divides else [[0] * n + [0, -1, 0]]
+    point = minimize(border(sample.f), cost, np.eye(n + 2, n + 3, dtype=int).tolist(), conditions)
+    if point is None:
+        return _infinity()
+    promotions = sum(map(mul, cost, point)) // (point[-1] * scale)
+    return promotions + floor(spare + ratio * promotions)
+
+
+def _height(factor: Fraction, threshold: Exact) -> int:
+    """The least exponent from 0 up at which a weight reaches the threshold, and so is not promoted again."""
+    top = 1
+    while factor**top < threshold:
+        top *= 2
+        if top * factor.numerator.bit_length() > _POWER_BITS:
+            raise LimitExceeded(
+                f"a weight would need over {_POWER_BITS:,} bits to reach the threshold; raise factor, or lower that"
+            )
+    return bisect_left(range(top), True, key=lambda exponent: factor**exponent >= threshold)
+
+
+def _infinity() -> Any:
+    from sympy import oo
+
+    return oo
