@@ -10,6 +10,7 @@ import numpy as np
 from thelma_sym.kernel.simplex import Combination
 
 _SCALE = 1 << 24
+_TRUSTED = 1e9  # beside larger values a margin of 1 is lost in HiGHS's tolerances
 _WORK_A_CALL = 2 * 10**8  # HiGHS holds back Ctrl-C, so it runs in slices of about this many multiplications
 _MAX_ITERATIONS = 1000  # for each unknown, in one solve
 
@@ -46,7 +47,7 @@ class Proposer:
             if model.getModelStatus() != self._status.kIterationLimit:
                 break
         values = np.array(model.getSolution().col_value)
-        if model.getModelStatus() != self._status.kOptimal or not (abs(values) < 1e100).all():
+        if model.getModelStatus() != self._status.kOptimal or not (abs(values) < _TRUSTED).all():
             return False
         self.point = [max(0, round(value * _SCALE)) for value in values.tolist()] + [_SCALE]
         return True

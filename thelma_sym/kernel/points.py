@@ -34,17 +34,18 @@ def keys(points: np.ndarray) -> np.ndarray:
     return packed.view(f"V{packed.shape[1]}").ravel()
 
 
-def dot(points: np.ndarray, weights: Sequence[int]) -> np.ndarray:
-    """``w.x`` for every point, exactly: int64 where that cannot overflow, else Python integers."""
-    if integer_type(2 * sum(map(abs, weights))) is object:
+def dot(points: np.ndarray, weights: Sequence[int], largest: int = 1) -> np.ndarray:
+    """``w.x`` for every point, exactly: int64 where that cannot overflow, else Python integers.
+
+    The entries of ``points`` may be any integers up to ``largest`` in size.
+    """
+    if integer_type(2 * largest * sum(map(abs, weights))) is object:
         # Split the weights into digits that int64 can add up, so that Python integers cost one step a digit.
-        digit = 61 - len(weights).bit_length()
-        low = dot(points, [weight & ((1 << digit) - 1) for weight in weights]).astype(object)
-        total, shift = low, digit
-        while integer_type(2 * sum(abs(weight >> shift) for weight in weights)) is object:
-            total += dot(points, [weight >> shift & ((1 << digit) - 1) for weight in weights]).astype(object) << shift
-            shift += digit
-        return total + (dot(points, [weight >> shift for weight in weights]).astype(object) << shift)
+        if (digit := 61 - (largest * len(weights)).bit_length()) < 16:
+            return points.dot(np.array(weights, object))
+        half = digit * max(1, max(map(abs, weights)).bit_length() // (2 * digit))
+        low = dot(points, [weight & ((1 << half) - 1) for weight in weights], largest)
+        return low + (dot(points, [weight >> half for weight in weights], largest).astype(object) << half)
     vector = np.array(weights, np.int64)
     if points.size <= _BLOCK:
         return points @ vector

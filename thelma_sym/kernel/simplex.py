@@ -17,6 +17,8 @@ from typing import TypeAlias
 import numpy as np
 
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.kernel.points import dot
 
 # Rows with positive multipliers. Those of x >= 0 are left out: they are whatever is needed to make up the sum.
 Combination: TypeAlias = list[tuple[list[int], int]]
@@ -74,13 +76,11 @@ class Simplex:
             return True
         d = len(self._basis)
         reach = (d + 1) * (max(1, int(abs(rows).max())) if largest is None else largest)
-        rows = np.concatenate((rows, np.eye(d, d + 1, dtype=np.int64)))
+        rows = np.concatenate((rows, np.eye(d, d + 1, dtype=np.int64)), dtype=integer_type(reach), casting="unsafe")
         while True:
             if self._bound * reach >= _ROOM:
                 self._make_room(reach)
-            if rows.dtype != self._frame.dtype:
-                rows = rows.astype(self._frame.dtype)
-            slack = rows.dot(self._frame[-1, 1:])
+            slack = rows.dot(self._frame[-1, 1:]) if self._bound else dot(rows, self.point, reach // (d + 1))
             worst = slack.argmin()
             if slack[worst] >= 0:
                 return True

@@ -14,7 +14,7 @@ import numpy as np
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.numbers import integer_type
+from thelma_sym.kernel.points import dot
 from thelma_sym.kernel.simplex import Combination
 from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
 
@@ -45,7 +45,7 @@ class DiagramProgram(OrderedProgram):
 
     def wrong(self, point: Sequence[int]) -> np.ndarray:
         rows = self._rows_near(self.weights(point[:-1]))
-        return rows[rows.dot(np.array(point, integer_type(2 * self.largest * sum(point)))) < 0]
+        return rows[dot(rows, point, self.largest) < 0]
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
         (lowest_true, _), (highest_false, _) = self._nearest(weights, False)
