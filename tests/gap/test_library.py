@@ -8,11 +8,11 @@ import pytest
 import thelma_sym as ts
 from thelma_sym import gap
 
-F = gap.LogicFunction(3, 2, [0, 0, 0, 0, 1, 1, 0, 1])
+F = gap.LogicFunction(3, 2, [0, 0, 1, 1, 0, 1, 1, 1])
 ELEMENT = gap.BooleanFunctionBySTE(F)
 NETWORK = gap.BooleanFunctionByNeuralNetworkDASG("00000110")
 #: The first parameters that stand for a function, an element or a network, and the other arguments by name.
-SUBJECTS = {"f", "x", "element", "network", "unit", "value"}
+SUBJECTS = {"f", "x", "element", "network", "value", "rule", "design", "functions", "elements"}
 ARGUMENTS = {"variable": "x2", "first": "x1", "second": "x2", "unknown": "w1", "order": gap.GF(9), "k": 2}
 
 
@@ -30,7 +30,7 @@ FUNCTIONS = [
 
 def outcome(function, subject, convert, path):
     """What the call returns and writes, or the kind of error."""
-    known = ARGUMENTS | {"path": path, "y": ELEMENT, "f": F, "element": ELEMENT}
+    known = ARGUMENTS | {"path": path, "file": path, "y": ELEMENT, "f": F, "element": ELEMENT}
     _, *others = required(function)
     try:
         result = function(convert(subject), **{name: convert(known[name]) for name in others})
@@ -61,3 +61,4 @@ def test_a_kernel_is_taken_as_one():
     kernel = gap.KernelOfBooleanFunction(F)
     for function in (ts.realize_by_tolerance, ts.best_staircase, ts.kernel_is_closed):
         assert function(kernel) == function(F)
+    assert list(ts.reduced_kernels(kernel)) == list(ts.reduced_kernels(F))

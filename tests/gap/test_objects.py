@@ -45,6 +45,7 @@ def test_an_object_comes_back_from_its_source_and_from_a_pickle(value):
 
 def test_the_source_of_the_values_of_the_library():
     assert to_gap(ts.realize("a & (b | c)")) == "ThresholdElement([ 2, 1, 1 ], 3)"
+    assert to_gap(synthesis := ts.synthesize("0110")) == to_gap(synthesis.network)
     assert to_gap(ts.as_function("1x0x")) == '"1x0x"'
     assert to_gap(sympy.Symbol("a") * sympy.Symbol("b") + 1) == "LogicFunction(2, 2, [ 1, 1, 1, 0 ])"
     assert to_gap(ts.Network([], "and", "a b")) == "NeuralNetwork([ ThresholdElement([ 0, 0 ], 0) ], fail)"
@@ -138,6 +139,11 @@ def test_random_elements_take_both_ends():
 def test_bad_input_names_its_cause(call, words):
     with pytest.raises(ts.InputError, match=words):
         call()
+
+
+def test_only_the_elements_of_gf2_are_coefficients():
+    with pytest.raises(TypeError):
+        Z(5) * sympy.Symbol("x")
 
 
 def test_the_power_sign_of_gap_is_explained():

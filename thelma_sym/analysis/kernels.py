@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from thelma_sym.core.coercion import FunctionLike, as_partial
-from thelma_sym.core.inputs import point_matrix
+from thelma_sym.core.inputs import native, point_matrix
 from thelma_sym.kernel.points import to_tuples
 from thelma_sym.kernel.tables import Point
 
@@ -35,5 +35,6 @@ def reduced_kernels(f: FunctionLike | Kernel) -> Iterator[tuple[Point, ...]]:
     >>> list(reduced_kernels("a ^ b"))
     [((0, 0), (1, 1)), ((1, 1), (0, 0))]
     """
+    f = native(f)
     matrix = point_matrix((f if isinstance(f, Kernel) else kernel_of(f)).points, "the kernel")
     return (to_tuples(matrix ^ anchor) for anchor in matrix)

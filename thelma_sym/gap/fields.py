@@ -29,8 +29,10 @@ class FFE(FieldNumber):
 
     def _sympy_(self) -> Any:
         """As a coefficient of a polynomial, such as ``x + Z(2)**0``."""
-        from sympy import Integer
+        from sympy import Integer, SympifyError
 
+        if self.order != 2:
+            raise SympifyError(self, "only the elements of GF(2) are coefficients")
         return Integer(int(self))
 
 

@@ -48,12 +48,14 @@ def Display(value: Any) -> None:
 
 
 def to_gap(value: Any) -> str:
-    """GAP source that rebuilds a function, an element or a network. A partial function is its string.
+    """GAP source that rebuilds a function, an element or a network.
+
+    A partial function gives its string, and the result of ``synthesize`` its network.
 
     >>> to_gap("a & ~b")
     'LogicFunction(2, 2, [ 0, 0, 1, 0 ])'
     """
-    value = as_gap(value)
+    value = as_gap(getattr(value, "network", value))
     if isinstance(value, GapObject):
         return value.source()
     if not is_polynomial(value) and isinstance(value := as_function(value), PartialFunction):
