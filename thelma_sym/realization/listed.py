@@ -46,7 +46,7 @@ class SignedProgram(Program):
         """Points, on ``columns``, and their values: all, or at least some of those that the candidate gets wrong."""
 
     @abstractmethod
-    def _completed(self, entries: Sequence[int]) -> Point:
+    def completed(self, entries: Sequence[int]) -> Point:
         """The defined point that has these entries on ``columns``."""
 
     def rows(self, matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -76,7 +76,7 @@ class SignedProgram(Program):
     def obstruction(self, refutation: Combination) -> Obstruction:
         sides: tuple[Counter[Point], Counter[Point]] = Counter(), Counter()
         for row, times in refutation:
-            sides[row[-1] < 0][self._completed([abs(entry) for entry in row[: len(self.columns)]])] += times
+            sides[row[-1] < 0][self.completed([abs(entry) for entry in row[: len(self.columns)]])] += times
         return reduced(*sides, self.names)
 
 
@@ -108,7 +108,7 @@ class ListedProgram(SignedProgram):
             return None
         return ThresholdElement.from_integers(self.spread(weights), threshold, self.names)
 
-    def _completed(self, entries: Sequence[int]) -> Point:
+    def completed(self, entries: Sequence[int]) -> Point:
         if len(self.columns) == len(self.names):
             return tuple(entries)
         return tuple(self.f.listed[0][(self.matrix == np.array(entries, np.uint8)).all(axis=1).argmax()].tolist())
@@ -146,7 +146,7 @@ class MaskProgram(SignedProgram):
             return None
         return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
 
-    def _completed(self, entries: Sequence[int]) -> Point:
+    def completed(self, entries: Sequence[int]) -> Point:
         return tuple(entries)
 
 
