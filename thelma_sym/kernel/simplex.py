@@ -75,49 +75,55 @@ class Simplex:
         if not len(rows):
             return True
         d = len(self._basis)
-        reach = (d + 1) * (max(1, int(abs(rows).max())) if largest is None else largest)
-        rows = np.concatenate((rows, np.eye(d, d + 1, dtype=np.int64)), dtype=integer_type(reach), casting="unsafe")
-        while True:
-            if self._bound * reach >= _ROOM:
-                self._make_room(reach)
-            slack = rows.dot(self._frame[-1, 1:]) if self._bound else dot(rows, self.point, reach // (d + 1))
-            worst = slack.argmin()
-            if slack[worst] >= 0:
-                return True
-            if not self._pivot(rows[worst], worst >= len(rows) - d):
-                return False
+        largest = max(1, int(abs(rows).max())) if largest is None else largest
+        # The rows of x >= 0 come first, and a column of zeros stands opposite the cost.
+        system = np.eye(d + len(rows), d + 2, 1, integer_type(largest))
+        system[d:, 1:] = rows
+        verdict, needed = None, (d + 1) * largest
+        while verdict is None:
+            self._make_room(needed)
+            verdict, needed = self._pivot(system, largest)
+        return verdict
 
-    def _pivot(self, row: np.ndarray, is_sign: bool) -> bool:
-        frame = self._frame
-        rates = frame[:, 1:].dot(row)
-        gains, costs = rates.tolist(), frame[:, 0].tolist()
-        k, pivot, price = -1, 0, 1
-        for j, gain in enumerate(gains):
-            if gain > 0:
-                difference = costs[j] * pivot - price * gain
-                if difference < 0 or (difference == 0 and self._precedes(j, gain, k, pivot)):
-                    k, pivot, price = j, gain, costs[j]
-        if k < 0:
-            self.refutation = self._combination([-gain for gain in gains])
-            self.refutation += [] if is_sign else [(row.tolist(), self._determinant)]
-            return False
-        growth = pivot + max(max(gains), -min(gains), self._determinant)
-        if self._bound * growth >= _ROOM:
-            self._make_room(growth)
-            frame = self._frame
-            rates = rates.astype(frame.dtype)
-        rates[k] = pivot - self._determinant  # leaves edge k as it is
-        change = rates[:, None] * frame[k]
-        if pivot == self._determinant == 1:
+    def _pivot(self, system: np.ndarray, largest: int) -> tuple[bool | None, int]:
+        """Pivot until there is a verdict, or until the entries need room to grow by the factor returned."""
+        frame, basis = self._frame, self._basis
+        d, vertex, prices = len(basis), frame[-1], frame[:, 0]
+        reach, rates = (d + 1) * largest, np.empty(d + 1, frame.dtype)
+        column = rates[:, None]
+        if self._bound:
+            system = system.astype(np.int64, copy=False)
+        while (bound := self._bound) * reach < _ROOM:
+            slack = system.dot(vertex) if bound else dot(system, vertex.tolist(), largest)
+            worst = int(slack.argmin())
+            if slack.item(worst) >= 0:
+                return True, 0
+            row, determinant = system[worst], self._determinant
+            gains, costs = frame.dot(row, rates).tolist(), prices.tolist()
+            k, pivot, price = -1, 0, 1
+            for j, gain in enumerate(gains):
+                if gain > 0:
+                    difference = costs[j] * pivot - price * gain
+                    if difference < 0 or (difference == 0 and self._precedes(j, gain, k, pivot)):
+                        k, pivot, price = j, gain, costs[j]
+            if k < 0:
+                self.refutation = self._combination([-gain for gain in gains])
+                self.refutation += [] if worst < d else [(row[1:].tolist(), determinant)]
+                return False, 0
+            gains.sort()
+            growth = 2 * gains[-1] - gains[0] + determinant
+            if bound * growth >= _ROOM:
+                return None, max(growth, reach)
+            rates[k] = pivot - determinant  # leaves edge k as it is
+            change = column.dot(frame[k, None])
+            if pivot != 1:
+                frame *= pivot
             frame -= change
-        else:
-            frame *= pivot
-            frame -= change
-            frame //= self._determinant
-        if frame.dtype != object:
-            self._bound = max(self._bound, self._bound * growth // self._determinant)
-        self._determinant, self._basis[k] = pivot, None if is_sign else row
-        return True
+            if determinant != 1:
+                frame //= determinant
+            self._bound, self._determinant = bound * growth // determinant, pivot
+            basis[k] = None if worst < d else row
+        return None, reach
 
     def _precedes(self, j: int, gain: int, k: int, pivot: int) -> bool:
         for first, second in zip(self._frame[j].tolist(), self._frame[k].tolist()):
@@ -127,10 +133,10 @@ class Simplex:
 
     def _make_room(self, factor: int) -> None:
         """Make sure that the entries can be multiplied by ``factor``. A bound of 0 stands for Python integers."""
-        if self._frame.dtype != object:
+        if self._bound * factor >= _ROOM:
             self._bound = int(abs(self._frame).max())
-        if self._frame.dtype == object or self._bound * factor >= _ROOM:
+        if self._bound * factor >= _ROOM:
             self._frame, self._bound = self._frame.astype(object), 0
 
     def _combination(self, multipliers: list[int]) -> Combination:
-        return [(row.tolist(), times) for row, times in zip(self._basis, multipliers) if times and row is not None]
+        return [(row[1:].tolist(), times) for row, times in zip(self._basis, multipliers) if times and row is not None]

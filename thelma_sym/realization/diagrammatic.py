@@ -37,7 +37,9 @@ class DiagramProgram(OrderedProgram):
 
     def _rows_near(self, weights: Sequence[int]) -> np.ndarray:
         (_, true), (_, false) = self._nearest(weights, True)
-        return np.unique(self.rows(np.concatenate((true, false)), len(true)), axis=0)
+        literals = (np.concatenate((true, false)) == np.array(self.ranking.active, np.uint8))[:, self.ranking.order]
+        profiles = literals.cumsum(axis=1, dtype=np.int32)[:, [end - 1 for end in self.ranking.ends]]
+        return np.unique(self.signed(profiles, len(true)), axis=0)
 
     def first_rows(self) -> np.ndarray:
         shift = max(0, max(self.ranking.strengths, default=0).bit_length() - 40)

@@ -69,15 +69,14 @@ class OrderedProgram(Program):
         self.cost = [*ranking.ends, 0]
         self.largest = len(names)
 
-    def rows(self, points: np.ndarray, true: int) -> np.ndarray:
-        """The rows of a matrix of points, of which the first ``true`` are true and the others false."""
-        ranking = self.ranking
-        literals = (points == np.array(ranking.active, np.uint8))[:, ranking.order]
-        rows = np.empty((len(points), len(ranking.ends) + 2), np.int64)
-        rows[:, :-2] = literals.cumsum(axis=1, dtype=np.int32)[:, [end - 1 for end in ranking.ends]]
-        rows[:, -2:] = -1, 0
+    def signed(self, profiles: np.ndarray, true: int) -> np.ndarray:
+        """The rows for a matrix of profiles, of which the first ``true`` are of true points and the others of false."""
+        rows = np.empty((len(profiles), len(self.cost) + 1), np.int64)
+        rows[:, :-2] = profiles
+        rows[:, -2] = -1
+        rows[:true, -1] = 0
         rows[true:, -1] = 1
-        rows[true:] *= -1
+        np.negative(rows[true:], rows[true:])
         return rows
 
     def weights(self, unknowns: Sequence[int]) -> list[int]:

@@ -8,13 +8,14 @@ all the others.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import points, tables
+from thelma_sym.kernel import tables
 from thelma_sym.kernel.forms import Table
 from thelma_sym.kernel.numbers import integer_type
 from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
@@ -54,7 +55,13 @@ class TableProgram(OrderedProgram):
     def __init__(self, names: Names, ranking: Ranking, true: np.ndarray, false: np.ndarray) -> None:
         super().__init__(names, ranking)
         self.true_count = len(true)
-        self.matrix = self.rows(points.from_rows(np.concatenate((true, false)), len(names)), len(true))
+        strides = [1 << (len(names) - 1 - i) for i in ranking.order]
+        negated = sum([stride for stride, i in zip(strides, ranking.order) if not ranking.active[i]])
+        prefixes = [0, *accumulate(strides)]
+        literals = np.concatenate((true, false)) ^ negated
+        self.matrix = self.signed(
+            np.bitwise_count(literals[:, None] & [prefixes[end] for end in ranking.ends]), len(true)
+        )
         self.is_explicit = len(self.matrix) <= _ALL_AT_ONCE
 
     def first_rows(self) -> np.ndarray:
