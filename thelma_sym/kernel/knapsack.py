@@ -140,7 +140,7 @@ def _meet_by_size(sizes: Sequence[int], quota: int) -> dict[int, list[int]]:
     halves = sizes[: n // 2], sizes[n // 2 :]
     sums = [tables.subset_sums(half, kind) for half in halves]
     orders = [np.argsort(side, kind="stable") for side in sums]
-    found = {}
+    found: dict[int, list[int]] = {}
     for own, other in ((0, 1), (1, 0)):
         m, rest = len(halves[own]), len(halves[other])
         # Row r: of the r heaviest subsets of the other half, how many have 0, 1, 2, ... members.

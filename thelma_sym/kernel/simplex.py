@@ -11,7 +11,7 @@ Entries live in int64 while a running bound shows that they fit, and in Python i
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -49,6 +49,8 @@ class Simplex:
         self._determinant = 1
         #: Once :meth:`satisfy` has failed: rows whose weighted sum has no positive entry and a negative last one.
         self.refutation: Combination = []
+        #: If set, each pivot first reports its work to this, in units of about a microsecond. It may raise.
+        self.meter: Callable[[int], object] | None = None
 
     @property
     def point(self) -> list[int]:
@@ -98,6 +100,8 @@ class Simplex:
             worst = int(slack.argmin())
             if slack.item(worst) >= 0:
                 return True, 0
+            if self.meter:
+                self.meter(24 + (d + 1) * (len(system) + 5 * d + 6) // (1000 if bound else 25))
             row, determinant = system[worst], self._determinant
             gains, costs = frame.dot(row, rates).tolist(), prices.tolist()
             k, pivot, price = -1, 0, 1

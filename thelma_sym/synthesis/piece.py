@@ -11,20 +11,7 @@ from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program, worst
 from thelma_sym.realization.solver import rounded, settle
-from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.problem import Halfspace, Problem
-
-
-class _Metered(Simplex):
-    """A simplex whose pivots are paid for."""
-
-    budget: Budget
-    height = 0
-
-    def _pivot(self, row: np.ndarray, is_sign: bool) -> bool:
-        cells = len(row) * (self.height + 6 * len(row))
-        self.budget.charge(24 + cells // (1000 if self._bound else 25))
-        return super()._pivot(row, is_sign)
 
 
 class Piece(Program):
@@ -38,7 +25,7 @@ class Piece(Program):
         self.members = np.zeros(problem.size, bool) if members is None else members
         self.cost = [len(problem.kinds[kind]) for kind, _ in problem.unknowns] + [0, 0]
         self._rows = problem.first_rows
-        self._simplex: _Metered | None = None
+        self._simplex: Simplex | None = None
         #: For each needed point, how far the present solution is above its threshold there.
         self.excess = self._sums = np.zeros(0, int)
 
@@ -47,11 +34,10 @@ class Piece(Program):
         newcomers = np.asarray(newcomers)
         piece = Piece(self.problem, self.members.copy())
         piece.members[newcomers] = True
-        simplex = _Metered(self.cost) if self._simplex is None else self._simplex.copy()
-        assert isinstance(simplex, _Metered)
+        simplex = Simplex(self.cost) if self._simplex is None else self._simplex.copy()
         rows = np.concatenate((self._rows, self.problem.rows(newcomers[: 4 * len(self.cost)])))
-        simplex.budget, simplex.height, piece._simplex = self.problem.budget, len(rows), simplex
-        simplex.budget.charge(60)
+        simplex.meter, piece._simplex = self.problem.budget.charge, simplex
+        self.problem.budget.charge(60)
         piece._rows = settle(piece, simplex, rows)
         return piece
 
