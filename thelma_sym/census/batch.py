@@ -148,7 +148,7 @@ def _checked_words(words: Any, n: int) -> np.ndarray:
         array = _from_integers(array.tolist())
     if array.shape == (0,):
         return np.zeros((0, width), np.uint64)
-    if array.dtype.kind not in "ui" or (n >= 6 and array.dtype.kind == "i" and array.itemsize < 8):
+    if array.dtype.kind not in "ui" or (n >= 6 and array.itemsize < 8):
         raise InputError(f"words must be an array of uint64, not of {array.dtype}")
     if array.shape[1:] != (width,) and (array.ndim != 1 or width > 1):
         shape = "(count,)" if width == 1 else f"(count, {width})"

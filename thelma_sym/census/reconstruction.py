@@ -98,7 +98,8 @@ def _searched(sizes: list[int]) -> list[int] | None:
         if sum(weight[b] * (b - c) for b, c in zip(sizes, found)) > 0:
             return None  # no function at all reaches these parameters
         gaps = list(accumulate(b - c for b, c in zip(sizes, found)))
-        rows = np.vstack((rows, [*(gaps[end - 1] for end in ends), -4]))
+        # Old rows may go: each cut moves the vertex up in the order of the simplex method, so none comes back.
+        rows = np.vstack((rows[-3 * len(ends) :], [*(gaps[end - 1] for end in ends), -4]))
         if not simplex.satisfy(rows):
             return None
         weight = dict(zip(reversed(levels), accumulate(simplex.point[-2::-1])))
