@@ -54,16 +54,18 @@ def cases():
         for kind, tables in kinds.items():
             label = f"{n} inputs, {kind}"
             yield Case(f"realize, {label}", each(ts.realize, tables, n), "no look-up", each(by_program, tables, n), 500)
-            words = np.tile([to_words(bits, n) for bits in tables], (200, 1))
+            words = np.tile([to_words(bits, n) for bits in tables], (60, 1))
             yield Case(
                 f"is_threshold_many, {label}",
                 lambda words=words, n=n: ts.is_threshold_many(words, n),
                 "is_threshold",
-                each(ts.is_threshold, tables * 200, n),
+                each(ts.is_threshold, tables * 60, n),
                 len(words),
             )
     sparse = [ts.ThresholdElement([0] * 8 + w, t).function.bits for w, t in (random_weights(rng, 8) for _ in range(50))]
-    yield Case("realize, 8 of 16 inputs matter", each(ts.realize, sparse, 16), "no look-up", each(by_program, sparse, 16), 50)
+    yield Case(
+        "realize, 8 of 16 inputs matter", each(ts.realize, sparse, 16), "no look-up", each(by_program, sparse, 16), 50
+    )
     for kind in ("all", "regular"):
         yield Case(f"count, 8 inputs, {kind}", lambda kind=kind: ts.count_threshold_functions(8, kind))
     for n in (7, 8):

@@ -16,10 +16,7 @@ STEP = 1 << 24
 
 def all_tables(pool):
     blocks = (np.arange(start, start + STEP, dtype=np.uint64) for start in range(0, 1 << 32, STEP))
-    found = [
-        block[ts.is_threshold_many(block, 5, executor=pool, progress=False)].tolist()
-        for block in blocks
-    ]
+    found = [block[ts.is_threshold_many(block, 5, executor=pool, progress=False)].tolist() for block in blocks]
     tables = [bits for block in found for bits in block]
     assert tables == sorted(element.function.bits for element in ts.threshold_functions(5))
     assert len(tables) == 94_572
@@ -51,7 +48,10 @@ def main():
         for name in [args.only] if args.only else checks:
             start, cpu = time.perf_counter(), time.process_time()
             report = checks[name](pool)
-            print(f"{report}: {time.perf_counter() - start:.0f} s, {time.process_time() - cpu:.0f} s of CPU here", flush=True)
+            print(
+                f"{report}: {time.perf_counter() - start:.0f} s, {time.process_time() - cpu:.0f} s of CPU here",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

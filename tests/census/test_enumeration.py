@@ -28,6 +28,14 @@ def test_a_sample_of_eight_inputs_is_remade_with_every_exception():
     assert np.array_equal(rows(made), rows(table)[chosen])
 
 
+def test_the_weights_agree_with_the_integer_search(monkeypatch):
+    monkeypatch.setattr("thelma_sym.realization.optimal.minimal.look_up", lambda f, least: None)
+    table = lookup.catalogue()
+    for row in np.union1d(np.flatnonzero(~table.least), np.arange(0, len(table.least), 5003)):
+        element = ts.ThresholdElement(weights := table.weights[row].tolist(), sum(weights) // 2 + 1)
+        assert ts.minimal_element(element, symmetric=True).weights == element.weights
+
+
 def test_every_row_has_the_parameters_of_its_weights():
     table, signs = lookup.catalogue(), 2 * np.array(cube(9)[:256], np.float32) - 1  # small integers: float32 is exact
     for start in range(0, len(table.least), 2048):

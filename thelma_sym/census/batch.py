@@ -26,7 +26,7 @@ MAX_EXHAUSTED = 5
 
 _BLOCK = 1 << 16  # words at a time, so that every temporary stays in the cache
 _PIECE = 1 << 19  # words in one task of an executor
-_RANGE = 1 << 24  # tables in one task of an exhaustive count
+_RANGE = 1 << 22  # tables in one task of an exhaustive count
 
 
 def is_threshold_many(words: Any, n: int, *, executor: Executor | None = None, progress: bool = True) -> np.ndarray:
@@ -98,10 +98,17 @@ def _membership(n: int) -> Callable[[np.ndarray], np.ndarray]:
     """The test of whether keys are those of threshold functions: an array of flags if that is small, else a search."""
     known = _keys(catalogue().within(n).vectors.T[: n + 1] >> min(7, MAX_INPUTS - n), n)
     if n > 5:
-        return lambda keys: known.take(known.searchsorted(keys), mode="clip") == keys
+        return partial(_are_among, known)
     flags = np.zeros(known[-1] + 2, bool)
     flags[known] = True
     return partial(flags.take, mode="clip")
+
+
+def _are_among(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """Searching in ascending order is several times quicker, the sort included."""
+    found, order = np.empty(len(keys), bool), keys.argsort()
+    found[order] = known.take(known.searchsorted(keys[order]), mode="clip") == keys[order]
+    return found
 
 
 def _count_among(n: int, piece: range) -> int:
