@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 
 from thelma_sym.core import inputs, parsing, printing, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, shortened
+from thelma_sym.core.display import MAX_REPR, latex_name, shortened
+from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel import covers, tables, wide
@@ -27,7 +28,7 @@ ALWAYS_TABLE = 20  # up to this many inputs a table is never much slower than a 
 Variables = Iterable[Variable] | None
 
 
-class BooleanFunction(Displayed):
+class BooleanFunction(Named):
     """A Boolean function of named variables, of any width.
 
     Two functions are equal when they have the same variables in the same order, and the same values.
@@ -39,7 +40,7 @@ class BooleanFunction(Displayed):
     True
     """
 
-    __slots__ = ("_bits", "_form", "_formula", "_names")
+    __slots__ = ("_bits", "_form", "_formula")
 
     def __init__(self, names: Names, definition: int | Formula) -> None:
         """Use the ``from_`` constructors: this one takes the library's internal forms."""
@@ -115,21 +116,6 @@ class BooleanFunction(Displayed):
     def constant(cls, value: int, variables: int | Iterable[Variable] = 0) -> BooleanFunction:
         """The constant 0 or 1. ``variables`` is a list of them, or their number."""
         return cls(inputs.counted_names(variables), constant(inputs.bit(value, "value")))
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
-
-    @property
-    def arity(self) -> int:
-        """The number of variables."""
-        return len(self._names)
 
     @property
     def bits(self) -> int:

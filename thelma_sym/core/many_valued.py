@@ -11,9 +11,9 @@ import numpy as np
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import as_total
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_name, latex_table
+from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
 from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.names import Names
+from thelma_sym.core.named import Named
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.numbers import natural
@@ -22,7 +22,7 @@ MAX_ROWS = 1 << 24
 MAX_RADIX = 1 << 30
 
 
-class ManyValuedFunction(Displayed):
+class ManyValuedFunction(Named):
     """A table of values from 0 to ``levels`` - 1, with the rows in lexicographic order.
 
     ``radices`` gives the number of values of each input, or one number for all. ``levels`` is by default that one
@@ -33,7 +33,7 @@ class ManyValuedFunction(Displayed):
     (1, (2, 3), 3)
     """
 
-    __slots__ = ("_array", "_levels", "_names")
+    __slots__ = ("_array", "_levels")
 
     def __init__(
         self, values: Any, radices: int | Iterable[int], levels: int | None = None, variables: Variables = None
@@ -54,21 +54,6 @@ class ManyValuedFunction(Displayed):
         self._array = array.astype(np.int32).reshape(shape)
         self._array.flags.writeable = False
         self._names = naming.checked_names(variables, len(shape))
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
-
-    @property
-    def arity(self) -> int:
-        """The number of variables."""
-        return len(self._names)
 
     @property
     def radices(self) -> tuple[int, ...]:

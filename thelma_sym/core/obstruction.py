@@ -10,15 +10,16 @@ from typing import Any
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_number, latex_table, shortened, text_table
+from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_table, shortened, text_table
 from thelma_sym.core.function import Variables
+from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.numbers import natural, written
 from thelma_sym.kernel.tables import Point
 
 
-class Obstruction(Displayed):
+class Obstruction(Named):
     """Equally many true and false points, with multiplicities, whose sums are equal. It is falsy.
 
     Weights would give the two sums the same value, yet put one at or above kT and the other below it. Each side is a
@@ -35,7 +36,7 @@ class Obstruction(Displayed):
     Any weights w and threshold T would need w.sum >= 2*T and w.sum < 2*T.
     """
 
-    __slots__ = ("_false", "_names", "_true")
+    __slots__ = ("_false", "_true")
 
     def __init__(self, true_points: Any, false_points: Any, variables: Variables = None) -> None:
         self._true, self._false = _side(true_points, "true_points"), _side(false_points, "false_points")
@@ -68,16 +69,6 @@ class Obstruction(Displayed):
     def size(self) -> int:
         """The number of points on a side, counted with multiplicity."""
         return sum(self._true.values())
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
 
     def verify(self, f: FunctionLike) -> bool:
         """Whether the sides balance, and ``f`` is true on one and false on the other. This takes only addition."""

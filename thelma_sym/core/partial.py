@@ -9,8 +9,9 @@ import numpy as np
 
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_name, latex_table, shortened
+from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, shortened
 from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction, Variables
+from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel import covers, points, tables
@@ -20,7 +21,7 @@ from thelma_sym.kernel.tables import Point
 MAX_LISTED = 1 << 24
 
 
-class PartialFunction(Displayed):
+class PartialFunction(Named):
     """A Boolean function with don't-cares, held as two tables or as a list of points of any width.
 
     >>> p = PartialFunction.from_table("1x001x0x")
@@ -30,7 +31,7 @@ class PartialFunction(Displayed):
     True
     """
 
-    __slots__ = ("_keys", "_listed", "_masks", "_names")
+    __slots__ = ("_keys", "_listed", "_masks")
 
     def __init__(
         self, names: Names, masks: tuple[int, int] | None = None, listed: tuple[np.ndarray, np.ndarray] | None = None
@@ -78,21 +79,6 @@ class PartialFunction(Displayed):
             point = brief(tuple(matrix[clash.argmax()].tolist()))
             raise InputError(f"the point {point} is listed as both true and false; remove it from one list")
         return cls(names, listed=(matrix[first], values[first]))
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
-
-    @property
-    def arity(self) -> int:
-        """The number of variables."""
-        return len(self._names)
 
     @property
     def masks(self) -> tuple[int, int]:

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import Any
 
 import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.display import Displayed
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names
+from thelma_sym.core.named import Named
 from thelma_sym.errors import InputError, brief
 
 
-class Unit(Displayed):
+class Unit(Named):
     """A device with named inputs and one output."""
 
-    __slots__ = ("_names",)
-    _names: Names
+    __slots__ = ()
 
     @property
     @abstractmethod
@@ -29,21 +26,6 @@ class Unit(Displayed):
     @abstractmethod
     def fires(self, points: np.ndarray) -> np.ndarray:
         """The output at each row of a matrix of 0 and 1, as an array of bool."""
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
-
-    @property
-    def arity(self) -> int:
-        """The number of variables."""
-        return len(self._names)
 
     def verify(self, f: FunctionLike) -> bool:
         """Whether it agrees with ``f`` wherever that is defined. No solver is involved.
