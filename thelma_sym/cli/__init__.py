@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 import thelma_sym
-from thelma_sym.errors import InputError, LimitExceeded
+from thelma_sym.errors import InputError, LimitExceeded, brief
 
-YES, NO, BAD_INPUT, GAVE_UP, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 130, 141
+YES, NO, BAD_INPUT, GAVE_UP, BUG, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 70, 130, 141
 
 COMMANDS = {
     "realize": "find weights for a function, or prove that there are none",
     "verify": "check the proofs in a saved file",
     "train": "learn weights with the perceptron, Winnow, Hebb's rule or Dertouzos's iteration",
     "network": "find a smallest network of threshold elements",
+    "convert": "write functions as a PLA, a truth table or JSON",
     "power": "compute the power indices of a voting rule",
     "count": "count threshold functions",
     "fit": "find a scorecard that classifies the rows of a CSV file",
@@ -33,9 +36,44 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    words = list(sys.argv[1:] if argv is None else argv)
     # Only integers and small arrays pass through numpy, and starting a BLAS thread pool would double the start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.stdout is None:
+        sys.stdout = io.StringIO()
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's alphabet
+    try:
+        try:
+            args = _parsed(list(sys.argv[1:] if argv is None else argv))
+            code: int = args.run(args)
+            return code
+        finally:
+            _flush()
+    except BrokenPipeError:
+        return BROKEN_PIPE
+    except (InputError, OSError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    except (LimitExceeded, MemoryError) as error:
+        complain(str(error) or "out of memory")
+        return GAVE_UP
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except Exception:  # Python's own exit code would read as "no"
+        sys.excepthook(*sys.exc_info())
+        complain("this is a bug in thelma-sym, and no verdict")
+        return BUG
+
+
+def complain(message: str) -> None:
+    """Write one line to standard error."""
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
+    with suppress(OSError):
+        print(f"thelma-sym: {line}", file=sys.stderr or io.StringIO())
+
+
+def _parsed(words: list[str]) -> argparse.Namespace:
     parser = _Parser(
         prog="thelma-sym",
         description="Exact threshold logic, with a proof for every verdict.",
@@ -43,28 +81,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {thelma_sym.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if words[:1] == [name]:  # a command loads only what it needs
+            module = import_module(f"{__name__}.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run, usage=subparser)
+    args, rest = parser.parse_known_args(words)
+    if len(rest) == 1 and getattr(args, "function", "") is None and not rest[0].strip("01xX-"):
+        args.function = rest.pop()  # a truth vector that starts with a don't-care looks like an option
+    if rest:
+        cure = "" if rest[0].startswith("-") else "; put an expression in quotes"
+        args.usage.error(f"unexpected argument {brief(rest[0])}{cure}")
+    return args
+
+
+def _flush() -> None:
     try:
-        for name, summary in COMMANDS.items():
-            subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-            if words[:1] == [name]:  # a command loads only what it needs
-                module = import_module(f"{__name__}.{name}")
-                module.configure(subparser)
-                subparser.set_defaults(run=module.run)
-        args = parser.parse_args(words)
-        code: int = args.run(args)
         sys.stdout.flush()
-        return code
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
-        return BROKEN_PIPE
-    except (InputError, OSError, UnicodeEncodeError) as error:
-        return _fail(str(error), BAD_INPUT)
-    except (LimitExceeded, MemoryError) as error:
-        return _fail(str(error) or "out of memory", GAVE_UP)
-    except KeyboardInterrupt:
-        return _fail("interrupted", INTERRUPTED)
-
-
-def _fail(message: str, code: int) -> int:
-    print(f"thelma-sym: {' '.join(message.splitlines())}", file=sys.stderr)
-    return code
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
+        raise

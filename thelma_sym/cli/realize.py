@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Mapping
 
-from thelma_sym.cli import NO, YES
-from thelma_sym.cli.source import add_source, read_function
-from thelma_sym.core import Certificate
+import thelma_sym
+from thelma_sym.cli.batch import Finding, add_batch, run_batch
+from thelma_sym.core import Obstruction, ThresholdElement
+from thelma_sym.kernel.numbers import written
+from thelma_sym.kernel.tables import Point
 from thelma_sym.realization import realize
+
+_WIDEST = 100  # characters of a proof in the summary
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_source(parser)
-    parser.add_argument("--json", action="store_true", help="print the function and its proof as a JSON document")
-    parser.add_argument("-o", "--output", metavar="FILE", help="save that document in FILE")
+    add_batch(parser)
+    parser.add_argument("--minimal", action="store_true", help="find weights of the least sum, proven so")
 
 
 def run(args: argparse.Namespace) -> int:
-    f = read_function(args)
-    proof = realize(f)
-    if args.output:
-        from thelma_sym.formats import save
+    decide = thelma_sym.minimal_element if args.minimal else realize
+    return run_batch(args, lambda f: _finding(decide(f)), ["threshold", "proof"], "ll")
 
-        save(Certificate(f, proof), args.output)
-    if args.json:
-        from thelma_sym.formats import to_json
 
-        print(to_json(Certificate(f, proof)), end="")
-    else:
-        print(f"Threshold: {proof}" if proof else proof)
-    return YES if proof else NO
+def _finding(proof: ThresholdElement | Obstruction) -> Finding:
+    if isinstance(proof, ThresholdElement):
+        short = line if len(line := str(proof)) <= _WIDEST else f"{line[: _WIDEST - 35]} ... {line[-30:]}"
+        return Finding(proof, ["yes", short], lambda: f"Threshold: {line}")
+    short = f"true {_sum(proof.true_points)} = false {_sum(proof.false_points)}"
+    if len(short) > _WIDEST:
+        short = f"{written(proof.size)} true and as many false points have the same sum"
+    return Finding(proof, ["no", short], proof.__str__)
+
+
+def _sum(side: Mapping[Point, int]) -> str:
+    return " + ".join(f"{written(times)}*" * (times > 1) + "".join(map(str, point)) for point, times in side.items())

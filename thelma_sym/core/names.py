@@ -15,6 +15,7 @@ Variable: TypeAlias = Any  # a string or a sympy Symbol
 Names: TypeAlias = tuple[str, ...]
 
 MAX_VARIABLES = 1_000_000
+_NUMBER = re.compile("([0-9]+)")
 
 
 class _SymbolName(str):
@@ -117,7 +118,10 @@ def ranges(names: Iterable[str]) -> str:
     return ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
-def _natural_key(name: str) -> tuple[list[Any], str]:
-    pieces: list[Any] = re.split(r"([0-9]+)", name)
-    pieces[1::2] = [(len(digits.lstrip("0")), digits.lstrip("0")) for digits in pieces[1::2]]
-    return pieces, name
+def _natural_key(name: str) -> str:
+    """Each number gets its length in front. One flat string sorts much faster than a list of pieces."""
+    pieces = _NUMBER.split(name)
+    for i in range(1, len(pieces), 2):
+        digits = pieces[i].lstrip("0")
+        pieces[i] = f"\0{len(digits):9}{digits}"
+    return f"{''.join(pieces)}\0\0{name}"

@@ -1,123 +1,63 @@
 """Reading logic expressions and GF(2) polynomials from text. The text is never evaluated.
 
-Brackets are resolved from the inside out with a stack, and each bracket-free piece is split at its loosest operator.
-So nothing recurses on length or depth, and long sums are cut up by ``str.split``.
+Each piece without brackets is split at its loosest operator. So nothing recurses on length, and long sums are cut up by
+``str.split``.
 """
 
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant, variable
-from thelma_sym.kernel.numbers import MAX_EXPONENT, Exact, exact
+from thelma_sym.core.brackets import CONSTANTS, NAME, Reader, without_comments
+from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel.allowance import size
+from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant
+from thelma_sym.kernel.numbers import Exact, exact
 
-MAX_DEPTH = 10_000
-MAX_LENGTH = 20_000_000
-
-_NAME = re.compile(r"[^\W\d]\w*(?:\[[0-9]+\])?")
-_DECIMAL = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][0-9]+)?")
-_CONSTANTS = {"true": 1, "false": 0}
+_SIGNED_EXPONENT = re.compile(r"(?<![\w.])(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)[eE][+-][0-9]++")
+# The commonest pieces of a long text, which take a shorter way.
+_LITERAL = re.compile(rf"\s*+(~?)({NAME.pattern})\s*+")
+_TERM = re.compile(rf"\s*+(?:([0-9]{{1,18}}) ?\* ?)?({NAME.pattern})\s*+")
+_CALLED = re.compile(r"\b[^\W\d]\w*+$")
+_GATES = {"↔": "Equivalent", "|": "Or", "^": "Xor", "&": "And"}
 _CALLS = {name.lower(): meaning for name, meaning in CONNECTIVES.items()}
 _SPELLINGS = {"and": "&", "or": "|", "xor": "^", "not": "~"}
 _SYMBOLS = {"&&": "&", "||": "|", "∧": "&", "∨": "|", "⊕": "^", "¬": "~", "!=": "≠", "!": "~", "<->": "↔", "<=>": "↔"}
 _SYMBOLS |= {"->": "→", "=>": "→", ">>": "»", "<<": "«", ">=": "≥", "<=": "≤", "==": "="}
+_SYMBOLS |= {"⇒": "→", "⇔": "↔", "−": "-", "–": "-", "’": "'", "′": "'"}  # as word processors set them
 _RELATIONS = {"≥": ">=", "≤": "<=", ">": ">", "<": "<", "=": "==", "≠": "!="}
 _RELATION = re.compile("([≥≤><=≠])")
 _SIGNS = re.compile(r"([+-])")
-_GROUP = "\0"  # followed by a number, it stands for a bracket that has been read
 
 
 def parse_logic(text: str) -> Formula:
     """The formula of a logic expression such as ``a & (b | ~c)`` or ``p & (2*a + b >= 2)``."""
-    reader = _LogicReader()
-    return reader.truth(reader.read(text))
+    reader = _LogicReader(text)
+    return reader.truth(reader.read())
 
 
 def parse_polynomial(text: str) -> Formula:
     """The formula of a polynomial over GF(2), such as ``a*b + c + 1``."""
-    return _PolynomialReader().read(text)
+    return _PolynomialReader(text).read()
 
 
 def is_polynomial(text: str) -> bool:
     """Whether text is meant as a polynomial: it has arithmetic, but neither logic nor a comparison."""
+    text = without_comments(text)
     return ("+" in text or "*" in text) and not re.search("[&|~!<>=≥≤≠∧∨¬]", text)
 
 
 def is_name(text: str) -> bool:
     """Whether an expression can mention a variable of this name."""
-    return bool(_NAME.fullmatch(text)) and text.lower() not in _CONSTANTS and text.lower() not in _SPELLINGS
+    return bool(NAME.fullmatch(text)) and text.lower() not in CONSTANTS and text.lower() not in _SPELLINGS
 
 
-class _Reader(ABC):
-    def __init__(self) -> None:
-        self.atoms: dict[str, Any] = {}
-
-    @abstractmethod
+class _PolynomialReader(Reader):
     def normalized(self, text: str) -> str:
-        """The text with one spelling for each operator."""
-
-    @abstractmethod
-    def flat(self, text: str) -> Any:
-        """The value of text without brackets."""
-
-    def group(self, before: str, inside: str) -> tuple[str, Any]:
-        """The value of a bracket, and what remains of the text just before it."""
-        return before, self.flat(inside)
-
-    def read(self, text: str) -> Any:
-        if len(text) > MAX_LENGTH:
-            raise LimitExceeded(f"an expression has at most {MAX_LENGTH:,} characters, and this one has {len(text):,}")
-        if _GROUP in text or not text.strip():
-            raise InputError("the expression holds a NUL character" if text.strip() else "the expression is empty")
-        stack: list[list[str]] = [[]]
-        for piece in re.split("([()])", self.normalized(text)):
-            if piece == "(":
-                stack.append([])
-                if len(stack) > MAX_DEPTH + 1:
-                    raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
-            elif piece == ")":
-                if len(stack) == 1:
-                    raise InputError("the expression has a ')' that closes nothing")
-                inside = "".join(stack.pop())
-                stack[-1][-1], value = self.group(stack[-1][-1], inside)
-                stack[-1].append(key := f"{_GROUP}{len(self.atoms)}{_GROUP}")
-                self.atoms[key] = value
-            else:
-                stack[-1].append(piece)
-        if len(stack) > 1:
-            raise InputError("the expression has a '(' that is never closed")
-        return self.flat("".join(stack[0]))
-
-    def atom(self, text: str) -> Any:
-        """A variable, a bracket or, for a number, its value."""
-        text = text.strip()
-        if text not in self.atoms:
-            if text.lower() in _CONSTANTS:
-                self.atoms[text] = constant(_CONSTANTS[text.lower()])
-            elif _NAME.fullmatch(text):
-                self.atoms[text] = variable(text)
-            elif _DECIMAL.fullmatch(text):
-                return exact(text)
-            elif not text:
-                raise InputError("an operand is missing next to an operator or inside brackets")
-            elif stray := re.search(r"[^\w\s\0.]", text):
-                raise InputError(f"unexpected {brief(stray.group())} in {self.quoted(text)}")
-            else:
-                raise InputError(f"an operator is missing in {self.quoted(text)}")
-        return self.atoms[text]
-
-    @staticmethod
-    def quoted(text: str) -> str:
-        return brief(re.sub("\0[0-9]+\0", "(...)", text.strip()))
-
-
-class _PolynomialReader(_Reader):
-    def normalized(self, text: str) -> str:
-        return text.replace("**", "^").replace("Z(2)", "1").replace("-", "+").replace("⊕", "+")
+        text = re.sub(r"\bZ\(2\)", "1", text) if "Z(2)" in text else text  # GAP's one
+        return text.replace("**", "^").replace("-", "+").replace("−", "+").replace("⊕", "+")
 
     def flat(self, text: str) -> Formula:
         atoms, terms = self.atoms, []
@@ -150,10 +90,12 @@ class _Sum(NamedTuple):
     terms: list[tuple[Exact, Formula]]
 
 
-class _LogicReader(_Reader):
+class _LogicReader(Reader):
     def normalized(self, text: str) -> str:
         for spelling, symbol in _SYMBOLS.items():
             text = text.replace(spelling, symbol)
+        if any(mark in text for mark in ("e-", "e+", "E-", "E+")):
+            text = _SIGNED_EXPONENT.sub(lambda match: self.stored(self.allowance.number(match.group())), text)
 
         def spell(match: re.Match[str]) -> str:
             # "And(a, b)" at the start of an operand is a call, "a and (b | c)" is not.
@@ -172,7 +114,7 @@ class _LogicReader(_Reader):
         return re.sub(r"(?i)\b(?:and|or|xor|not)\b", spell, text) if any(w in lowered for w in _SPELLINGS) else text
 
     def group(self, before: str, inside: str) -> tuple[str, Any]:
-        called = re.search(r"\b[^\W\d]\w*$", before.rstrip()[-40:])
+        called = _CALLED.search(before.rstrip()[-40:])
         if not called:
             return before, self.flat(inside)
         if called.group().lower() not in _CALLS:
@@ -191,17 +133,20 @@ class _LogicReader(_Reader):
     def split(self, text: str, operators: str) -> Any:
         """The value of text whose loosest operator is one of ``operators``, which run from loose to tight."""
         atoms = self.atoms
+        if match := _LITERAL.fullmatch(text):
+            atoms[text] = literal = ~self.named(match[2]) if match[1] else self.named(match[2])
+            return literal
         for index, operator in enumerate(operators, 1):
             if operator in text:
                 rest = operators[index:]
                 args = [atoms.get(part) or self.split(part, rest) for part in text.split(operator)]
-                if not all(type(argument) is Formula for argument in args):
+                if set(map(type, args)) != {Formula}:
                     args = list(map(self.truth, args))
                 if operator == "→":
                     return Formula("or", [*(~premise for premise in args[:-1]), args[-1]])
                 if operator == "↔" and len(args) > 2:
                     raise InputError("a chain of <-> is ambiguous; add brackets, or write Equivalent(a, b, c)")
-                return CONNECTIVES[{"↔": "Equivalent", "|": "Or", "^": "Xor", "&": "And"}[operator]][1](args)
+                return CONNECTIVES[_GATES[operator]][1](args)
         atoms[text] = self.relation(text)
         return atoms[text]
 
@@ -220,6 +165,7 @@ class _LogicReader(_Reader):
         sides, links = [self.sum(side) for side in pieces[::2]], []
         for left, relation, right in zip(sides, pieces[1::2], sides[1:]):
             terms = left.terms + [(-weight, term) for weight, term in right.terms]
+            self.allowance.scale([left.offset, right.offset, *(weight for weight, _ in terms)])
             links.append(comparison(terms, _RELATIONS[relation], right.offset - left.offset))
         return links[0] if len(links) == 1 else Formula("and", links)
 
@@ -229,9 +175,15 @@ class _LogicReader(_Reader):
         pieces, sign = ["+", *_SIGNS.split(text)], 1
         for index in range(1, len(pieces), 2):
             sign *= -1 if pieces[index - 1] == "-" else 1
-            if pieces[index].strip() or index == len(pieces) - 1:
+            if match := _TERM.fullmatch(pieces[index]):
+                terms.append((sign * int(match[1] or 1), self.named(match[2])))
+                sign = 1
+            elif pieces[index].strip() or index == len(pieces) - 1:
                 product = self.product(pieces[index], sign)
-                offset, sign = offset + product.offset, 1
+                if product.offset:
+                    self.afford(offset, product.offset)
+                    offset += product.offset
+                sign = 1
                 terms += product.terms
         return _Sum(offset, terms)
 
@@ -246,16 +198,26 @@ class _LogicReader(_Reader):
             elif isinstance(factor, _Sum):
                 sums.append(factor)
             else:
-                scale = scale * factor if operator == "*" else exact(Fraction(scale) / factor)
-                if scale.numerator.bit_length() + scale.denominator.bit_length() > 4 * MAX_EXPONENT:
-                    raise LimitExceeded(f"the product {self.quoted(text)} has more than {MAX_EXPONENT:,} digits")
+                scale = self.times(scale, factor if operator == "*" else 1 / Fraction(factor))
         if len(sums) + bool(truths) > 1:
             raise InputError(f"multiply out {self.quoted(text)}: a sum can be multiplied only by a number")
         if sums:
-            return _Sum(scale * sums[0].offset, [(scale * weight, term) for weight, term in sums[0].terms])
+            offset, terms = sums[0]
+            self.allowance.spend(len(terms) * (4 if scale == 1 else 128))  # each bracket handles its terms again
+            terms = terms if scale == 1 else [(self.times(scale, weight), term) for weight, term in terms]
+            return _Sum(self.times(scale, offset), terms)
         if truths:
             return _Sum(0, [(scale, truths[0] if len(truths) == 1 else Formula("and", truths))])
         return _Sum(scale, [])
+
+    def times(self, left: Exact, right: Exact) -> Exact:
+        self.afford(left, right)
+        return exact(left * right)
+
+    def afford(self, left: Exact, right: Exact) -> None:
+        """Pay for adding or multiplying two numbers."""
+        is_whole = type(left) is type(right) is int
+        self.allowance.spend(size(left) + size(right) + (0 if is_whole else 200), divides=not is_whole)
 
     def literal(self, text: str) -> Any:
         core = text.strip().rstrip("'").lstrip("~ \t\r\n")

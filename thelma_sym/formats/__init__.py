@@ -7,6 +7,7 @@ from thelma_sym.formats.opb import write_opb
 from thelma_sym.formats.pla import read_pla
 from thelma_sym.formats.pla_writing import write_pla
 from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
+from thelma_sym.formats.truth_csv import read_truth_csv, write_truth_csv
 from thelma_sym.formats.verilog import write_verilog
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "read_hex",
     "read_pla",
     "read_truth",
+    "read_truth_csv",
     "save",
     "to_json",
     "write_blif",
@@ -23,5 +25,6 @@ __all__ = [
     "write_opb",
     "write_pla",
     "write_truth",
+    "write_truth_csv",
     "write_verilog",
 ]

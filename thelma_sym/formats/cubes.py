@@ -6,7 +6,10 @@ the don't-cares (DASH), or it is SILENT. The type of a table says which of those
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, reduce
+from itertools import islice
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -15,15 +18,16 @@ from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.function import ALWAYS_TABLE
 from thelma_sym.core.names import Names
-from thelma_sym.core.printing import cover_formula
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.text import Text
 from thelma_sym.kernel import points, tables
 from thelma_sym.kernel.formula import Formula, variable
 
 DASH, SILENT = 2, 3
-MAX_MEMORY = 1 << 29  # bytes in the tables and listed points of one file
-MAX_COVERED = 1 << 35  # points that the rows of one file mark in tables, counted with repeats
+MAX_OUTPUTS = 10_000
+MAX_WORK = 3 << 29  # for one file, in steps of about one row of a table; it bounds the memory too
+_PER_ROW = 8000  # the work of a row besides its points
+_NO_ROWS = np.zeros(0, int)
 _SETS = (("f", 1), ("r", 0), ("d", DASH))
 
 
@@ -35,73 +39,104 @@ class Cubes:
         self.inputs, self.outputs = matrix[:, : self.n], matrix[:, self.n :]
         self.free = (self.inputs == DASH).sum(axis=1)
         self.sizes = np.exp2(np.minimum(self.free, 100))  # for estimates only
-        self.memory = self.covered = 0.0
+        self.keeps_tables = self.n <= 16 and len(matrix) << self.n <= 1 << 29  # one for each row, for all outputs
 
     def functions(self, labels: Names, kind: str) -> dict[str, Function]:
         """The function of each output. One without don't-cares is total."""
-        columns = dict(zip(labels, np.ascontiguousarray(self.outputs.T)))
-        return {label: self._function(label, column, kind) for label, column in columns.items()}
+        if len(labels) > MAX_OUTPUTS:
+            raise LimitExceeded(f"{self.text.name} has {len(labels):,} outputs, and a file has at most {MAX_OUTPUTS:,}")
+        columns = dict(zip(labels, map(np.ndarray.tobytes, np.ascontiguousarray(self.outputs.T))))
+        plans: dict[bytes, Callable[[], Function]] = {}
+        left: float = MAX_WORK + _PER_ROW * len(self.inputs) + 20 * self.inputs.size
+        for label, column in columns.items():
+            if column not in plans:
+                work, plans[column] = self._plan(label, np.frombuffer(column, np.uint8), kind)
+                if (left := left - work) < 0:
+                    raise LimitExceeded(
+                        f"{self.text.name}: filling in the truth tables of {self.n:,} inputs is too much work, from "
+                        f"output {brief(label)} on; keep fewer outputs in a file, or rows with fewer dashes"
+                    )
+        built = {column: build() for column, build in plans.items()}
+        return {label: built[column] for label, column in columns.items()}
 
-    def _function(self, label: str, column: np.ndarray, kind: str) -> Function:
-        sets = [np.flatnonzero((column == mark) & (letter in kind)) for letter, mark in _SETS]
+    def _plan(self, label: str, column: np.ndarray, kind: str) -> tuple[float, Callable[[], Function]]:
+        """The work of making one output, and the way to do it: as a formula, as listed points or as tables."""
+        sets = [(column == mark).nonzero()[0] if letter in kind else _NO_ROWS for letter, mark in _SETS]
         rows, both_sides = np.concatenate(sets), "f" in kind and "r" in kind
         size = self.sizes[rows].sum()
         if self.n > ALWAYS_TABLE:
             dense = 2.0 ** (self.n - 10) if self.n <= tables.MAX_TABLE_INPUTS else np.inf
             if not both_sides and not len(sets[2]) and len(rows) < dense:
-                cover = Formula("or", [self._products[row] for row in rows.tolist()])
-                return BooleanFunction(self.names, cover if "f" in kind else ~cover)
-            if both_sides and size < dense and size * self.n <= max(MAX_MEMORY >> 5, self.inputs.size):
-                self._spend(memory=size * self.n)
-                return self._listed(label, sets)
+                return 0, lambda: self._from_products(rows, kind)
+            if both_sides and size < dense and size * self.n <= max(1 << 24, self.inputs.size):
+                return 400_000 + 50 * self.n + size * (700 + 10 * self.n), lambda: self._listed(label, sets)
             if self.n > tables.MAX_TABLE_INPUTS:
                 raise LimitExceeded(
                     f"{self.text.name}: output {brief(label)} has don't-cares and {self.n:,} inputs, and past "
                     f"{tables.MAX_TABLE_INPUTS} inputs such an output must list its true and false points, with few "
                     "dashes; in a PLA, '.type f' makes the don't-cares false"
                 )
-        self._spend(memory=(1 << self.n) / 4, covered=size if self.n > 14 else 0)
+        cubes = np.count_nonzero(self.free[rows])
+        marking = cubes * (100 + (1 << self.n >> 5)) if self.keeps_tables else cubes * _PER_ROW + size / 12
+        return 50_000 + 1.5 * (1 << self.n) + marking, lambda: self._from_tables(label, sets, kind)
+
+    def _from_products(self, rows: np.ndarray, kind: str) -> BooleanFunction:
+        cover = Formula("or", [self._products[row] for row in rows.tolist()])
+        return BooleanFunction(self.names, cover if "f" in kind else ~cover)
+
+    def _from_tables(self, label: str, sets: list[np.ndarray], kind: str) -> Function:
         true, false, undefined = map(self._table, sets)
         if both := true & false:
             raise self._clash(label, sets, tables.point_of(both.bit_length() - 1, self.n))
+        if "r" not in kind and not undefined:
+            return BooleanFunction(self.names, true)
         everything = tables.full(self.n)
-        if not both_sides:
+        if "f" not in kind or "r" not in kind:
             true, false = (true, true ^ everything) if "f" in kind else (false ^ everything, false)
         if not undefined and true | false == everything:
             return BooleanFunction(self.names, true)
         return PartialFunction(self.names, (true ^ true & undefined, false ^ false & undefined))
 
-    def _spend(self, memory: float, covered: float = 0) -> None:
-        self.memory += memory
-        self.covered += covered
-        if self.memory > MAX_MEMORY or self.covered > MAX_COVERED:
-            raise LimitExceeded(
-                f"{self.text.name}: the tables of one file take at most {MAX_MEMORY >> 20} MB, and its rows mark at "
-                f"most 2**{MAX_COVERED.bit_length() - 1} points in them; keep fewer outputs in a file"
-            )
-
     @cached_property
-    def _products(self) -> Any:
+    def _products(self) -> list[Formula]:
         """The formula of each row, shared by all outputs."""
-        literals = [((i, 0), (i, 1)) for i in range(self.n)]
-        products = (
-            tuple([pair[value] for pair, value in zip(literals, row.tobytes()) if value != DASH]) for row in self.inputs
-        )
-        return cover_formula(products, map(variable, self.names)).args
+        literals = np.empty((self.n, 2), object)
+        for i in (self.inputs != DASH).any(axis=0).nonzero()[0].tolist():
+            literals[i] = ~(leaf := variable(self.names[i])), leaf
+        rows, places = (self.inputs != DASH).nonzero()
+        found = iter(literals[places, self.inputs[rows, places]].tolist())
+        return [Formula("and", list(islice(found, count))) for count in (self.n - self.free).tolist()]
 
     @cached_property
     def _masks(self) -> tuple[np.ndarray, np.ndarray]:
         return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
+
+    @cached_property
+    def _row_tables(self) -> list[int]:
+        """The table of each row that has a dash: that of its first variables, met with that of the others."""
+        everything, columns = tables.full(self.n), tables.columns(self.n)
+
+        @cache
+        def part(start: int, cells: bytes) -> int:
+            if not cells:
+                return everything
+            rest = part(start + 1, cells[1:])
+            return rest if cells[0] == DASH else rest & columns[start] if cells[0] else rest ^ rest & columns[start]
+
+        half, rows = self.n // 2, map(np.ndarray.tobytes, self.inputs)
+        return [free and part(0, row[:half]) & part(half, row[half:]) for row, free in zip(rows, self.free.tolist())]
 
     def _table(self, rows: np.ndarray) -> int:
         if not len(rows):
             return 0
         (care, value), is_point = self._masks, self.free[rows] == 0
         larger = rows[~is_point]
-        bits = tables.from_rows(value[rows[is_point]], self.n)
-        if len(larger):
-            bits |= tables.from_cubes(zip(care[larger].tolist(), value[larger].tolist()), self.n)
-        return bits
+        bits = tables.from_rows(value[rows[is_point]], self.n) if len(larger) < len(rows) else 0
+        if not len(larger):
+            return bits
+        if self.keeps_tables:
+            return reduce(or_, map(self._row_tables.__getitem__, larger.tolist()), bits)
+        return bits | tables.from_cubes(zip(care[larger].tolist(), value[larger].tolist()), self.n)
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
         sides = [_points_of(self.inputs[rows]) for rows in sets]

@@ -1,4 +1,4 @@
-"""The library's own file format: one value in a versioned JSON document. doc/formats.md specifies it."""
+"""The library's own file format: one value in a versioned JSON document. doc/files.md specifies it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,12 @@ from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats import json_values
 from thelma_sym.formats.json_fields import Codec, Fields
-from thelma_sym.kernel.files import FilePath, read_text, write_text
+from thelma_sym.formats.text import File, read, write
+from thelma_sym.kernel.allowance import Allowance
 
 FORMAT = "thelma-sym"
 VERSION = 1
+_ROOT = "document"
 
 
 def to_json(value: Any) -> str:
@@ -28,9 +30,16 @@ def to_json(value: Any) -> str:
 
 
 def from_json(text: str) -> Any:
-    """The value in a document. A certificate comes back unchecked: call its ``verify``."""
+    """The value in a document. A certificate comes back unchecked: call its ``verify``.
+
+    >>> from thelma_sym import ThresholdElement
+    >>> from_json(to_json(Certificate("a & b", ThresholdElement((1, 1), 1)))).verify()
+    False
+    """
+    if not isinstance(text, str):
+        raise InputError(f"text must be a string, not {brief(text)}; load reads a file")
     try:
-        fields = Fields(json.loads(text, object_pairs_hook=_without_repeats, parse_float=str), "the document")
+        fields = Fields(_parsed(text.removeprefix("\ufeff")), _ROOT, Allowance(len(text)))
         if fields.data.get("format") != FORMAT:
             raise InputError(f'the document is not one of this library: it lacks "format": "{FORMAT}"')
         if (version := fields.get("version", int)) != VERSION:
@@ -40,25 +49,52 @@ def from_json(text: str) -> Any:
         return _read(fields)
     except RecursionError:
         raise LimitExceeded("the document is nested too deeply") from None
+
+
+def save(value: Any, file: File) -> None:
+    """Write :func:`to_json` to an open stream, or to a path, whole or not at all.
+
+    >>> import sys
+    >>> from thelma_sym import BooleanFunction
+    >>> save(BooleanFunction.from_expr("a & b"), sys.stdout)
+    {
+      "format": "thelma-sym",
+      "version": 1,
+      "type": "function",
+      "variables": ["a", "b"],
+      "table": "0001"
+    }
+    """
+    write(file, to_json(value))
+
+
+def load(file: File) -> Any:
+    """Read what :func:`save` wrote.
+
+    >>> from io import StringIO
+    >>> from thelma_sym import ThresholdElement
+    >>> load(StringIO(to_json(ThresholdElement((2, 1), 2))))
+    ThresholdElement((2, 1), 2)
+    """
+    text = read(file)
+    with text.named_in_errors():
+        return from_json(text.content)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=str)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg})") from None
     except InputError:
         raise
-    except ValueError as error:
-        raise InputError(f"the document is not valid JSON: {error}") from None
-
-
-def save(value: Any, path: FilePath) -> None:
-    """Write :func:`to_json` to a file, whole or not at all."""
-    write_text(path, to_json(value))
-
-
-def load(path: FilePath) -> Any:
-    """Read what :func:`save` wrote."""
-    return from_json(read_text(path))
+    except ValueError:
+        raise InputError("the document has a very long number outside quotes; write it as a string") from None
 
 
 def _codecs() -> Iterator[Codec]:
     yield Codec("certificate", Certificate, _write_certificate, _read_certificate)
-    yield Codec("collection", Mapping, _write_collection, _read_collection)
+    yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
     from thelma_sym.formats import json_data  # the data layer loads only for its own values
 
@@ -66,18 +102,22 @@ def _codecs() -> Iterator[Codec]:
 
 
 def _write(value: Any) -> dict[str, Any]:
-    value = native(value)
-    for codec in _codecs():
-        if isinstance(value, codec.kind):
-            return {"type": codec.name, **codec.write(value)}
+    value = dict(value) if isinstance(value, Mapping) else native(value)
+    for matches in (lambda kind: type(value) is kind, lambda kind: isinstance(value, kind)):
+        for codec in _codecs():
+            if matches(codec.kind):
+                return {"type": codec.name, **codec.write(value)}
     raise InputError(f"{brief(value)} cannot be saved; these can: {', '.join(codec.name for codec in _codecs())}")
 
 
 def _read(fields: Fields) -> Any:
-    for codec in _codecs():
-        if codec.name == fields.get("type", str):
-            return codec.read(fields)
-    raise InputError(f"{fields.path} has the unknown type {brief(fields.get('type', str))}")
+    name = fields.get("type", str)
+    if (codec := next((codec for codec in _codecs() if codec.name == name), None)) is None:
+        raise InputError(f"{fields.path} has the unknown type {brief(name)}")
+    try:
+        return codec.read(fields)
+    except InputError as error:
+        raise error if str(error).startswith(fields.path) else InputError(f"{fields.path}: {error}") from None
 
 
 def _write_certificate(certificate: Certificate) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from thelma_sym.errors import InputError, brief
+from thelma_sym.kernel.allowance import Allowance
+from thelma_sym.kernel.numbers import Exact
 
 _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer", bool: "true or false"}
 
@@ -13,10 +15,10 @@ _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer",
 class Fields:
     """One object of a document, and the path to it."""
 
-    def __init__(self, data: Any, path: str) -> None:
+    def __init__(self, data: Any, path: str, allowance: Allowance | None = None) -> None:
         if not isinstance(data, dict):
             raise InputError(f"{path} must be an object, not {brief(data)}")
-        self.data, self.path = data, path
+        self.data, self.path, self.allowance = data, path, allowance or Allowance(0)
 
     def __contains__(self, key: str) -> bool:
         return key in self.data
@@ -27,7 +29,7 @@ class Fields:
             raise InputError(f"{self.path} has no field {key!r}")
         if type(self.data[key]) not in kinds:
             wanted = " or ".join(_KINDS[kind] for kind in kinds)
-            raise InputError(f"{self.path}.{key} must be {wanted}, not {brief(self.data[key])}")
+            raise InputError(f"{self._inner(key)} must be {wanted}, not {brief(self.data[key])}")
         return self.data[key]
 
     def items(self, key: str, *kinds: type) -> list[Any]:
@@ -38,13 +40,30 @@ class Fields:
                 raise InputError(f"{self.path}.{key}[{index}] must be {wanted}, not {brief(item)}")
         return self.data[key]
 
+    def number(self, key: str) -> Exact:
+        """A field that is an exact number."""
+        return self.allowance.number(self.get(key, str, int), self._inner(key))
+
+    def structure(self) -> tuple[list[Exact], Exact]:
+        """The fields "weights" and "threshold"."""
+        what = f"{self.path}.weights: each"
+        weights = [self.allowance.number(weight, what) for weight in self.items("weights", str, int)]
+        self.allowance.scale([*weights, threshold := self.number("threshold")])
+        return weights, threshold
+
     def child(self, key: str) -> Fields:
         """A field that is an object."""
-        return Fields(self.get(key, dict), f"{self.path}.{key}")
+        return Fields(self.get(key, dict), self._inner(key), self.allowance)
 
     def children(self, key: str) -> list[Fields]:
         """A field that lists objects."""
-        return [Fields(item, f"{self.path}.{key}[{index}]") for index, item in enumerate(self.get(key, list))]
+        return [
+            Fields(item, f"{self.path}.{key}[{index}]", self.allowance)
+            for index, item in enumerate(self.get(key, list))
+        ]
+
+    def _inner(self, key: str) -> str:
+        return f"{self.path}.{key}" if len(key) < 40 and key.isidentifier() else f"{self.path}[{brief(key)}]"
 
 
 class Codec(NamedTuple):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from thelma_sym.core import BooleanFunction, Network, Obstruction, PartialFunction, ThresholdElement
 from thelma_sym.core.function import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
@@ -11,7 +13,7 @@ from thelma_sym.core.names import checked_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields
 from thelma_sym.kernel import formula, tables
-from thelma_sym.kernel.numbers import exact, written
+from thelma_sym.kernel.numbers import written
 from thelma_sym.kernel.tables import Point
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
@@ -66,8 +68,8 @@ def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> f
         args = [nodes[index] for index in step.get("args", list)]
         if op in ("and", "or", "xor") or (op == "not" and len(args) == 1):
             return formula.Formula(op, args)
-        if op == "linear" and len(weights := step.items("weights", str, int)) == len(args):
-            return formula.linear(list(map(exact, weights)), exact(step.get("threshold", str, int)), args)
+        if op == "linear" and len(step.get("weights", list)) == len(args):
+            return formula.linear(*step.structure(), args)
         if op == "table" and (vector := truth_vector(step.get("table", str)))[0] == len(args):
             return formula.Formula(op, args, vector[1])
     raise InputError(f"{step.path} is not a valid step over these variables: {brief(step.data)}")
@@ -76,17 +78,27 @@ def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> f
 def _write_partial(f: PartialFunction) -> dict[str, Any]:
     if f.arity <= 8 or f.size * f.arity >= 1 << f.arity:
         return {"variables": f.names, "table": f.table}
-    true, false = (list(map(_point_text, side)) for side in (f.true_points, f.false_points))
+    matrix, values = f.listed
+    true, false = ([row.tobytes().decode() for row in matrix[side] + ord("0")] for side in (values, ~values))
     return {"variables": f.names, "true_points": true, "false_points": false}
 
 
 def _read_partial(fields: Fields) -> PartialFunction:
     names = fields.items("variables", str)
     if "table" not in fields:
-        return PartialFunction.from_points(fields.items("true_points", str), fields.items("false_points", str), names)
+        true, false = (_points(fields, key, len(names)) for key in ("true_points", "false_points"))
+        return PartialFunction.from_points(true, false, names)
     if "true_points" in fields or "false_points" in fields:
         raise InputError(f"{fields.path} has both a table and listed points; keep one")
     return PartialFunction.from_table(fields.get("table", str), names)
+
+
+def _points(fields: Fields, key: str, n: int) -> np.ndarray:
+    texts = fields.items(key, str)
+    for index, text in enumerate(texts):
+        if len(text) != n or text.encode(errors="replace").translate(None, b"01"):
+            raise InputError(f"{fields.path}.{key}[{index}] must be {n:,} digits, each 0 or 1, not {brief(text)}")
+    return np.frombuffer("".join(texts).encode(), np.uint8).reshape(len(texts), n) & 1
 
 
 def _write_structure(element: ThresholdElement) -> dict[str, Any]:
@@ -100,7 +112,7 @@ def _write_element(element: ThresholdElement) -> dict[str, Any]:
 
 def _read_element(fields: Fields, names: list[str] | None = None) -> ThresholdElement:
     names = fields.items("variables", str) if names is None else names
-    return ThresholdElement(fields.items("weights", str, int), fields.get("threshold", str, int), names)
+    return ThresholdElement(*fields.structure(), names)
 
 
 def write_obstruction(obstruction: Obstruction) -> dict[str, Any]:
@@ -115,7 +127,7 @@ def write_obstruction(obstruction: Obstruction) -> dict[str, Any]:
 def read_obstruction(fields: Fields) -> Obstruction:
     """The inverse of :func:`write_obstruction`."""
     true, false = (
-        {point: exact(side.get(point, str, int), "a multiplicity") for point in side.data}
+        {point: side.number(point) for point in side.data}
         for side in (fields.child("true_points"), fields.child("false_points"))
     )
     return Obstruction(true, false, fields.items("variables", str))

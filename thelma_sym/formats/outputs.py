@@ -8,19 +8,16 @@ from typing import Any, TypeVar
 
 from thelma_sym.core import PartialFunction
 from thelma_sym.core.coercion import Function, as_function
-from thelma_sym.core.names import Names, name_of
-from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.names import Names, inferred_names, name_of
+from thelma_sym.errors import InputError
 from thelma_sym.kernel import tables
 
 T = TypeVar("T")
 
-MAX_OUTPUTS = 10_000
-
 
 def default_labels(count: int) -> Names:
     """y1 ... ym, the outputs of a file that does not name them."""
-    if count > MAX_OUTPUTS:
-        raise LimitExceeded(f"a file has at most {MAX_OUTPUTS:,} outputs, not {brief(count)}")
     return tuple(f"y{j}" for j in range(1, count + 1))
 
 
@@ -42,15 +39,16 @@ def functions_of(design: Any) -> tuple[Names, dict[str, Function]]:
     """The variables of a design, and its outputs as functions of them all."""
     functions = named(design, as_function)
     names = all_names(functions.values())
-    return names, {label: _over(f, names) for label, f in functions.items()}
+    return names, {label: over(f, names) for label, f in functions.items()}
 
 
-def _over(f: Function, names: Names) -> Function:
+def over(f: Function, names: Names) -> Function:
+    """The same function, total or partial, with its variables in another order or among more variables."""
     if not isinstance(f, PartialFunction):
         return f.over(names)
     if f.names == names:
         return f
-    if f.arity == len(names):
+    if f.arity == len(inferred_names(f.names, names)) > ALWAYS_TABLE:
         matrix, values = f.listed
         places = {name: i for i, name in enumerate(f.names)}
         matrix = matrix[:, [places[name] for name in names]]

@@ -11,8 +11,8 @@ import numpy as np
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import MAX_VARIABLES, Names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.cubes import DASH, SILENT, Cubes
-from thelma_sym.formats.outputs import MAX_OUTPUTS, default_labels
+from thelma_sym.formats.cubes import DASH, MAX_OUTPUTS, SILENT, Cubes
+from thelma_sym.formats.outputs import default_labels
 from thelma_sym.formats.text import File, Text, read
 
 TYPES = ("f", "fd", "fr", "fdr", "r", "dr")

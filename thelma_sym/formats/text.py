@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from thelma_sym.core.display import one_line
-from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.files import FilePath, read_text, write_text
-
-File: TypeAlias = FilePath | IO[Any]
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel.files import FilePath, name_of_file, read_text, write_text
 
 
 class Text(NamedTuple):
@@ -27,8 +27,19 @@ class Text(NamedTuple):
         """The refusal of a line."""
         return InputError(f"{self.place(line)}: {message}")
 
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Put the name of the file before the messages of a reader that sees only its text."""
+        try:
+            yield
+        except (InputError, LimitExceeded) as error:
+            raise type(error)(f"{self.name}{',' if str(error).startswith('line ') else ':'} {error}") from None
 
-def read(file: File | Text) -> Text:
+
+File: TypeAlias = FilePath | IO[Any] | Text
+
+
+def read(file: File) -> Text:
     """The text of a path or an open stream."""
     if isinstance(file, Text):
         return file
@@ -36,18 +47,18 @@ def read(file: File | Text) -> Text:
         raise InputError(f"file must be a path or an open stream, not {brief(file)}")
     if isinstance(file, str) and ("\n" in file or "\0" in file):
         raise InputError(f"{brief(file)} is not a path; to read text itself, pass io.StringIO(text)")
-    name = os.fspath(file) if isinstance(file, (str, os.PathLike)) else getattr(file, "name", "the input")
-    content = file.read().removeprefix("\ufeff") if isinstance(file, io.TextIOBase) else read_text(file)
+    content = read_text(file)
     if "\r" in content:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
-    return Text(content if content.endswith("\n") else content + "\n", one_line(str(name)))
+    return Text(content if content.endswith("\n") else content + "\n", one_line(name_of_file(file)))
 
 
 def write(file: File, content: str) -> None:
     """Write to an open stream, or to a path, whole or not at all."""
     if isinstance(file, (str, os.PathLike)):
         write_text(file, content)
-    elif hasattr(file, "write"):
-        file.write(content.encode() if isinstance(file, (io.RawIOBase, io.BufferedIOBase)) else content)
+    elif not isinstance(file, Text) and hasattr(file, "write"):
+        is_binary = isinstance(file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(getattr(file, "mode", ""))
+        file.write(content.encode() if is_binary else content)
     else:
         raise InputError(f"file must be a path or an open stream, not {brief(file)}; the value to write comes first")

@@ -14,11 +14,11 @@ from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.inputs import counted_names
 from thelma_sym.core.names import Names, Variable, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.cubes import MAX_MEMORY
-from thelma_sym.formats.outputs import MAX_OUTPUTS, default_labels, functions_of
+from thelma_sym.formats.outputs import default_labels, functions_of
 from thelma_sym.formats.text import File, Text, read, write
 from thelma_sym.kernel import tables
 
+MAX_TABLES, MAX_ROWS = 100_000, 1 << 29
 _CONTENT = re.compile(r"^[^\S\n]*+([^#\s][^#\n]*+)", re.MULTILINE)
 
 
@@ -111,9 +111,9 @@ def _read(text: Text, variables: Any, digit_bits: int) -> dict[str, BooleanFunct
             reason = f"line {first} has" if first else f"{n} variables need"
             raise text.error(line, f"the table has {rows:,} rows, and {reason} {1 << n:,}; all need the same inputs")
         found.append(BooleanFunction(names, _reversed(bits, n)))
-        if len(found) > MAX_OUTPUTS or len(found) << n > 2 * MAX_MEMORY:
+        if len(found) > MAX_TABLES or len(found) << n > MAX_ROWS:
             raise LimitExceeded(
-                f"{text.place(line)}: a file has at most {MAX_OUTPUTS:,} tables, with {2 * MAX_MEMORY:,} rows in all"
+                f"{text.place(line)}: a file has at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all"
             )
     if not found:
         raise text.error(1, "the file has no table; write one line of digits for each output")

@@ -78,8 +78,8 @@ def _words(gate: Gate, names: list[str]) -> list[str]:
     terms = [(-gate.threshold, ""), *((weight, names[signal]) for weight, signal in gate.terms)]
     left, right = ([(sign * weight, name) for weight, name in terms if sign * weight > 0] for sign in (1, -1))
     width = max(sum(weight for weight, _ in side) for side in (left, right)).bit_length()
-    if not gate.threshold:
-        right.insert(0, (0, ""))  # so that some operand has the full width
+    if not gate.threshold:  # so that each side has an operand, and one has the full width
+        (right if left else left).insert(0, (0, ""))
 
     def term(weight: int, name: str) -> str:
         if not name:

@@ -6,8 +6,9 @@ import os
 import shutil
 import stat
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from thelma_sym.errors import InputError, LimitExceeded
 
@@ -16,22 +17,25 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MAX_BYTES = 1 << 29
 
 
-def read_text(source: FilePath | IO[bytes]) -> str:
+def name_of_file(source: FilePath | IO[Any]) -> str:
+    """What messages call a path or a stream."""
+    return os.fspath(source) if isinstance(source, (str, os.PathLike)) else str(getattr(source, "name", "the input"))
+
+
+def read_text(source: FilePath | IO[Any]) -> str:
     """The text of a UTF-8 file or stream, with or without a byte order mark."""
-    if isinstance(source, (str, os.PathLike)):
-        try:
-            with open(source, "rb") as stream:
-                return read_text(stream)
-        except OSError as error:
-            raise InputError(f"cannot read {source}: {error.strerror}") from error
-    name, data = getattr(source, "name", "the input"), source.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
+    name = name_of_file(source)
     try:
-        return data.decode("utf-8-sig")
+        with open(source, "rb") if isinstance(source, (str, os.PathLike)) else nullcontext(source) as stream:
+            data = stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
+        return data.removeprefix("\ufeff") if isinstance(data, str) else data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
 
 
 def write_text(path: FilePath, text: str) -> None:
@@ -41,7 +45,9 @@ def write_text(path: FilePath, text: str) -> None:
         if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
             Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
             return
-        target = Path(path).resolve()
+        target = Path(os.path.realpath(path))
+        if target.exists():
+            open(target, "ab").close()  # a file that may not be written may not be replaced either
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".thelma-sym-") as folder:
             with open(draft := Path(folder, "draft"), "wb") as stream:
                 stream.write(data)
@@ -50,5 +56,5 @@ def write_text(path: FilePath, text: str) -> None:
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-    except (OSError, UnicodeEncodeError) as error:
+    except (OSError, ValueError) as error:
         raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error

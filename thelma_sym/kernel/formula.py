@@ -104,10 +104,10 @@ def linear(weights: Sequence[Exact], threshold: Exact, args: Sequence[Formula]) 
 def comparison(terms: Sequence[tuple[Exact, Formula]], relation: str, bound: Exact) -> Formula:
     """Whether a weighted sum stands in ``relation``, one of >= > <= < == !=, to ``bound``."""
     args = [argument for _, argument in terms]
-    at_least = linear([weight for weight, _ in terms], bound, args)
-    at_most = linear([-weight for weight, _ in terms], -bound, args)
-    equal = Formula("and", (at_least, at_most))
-    return {">=": at_least, "<": ~at_least, "<=": at_most, ">": ~at_most, "==": equal, "!=": ~equal}[relation]
+    signs = (1,) if relation in (">=", "<") else (-1,) if relation in ("<=", ">") else (1, -1)
+    sides = [linear([sign * weight for weight, _ in terms], sign * bound, args) for sign in signs]
+    holds = sides[0] if len(sides) == 1 else Formula("and", sides)
+    return ~holds if relation in ("<", ">", "!=") else holds
 
 
 # sympy's connectives: the number of arguments that each needs, if it is fixed, and its meaning.

@@ -1,0 +1,198 @@
+"""Truth tables as spreadsheets hold them: a column for each input and each output, and a row for each point."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from thelma_sym.core import PartialFunction
+from thelma_sym.core.coercion import Function, as_partial
+from thelma_sym.core.names import Names, Variable, checked_names, default_names
+from thelma_sym.errors import LimitExceeded, brief
+from thelma_sym.formats.cubes import DASH, Cubes
+from thelma_sym.formats.outputs import default_labels, functions_of, legal_names
+from thelma_sym.formats.text import File, Text, read, write
+from thelma_sym.kernel import points
+from thelma_sym.kernel.delimited import MAX_CELLS, read_sheet, write_sheet
+from thelma_sym.kernel.numbers import natural
+
+_GAP, _WORD = 4, 5  # an empty cell, and one that is no value
+_PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1, "0.0": 0, "1.0": 1}  # never taken for a name
+_CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
+_SHAPE = str.maketrans("1x-", "000")
+_CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
+
+
+def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) -> dict[str, Function]:
+    r"""The outputs of a CSV truth table by name. A point that has x or - as its value, or no row, is a don't-care.
+
+    ``outputs`` names the output columns, or counts them from the right. By default they are the columns after an empty
+    one; or else those after the first columns, two or more, that hold each of their points once; or else the last.
+
+    >>> from io import StringIO
+    >>> read_truth_csv(StringIO("a,b,sum,carry \n 0,0,0,0 \n 0,1,1,0 \n 1,0,1,0 \n 1,1,0,1"))["carry"].sop()
+    a & b
+    """
+    text = read(file)
+    table = _table(text)
+    columns = np.flatnonzero((table.codes != _GAP).any(axis=0) | table.named).tolist()
+    if table.header and not table.header[0] and (table.codes[:, 0] != _GAP).all():
+        del columns[0]  # the row labels that pandas and R write
+    if (stray := np.argwhere(table.codes[:, columns] >= _GAP)).size:
+        row, column = stray[0, 0], columns[stray[0, 1]]
+        where = f"column {brief(table.header[column]) if table.header else column + 1}"
+        message = f"{where} holds {brief(table.rows[row][column])}; write 0, 1, or x for a don't-care"
+        raise text.error(table.lines[row], message)
+    if not columns:
+        raise text.error(table.top, "the table has no values")
+    inputs, chosen = _split(text, table, columns, outputs)
+    names, labels = default_names(len(inputs)), default_labels(len(chosen))
+    if table.header:
+        names, labels = _names(text, table, inputs), _names(text, table, chosen)
+    return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fdr")
+
+
+def write_truth_csv(functions: Any, file: File) -> None:
+    """Write a function, or a dict of them by name, as a CSV truth table that :func:`read_truth_csv` reads back.
+
+    Points at which every output is a don't-care get no row.
+
+    >>> import sys
+    >>> write_truth_csv({"f": "a & ~b"}, sys.stdout)
+    a,b,f
+    0,0,0
+    0,1,0
+    1,0,1
+    1,1,0
+    """
+    names, outputs = functions_of(functions)
+    n, m = len(names), len(outputs)
+    _require_cells(max(f.size if isinstance(f, PartialFunction) else 1 << n for f in outputs.values()), n + m)
+    matrix, values = _rows([as_partial(f) for f in outputs.values()])
+    if not len(matrix):  # a header alone would not show its separator
+        matrix, values = np.zeros((1, n), np.uint8), np.full((1, m), ord("x"), np.uint8)
+    _require_cells(len(matrix), n + m)
+    cells = np.full((len(matrix), 2 * (n + m)), ord(","), np.uint8)
+    cells[:, : 2 * n : 2], cells[:, 2 * n :: 2], cells[:, -1] = matrix + ord("0"), values, ord("\n")
+    header = _header(names, tuple(outputs))
+    if n and _inputs_of(np.hstack((matrix, np.minimum(values - ord("0"), DASH)))) != n:
+        cells = np.insert(cells, 2 * n, ord(","), axis=1)
+        header.insert(n, "")
+    elif not n and m > 1:
+        cells, header = np.insert(cells, 0, ord(","), axis=1), ["", *header]
+    write(file, write_sheet([header]) + cells.tobytes().decode())
+
+
+class _Table(NamedTuple):
+    header: list[str]  # empty if there is none
+    top: int  # the first line
+    rows: list[list[str]]  # at least those that can hold a mistake
+    codes: np.ndarray
+    lines: Any
+
+    @property
+    def named(self) -> Any:
+        return np.array([name not in ("", "|") for name in self.header] or False)
+
+
+def _table(text: Text) -> _Table:
+    # Where every line is laid out like the second, as in any large file, the others need not be cut into cells.
+    second, *rest = text.content.split("\n", 2)[1:]
+    body = rest[0] if rest and re.fullmatch("[01x-](?:,,?[01x-])++", second) else ""
+    count = len(body) // (len(second) + 1)
+    if not count or body.translate(_SHAPE) != f"{second}\n".translate(_SHAPE) * count:
+        body, count = "", 0
+    with text.named_in_errors():
+        sheet = read_sheet(text.content[: len(text.content) - len(body)], "," if count else None)
+    header = sheet.rows[0] if _is_header(sheet.rows) else []
+    rows, lines = sheet.rows[bool(header) :], np.array(sheet.lines[bool(header) :], np.int64)
+    meanings = {cell: _CODES.get(cell.lower(), _WORD) for cell in set(chain.from_iterable(rows))}
+    codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
+    codes = codes.reshape(len(rows), len(sheet.rows[0]))
+    if count:
+        more = np.repeat(codes[-1:], count, axis=0)
+        more[:, codes[-1] != _GAP] = np.frombuffer(body.encode().translate(_CHARACTERS, b",\n"), np.uint8).reshape(
+            count, -1
+        )
+        codes, lines = np.vstack((codes, more)), np.concatenate((lines, np.arange(3, 3 + count)))
+    return _Table(header, sheet.lines[0], rows, codes, lines)
+
+
+def _is_header(rows: list[list[str]]) -> bool:
+    """Names such as x, T and F are values too, but not above a row of digits."""
+    cells = [cell.lower() for cell in rows[0] if cell]
+    if len(cells) > 2 and cells == list(map(str, range(len(cells)))):  # as pandas numbers the columns
+        return True
+    if not _PLAIN.keys().isdisjoint(cells):
+        return False
+    if not _CODES.keys() >= set(cells):
+        return True
+    return any(map(str.isalpha, cells)) and set(cells) != {"x"} and len(rows) > 1 and bool({"0", "1"} & set(rows[1]))
+
+
+def _names(text: Text, table: _Table, columns: list[int]) -> Names:
+    names = tuple(table.header[column].removeprefix("'") for column in columns)
+    if "" in names:
+        raise text.error(table.top, f"column {columns[names.index('')] + 1} has no name; give it one")
+    if len(set(names)) < len(names):
+        repeated = Counter(names).most_common(1)[0][0]
+        raise text.error(table.top, f"two columns are called {brief(repeated)}; each needs its own name")
+    return names
+
+
+def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple[list[int], list[int]]:
+    """The columns of the inputs, and those of the outputs."""
+    if outputs is None:
+        gaps = [i for i in range(1, len(columns)) if columns[i] > columns[i - 1] + 1]
+        is_constant = columns[0] > 0 and len(table.codes) == 1 and table.codes[0, 0] == _GAP
+        n = gaps[-1] if gaps else 0 if is_constant else _inputs_of(table.codes[:, columns])
+    elif isinstance(outputs, Iterable):
+        places = dict(zip(_names(text, table, columns), columns)) if table.header else {}
+        wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
+        if not wanted or not places.keys() >= set(wanted):
+            raise text.error(table.top, f"outputs must be among the named columns {brief(list(places))}")
+        chosen = [places.pop(name) for name in wanted]
+        return list(places.values()), chosen
+    elif (n := len(columns) - natural(outputs, "outputs, unless it is a list,", 1)) < 0:
+        raise text.error(table.top, f"the table has {len(columns):,} columns, too few for {brief(outputs)} outputs")
+    return columns[:n], columns[n:]
+
+
+def _inputs_of(codes: np.ndarray) -> int:
+    """How many columns are inputs, when nothing but the values tells."""
+    count, width = codes.shape
+    n = count.bit_length() - 1
+    is_full = 2 <= n < width - 1 and count == 1 << n and codes[:, :n].max() <= 1
+    return n if is_full and np.bincount(points.to_rows(codes[:, :n])).max() == 1 else width - 1
+
+
+def _require_cells(rows: int, columns: int) -> None:
+    if (rows + 1) * (columns + 1) > MAX_CELLS:
+        raise LimitExceeded(f"a CSV table has at most {MAX_CELLS:,} cells; write a PLA, which is more compact")
+
+
+def _rows(functions: list[PartialFunction]) -> tuple[np.ndarray, np.ndarray]:
+    """The points at which some function is defined, and the character for each function at each."""
+    matrix = functions[0].listed[0]
+    places: Any = [slice(None)] * len(functions)
+    if not all(np.array_equal(f.listed[0], matrix) for f in functions[1:]):
+        matrix = np.concatenate([f.listed[0] for f in functions])
+        _, first, inverse = np.unique(points.keys(matrix), return_index=True, return_inverse=True)
+        matrix, places = matrix[first], np.split(inverse, np.cumsum([f.size for f in functions]))
+    values = np.full((len(matrix), len(functions)), ord("x"), np.uint8)
+    for j, (f, rows) in enumerate(zip(functions, places)):
+        values[rows, j] = f.listed[1] + np.uint8(ord("0"))
+    return matrix, values
+
+
+def _header(*groups: Names) -> list[str]:
+    """As in a spreadsheet, an apostrophe marks the text that would be taken for something else."""
+    legal = [name for names in groups for name in legal_names(names, r"[\x00-\x1f]|\s$|`(?=``)")]
+    all_values = all(name.lower() in _CODES for name in legal)
+    marked = _CODES if all_values else (*_PLAIN, "|")
+    return ["'" * (name.lower() in marked or name[0] in "'#" or name[0].isspace()) + name for name in legal]
