@@ -54,6 +54,12 @@ def random_weights(rng, n, largest=None):
     return weights, sum(weights) // 2 + rng.randint(-spread, spread)
 
 
+def ladder(n):
+    """Each point has one new variable and every second one before it, so the weights grow like Fibonacci numbers."""
+    values = {tuple(int(j == i or (j < i and (i - j) % 2)) for j in range(n)): 1 - i % 2 for i in range(n)}
+    return {(0,) * n: 0} | values
+
+
 def vectors(low=0, high=5, alphabet="01"):
     """A strategy for truth vectors of ``low`` to ``high`` inputs."""
     return st.integers(low, high).flatmap(lambda n: st.text(alphabet, min_size=1 << n, max_size=1 << n))

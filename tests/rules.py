@@ -1,4 +1,6 @@
-"""Real voting rules, as text."""
+"""Real voting rules as text, and random weighted ones."""
+
+from thelma_sym import ThresholdElement
 
 
 def total(prefix, count):
@@ -15,3 +17,14 @@ UNITED_STATES = (
     f"({_HOUSE} >= 218) & President & (({_SENATE} >= 51) | ({_SENATE} >= 50) & VicePresident)"
     f" | ({_HOUSE} >= 290) & ({_SENATE} >= 67)"
 )
+
+
+def majority(n, largest, seed=0):
+    weights = ThresholdElement.random(n, 1, largest, seed=seed).weights
+    return ThresholdElement(weights, sum(weights) // 2 + 1)
+
+
+def hidden(element):
+    """The element's function, written so that its weights are not at hand."""
+    f = element.function
+    return f & "x1" | f & "~x1"

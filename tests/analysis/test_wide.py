@@ -9,21 +9,10 @@ from math import comb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rules import CANADA, SECURITY_COUNCIL, UNITED_STATES, total
+from rules import CANADA, SECURITY_COUNCIL, UNITED_STATES, hidden, majority, total
 
 import thelma_sym as ts
 from thelma_sym import BooleanFunction, ThresholdElement
-
-
-def majority(n, largest, seed=0):
-    weights = ThresholdElement.random(n, 1, largest, seed=seed).weights
-    return ThresholdElement(weights, sum(weights) // 2 + 1)
-
-
-def hidden(element):
-    """The element's function, written so that its weights are not at hand."""
-    f = element.function
-    return f & "x1" | f & "~x1"
 
 
 def test_the_security_council():

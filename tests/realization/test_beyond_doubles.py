@@ -1,14 +1,8 @@
 """Points that force numbers far past double precision."""
 
-from oracles import is_proof
+from oracles import is_proof, ladder
 
 import thelma_sym as ts
-
-
-def ladder(n):
-    """Each point has one new variable and every second one before it, so the weights grow like Fibonacci numbers."""
-    values = {tuple(int(j == i or (j < i and (i - j) % 2)) for j in range(n)): 1 - i % 2 for i in range(n)}
-    return {(0,) * n: 0} | values
 
 
 def function(values):

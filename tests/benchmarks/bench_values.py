@@ -1,0 +1,90 @@
+"""Conversions and analysis on tables."""
+
+import random
+from collections.abc import Iterator
+from itertools import islice
+
+import sympy
+from harness import Case
+from oracles import random_weights
+from sympy.core.cache import clear_cache
+from sympy.logic import boolalg
+
+import thelma_sym as ts
+from thelma_sym import BooleanFunction
+
+WHOLE = [
+    "chow_parameters",
+    "characteristic_vector",
+    "is_unate",
+    "is_monotone",
+    "essential_variables",
+    "symmetric_variables",
+    "is_symmetric",
+    "strength_order",
+    "is_regular",
+    "is_self_dual",
+    "self_dual_extension",
+    "minimal_true_points",
+    "maximal_false_points",
+    "prime_implicants",
+]
+BY_VARIABLE = {"polarity": ["x2"], "influence": ["x2"], "shannon_split": ["x2"], "compare_strength": ["x2", "x3"]}
+
+
+def uncached(job):
+    """sympy remembers the expressions that it has built."""
+    return lambda: (clear_cache(), job())
+
+
+def logic(n, terms):
+    rng, symbols = random.Random(n), sympy.symbols(f"x1:{n + 1}")
+    return sympy.Or(*(sympy.And(*(rng.choice((x, ~x)) for x in rng.sample(symbols, 3))) for _ in range(terms)))
+
+
+def conversions(n):
+    expr, bits = logic(n, 4 if n <= 8 else 12), random.Random(n).getrandbits(1 << n)
+    f = BooleanFunction.from_int(bits, n)
+    table, rows, polynomial, text = f.table, f.minterms(), f.polynomial, str(expr)
+    peers = {
+        "logic to polynomial": ("`to_anf`", lambda: boolalg.to_anf(expr)),
+        "random table to compact sum": ("`SOPform`", lambda: boolalg.SOPform(f.variables, rows)),
+        "random table to polynomial": ("`ANFform`", lambda: boolalg.ANFform(f.variables, list(map(int, table)))),
+        "logic to table": ("`truth_table`", lambda: list(boolalg.truth_table(expr, f.variables, input=False))),
+    }
+    jobs = {
+        "logic to polynomial": lambda: BooleanFunction.from_expr(expr).polynomial,
+        "random table to compact sum": lambda: BooleanFunction.from_int(bits, n).sop(),
+        "random table to polynomial": lambda: BooleanFunction.from_int(bits, n).polynomial,
+        "logic to table": lambda: BooleanFunction.from_expr(expr).table,
+        "text to table": lambda: BooleanFunction.from_expr(text).table,
+        "random polynomial to table": lambda: BooleanFunction.from_polynomial(polynomial).table,
+        "minterms to table": lambda: BooleanFunction.from_minterms(rows, n),
+    }
+    for name, job in jobs.items():
+        peer, theirs = peers.get(name, ("", None)) if n <= 8 else ("", None)
+        yield Case(f"{name}, {n} inputs", uncached(job), peer, theirs and uncached(theirs))
+
+
+def analysis(n):
+    weights, threshold = random_weights(random.Random(n), n)
+    bits = ts.ThresholdElement(map(abs, weights), sum(map(abs, weights)) // 2 + threshold % 9).function.bits
+    names = [*WHOLE, *BY_VARIABLE, "banzhaf", "shapley_shubik", *["kernel_of", "reduced_kernels"] * (n <= 16)]
+    for name in names:
+
+        def job(name=name):
+            result = getattr(ts, name)(BooleanFunction.from_int(bits, n), *BY_VARIABLE.get(name, ()))
+            return (
+                list(islice(result, 2 if name == "reduced_kernels" else 1000))
+                if isinstance(result, Iterator)
+                else result
+            )
+
+        yield Case(f"`{name}`, {n} inputs", job)
+
+
+def cases():
+    for n in (8, 16):
+        yield from conversions(n)
+    for n in (6, 16, 24):
+        yield from analysis(n)

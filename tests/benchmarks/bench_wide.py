@@ -1,0 +1,59 @@
+"""Functions too wide for a table, and power indices."""
+
+import powerindex
+from harness import Case, shell
+from rules import CANADA, SECURITY_COUNCIL, UNITED_STATES, hidden, majority
+
+import thelma_sym as ts
+
+
+def fresh(n, largest, seed=0):
+    """A job's argument, made anew for each run."""
+    element = majority(n, largest, seed)
+    return lambda: ts.ThresholdElement(element.weights, element.threshold)
+
+
+def proved(f):
+    assert ts.realize(f).verify(f)
+
+
+def power(index, n, largest=100, peer=False):
+    rule, label = fresh(n, largest), f"`{index}`, {n:,} weights up to {largest:,}"
+
+    def theirs():
+        getattr(powerindex.Game(rule().threshold, list(rule().weights)), f"calc_{index}")()
+
+    return Case(label, lambda: getattr(ts, index)(rule()), *(["powerindex", theirs] if peer else []))
+
+
+def weights(n):
+    one, other = fresh(n, 100), majority(n, 100)
+    blurred = ts.ThresholdElement([2 * n * w + i % 2 for i, w in enumerate(other.weights)], 2 * n * other.threshold)
+    yield Case(f"`equivalent`, {n:,} weights up to 100, the same function", lambda: ts.equivalent(one(), blurred))
+    yield Case(
+        f"`distinguishing_point`, {n:,} weights up to 100", lambda: ts.distinguishing_point(one(), majority(n, 100, 1))
+    )
+    yield Case(f"`chow_parameters`, {n:,} weights up to 100", lambda: ts.chow_parameters(one()))
+
+
+def cases():
+    for name, text in (("Security Council", SECURITY_COUNCIL), ("Canada", CANADA), ("United States", UNITED_STATES)):
+        yield Case(f"`realize` and `verify`, {name}", lambda text=text: proved(ts.BooleanFunction.from_expr(text)))
+    yield Case("`shapley_shubik`, United States", lambda: ts.shapley_shubik(UNITED_STATES))
+    for n, largest in ((40, 100), (60, 100), (60, 1000), (200, 20)):
+        label = f"`realize` and `verify`, {n} hidden weights up to {largest:,}"
+        yield Case(label, lambda n=n, largest=largest: proved(hidden(majority(n, largest))))
+    for n in (100, 1000):
+        yield from weights(n)
+    for n in (51, 200):
+        yield power("banzhaf", n, peer=True)
+        yield power("shapley_shubik", n, peer=n < 100)  # at 200 voters the peer's floats overflow
+    yield power("shapley_shubik", 100, peer=True)
+    yield power("banzhaf", 2000)
+    yield power("shapley_shubik", 500)
+    yield power("banzhaf", 40, 10**15)
+    yield power("shapley_shubik", 40, 10**15)
+    yield Case(
+        "`thelma-sym power`, 51 weights",
+        shell("power", "-q", (rule := majority(51, 100)).threshold, "-w", *rule.weights),
+    )
