@@ -20,6 +20,7 @@ from thelma_sym.kernel import tables
 from thelma_sym.kernel.numbers import natural
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.trades import crossing
+from thelma_sym.synthesis import exhaustive
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.colouring import Colouring
 from thelma_sym.synthesis.grids import has_table
@@ -84,7 +85,8 @@ class Conflicts(Displayed):
     def verify(self, f: FunctionLike) -> bool:
         """Whether every network for ``f`` under this gate has at least ``bound`` hidden elements.
 
-        A pairwise proof takes only look-ups and additions. Any other also has a SAT solver try to share the points out.
+        A pairwise proof takes only look-ups and additions. For any other, all ways to share the points out are
+        tried: up to 6 inputs among all threshold functions, and beyond that by a SAT solver, against the obstructions.
         """
         f, place = self._restricted(f), {point: i for i, point in enumerate(self.points)}
         if len(place) < len(self.points) or any(f(point) != DECISIVE[self.output] for point in place):
@@ -93,6 +95,12 @@ class Conflicts(Displayed):
             return False
         sides = (facing(obstruction, self.output).true_points for obstruction in self.listed)
         groups = {tuple(sorted(place[p] for p in side)) for side in sides if all(p in place for p in side)}
+        if not self.is_pairwise and self.bound > 1 and f.arity <= exhaustive.MAX_INPUTS:
+            needed, barred = (
+                sum(1 << tables.row_of(point) for point in place),
+                as_partial(f).masks[DECISIVE[self.output]],
+            )
+            return exhaustive.cover(needed, exhaustive.largest_sets(needed, barred), self.bound - 1) is None
         if self.is_pairwise:
             open_pairs = ((j, i) for i, masks in enumerate(self._exchanges(f)) for j in np.flatnonzero(masks == 0))
             return all(pair in groups for pair in open_pairs)

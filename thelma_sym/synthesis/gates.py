@@ -13,14 +13,14 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel import points
-from thelma_sym.synthesis import constructions, grids, structure
+from thelma_sym.synthesis import constructions, exhaustive, grids, structure
 from thelma_sym.synthesis.budget import FIRST, WORK, Budget
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts, facing
 from thelma_sym.synthesis.constructions import MAX_ELEMENTS
 from thelma_sym.synthesis.problem import Kind, Problem
 from thelma_sym.synthesis.search import Search
 
-EXACT_INPUTS = 6
+_BEFORE_EXHAUSTING = 40_000  # work; the search mostly ends sooner, and with a proof that is easier to read
 _CANDIDATES = 64  # points among which conflicts are sought without a table
 _MAX_SEED = 1 << 26  # elements times points, for the search to start from a known network
 
@@ -47,8 +47,8 @@ class Attempt:
         """The proven least number of elements."""
         return max(self._proof.bound, self._search.bounding.bound if self._search else 0)
 
-    def turns(self) -> Iterator[None]:
-        """Do the work, with a pause after each small part of it, at which the caller may stop."""
+    def searches(self) -> Iterator[None]:
+        """Search, with a pause after each small part of it, at which the caller may stop."""
         f = self.f
         if isinstance(f, BooleanFunction):
             self._offer(structure.written_elements(f, self.output))
@@ -72,7 +72,10 @@ class Attempt:
             yield
         if problem := grids.plain_problem(f, self.value, Budget()):
             yield from self._searched(problem)
-        yield
+
+    def constructions(self) -> Iterator[None]:
+        """The same for the networks that need no search."""
+        f = self.f
         self._offer(constructions.normal_form(f, self.output, self._most))
         yield
         if grids.has_table(f) and not (self._search and self._search.size < inf):
@@ -89,7 +92,10 @@ class Attempt:
         if self._elements and len(self._elements) * len(problem.points) <= _MAX_SEED:
             sign = 2 * self.value - 1
             search.covering.offer(problem.halfspace([sign * w for w in e.integers[0]]) for e in self._elements)
-        yield from search.refine(inf if self.f.arity <= EXACT_INPUTS else self._work)
+        is_small = self.f.arity <= exhaustive.MAX_INPUTS
+        yield from search.refine(_BEFORE_EXHAUSTING if is_small else self._work)
+        if is_small and self.bound < self.size:
+            search.exhaust()
 
     @property
     def _most(self) -> int:

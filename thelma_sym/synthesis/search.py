@@ -8,6 +8,8 @@ from math import inf
 import numpy as np
 
 from thelma_sym.core.element import ThresholdElement
+from thelma_sym.kernel import tables
+from thelma_sym.synthesis import exhaustive
 from thelma_sym.synthesis.bounding import Bounding
 from thelma_sym.synthesis.covering import Covering
 from thelma_sym.synthesis.piece import Piece
@@ -52,6 +54,19 @@ class Search:
                     budget.charge(1)
                     job()
                 spent[job] += budget.spent - start
+
+    def exhaust(self) -> None:
+        """Make the cover and the bound meet, for a plain problem of up to 6 inputs."""
+        problem, rows = self.problem, self.problem.table_rows
+        assert problem.trades is not None
+        needed = tables.from_rows(rows, exhaustive.MAX_INPUTS)
+        sets = exhaustive.largest_sets(needed, tables.from_array(problem.trades.is_barred))
+        while self.bounding.bound < self.size:
+            if (cover := exhaustive.cover(needed, sets, int(self.size) - 1)) is None:
+                self.bounding.bound, self.bounding.points = int(self.size), list(range(problem.size))
+            else:
+                parts = (tables.values_at(part, exhaustive.MAX_INPUTS, rows).nonzero()[0] for part in cover)
+                self.covering.offer(Piece(problem).joined(part).halfspace() for part in parts)
 
     def _improve(self) -> None:
         if self.size > 2:

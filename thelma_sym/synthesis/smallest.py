@@ -103,16 +103,17 @@ def _essential(f: Function) -> Function:
 def _turns(attempts: Sequence[Attempt], is_layered: bool, layered: list[Network], effort: float) -> Iterator[None]:
     """Advance the gates in turn. Each goes on only while its bound leaves room to beat the best network."""
     f, kinds = attempts[0].f, attempts[0].kinds
-    running = {attempt: attempt.turns() for attempt in attempts}
     if is_layered:
         found = stepped(f, kinds), structure.written_network(f) if isinstance(f, BooleanFunction) else None
         layered += filter(None, found)
-    while running:
-        for attempt, turns in list(running.items()):
-            sizes = [MAX_ELEMENTS + 1, *(a.size for a in attempts), *(len(network.elements) for network in layered)]
-            if attempt.bound >= min(sizes) or next(turns, StopIteration):
-                del running[attempt]
-            yield
+    for stage in (Attempt.searches, Attempt.constructions):
+        running = {attempt: stage(attempt) for attempt in attempts}
+        while running:
+            for attempt, turns in list(running.items()):
+                sizes = [MAX_ELEMENTS + 1, *(a.size for a in attempts), *(len(network.elements) for network in layered)]
+                if attempt.bound >= min(sizes) or next(turns, StopIteration):
+                    del running[attempt]
+                yield
     bound = min(3, *(attempt.bound for attempt in attempts))
     choices: list[Sequence[Kind]] = [kinds, grids.singles(f.arity)] if len(kinds) < f.arity else [kinds]
     for choice in choices if is_layered else ():
