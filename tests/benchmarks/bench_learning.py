@@ -53,7 +53,7 @@ def cases():
         yield against_plain(f"hebb, 12 inputs, {kind}", vector, "hebb", 1)
         yield against_plain(f"dertouzos, 12 inputs, {kind}, 5 rounds", vector, "dertouzos", 5)
     yield against_plain("perceptron, 12 inputs, weights of 80 bits", table(12), "perceptron", 10, **big)
-    small, medium, large = table(4), table(12), table(18)
+    small, medium, large = "0000011101111111", table(12), table(18)
     for rule in (ts.perceptron, ts.winnow, ts.hebb, ts.dertouzos):
         yield Case(f"{rule.__name__}, AND", lambda rule=rule: rule("0001"))
     yield Case("perceptron to the end, 12 inputs", lambda: ts.perceptron(medium))

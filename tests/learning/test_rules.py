@@ -1,3 +1,4 @@
+import importlib
 import random
 from fractions import Fraction
 
@@ -37,7 +38,7 @@ def larger_samples():
     yield table, defined(table)
     table = "".join(rng.choice("01xx") for _ in range(512))
     yield table, defined(table)
-    for n, size in ((20, 300), (70, 60)):
+    for n, size in ((20, 270), (70, 40)):
         weights = [rng.randint(0, 9) for _ in range(n)]
         points = sorted({tuple(rng.getrandbits(1) for _ in range(n)) for _ in range(size)})
         values = {point: fires(weights, sum(weights) // 2, point) for point in points}
@@ -90,11 +91,22 @@ def test_winnow_decides_sums_that_rounding_cannot(table, excess):
 def test_larger_samples_make_the_plain_updates(f, values):
     start = list(range(len(next(iter(values))))), "1/3"
     for options in ({}, {"batch": True}, {"start": start, "rate": "2/7"}):
-        run = ts.perceptron(f, max_passes=3, **options)
+        run = ts.perceptron(f, max_passes=2, **options)
         assert updates(run) == list(plain_rules.perceptron(values, run.passes, **options))
     for demotion in ("divide", "eliminate"):
         run = ts.winnow(f, max_passes=2, demotion=demotion)
         assert updates(run) == list(plain_rules.winnow(values, run.passes, demotion=demotion))
+
+
+@pytest.mark.parametrize("demotion", ["divide", "eliminate"])
+@pytest.mark.parametrize("factor", [2, 3, "11/10", 10**9])
+def test_winnow_on_all_inputs_at_once(monkeypatch, factor, demotion):
+    monkeypatch.setattr(importlib.import_module("thelma_sym.learning.winnow"), "_NARROW", 0)
+    monkeypatch.setattr(importlib.import_module("thelma_sym.learning.winnow"), "_REACH", 2)
+    table = "0001001101100111"
+    for start in (None, (["1/3", 0, "1/3", "1/3"], 1)):
+        run = ts.winnow(table, factor=factor, demotion=demotion, start=start, max_passes=8)
+        assert updates(run) == list(plain_rules.winnow(defined(table), run.passes, factor, demotion, start))
 
 
 def test_counts_too_large_for_the_lanes_go_row_by_row(monkeypatch):

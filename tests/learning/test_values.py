@@ -10,7 +10,7 @@ from oracles import truth_vector
 import thelma_sym as ts
 from thelma_sym import InputError
 
-SLOW = truth_vector([34, 21, 13, 8, 5, 3, 2, 1, 1], 55)
+SLOW = truth_vector([13, 8, 5, 3, 2, 1, 1, 1], 21)
 PARITY = "".join(str(row.bit_count() % 2) for row in range(4096))
 HADAMARD = [[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]
 

@@ -8,6 +8,7 @@ points, or specifying set (Anthony, Brightwell and Shawe-Taylor, 1995).
 from __future__ import annotations
 
 from bisect import insort
+from collections.abc import Iterable
 from itertools import pairwise, product
 
 import numpy as np
@@ -20,6 +21,7 @@ from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import points, tables
+from thelma_sym.kernel.progress import with_progress
 from thelma_sym.learning.sample import Sample
 from thelma_sym.realization import realize
 
@@ -89,18 +91,16 @@ def _essential_in_table(f: BooleanFunction) -> PartialFunction:
         group = abs(chow) == size
         kinds = kinds * (group.sum() + 1) + active[:, group].sum(axis=1, dtype=np.int64)
     _, first, kind = np.unique(kinds, return_index=True, return_inverse=True)
-    _require_tests(len(first))
-    flipped = (BooleanFunction(f.names, f.bits ^ 1 << tables.row_of(sample.point(row))) for row in first.tolist())
+    flipped = (BooleanFunction(f.names, f.bits ^ 1 << tables.row_of(sample.point(row))) for row in _tested(first))
     return sample.selected(np.array([bool(realize(g)) for g in flipped], bool)[kind])
 
 
 def _gathered(sample: Sample, solution: ThresholdElement) -> list[int]:
     """Rows that imply all others. Those nearest to a solution's plane come first, as they imply the most."""
-    _require_tests(sample.size)
     weights, threshold = solution.integers
     distances = abs(points.dot(sample.extended, [*(2 * weight for weight in weights), 1 - 2 * threshold]))
     kept: list[int] = []
-    for row in np.argsort(distances, kind="stable").tolist():
+    for row in _tested(np.argsort(distances, kind="stable")):
         insort(kept, row)
         if not _is_needed(sample, kept, row):
             kept.remove(row)
@@ -120,8 +120,9 @@ def _is_needed(sample: Sample, rows: list[int], row: int) -> bool:
     return bool(realize(PartialFunction(sample.names, listed=(matrix[chosen], values[chosen] ^ (chosen == row)))))
 
 
-def _require_tests(count: int) -> None:
-    if count > MAX_TESTS:
+def _tested(rows: np.ndarray) -> Iterable[int]:
+    if len(rows) > MAX_TESTS:
         raise LimitExceeded(
-            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program, and f needs {count:,}"
+            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program; f needs {len(rows):,}"
         )
+    return with_progress(rows.tolist(), "Testing rows", show=len(rows) > 500)

@@ -13,7 +13,6 @@ from thelma_sym.learning.run import Outcome, Run
 from thelma_sym.learning.sample import Sample
 from thelma_sym.realization import realize
 
-_WORK = 1 << 27  # rows that the default budget visits
 _PATIENCE = 1 << 17  # rows after which a run on the default budget asks whether it can succeed at all
 _REMEMBERED = 128  # passes; of the later ones only the powers of two are, which still finds any cycle (Brent)
 _SOLVER_INPUTS = 100  # on wider functions the solver can take far longer than the training
@@ -24,7 +23,7 @@ def train(kind: type[Rule], sample: Sample, budget: Any, **options: Any) -> Run:
     budget = None if budget is None else natural(budget, kind.budget_keyword, 1)
     options = {name: value for name, value in options.items() if value is not None}
     rule, rows = kind(sample, **options), max(512, sample.size * (1 + sample.n // 32))
-    limit = budget or min(kind.most_passes, max(100, _WORK // rows))
+    limit = budget or min(kind.most_passes, max(100, kind.work // rows))
     patience = 0 if budget else min(limit, 1 + _PATIENCE // rows)
     seen, passes, updates = {rule.state(): 0}, 0, 0
     reason, obstruction = "", None
@@ -37,18 +36,20 @@ def train(kind: type[Rule], sample: Sample, budget: Any, **options: Any) -> Run:
             reason = rule.repetition(seen[state], passes)
             if (obstruction := rule.obstruction(passes - seen[state])) is None:
                 obstruction = _refutation(sample)
-                reason += f"; {handicap}" if (handicap := rule.handicap()) else ""
-        elif passes == patience:
-            obstruction = _refutation(sample)
-            reason = rule.handicap() if obstruction is None else "the solver found an obstruction"
         elif passes < _REMEMBERED or passes.bit_count() == 1:
             seen[state] = passes
+        if passes == patience and not reason:
+            if (obstruction := _refutation(sample)) is not None:
+                reason = "it had not settled, and the solver found an obstruction"
+            elif rule.handicap():
+                reason = "it cannot succeed"
     outcome: Outcome = "converged" if rule.is_right else "out_of_budget" if obstruction is None else "impossible"
     if outcome == "converged":
         reason = "every row is right"
-    elif not reason:
-        reason = f"the budget of {counted(limit, 'pass')} ran out; "
-        reason += rule.handicap() or f"raise {kind.budget_keyword} to go on"
+    elif outcome == "out_of_budget":
+        cures = ["" if reason else f"raise {kind.budget_keyword} to go on", rule.advice]
+        notes = [handicap] if (handicap := rule.handicap()) else cures
+        reason = "; ".join(filter(None, [reason or f"the budget of {counted(limit, 'pass')} ran out", *notes]))
     history = History(Recipe(kind, sample.f, tuple(options.items()), sample.order, budget), updates)
     return Run(outcome, reason, rule.element(), obstruction, passes, rule.mistakes, history)
 

@@ -22,14 +22,15 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.numbers import Exact, Number, over_common_denominator
 from thelma_sym.kernel.points import dot
+from thelma_sym.learning.blocks import FAR, Blocks
 from thelma_sym.learning.lanes import Lanes
 from thelma_sym.learning.loop import train
 from thelma_sym.learning.rule import Rule, above, one_of
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.sample import Sample, Scanner, signed_sum
+from thelma_sym.learning.sample import Sample, signed_sum
 from thelma_sym.realization.trades import reduced
 
-_FAR = 1 << 61  # a level that no run lives to reach
+_CHUNK = 1 << 14  # rows in one step over long integers, during which Ctrl-C waits
 
 
 def perceptron(
@@ -89,41 +90,48 @@ class Perceptron(Additive):
         self, sample: Sample, start: ThresholdElement | None = None, rate: Exact = 1, batch: bool = False
     ) -> None:
         super().__init__(sample, start, rate)
-        self.batch, self.matrix, self.values = batch, sample.extended, sample.listed[1]
-        self.levels = np.zeros(sample.size, np.int64)
-        if any(self.origin):
-            sums = dot(self.matrix, self.origin)
-            sums = sums.astype(object) if self.step >= _FAR else sums
-            self.levels = np.clip(-(sums // self.step), -_FAR, _FAR).astype(np.int64)
-        self.scanner = Scanner(self.matrix, self.values, self.levels)
-        self.counts = self.scanner.vector
-        self.lanes = Lanes(sample, self.levels) if not batch and Lanes.suit(sample) else None
+        levels = np.zeros(len(sample.extended), np.int64)
+        for rows in (slice(row, row + _CHUNK) for row in range(0, sample.size, _CHUNK) if any(self.origin)):
+            sums = dot(sample.extended[rows], self.origin)
+            sums = sums.astype(object) if self.step >= FAR else sums
+            levels[rows] = np.clip(-(sums // self.step), -FAR, FAR)
+        self.batch, self.counts = batch, np.zeros(sample.n + 1, np.int64)
+        self.blocks = Blocks(sample, levels)
+        self.lanes = Lanes(sample, levels) if not batch and Lanes.suit(sample) else None
+        #: Rows whose updates have been yielded, and are added to the counts only when an element is asked for.
+        self.pending: list[int] = []
+
+    def _mistakes(self) -> np.ndarray:
+        """The rows that are wrong in the next pass."""
+        if self.batch:
+            return self.blocks.wrong(self.counts)
+        if self.lanes and self.lanes.hold(counts := self.counts.tolist()):
+            return np.array(self.lanes.mistakes(counts), np.intp)
+        return np.array(self.blocks.mistakes(self.counts), np.intp)
+
+    def _add(self, rows: list[int] | np.ndarray) -> None:
+        matrix, values = self.sample.extended, self.sample.listed[1]
+        if len(rows) == 1:
+            (np.add if values[rows[0]] else np.subtract)(self.counts, matrix[rows[0]], self.counts)
+        elif len(rows):
+            self.counts += signed_sum(matrix.take(rows, 0), values.take(rows))
+
+    def _pass(self) -> np.ndarray:
+        self._add(rows := self._mistakes())
+        return rows
+
+    def _catch_up(self) -> None:
+        self._add(self.pending)
+        self.pending.clear()
 
     def steps(self) -> Iterator[int | None]:
         if self.batch:
             yield from [None] * self.sweep()
-        else:
-            yield from self._online()
-
-    def _online(self) -> Iterator[int]:
-        counts, matrix, wanted = self.counts, self.scanner.matrix, self.scanner.wanted
-        for row in self.scanner.mistakes():
-            if wanted[row]:
-                counts += matrix[row]
-            else:
-                counts -= matrix[row]
+            return
+        for row in self._mistakes().tolist():
+            self.pending.append(row)
             yield row
-
-    def _pass(self) -> list[int] | np.ndarray:
-        """Make one pass, and list the rows that were wrong."""
-        if self.batch:
-            rows = ((dot(self.scanner.matrix, self.counts.tolist()) >= self.levels) != self.values).nonzero()[0]
-        elif self.lanes and self.lanes.hold(counts := self.counts.tolist()):
-            rows = np.array(self.lanes.mistakes(counts), np.intp)
-        else:
-            return list(self._online())
-        self.counts += signed_sum(self.matrix.take(rows, 0), self.values.take(rows))
-        return rows
+        self._catch_up()
 
     def sweep(self) -> int:
         wrong = len(self._pass())
@@ -135,14 +143,15 @@ class Perceptron(Additive):
         return self.counts.tobytes()
 
     def element(self) -> ThresholdElement:
+        self._catch_up()
         return self.moved(self.counts.tolist())
 
     def obstruction(self, period: int) -> Obstruction:
         times: Counter[int] = Counter()
         for _ in range(period):
-            times.update(map(int, self._pass()))
+            times.update(self._pass().tolist())
         true, false = (
-            {self.sample.point(row): count for row, count in times.items() if self.values[row] == value}
+            {self.sample.point(row): count for row, count in times.items() if self.sample.listed[1][row] == value}
             for value in (1, 0)
         )
         return reduced(true, false, self.sample.names)

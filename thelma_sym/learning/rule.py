@@ -23,13 +23,16 @@ class Rule(ABC):
     call: ClassVar[str]
     title: ClassVar[str]
     budget_keyword: ClassVar[str] = "max_passes"
-    #: The most passes that the default budget allows.
+    #: The rows that the default budget visits, and the most passes that it allows.
+    work: ClassVar[int] = 1 << 27
     most_passes: ClassVar[int] = 100_000
 
     #: Whether the weights are known to realize the function.
     is_right = False
     #: The wrong outputs that have led to an update so far.
     mistakes = 0
+    #: What to try if the rule fails without a known handicap.
+    advice = ""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample

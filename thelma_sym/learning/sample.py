@@ -1,11 +1,9 @@
-"""The rows that a rule learns from, and the search for the next one that it gets wrong."""
+"""The rows that a rule learns from."""
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -21,9 +19,6 @@ from thelma_sym.kernel import points, tables
 from thelma_sym.kernel.tables import Point
 
 MAX_ROWS = 1 << 22
-_NARROW = 40  # variables; up to here a row costs less in Python than a call of numpy does
-_NEAR = 12  # rows after a mistake that are tried one by one
-_ENTRIES = 1 << 18  # in one product
 
 
 class Sample:
@@ -92,50 +87,6 @@ class Sample:
         if sorted(listed) != [*map(checked_point, as_partial(self.f).listed[0].tolist())]:
             raise InputError(f"order must list each of the {self.size} defined points of f once")
         return listed
-
-
-class Scanner:
-    """Goes through the rows while ``weights`` change. A row fires when its weighted sum reaches its own level.
-
-    The rules keep these weights and levels within 64 bits, however long their exact numbers are. Mistakes come in
-    bursts, so the rows just after one are tried singly, and those further on in ever longer blocks.
-    """
-
-    def __init__(self, matrix: np.ndarray, values: np.ndarray, levels: np.ndarray) -> None:
-        self.width = matrix.shape[1]
-        self.data, self.wanted = matrix.tobytes(), values.tobytes()
-        self.matrix = matrix.astype(np.int64) if matrix.size <= 16 * _ENTRIES else matrix
-        self.values, self.levels = values, levels
-        self.weights = array("q", bytes(8 * self.width))
-        #: The same memory as ``weights``.
-        self.vector = np.frombuffer(self.weights, np.int64)
-
-    def mistakes(self) -> Iterator[int]:
-        """The rows of one pass that are wrong under the weights as they are when the row is reached."""
-        data, wanted, weights, width, levels = self.data, self.wanted, self.weights, self.width, self.levels.data
-        row, size, near = 0, len(wanted), _NEAR if width <= _NARROW else 0
-        while row < size:
-            stop = row + near
-            while row < stop and row < size:
-                if (sum(compress(weights, data[row * width : (row + 1) * width])) >= levels[row]) != wanted[row]:
-                    yield row
-                    stop = row + near
-                row += 1
-            row = self._next(row)
-            if row < size:
-                yield row
-                row += 1
-
-    def _next(self, row: int) -> int:
-        span = 8 + 1024 // (self.width + 1)
-        while row < len(self.wanted):
-            rows = slice(row, row + span)
-            fired = (self.matrix[rows].dot(self.vector) >= self.levels[rows]).tobytes()
-            if fired != (wanted := self.wanted[rows]):
-                return row + len(fired) - (int.from_bytes(fired) ^ int.from_bytes(wanted)).bit_length() // 8 - 1
-            row += span
-            span += span if span * self.width < _ENTRIES else 0
-        return row
 
 
 def signed_sum(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
