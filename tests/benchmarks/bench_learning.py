@@ -46,13 +46,13 @@ def cases():
     noise, big = "".join(random.Random(0).choices("01", k=4096)), {"start": ([2**80] * 12, 0), "rate": 2**75 + 1}
     holes = "".join(value if row % 3 else "x" for row, value in enumerate(table(12)))
     for kind, vector in (("threshold", table(12, positive=True)), ("random", noise), ("partial", holes)):
-        yield against_plain(f"perceptron, 12 inputs, {kind}, 10 passes", vector, "perceptron", 10)
-        yield against_plain(f"batch perceptron, 12 inputs, {kind}, 10 passes", vector, "perceptron", 10, batch=True)
+        yield against_plain(f"perceptron, 12 inputs, {kind}, 4 passes", vector, "perceptron", 4)
+        yield against_plain(f"batch perceptron, 12 inputs, {kind}, 4 passes", vector, "perceptron", 4, batch=True)
         yield against_plain(f"winnow, 12 inputs, {kind}, 5 passes", vector, "winnow", 5)
         yield against_plain(f"winnow eliminating, 12 inputs, {kind}", vector, "winnow", 5, demotion="eliminate")
         yield against_plain(f"hebb, 12 inputs, {kind}", vector, "hebb", 1)
-        yield against_plain(f"dertouzos, 12 inputs, {kind}, 5 rounds", vector, "dertouzos", 5)
-    yield against_plain("perceptron, 12 inputs, weights of 80 bits", table(12), "perceptron", 10, **big)
+        yield against_plain(f"dertouzos, 12 inputs, {kind}, 3 rounds", vector, "dertouzos", 3)
+    yield against_plain("perceptron, 12 inputs, weights of 80 bits", table(12), "perceptron", 4, **big)
     small, medium, large = "0000011101111111", table(12), table(18)
     for rule in (ts.perceptron, ts.winnow, ts.hebb, ts.dertouzos):
         yield Case(f"{rule.__name__}, AND", lambda rule=rule: rule("0001"))

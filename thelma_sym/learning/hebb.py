@@ -17,8 +17,8 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.numbers import Exact, Number
 from thelma_sym.learning.loop import train
-from thelma_sym.learning.perceptron import Additive
-from thelma_sym.learning.rule import above, one_of
+from thelma_sym.learning.perceptron import Additive, additive_options
+from thelma_sym.learning.rule import one_of
 from thelma_sym.learning.run import Run
 from thelma_sym.learning.sample import Sample, signed_sum
 
@@ -44,13 +44,12 @@ def hebb(
     >>> run.outcome, run.element.bipolar
     ('converged', ((2, 2), -2))
     """
-    sample, rate = Sample(f, order), above(rate, 0, "rate")
+    sample = Sample(f, order)
     return train(
         Hebb,
         sample,
         None,
-        start=None if start is None else sample.aligned(start, "start"),
-        rate=None if rate == 1 else rate,
+        **additive_options(sample, start, rate),
         encoding=None if one_of(encoding, ENCODINGS, "encoding") == "bipolar" else encoding,
         bias=None if one_of(bias, (False, True), "bias") else False,
     )

@@ -53,15 +53,14 @@ def perceptron(
     >>> perceptron("a ^ b").obstruction
     Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, variables=('a', 'b'))
     """
-    sample, rate = Sample(f, order), above(rate, 0, "rate")
-    return train(
-        Perceptron,
-        sample,
-        max_passes,
-        start=None if start is None else sample.aligned(start, "start"),
-        rate=None if rate == 1 else rate,
-        batch=one_of(batch, (False, True), "batch") or None,
-    )
+    sample, batch = Sample(f, order), one_of(batch, (False, True), "batch")
+    return train(Perceptron, sample, max_passes, **additive_options(sample, start, rate), batch=batch or None)
+
+
+def additive_options(sample: Sample, start: Any, rate: Number) -> dict[str, Any]:
+    """The checked start and rate, each None if it is the default."""
+    rate = above(rate, 0, "rate")
+    return {"start": None if start is None else sample.aligned(start, "start"), "rate": None if rate == 1 else rate}
 
 
 class Additive(Rule):
