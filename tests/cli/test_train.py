@@ -37,12 +37,19 @@ def test_the_proof_can_be_verified(command, tmp_path, f, expected):
     assert command("verify", tmp_path / "proof.json")[0] == 0
 
 
+def test_only_an_element_becomes_a_circuit(command):
+    code, out, _ = command("train", "a & b", "--to", "verilog")
+    assert code == 0 and "endmodule" in out
+    code, out, err = command("train", "a ^ b", "--to", "verilog")
+    assert (code, out) == (1, "") and "no verilog was written" in err
+
+
 def test_a_run_that_gives_up_writes_no_proof(command, tmp_path):
     words = "train", "a & b", "--rule", "winnow", "--demotion", "eliminate"
     code, out, err = command(*words)
     assert (code, err) == (3, "") and "cannot bring one back" in out
     code, out, err = command(*words, "--json", "-o", tmp_path / "proof.json")
-    assert (code, out) == (3, "") and "no proof" in err and not list(tmp_path.iterdir())
+    assert (code, out) == (3, "") and "no json was written" in err and not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize(
@@ -55,7 +62,7 @@ def test_a_run_that_gives_up_writes_no_proof(command, tmp_path):
         (["--factor", "2"], "needs --rule winnow"),
         (["--rule", "dertouzos", "--max-passes", "0"], "max_passes"),
         (["--order", "11 10"], "each of the 4"),
-        (["--json", "--history"], "not allowed"),
+        (["--json", "--history"], "share standard output"),
     ],
 )
 def test_bad_input(command, words, message):

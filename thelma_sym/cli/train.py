@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import re
-import sys
 from typing import Any
 
 from thelma_sym import learning
-from thelma_sym.cli import GAVE_UP, NO, YES
-from thelma_sym.cli.source import add_source, read_function
+from thelma_sym.cli import GAVE_UP, NO, YES, complain
+from thelma_sym.cli.source import UNNAMED, add_source, read_function
+from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets
 from thelma_sym.core import Certificate
 from thelma_sym.errors import InputError
 from thelma_sym.kernel.numbers import natural
@@ -36,10 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--encoding", choices=("bipolar", "binary"), help="hebb: inputs as -1 and 1 (default), or as 0 and 1")
     add("--order", type=_words, metavar="'11 10 01 00'", help="the points in the order of a pass (default: row order)")
     add("--max-passes", type=int, metavar="N", help="the budget; for dertouzos, in rounds")
-    shown = parser.add_mutually_exclusive_group()
-    shown.add_argument("--history", action="store_true", help="print every update")
-    shown.add_argument("--json", action="store_true", help="print the function and its proof as a JSON document")
-    add("-o", "--output", metavar="FILE", help="save that document in FILE")
+    add("--history", action="store_true", help="print every update")
+    add_targets(parser, CIRCUITS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -50,22 +48,19 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"--{name.replace('_', '-')} does not apply to {args.rule}; it needs --rule {owners}")
     if args.rule == "dertouzos" and options:
         options = {"max_rounds": natural(args.max_passes, "max_passes", 1)}
+    targets = read_targets(args, CIRCUITS)
+    has_stdout = all(target.path is not None for target in targets)
+    if args.history and not has_stdout:
+        raise InputError("--history and the result would share standard output; save the result with -o FILE")
     result: learning.Run = getattr(learning, args.rule)(read_function(args), **options)
     proof = result.element or result.obstruction
-    if args.output and proof is not None:
-        from thelma_sym.formats import save
-
-        save(Certificate(result.f, proof), args.output)
-    if args.history:
-        print(result.history.table())
-    if not args.json:
-        print(result)
-    elif proof is not None:
-        from thelma_sym.formats import to_json
-
-        print(to_json(Certificate(result.f, proof)), end="")
-    if proof is None and (args.json or args.output):
-        print(f"thelma-sym: there is no proof to write: {result.reason}", file=sys.stderr)
+    for target in targets:
+        if proof is not None and (proof or target.format == "json"):
+            target.write({UNNAMED: Certificate(result.f, proof)})
+        else:
+            complain(f"no {target.format} was written, since the run found no element: {result.reason}")
+    if has_stdout:
+        print(f"{result.history.table()}\n{result}" if args.history else result)
     return GAVE_UP if proof is None else YES if proof else NO
 
 
