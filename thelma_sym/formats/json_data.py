@@ -1,5 +1,118 @@
-"""The values of the data layer as JSON objects."""
+"""The values of the data layer as JSON objects. doc/data.md specifies their fields."""
 
-from thelma_sym.formats.json_fields import Codec
+from __future__ import annotations
 
-CODECS: list[Codec] = []
+from typing import Any
+
+from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Scorecard, binarize
+from thelma_sym.data.cells import Cell, bounded, cell_text, decimal_text
+from thelma_sym.data.forbidden import WeightedRow
+from thelma_sym.data.table import checked_classes
+from thelma_sym.errors import InputError, brief
+from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.kernel.numbers import exact, written
+
+
+def _write_axis(axis: Axis) -> dict[str, Any]:
+    levels = {"categories": axis.categories} if axis.categories else {"cuts": list(map(decimal_text, axis.exact))}
+    return {"name": axis.name, **levels, "missing": axis.missing}
+
+
+def _read_axis(fields: Fields) -> Axis:
+    categories = fields.items("categories", str) if "categories" in fields else []
+    cuts = fields.items("cuts", str, int) if "cuts" in fields or not categories else []
+    return Axis(fields.get("name", str), cuts, categories, fields.get("missing", bool))
+
+
+def _read_axes(fields: Fields) -> list[Axis]:
+    return list(map(_read_axis, fields.children("axes")))
+
+
+def _write_classes(classes: tuple[Any, Any]) -> list[Any]:
+    for label in classes:
+        if not isinstance(label, (str, int, float)):
+            raise InputError(f"the class {brief(label)} cannot be saved; use strings, numbers or truth values")
+    return [{"float": repr(label)} if isinstance(label, float) else label for label in classes]
+
+
+def _read_classes(fields: Fields) -> tuple[Any, Any]:
+    labels = []
+    for i, label in enumerate(fields.items("classes", str, int, bool, dict)):
+        if isinstance(label, dict):
+            label = float(bounded(Fields(label, f"{fields.path}.classes[{i}]").get("float", str), "a class", 300))
+        labels.append(label)
+    return checked_classes(labels)
+
+
+def _write_cell(cell: Cell) -> str | None:
+    return None if cell is None else cell_text(cell)
+
+
+def _read_values(fields: Fields, count: int) -> list[Any]:
+    values = fields.get("values", list)
+    if len(values) != count or not all(value is None or type(value) in (str, int) for value in values):
+        raise InputError(f"{fields.path}.values must have a string or null for each of the {count} axes")
+    return values
+
+
+def _write_scorecard(card: Scorecard) -> dict[str, Any]:
+    axes = [{**_write_axis(axis), "points": list(map(written, own))} for axis, own in zip(card.axes, card.points)]
+    rest = {"classes": _write_classes(card.classes), "set_aside": card.set_aside}
+    return {"axes": axes, "threshold": written(card.threshold), **rest}
+
+
+def _read_scorecard(fields: Fields) -> Scorecard:
+    points = [axis.items("points", str, int) for axis in fields.children("axes")]
+    threshold, set_aside = fields.get("threshold", str, int), fields.items("set_aside", int)
+    return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside)
+
+
+def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
+    def write(row: WeightedRow) -> dict[str, Any]:
+        place = {"position": row.position} | ({"line": row.line} if row.line else {})
+        return {**place, "times": written(row.times), "values": list(map(_write_cell, row.values))}
+
+    positive, negative = (list(map(write, side)) for side in structure.exact)
+    axes, classes = list(map(_write_axis, structure.axes)), _write_classes(structure.classes)
+    return {"axes": axes, "classes": classes, "positive": positive, "negative": negative}
+
+
+def _read_structure(fields: Fields) -> ForbiddenStructure:
+    def read(row: Fields) -> tuple[Any, ...]:
+        times, line = exact(row.get("times", str, int), "times"), row.get("line", int) if "line" in row else None
+        return row.get("position", int), times, _read_values(row, len(axes)), line
+
+    axes = _read_axes(fields)
+    positive, negative = (list(map(read, fields.children(side))) for side in ("positive", "negative"))
+    return ForbiddenStructure(positive, negative, axes, _read_classes(fields))
+
+
+def _write_binarization(data: Binarization) -> dict[str, Any]:
+    rows = [{"is_positive": side, "values": row} for side, row in zip(data.labels, data.converted(_write_cell))]
+    return {"axes": list(map(_write_axis, data.axes)), "classes": _write_classes(data.classes), "rows": rows}
+
+
+def _read_binarization(fields: Fields) -> Binarization:
+    axes, classes, rows = _read_axes(fields), _read_classes(fields), fields.children("rows")
+    values, labels = [_read_values(row, len(axes)) for row in rows], [classes[r.get("is_positive", bool)] for r in rows]
+    data = binarize(values, labels, axes, positive=classes[1], columns=[axis.name for axis in axes])
+    if data.axes != tuple(axes):
+        raise InputError(f"{fields.path}.axes must list the categories and missing values of its rows, in order")
+    return data
+
+
+def _write_grid(grid: BoxGrid) -> dict[str, Any]:
+    return {"shape": grid.shape, "positive": grid.positive, "negative": grid.negative}
+
+
+def _read_grid(fields: Fields) -> BoxGrid:
+    return BoxGrid(fields.items("positive", list), fields.items("negative", list), fields.get("shape", list))
+
+
+CODECS = [
+    Codec("scorecard", Scorecard, _write_scorecard, _read_scorecard),
+    Codec("forbidden_structure", ForbiddenStructure, _write_structure, _read_structure),
+    Codec("binarization", Binarization, _write_binarization, _read_binarization),
+    Codec("box_grid", BoxGrid, _write_grid, _read_grid),
+    Codec("axis", Axis, _write_axis, _read_axis),
+]

@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from thelma_sym import load
+
+CLEAN = """dose,ward,outcome
+0.5,a,well
+1.25,b,well
+?,a,ill
+2.5,a,ill
+1500,b,ill
+3.5,b,well
+2.5,b,well
+"""
+XOR = "u,v,class\n1,a,yes\n\n1,b,no\n2,a,no\n2,b,yes\n"
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def card(command, tmp_path):
+    assert command("fit", "-", "-o", tmp_path / "card.json", stdin=CLEAN)[0] == 0
+    return tmp_path / "card.json"
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (EUROPEAN, []),
+        (EUROPEAN.replace("1500", "1.500"), []),
+        (CLEAN.replace("1500", '"1,500"'), []),
+        (CLEAN.replace("1500", "1.5E+03"), []),
+        (CLEAN.replace("1500", "1 500"), []),
+        (CLEAN.replace("5,", "5%,").replace("1500", "1500 %"), []),
+        ("\ufeff" + CLEAN.replace("\n", "\r\n"), []),
+        ("Trial of 2020\n\n" + CLEAN.replace("ill\n", "ill\n,,\n"), []),
+        (CLEAN.replace("?", ""), []),
+        (CLEAN.replace("?", "-99"), ["--missing=-99"]),
+        ("".join(f"{i or 'ID'},{line}\n" for i, line in enumerate(CLEAN.split())), []),
+        ("".join(f"{i or 'case'},{line}\n" for i, line in enumerate(CLEAN.split())), ["--ignore", "case"]),
+        ("".join(f"{line},{i or 'case'}\n" for i, line in enumerate(CLEAN.split())), ["--ignore=4", "--label=Outcome"]),
+    ],
+)
+def test_ways_of_saving_give_the_same_card(command, card, text, options):
+    assert command("fit", "-", "--json", *options, stdin=text)[:2] == (0, card.read_text())
+
+
+def test_no_header(command, card):
+    code, output, notes = command("fit", "-", "--json", stdin=CLEAN.split("\n", 1)[1])
+    assert (code, output) == (0, card.read_text().replace("dose", "x1").replace("ward", "x2"))
+    assert "line 1 is taken for data" in notes
+    assert "4 of 4 rows" in command("fit", "-", stdin="a,x,p\na,y,p\nb,x,e\nb,y,e\n")[1]
+    assert "4 of 4 rows" in command("fit", "-", stdin="0,1,class\n0,1,p\n1,1,p\n2,0,e\n3,1,e\n")[1]
+
+
+def test_more_than_two_classes(command):
+    text = "1,a\n2,b\n3,c\n"
+    assert "--positive" in command("fit", "-", stdin=text)[2]
+    code, output, _ = command("fit", "-", "--positive", "b", stdin=text)
+    assert code == 0 and "Predict b if the total is at least 1, and else not b." in output and "2 cuts" in output
+
+
+def test_the_rows_that_forbid_a_card_are_named_by_line_and_verify(command, tmp_path):
+    code, output, _ = command("fit", "-", "-o", saved := tmp_path / "no.json", stdin=XOR)
+    assert code == 1 and "line" in output
+    assert [row.line for row in load(saved).positive + load(saved).negative] == [2, 6, 4, 5]
+    assert command("verify", saved)[:2] == (
+        0,
+        "Verified: the rows balance, so no scorecard classifies them, whatever the cuts.\n",
+    )
+    document = json.loads(saved.read_text())
+    document["positive"][0]["values"][1] = "b"
+    assert command("verify", "-", stdin=json.dumps(document))[:2] == (1, "Rejected: the rows do not balance.\n")
+    assert "holds no scorecard" in command("predict", saved, "-", stdin=XOR)[2]
+
+
+def test_setting_aside_and_its_proof(command, tmp_path):
+    text = XOR + "1,a,yes\n1,b,no\n2,b,yes\n"
+    code, output, _ = command("fit", "-", "--set-aside", "--proof", proof := tmp_path / "proof.json", stdin=text)
+    assert code == 0 and "6 of 7 rows" in output and output.endswith("Set aside: line 5.\n")
+    assert command("verify", proof)[0] == 0
+
+
+def test_given_cuts_and_categories(command):
+    text = "a,b,y\n1,1,0\n2,2,1\n3,3,0\n"
+    assert command("fit", "-", "--cuts", "a=1.75,2.25,9", stdin=text)[1].count("1.75 <= a < 2.25") == 1
+    assert command("fit", "-", "--cuts", "a=1.75", stdin=text)[0] == 1
+    assert "b in {1, 3}" in command("fit", "-", "--use", "b", "--categorical", "b", stdin=text)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "message"),
+    [
+        (CLEAN + "1,a\n", 2, "line 9 has 2 cells"),
+        (CLEAN + "1,a,\n", 2, "line 9 has no class"),
+        (CLEAN + "#DIV/0!,a,ill\n", 2, "line 9, column 'dose' has '#DIV/0!' in place of a number"),
+        (CLEAN + "1e999999999,a,ill\n", 3, "line 9, column 'dose'"),
+        (CLEAN + "5%,a,ill\n", 2, "line 9, column 'dose' has '5%'"),
+        (EUROPEAN + "0.7;a;ill\n", 2, "line 9, column 'dose' has '0.7', but the decimal mark is a comma"),
+        ('a,y\n"1,234",0\n7,1\n', 2, "line 2, column 'a' has '1,234', which may be a decimal or thousands"),
+        ("a,a,y\n1,2,0\n", 2, "two columns 'a'"),
+        ("a,b,y\n", 2, "no rows"),
+        ("", 2, "no rows"),
+        ("1\n2\n", 2, "no column is left"),
+    ],
+)
+def test_faults_are_named_and_nothing_is_written(command, tmp_path, text, code, message):
+    found, output, errors = command("fit", "-", "-o", tmp_path / "card.json", stdin=text)
+    assert (found, output) == (code, "") and message in errors and not list(tmp_path.iterdir())
+
+
+def test_predict_by_name_and_by_position(command, card):
+    code, output, notes = command("predict", card, "-", "--label", "outcome", stdin=CLEAN)
+    assert code == 0 and "7 of 7 rows" in notes
+    assert output.split()[:2] == ["dose,ward,outcome,prediction", "0.5,a,well,well"]
+    assert command("predict", card, "-", stdin="Ward;Dose\nb;0,5\n")[1] == "Ward;Dose;prediction\nb;0,5;well\n"
+    assert command("predict", card, "-", "--only", stdin="2.5,a\n2.5,b\n")[1] == "ill\nwell\n"
+    assert "needs a column 'ward'" in command("predict", card, "-", stdin="dose,room\n1,a\n")[2]
+    assert "--ignore" in command("predict", card, "-", stdin="1,2.5,a\n2,2.5,b\n")[2]
+
+
+def test_predict_on_the_layout_of_a_file_without_names(command, tmp_path):
+    text = "71,1,p\n15,2,p\n44,3,q\n"
+    command("fit", "-", "--ignore", 1, "-o", card := tmp_path / "card.json", stdin=text)
+    for rows in text, "71,1\n15,2\n44,3\n", "1\n2\n3\n":
+        assert command("predict", card, "-", "--only", stdin=rows)[1] == "p\np\nq\n"
+
+
+def test_predict_names_undecided_lines(command, card):
+    code, output, notes = command("predict", card, "-", "--scores", stdin="dose,ward\n2.5,c\n")
+    assert (code, output) == (0, "dose,ward,prediction,score\n2.5,c,?,?\n") and "line 2" in notes
+
+
+def test_formulas_stay_text(command, tmp_path):
+    text = "=1+1,y\n@x,=A1\n-b,+c\n@x,=A1\n-b,+c\n"
+    command("fit", "-", "-o", card := tmp_path / "card.json", stdin=text)
+    assert command("predict", card, "-", "-o", saved := tmp_path / "out.csv", stdin=text)[:2] == (0, "")
+    assert saved.read_text().split()[:3] == ["'=1+1,y,prediction", "'@x,'=A1,'=A1", "'-b,'+c,'+c"]

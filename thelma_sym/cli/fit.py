@@ -1,0 +1,93 @@
+"""``thelma-sym fit``."""
+
+from __future__ import annotations
+
+import argparse
+
+from thelma_sym.cli import NO, YES
+from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
+from thelma_sym.data import Scorecard, fit
+from thelma_sym.data.files import DataFile
+from thelma_sym.errors import InputError, brief
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_data_source(parser)
+    parser.add_argument("--label", metavar="COLUMN", help="the column of the classes; default: the last")
+    parser.add_argument("--positive", metavar="CLASS", help="the positive class; default: the greater of two")
+    parser.add_argument("--use", metavar="COLUMN", action="append", default=[], help="fit on these columns alone")
+    parser.add_argument(
+        "--categorical", metavar="COLUMN", action="append", default=[], help="read this column as categories"
+    )
+    parser.add_argument(
+        "--cuts",
+        metavar="COLUMN=A,B",
+        action="append",
+        help="allow only these cuts, and none on a column of numbers that is not named",
+    )
+    parser.add_argument("--set-aside", action="store_true", help="if no scorecard fits all rows, set a few aside")
+    parser.add_argument("--effort", default="1", help="a factor for the work spent on making the card smaller")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the search")
+    parser.add_argument("--json", action="store_true", help="print the result as a JSON document")
+    parser.add_argument("-o", "--output", metavar="FILE", help="save that document in FILE, for predict")
+    parser.add_argument("--proof", metavar="FILE", help="save the proof of the verdict in FILE, for verify")
+
+
+def run(args: argparse.Namespace) -> int:
+    data = read_data(args)
+    label = len(data.names) - 1 if args.label is None else data.position(args.label)
+    categorical, used = data.positions(args.categorical), _used_columns(data, label, args)
+    table, labels = data.table(used, [data.names[j] for j in used], categorical), data.cells(label)
+    if args.positive is None and len(classes := set(labels) - {"", "?"}) > 2:
+        raise InputError(
+            f"column {brief(data.names[label])} has {len(classes)} classes, {brief(sorted(classes))}; "
+            "name one with --positive, or another column with --label"
+        )
+    result = fit(
+        table,
+        labels,
+        positive=args.positive,
+        categorical=[data.names[j] for j in categorical if j in used],
+        cuts=args.cuts and _cuts(data, args.cuts),
+        set_aside=args.set_aside,
+        effort=args.effort,
+        seed=args.seed,
+    )
+    tell(data.notes)
+    if args.output or args.proof or args.json:
+        from thelma_sym.formats import save, to_json
+    if args.proof:
+        save(result.certificate(table, labels) if isinstance(result, Scorecard) else result, args.proof)
+    if args.output:
+        save(result, args.output)
+    if args.json:
+        print(to_json(result), end="")
+    elif isinstance(result, Scorecard):
+        cuts, right = sum(len(axis.exact) for axis in result.axes), table.size - len(result.set_aside)
+        print(f"{result}\n{right} of {table.size} rows are classified correctly, with {cuts} cut{'s' * (cuts != 1)}.")
+        print(f"Set aside: {line_list(data, result.set_aside)}.\n" * bool(result.set_aside), end="")
+    else:
+        print(f"{result}\n--set-aside finds a scorecard for most of the rows.")
+    return YES if result else NO
+
+
+def _used_columns(data: DataFile, label: int, args: argparse.Namespace) -> list[int]:
+    left_out = {label, *data.positions(args.ignore)}
+    used = [j for j in data.positions(args.use) or range(len(data.names)) if j not in left_out]
+    if not used:
+        raise InputError("no column is left beside that of the classes; is the --separator right?")
+    identifiers = {j for j in used if not args.use and data.is_identifier(j)}
+    if len(identifiers) == len(used):
+        return used
+    data.notes += [f"column {brief(data.names[j])} is left out as an id; --use keeps it" for j in sorted(identifiers)]
+    return [j for j in used if j not in identifiers]
+
+
+def _cuts(data: DataFile, arguments: list[str]) -> dict[str, list[str]]:
+    cuts: dict[str, list[str]] = {}
+    for argument in arguments:
+        column, sign, values = argument.rpartition("=")
+        if not sign:
+            raise InputError(f"--cuts takes a column and its cuts, as in age=18,64.5, not {brief(argument)}")
+        cuts.setdefault(data.names[data.position(column)], []).extend(values.split(","))
+    return cuts

@@ -1,0 +1,169 @@
+"""The dual program: weights on the boxes under which the two classes balance on every level.
+
+A solution other than zero is a forbidden structure, and a vertex is a minimal one. With each weight bounded by the
+number of rows in its box, the program is the dual of the least total shortfall from a margin, which shows the rows to
+set aside (Chinneck's heuristic for a largest feasible subsystem).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.highs import exact_refutation
+from thelma_sym.realization.trades import two_trade
+
+MAX_LEVELS = 4000  # that hold both classes
+_NEIGHBOURS = 400  # boxes a side among which a structure of four is sought
+_WORK_A_CALL = 3 * 10**7  # HiGHS holds back Ctrl-C, so it runs in slices
+_WORK = 2 * 10**8  # for setting fewer rows aside, at an effort of 1
+
+
+def contested(levels: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
+    """The boxes that can be in a forbidden structure. A level with only one class cannot balance, so its boxes go."""
+    boxes, size = np.arange(len(is_positive)), int(levels.max(initial=0)) + 1
+    while len(boxes):
+        here, sides = levels[:, boxes], is_positive[boxes]
+        positive, negative = (np.bincount(here[:, side].ravel(), minlength=size) > 0 for side in (sides, ~sides))
+        stays = (positive & negative)[here].all(axis=0)
+        boxes = boxes[stays]
+        if 1000 * (len(stays) - len(boxes)) < len(stays):  # what little more would go is left to the program
+            break
+    return boxes
+
+
+def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, int] | None:
+    """The multiplicity of each box of a minimal forbidden structure, checked exactly. None if it finds none."""
+    boxes = contested(levels, is_positive)
+    levels, is_positive = levels[:, boxes], is_positive[boxes]
+    if not len(boxes):
+        return None
+    if (cross := _cross(levels, is_positive, 0)) is not None:
+        return dict.fromkeys(boxes[cross].tolist(), 1)
+    if len(np.unique(levels)) > MAX_LEVELS:
+        return None
+    support = np.flatnonzero(_Dual(levels, is_positive, is_normalized=True).solve() > 1e-10)
+    if len(support) > 4 and (cross := _cross(levels, is_positive, support[0])) is not None:
+        return dict.fromkeys(boxes[cross].tolist(), 1)
+    signed = _indicators(levels[:, support]) * np.where(is_positive[support], 1, -1)[:, None]
+    rows = np.concatenate((signed, -signed, -1 - support[:, None]), axis=1)  # the last entry tells the box
+    refutation = exact_refutation(rows, np.arange(signed.shape[1]))
+    return None if refutation is None else {int(boxes[-1 - row[-1]]): times for row, times in refutation}
+
+
+def outliers(levels: np.ndarray, is_positive: np.ndarray, counts: np.ndarray, effort: float, seed: int) -> np.ndarray:
+    """Boxes, with few rows in all, without which the rest seem to have no forbidden structure."""
+    boxes = contested(levels, is_positive)
+    if not len(boxes):
+        return boxes
+    if (size := len(np.unique(levels[:, boxes]))) > MAX_LEVELS:
+        raise LimitExceeded(
+            f"rows are set aside when at most {MAX_LEVELS:,} values occur in both classes, and here {size:,} do; "
+            "give coarser cuts"
+        )
+    dual, counts = _Dual(levels[:, boxes], is_positive[boxes]), counts[boxes].astype(float)
+    attempts = _attempts(dual, counts, effort, np.random.default_rng(seed))
+    return boxes[min(attempts, key=lambda aside: counts[aside].sum())]
+
+
+def _attempts(dual: _Dual, counts: np.ndarray, effort: float, generator: np.random.Generator) -> Iterator[np.ndarray]:
+    """Sets to put aside. Each later attempt insists on one box that the best so far has set aside."""
+    best, idle = _cleared(dual, counts), 0
+    stop = dual.work + effort * _WORK
+    yield (best := _restored(dual, counts, best, stop))
+    while dual.work < stop and best.any() and idle < effort * min(60, 4 * best.sum()):
+        bounds = counts * generator.uniform(0.5, 1.5, len(counts)) * np.where(best, generator.choice([0.05, 1]), 1)
+        bounds[generator.choice(np.flatnonzero(best))] = 100 * counts.sum()
+        yield (aside := _restored(dual, counts, _cleared(dual, bounds), stop))
+        idle = 0 if counts[aside].sum() < counts[best].sum() else idle + 1
+        best = aside if counts[aside].sum() <= counts[best].sum() else best
+
+
+def _cleared(dual: _Dual, bounds: np.ndarray) -> np.ndarray:
+    """Set aside the boxes that fall shortest, a part at a time, until none does."""
+    aside = np.zeros(len(bounds), bool)
+    while True:
+        dual.solve(np.where(aside, 0, bounds))
+        shortfalls = np.where(aside, 0, dual.shortfalls()).round(6)
+        if not shortfalls.any() or shortfalls.max() <= 0:
+            return aside
+        count = 1 + np.count_nonzero(shortfalls > 1) // 4
+        aside[np.lexsort((bounds, -shortfalls))[:count]] = True
+
+
+def _restored(dual: _Dual, counts: np.ndarray, aside: np.ndarray, stop: float) -> np.ndarray:
+    """Take back each box that completes no forbidden structure, the fullest first."""
+    dual.solve(np.where(aside, 0.0, 1.0))
+    shortfalls = dual.shortfalls().round(6)
+    aside = aside & (shortfalls > 0.99)
+    for box in sorted(np.flatnonzero(aside).tolist(), key=lambda box: (-counts[box], shortfalls[box])):
+        if dual.work > stop:
+            break
+        aside[box] = False
+        aside[box] = dual.solve(np.where(aside, 0.0, 1.0)).max() > 1e-7
+    return aside
+
+
+def _indicators(levels: np.ndarray) -> np.ndarray:
+    """One line for each box, with a 1 for each of its levels among those that occur."""
+    seen, places = np.unique(levels, return_inverse=True)
+    matrix = np.zeros((levels.shape[1], len(seen)), np.int64)
+    matrix[np.arange(levels.shape[1]), places.reshape(levels.shape)] = 1
+    return matrix
+
+
+def _cross(levels: np.ndarray, is_positive: np.ndarray, centre: int) -> np.ndarray | None:
+    """Two boxes of each class that balance, among those most like ``centre``."""
+    order = np.argsort((levels != levels[:, [centre]]).sum(axis=0), kind="stable")
+    count = max(2, min(_NEIGHBOURS, int((1 << 21) / len(levels)) // _NEIGHBOURS))
+    near = np.concatenate([order[is_positive[order] == side][:count] for side in (True, False)])
+    matrix = _indicators(levels[:, near]).astype(np.uint8)
+    trade = two_trade(matrix[is_positive[near]], matrix[~is_positive[near]], ())
+    if trade is None:
+        return None
+    return near[[(matrix == point).all(axis=1).argmax() for point in (*trade.true_points, *trade.false_points)]]
+
+
+class _Dual:
+    """A warm HiGHS model that maximizes the total weight. It is sparse: a box has one entry for each column."""
+
+    def __init__(self, levels: np.ndarray, is_positive: np.ndarray, is_normalized: bool = False) -> None:
+        import highspy
+
+        self._model = model = highspy.Highs()
+        self._is_unfinished = highspy.HighsModelStatus.kIterationLimit
+        seen, places = np.unique(levels, return_inverse=True)
+        (width, count), size = levels.shape, len(seen)
+        places, entries = places.reshape(levels.shape), np.tile(np.where(is_positive, 1.0, -1.0), (width, 1))
+        if is_normalized:
+            places, entries = np.vstack((places, np.full(count, size))), np.vstack((entries, np.ones(count)))
+        self._step = count + places.size // 8 + size * size // 16 + 500  # the work of one iteration
+        options = {"output_flag": False, "presolve": "off", "solver": "simplex"}
+        for option, value in {**options, "simplex_iteration_limit": max(20, _WORK_A_CALL // self._step)}.items():
+            model.setOptionValue(option, value)
+        nothing, tops = np.zeros(0, np.int32), np.append(np.zeros(size), [count] * is_normalized)
+        model.addRows(len(tops), np.zeros(len(tops)), tops, 0, nothing, nothing, np.zeros(0))
+        self._bounds, self.work = np.full(count, np.inf if is_normalized else 1.0), 0
+        starts = np.arange(count, dtype=np.int32) * len(places)
+        matrix = places.size, starts, places.T.ravel().astype(np.int32), entries.T.ravel()
+        model.addCols(count, -np.ones(count), np.zeros(count), self._bounds, *matrix)
+
+    def solve(self, bounds: np.ndarray | None = None) -> np.ndarray:
+        """The weights of the boxes, each at most its bound."""
+        model = self._model
+        if bounds is not None:
+            changed = np.flatnonzero(bounds != self._bounds).astype(np.int32)
+            model.changeColsBounds(len(changed), changed, np.zeros(len(changed)), bounds[changed])
+            self._bounds = bounds
+        for _ in range(1000):
+            model.run()
+            self.work += (model.getInfo().simplex_iteration_count + 40) * self._step
+            if model.getModelStatus() != self._is_unfinished:
+                return np.array(model.getSolution().col_value)
+        raise LimitExceeded("the linear program for these rows is too hard; give coarser cuts")
+
+    def shortfalls(self) -> np.ndarray:
+        """How far each box falls short of a margin of 1 under the best points. Above 1 it is on the wrong side."""
+        return -np.array(self._model.getSolution().col_dual)

@@ -1,0 +1,130 @@
+"""What one cell of a data table holds: an exact number, a category, or nothing. And how such numbers are written."""
+
+from __future__ import annotations
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel.numbers import Exact, exact, outward, ratio, written
+
+Cell: TypeAlias = Exact | str | None
+
+MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"))
+MAX_DIGITS = 400  # on each side of the decimal point; every float fits
+_FLOAT_DIGITS = 15  # a decimal this short is what its float prints as
+_CUT_DIGITS = 5 * MAX_DIGITS  # enough for a cut between any two cells
+_NUMERAL = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|(?=\.?[0-9])[0-9]*(?:\.[0-9]*)?(?:[eE][+-]?([0-9]+))?)")
+
+
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is None, a NaN of any library, empty, or a mark such as ? or NA."""
+    if isinstance(cell, str):
+        return cell.strip() in MISSING
+    if isinstance(cell, (float, np.floating, np.datetime64)):
+        return bool(cell != cell)
+    if isinstance(cell, Decimal):
+        return cell.is_nan()
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType", "NaN")
+
+
+def is_numeral(text: str) -> bool:
+    """Whether text spells a number."""
+    return _NUMERAL.fullmatch(text) is not None
+
+
+def sortable(cell: Any) -> float | Exact | None:
+    """The number in a cell, or None for text. It is a float where one prints as that number, since floats sort fast."""
+    if isinstance(cell, float):
+        return cell
+    if isinstance(cell, str):
+        if not (match := _NUMERAL.fullmatch(cell := cell.strip())):
+            return None
+        if len(cell) <= _FLOAT_DIGITS and not match[1] and "/" not in cell:
+            return float(cell)
+        if len(cell) < 25 and "/" not in cell and repr(near := float(cell)) == cell:
+            return near
+    elif isinstance(cell, np.floating):
+        return float(str(cell))
+    elif isinstance(cell, (bool, np.bool_)) or not (
+        isinstance(cell, (Rational, Decimal)) or type(cell).__name__ in ("fmpz", "fmpq", "Float")
+    ):
+        return None
+    value = bounded(cell, "a number", MAX_DIGITS)
+    return float(value) if isinstance(value, int) and abs(value) < 10**_FLOAT_DIGITS else value
+
+
+def bounded(value: Any, what: str, digits: int = _CUT_DIGITS) -> Exact:
+    """``value`` as an exact number of a size that data can have."""
+    if isinstance(value, float) and math.isfinite(value):
+        return ratio(*Decimal(str(value)).as_integer_ratio())
+    match = _NUMERAL.fullmatch(str(value).strip()) if isinstance(value, (str, Decimal)) else None
+    if not match or (match.end() <= 4 * digits and int((match[1] or "").lstrip("0")[:9] or 0) <= 2 * digits):
+        number = exact(value, what)
+        size = number.numerator.bit_length() - number.denominator.bit_length()
+        if 3 * max(size, number.denominator.bit_length()) <= 10 * digits + 3:
+            return number
+    raise LimitExceeded(f"{brief(value)} is too long for {what}: the limit is {digits} digits on a side of the point")
+
+
+def category(cell: Any) -> str:
+    """The name of the category that a cell stands for. The numbers 1 and 1.0 stand for the same."""
+    if isinstance(cell, str):
+        return str(cell).strip()
+    if isinstance(cell, (list, tuple, set, frozenset, dict, np.ndarray, complex)):
+        raise InputError(f"a cell must be a number or a category, not {brief(cell)}")
+    number = sortable(cell)
+    return str(cell) if number is None or abs(number) == math.inf else decimal_text(bounded(number, "a category"))
+
+
+def between(low: Exact, high: Exact) -> Exact:
+    """The shortest decimal in the middle half of an interval.
+
+    >>> [decimal_text(between(*ends)) for ends in [(3, 4), (Fraction("1.9"), 3), (-7, 5), (870, 1200)]]
+    ['3.5', '2.5', '0', '1000']
+    """
+    scale = low.denominator * high.denominator
+    a, b = low.numerator * high.denominator, high.numerator * low.denominator
+    # Start from a step longer than the interval: its one multiple there, if any, is that of all longer steps.
+    power = math.floor(math.log10(b - a) - math.log10(scale)) + 2
+    while True:
+        up, down = 10 ** max(power, 0), 10 ** max(-power, 0)
+        steps = ((a + b) * down + scale * up) // (2 * scale * up)
+        if (3 * a + b) * down <= 4 * steps * up * scale <= (a + 3 * b) * down:
+            return ratio(steps * up, down)
+        power -= 1
+
+
+def decimal_text(value: Exact) -> str:
+    """A number as a decimal if it is one, and else as a fraction."""
+    places = value.denominator.bit_length()
+    digits, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if rest or not digits:
+        return written(value)
+    text = written(digits)
+    short = text.rstrip("0")
+    number = Decimal(f"{'-' * (value < 0)}{short}e{len(text) - len(short) - places}")
+    return format(number, "f" if -7 < number.adjusted() < max(16, len(short)) else "e")
+
+
+def cell_text(cell: Cell) -> str:
+    """A cell for a reader."""
+    return "?" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
+
+
+def shown(cell: Cell) -> Any:
+    """A cell as users get it, where a number is an int or a sympy Rational."""
+    return outward(cell) if isinstance(cell, Fraction) else cell
+
+
+def literal(cell: Cell) -> Any:
+    """The plainest Python value that is read as this cell, for a ``repr``."""
+    if not isinstance(cell, Fraction):
+        return cell
+    return float(cell) if abs(cell) < 1e300 and exact(float(cell)) == cell else decimal_text(cell)
