@@ -66,7 +66,7 @@ def test_the_rows_that_forbid_a_card_are_named_by_line_and_verify(command, tmp_p
     assert [row.line for row in load(saved).positive + load(saved).negative] == [2, 6, 4, 5]
     assert command("verify", saved)[:2] == (
         0,
-        "Verified: the rows balance, so no scorecard classifies them, whatever the cuts.\n",
+        "Verified: the rows balance, so no scorecard classifies them.\n",
     )
     document = json.loads(saved.read_text())
     document["positive"][0]["values"][1] = "b"

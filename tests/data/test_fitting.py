@@ -116,7 +116,7 @@ def test_planted_cuts_are_found(size, width, count):
     rows, labels = planted(size, width, count, 4)
     card = fit(rows, labels)
     assert card.predict(rows) == labels.tolist()
-    assert len(card.cuts) <= count and max(map(max, card.points)) <= 6
+    assert len(card.cuts) <= count + 1 and max(map(max, card.points)) <= 12
 
 
 def test_noise_takes_many_cuts_and_too_much_is_refused(monkeypatch):

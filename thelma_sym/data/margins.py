@@ -68,7 +68,7 @@ class Margins:
             curvature.flat[:: size + 1] += penalty + 1e-14 * curvature[0, 0]
             step = np.linalg.solve(curvature, slope)
             self.work += signed.size + 4 * part.size + size * (part.size + size * size) // 32 + 2 * _OVERHEAD
-            if (gain := slope @ step) < 0.01 * loss or (round_ and loss - 4 * gain > rival):
+            if (gain := slope @ step) < 0.01 * min(loss, 10) or (round_ and loss - 4 * gain > rival):
                 break
             change = step @ signed
             length = 30 / max(30, -change.min())
