@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from thelma_sym.kernel.numbers import Exact, written
@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
 MAX_SHOWN = 32  # rows or terms in a display
+_NO_MATH = "tex2jax_ignore mathjax_ignore"
 _LATEX_TEXT = {char: "\\" + char for char in "{}$&#_%"}
 _LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\ }", "~": r"\sim", "<": "<", ">": ">", "|": "|"}
 
@@ -39,6 +40,12 @@ def shortened(items: Sequence[T], gap: T, limit: int = MAX_SHOWN) -> list[T]:
 def one_line(text: str) -> str:
     """Text with its control characters escaped, so that it cannot break a line or drive a terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def short_number(value: Exact, limit: int = 40) -> str:
+    """A rational as text. A numerator or denominator of more than ``limit`` digits loses its middle ones."""
+    parts = written(max(value, -value)).split("/")
+    return "-" * (value < 0) + "/".join("".join(shortened(digits, "…", limit)) for digits in parts)
 
 
 def text_sum(weights: Iterable[Exact], names: Iterable[str]) -> str:
@@ -88,11 +95,21 @@ def latex_name(name: str) -> str:
     return f"{match[1]}_{{{match[2]}}}" if match[2] else match[1]
 
 
-def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "") -> str:
+def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "", limit: int = MAX_SHOWN) -> str:
     """An array of cells that are LaTeX already."""
-    lines = [" & ".join(row) for row in shortened(rows, [r"\vdots"])]
+    lines = [" & ".join(row) for row in shortened(rows, [r"\vdots"], limit)]
     body = r" \\ ".join(lines)
     return rf"\begin{{array}}{{{align or 'r' * len(header)}}} {' & '.join(header)} \\ \hline {body} \end{{array}}"
+
+
+def latex_lines(lines: Sequence[str]) -> str:
+    """Lines that are LaTeX already, one under another."""
+    return lines[0] if len(lines) == 1 else r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}"
+
+
+def rebuilding(call: str, summary: str) -> str:
+    """A ``repr``: the call that makes a value, unless it is long or one of its arguments is only a summary."""
+    return call if len(call) < MAX_REPR and not re.search(r"<\w+ of \d+ variables", call) else f"<{summary}>"
 
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> str:
@@ -105,16 +122,27 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str 
     )
 
 
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table of plain text for a notebook."""
+def html_table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], style: Callable[[int, str], str] | None = None
+) -> str:
+    """A table of plain text for a notebook. ``style`` gives a cell its CSS, from its column and its text."""
 
     def line(tag: str, cells: Sequence[str]) -> str:
-        # A lone element round each dollar sign keeps the notebook from reading mathematics between two of them.
-        texts = (html.escape(one_line(cell)).replace("$", "<span>$</span>") for cell in cells)
-        return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+        marks = (f' style="{style(j, cell * (tag == "td"))}"' if style else "" for j, cell in enumerate(cells))
+        return "<tr>" + "".join(f"<{tag}{mark}>{_html(cell)}</{tag}>" for mark, cell in zip(marks, cells)) + "</tr>"
 
     body = "".join(line("td", row) for row in rows)
-    return f'<table class="tex2jax_ignore"><thead>{line("th", header)}</thead><tbody>{body}</tbody></table>'
+    return f'<table class="{_NO_MATH}"><thead>{line("th", header)}</thead><tbody>{body}</tbody></table>'
+
+
+def html_lines(lines: Iterable[str]) -> str:
+    """Lines of plain text for a notebook."""
+    return "".join(f'<div class="{_NO_MATH}">{_html(line)}</div>' for line in lines)
+
+
+def _html(text: str) -> str:
+    # A lone element round each dollar sign and backslash keeps a notebook from finding mathematics in the text.
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(one_line(text)))
 
 
 def _signed_sum(parts: Sequence[tuple[Exact, str]]) -> str:

@@ -9,12 +9,13 @@ from operator import mul
 from typing import Any
 
 from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.display import rebuilding
 from thelma_sym.core.inputs import native
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.tables import Point
-from thelma_sym.learning.notation import Style, Tabulated, counted, rebuilding, relation, unknowns
+from thelma_sym.learning.notation import Style, Tabulated, counted, relation, unknowns
 from thelma_sym.realization import realize
 
 

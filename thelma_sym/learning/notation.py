@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -10,7 +9,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 from thelma_sym.core import display
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_name, shortened
+from thelma_sym.core.display import MAX_SHOWN, Displayed, latex_name, shortened
 from thelma_sym.core.names import symbols_of
 from thelma_sym.kernel.numbers import Exact, natural, written
 from thelma_sym.kernel.tables import Point
@@ -69,7 +68,7 @@ TEXT = Style(str, str, written, str, display.text_sum, ">=", "...")
 HTML = Style(
     str,
     str,
-    lambda value: "/".join(map(_cut, written(value).split("/"))),
+    display.short_number,
     _cut,
     lambda weights, names: _cut(display.text_sum(weights, names), 160),
     "≥",
@@ -139,8 +138,3 @@ class Tabulated(Displayed):
 def counted(number: int, noun: str) -> str:
     """A number with its noun, such as "1 pass" or "2 passes"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
-
-
-def rebuilding(call: str, summary: str) -> str:
-    """A ``repr``: the call that makes a value, unless it is long or one of its arguments is only a summary."""
-    return call if len(call) < MAX_REPR and not re.search(r"<\w+ of \d+ variables", call) else f"<{summary}>"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import Displayed, latex_text
+from thelma_sym.core.display import Displayed, latex_text, rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.learning.history import History
-from thelma_sym.learning.notation import counted, rebuilding
+from thelma_sym.learning.notation import counted
 
 Outcome: TypeAlias = Literal["converged", "impossible", "out_of_budget"]
 
@@ -58,21 +58,26 @@ class Run(Displayed):
     def __bool__(self) -> bool:
         return self.outcome == "converged"
 
-    def _headline(self) -> str:
+    @property
+    def headline(self) -> str:
+        """The rule and its effort, in words.
+
+        :meta private:
+        """
         verb = "converged" if self else "stopped"
         effort = f"{counted(self.passes, 'pass')} and {counted(self.updates, 'update')}"
         return f"{self.history.recipe.kind.title} {verb} after {effort}"
 
     def __str__(self) -> str:
         if self:
-            return f"{self._headline()}: {self.last}"
+            return f"{self.headline}: {self.last}"
         ending = f"Last weights: {self.last}" if self.obstruction is None else self.obstruction
-        return f"{self._headline()}: {self.reason}.\n{ending}"
+        return f"{self.headline}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
         return rebuilding(repr(self.history.recipe), f"Run of {self.f.arity} variables: {self.outcome}")
 
     def _latex(self, printer: Any = None) -> str:
-        lines = [latex_text(self._headline() + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
+        lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
         lines.append((self.last if self.obstruction is None else self.obstruction)._latex())
         return r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}"

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.display import rebuilding
 from thelma_sym.kernel.points import to_tuples
 from thelma_sym.kernel.tables import Point
 from thelma_sym.learning.irredundant import essential_rows
-from thelma_sym.learning.notation import Style, Tabulated, counted, rebuilding, relation, unknowns
+from thelma_sym.learning.notation import Style, Tabulated, counted, relation, unknowns
 from thelma_sym.learning.rule import one_of
 from thelma_sym.learning.sample import Sample
 

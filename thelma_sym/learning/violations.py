@@ -7,6 +7,7 @@ from itertools import compress
 from typing import Any
 
 from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.partial import PartialFunction
@@ -14,7 +15,7 @@ from thelma_sym.errors import InputError
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.points import to_tuples
 from thelma_sym.kernel.tables import Point
-from thelma_sym.learning.notation import Style, Tabulated, counted, rebuilding, relation
+from thelma_sym.learning.notation import Style, Tabulated, counted, relation
 from thelma_sym.learning.sample import Sample
 
 

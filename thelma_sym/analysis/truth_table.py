@@ -1,0 +1,119 @@
+"""Truth tables to look at. Only the rows that are shown are evaluated, so a function may have any width."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from typing import Any
+
+from thelma_sym.core import display, inputs
+from thelma_sym.core import names as naming
+from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.display import MAX_SHOWN, Displayed, short_number, shortened
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel.numbers import written
+from thelma_sym.kernel.tables import point_of
+
+MAX_CHOSEN = 4096
+_WHOLE = 64  # rows in a notebook
+_PRINTED = 256
+_COLUMNS = 16
+
+
+class TruthTable(Displayed):
+    """The table of a total or partial function, or of a mapping from names to functions, with x for undefined.
+
+    A large table loses its middle rows and columns. ``rows`` chooses the rows to show, as numbers or points.
+
+    >>> print(TruthTable({"sum": "a ^ b", "carry": "a & b"}))
+    row  a  b  |  sum  carry
+      0  0  0  |    0      0
+      1  0  1  |    1      0
+      2  1  0  |    1      0
+      3  1  1  |    0      1
+    """
+
+    __slots__ = ("_names", "_outputs", "_rows")
+
+    def __init__(self, f: FunctionLike, rows: Iterable[Any] | None = None) -> None:
+        given = f if isinstance(f, Mapping) else {"f": f}
+        if not given:
+            raise InputError("the mapping has no functions; give at least one")
+        self._outputs = tuple((naming.name_of(name), as_function(g)) for name, g in given.items())
+        self._names = self._outputs[0][1].names
+        for _, g in self._outputs:
+            self._names = naming.union(self._names, g.names)
+        self._rows = None
+        if rows is not None:
+            is_listed = isinstance(rows, Iterable) and not isinstance(rows, str)
+            if not is_listed:
+                raise InputError(f"rows must be a list of row numbers or points, such as range(8), not {brief(rows)}")
+            self._rows = tuple(inputs.minterm_rows(islice(rows, MAX_CHOSEN + 1), len(self._names), "rows"))
+            if len(self._rows) > MAX_CHOSEN:
+                raise LimitExceeded(f"a table shows at most {MAX_CHOSEN:,} rows; write_truth_csv saves all of them")
+
+    def _cells(self, whole: int, name: Callable[[str], str], across: str, down: str) -> tuple[list[list[str]], int]:
+        """The header and the lines, and the number of columns before the outputs."""
+        size, n = 1 << len(self._names), len(self._names)
+        rows = self._rows
+        if rows is None:
+            ends = range(size) if size <= whole else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
+            rows = tuple(ends if size <= whole else shortened(ends, -1))
+        columns, outputs = shortened(range(n), -1, _COLUMNS), shortened(range(len(self._outputs)), -1, _COLUMNS)
+        header = [name("row"), *(name(self._names[i]) if i >= 0 else across for i in columns)]
+        lines = [header + [name(self._outputs[k][0]) if k >= 0 else across for k in outputs]]
+        for row in rows:
+            if row < 0:
+                lines.append([down] * len(lines[0]))
+                continue
+            point = point_of(row, n)
+            line = [short_number(row, 12).replace("…", across), *(str(point[i]) if i >= 0 else across for i in columns)]
+            lines.append(line + [self._value(k, point) if k >= 0 else across for k in outputs])
+        return lines, len(header)
+
+    def _value(self, k: int, point: tuple[int, ...]) -> str:
+        g = self._outputs[k][1]
+        return mark(g(point if g.names == self._names else dict(zip(self._names, point))))
+
+    def _key(self) -> tuple[Any, ...]:
+        return self._outputs, self._rows
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, TruthTable) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TruthTable, (dict(self._outputs), self._rows)
+
+    def __repr__(self) -> str:
+        outputs = dict(self._outputs[:64])
+        subject = outputs["f"] if list(outputs) == ["f"] else outputs
+        rows = "" if self._rows is None else f", rows=[{', '.join(map(written, self._rows))}]"
+        return display.rebuilding(f"TruthTable({subject!r}{rows})", f"TruthTable of {len(self._names)} variables")
+
+    def __str__(self) -> str:
+        lines, left = self._cells(_PRINTED, str, "...", ":")
+        header, *body = ([*line[:left], "|", *line[left:]] for line in lines)
+        return display.text_table(header, body)
+
+    def _repr_html_(self) -> str:
+        (header, *body), left = self._cells(_WHOLE, str, "…", "⋮")
+        return display.html_table(header, body, lambda j, cell: cell_style(cell if j >= left else "", j in (1, left)))
+
+    def _latex(self, printer: Any = None) -> str:
+        (header, *body), left = self._cells(_WHOLE, display.latex_name, r"{\cdots}", r"\vdots")
+        align = "r|" + "c" * (left - 1) + "|" * (left > 1) + "c" * (len(header) - left)
+        return display.latex_table(header, body, align, MAX_CHOSEN)
+
+
+def mark(value: int | None) -> str:
+    """How a table writes a value."""
+    return "x" if value is None else str(value)
+
+
+def cell_style(cell: str, has_rule: bool) -> str:
+    """The CSS of a cell. True values are tinted, in a way that suits light and dark pages."""
+    tint = ";background:rgba(66,135,215,.25)" * cell.startswith("1")
+    return "text-align:center;padding:.25em .7em" + ";border-left:1px solid gray" * has_rule + tint
