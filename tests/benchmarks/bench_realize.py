@@ -78,7 +78,16 @@ def cases():
     yield tables("threshold", 24)
     for kind in list(KINDS)[1:]:
         yield tables(kind, 20)
-    for count, n in ((100, 10), (300, 16), (100, 100), (1000, 30), (300, 2000), (1000, 200), (10_000, 100), (100_000, 100)):
+    for count, n in (
+        (100, 10),
+        (300, 16),
+        (100, 100),
+        (1000, 30),
+        (300, 2000),
+        (1000, 200),
+        (10_000, 100),
+        (100_000, 100),
+    ):
         yield listed(count, n, 0)
         yield listed(count, n, 30)
     values = ladder(125)

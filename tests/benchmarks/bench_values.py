@@ -43,7 +43,7 @@ def logic(n, terms):
 
 
 def conversions(n):
-    expr, bits = logic(n, 4 if n <= 8 else 12), random.Random(n).getrandbits(1 << n)
+    expr, bits = logic(n, n), random.Random(n).getrandbits(1 << n)
     f = BooleanFunction.from_int(bits, n)
     table, rows, polynomial, text = f.table, f.minterms(), f.polynomial, str(expr)
     peers = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from types import MappingProxyType
 from typing import Any
 
@@ -165,4 +166,4 @@ def _side(points: Any, what: str) -> dict[Point, int]:
 
 def _total(side: Mapping[Point, int]) -> list[int]:
     """The count of a side, followed by its sum."""
-    return [sum(column) for column in zip(*([times, *(times * x for x in point)] for point, times in side.items()))]
+    return [sum(side.values()), *(sum(compress(side.values(), column)) for column in zip(*side))]

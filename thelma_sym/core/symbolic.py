@@ -77,8 +77,16 @@ def write_polynomial(monomials: Iterable[Point], names: Names) -> Any:
     from sympy.polys.polyclasses import DMP
 
     field, symbols = GF(2), symbols_of(names) or (_no_variable(),)
-    terms = {monomial or (0,): field.one for monomial in monomials}
-    return Poly.new(DMP.from_dict(terms, len(symbols) - 1, field), *symbols)
+    # sympy nests one list of coefficients a variable, highest power first. Its own constructors recurse on each term.
+    layer: dict[Point, Any] = dict.fromkeys((monomial or (0,) for monomial in monomials), field.one)
+    zero: Any = field.zero
+    for level in range(len(symbols)):
+        layer = {
+            head: [layer[high], layer.get((*head, 0), zero)] if (high := (*head, 1)) in layer else [layer[*head, 0]]
+            for head in {monomial[:-1] for monomial in layer}
+        }
+        zero = [zero] if level else []
+    return Poly.new(DMP.new(layer.get((), zero), field, len(symbols) - 1), *symbols)
 
 
 def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:

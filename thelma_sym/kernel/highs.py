@@ -49,15 +49,16 @@ class Proposer:
         values = np.array(model.getSolution().col_value)
         if model.getModelStatus() != self._status.kOptimal or not (abs(values) < _TRUSTED).all():
             return False
-        self.point = [max(0, round(value * _SCALE)) for value in values.tolist()] + [_SCALE]
+        self.point = as_point(values)
         return True
 
     def suspects(self) -> np.ndarray:
         """The positions of the rows that seem to contradict each other; none if HiGHS has no such belief."""
-        if self._model.getModelStatus() != self._status.kInfeasible:
+        # The status is no guide: HiGHS often has a sound ray, but says "unknown" because its own test of it failed.
+        if not self._model.getDualRayExist()[1]:
             return np.zeros(0, int)
-        _, found, ray = self._model.getDualRay()
-        return np.flatnonzero(abs(ray) > 1e-11 * abs(ray).max()) if found else np.zeros(0, int)
+        ray = abs(self._model.getDualRay()[2])
+        return np.flatnonzero(ray > 1e-11 * ray.max())
 
     def tight(self) -> np.ndarray:
         """The positions of the rows that bind at the last point."""
@@ -66,6 +67,11 @@ class Proposer:
     def basic(self) -> np.ndarray:
         """The unknowns of the last basis."""
         return np.flatnonzero([status.name == "kBasic" for status in self._model.getBasis().col_status])
+
+
+def as_point(values: np.ndarray) -> list[int]:
+    """Floating-point unknowns as numerators of at least 0, followed by their denominator."""
+    return [max(0, round(value * _SCALE)) for value in values.tolist()] + [_SCALE]
 
 
 def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | None:

@@ -9,8 +9,6 @@ import numpy as np
 from thelma_sym.kernel.numbers import integer_type
 from thelma_sym.kernel.tables import Point
 
-_BLOCK = 1 << 18  # entries converted at a time, so that the wide copy stays in the cache
-
 
 def from_rows(rows: np.ndarray, n: int) -> np.ndarray:
     """The points with the given row numbers, for n up to 32."""
@@ -47,7 +45,6 @@ def dot(points: np.ndarray, weights: Sequence[int], largest: int = 1) -> np.ndar
         low = dot(points, [weight & ((1 << half) - 1) for weight in weights], largest)
         return low + (dot(points, [weight >> half for weight in weights], largest).astype(object) << half)
     vector = np.array(weights, np.int64)
-    if points.size <= _BLOCK:
+    if points.size <= 4096:
         return points @ vector
-    step = max(1, _BLOCK // len(vector))
-    return np.concatenate([points[start : start + step] @ vector for start in range(0, len(points), step)])
+    return np.einsum("ij,j->i", points, vector)  # unlike @, it widens the points a little at a time

@@ -15,7 +15,7 @@ import numpy as np
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.core.partial import PartialFunction
-from thelma_sym.kernel import points, tables
+from thelma_sym.kernel import highs, margins, points, tables
 from thelma_sym.kernel.numbers import integer_type
 from thelma_sym.kernel.simplex import Combination
 from thelma_sym.kernel.tables import Point
@@ -76,7 +76,7 @@ class SignedProgram(Program):
     def obstruction(self, refutation: Combination) -> Obstruction:
         sides: tuple[Counter[Point], Counter[Point]] = Counter(), Counter()
         for row, times in refutation:
-            sides[row[-1] < 0][self.completed([abs(entry) for entry in row[: len(self.columns)]])] += times
+            sides[row[-1] < 0][self.completed(list(map(abs, row[: len(self.columns)])))] += times
         return reduced(*sides, self.names)
 
 
@@ -91,6 +91,15 @@ class ListedProgram(SignedProgram):
         super().__init__(f, sorted(first.values()) if grouped else list(range(f.arity)))
         self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
         self.is_explicit = len(matrix) <= _ALL_AT_ONCE
+
+    def guess(self) -> list[int] | None:
+        # The linear program is the quicker on few variables, and on very many points, of which it needs only a few.
+        count, n = self.matrix.shape
+        if n < 12 or count > 200 * n or count * n > 1 << 24:
+            return None
+        if (weights := margins.separating_weights(self.matrix, self.values)) is None:
+            return None
+        return highs.as_point(np.concatenate((weights, -weights, [0, 0])))
 
     def first_rows(self) -> np.ndarray:
         if self.is_explicit:

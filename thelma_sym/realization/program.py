@@ -38,6 +38,10 @@ class Program(ABC):
         """The rows to start from."""
         return self.wrong([0] * len(self.cost) + [1])
 
+    def guess(self) -> list[int] | None:
+        """A candidate that is worth rounding before any linear program is solved."""
+        return None
+
     #: Whether :meth:`first_rows` are all the rows.
     is_explicit = False
 

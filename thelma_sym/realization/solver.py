@@ -23,6 +23,8 @@ EXACT_UNKNOWNS = 36  # past this many, determinants tend to outgrow int64 and fl
 
 def solve(program: Program) -> ThresholdElement | Obstruction:
     """An element with small integer weights, or an obstruction."""
+    if (guess := program.guess()) and (element := rounded(program, guess)):
+        return element
     rows = program.first_rows()
     if len(program.cost) > EXACT_UNKNOWNS:
         answer, rows = _proposed(program, rows)

@@ -34,13 +34,13 @@ def two_trade(true: np.ndarray, false: np.ndarray, names: Names) -> Obstruction 
     A linear hash turns equal sums of points into equal sums of numbers; a match is then checked on the points.
     """
     codes = np.random.default_rng(0).integers(1 << 63, size=true.shape[1], dtype=np.uint64)
-    pairs, sums = [], []
-    for side in (true, false):
-        hashes, (first, second) = side.astype(np.uint64) @ codes, np.triu_indices(len(side), 1)
-        pairs.append(np.stack((first, second), axis=1))
-        sums.append(hashes[first] + hashes[second])
-    for i, j in zip(*np.intersect1d(sums[0], sums[1], return_indices=True)[1:]):
-        ones, zeros = true[pairs[0][i]], false[pairs[1][j]]
+    hashes = [side.astype(np.uint64) @ codes for side in (true, false)]
+    sums = [np.add.outer(side, side)[np.tri(len(side), k=-1, dtype=bool)] for side in hashes]
+    # The last bit tells the side, so after sorting a match is a pair of neighbours that differ in it alone.
+    merged = np.sort(np.concatenate((sums[0] << 1, sums[1] << 1 | 1)))
+    for match in merged[:-1][merged[:-1] ^ merged[1:] == 1]:
+        pairs = [np.argwhere(np.add.outer(side, side) << 1 == match)[0] for side in hashes]
+        ones, zeros = true[pairs[0]], false[pairs[1]]
         if np.array_equal(ones.sum(axis=0), zeros.sum(axis=0)):
             return reduced(Counter(map(tuple, ones.tolist())), Counter(map(tuple, zeros.tolist())), names)
     return None
