@@ -46,11 +46,15 @@ def _ridge(rows: np.ndarray, penalty: float) -> np.ndarray:
 
 
 def _best_length(needs: np.ndarray, gains: np.ndarray, start: np.ndarray, stride: np.ndarray, penalty: float) -> float:
-    """How far to go along a direction: Newton's method in one unknown, until it hardly moves."""
+    """How far to go along a direction: Newton's method in one unknown, until it hardly moves or would cycle."""
     length, squares, offset, curvature = 1.0, gains * gains, penalty * start @ stride, penalty * stride @ stride
+    too_far = np.inf
     for _ in range(_MOST_STEPS):
         is_short = needs > length * gains
         length, earlier = (needs * gains @ is_short - offset) / (squares @ is_short + curvature + 1e-300), length
+        if length >= too_far:
+            return earlier
         if abs(length - earlier) < 0.1 * length:
             break
+        too_far = earlier if length < earlier else too_far
     return length
