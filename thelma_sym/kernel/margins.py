@@ -54,7 +54,7 @@ def _best_length(needs: np.ndarray, gains: np.ndarray, start: np.ndarray, stride
         length, earlier = (needs * gains @ is_short - offset) / (squares @ is_short + curvature + 1e-300), length
         if length >= too_far:
             return earlier
-        if abs(length - earlier) < 0.1 * length:
+        if abs(length - earlier) < 0.002 * length:
             break
         too_far = earlier if length < earlier else too_far
     return length
