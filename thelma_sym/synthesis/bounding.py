@@ -85,7 +85,7 @@ class Bounding:
         if len(self._solved) == len(classes) and not covered.all():
             # How far each point is from each half-space, in units of that one's weights.
             scales = [max(1, *map(abs, halfspace.weights)) for halfspace in found]
-            gaps = np.array([-piece.excess * 64 // scale for piece, scale in zip(pieces, scales)])
+            gaps = np.array([-piece.excess.astype(float) / scale for piece, scale in zip(pieces, scales)])
             farthest = np.argsort(-gaps.min(axis=0), kind="stable")
             newcomers = farthest[~covered[farthest]][: 2 + len(self._active) // 8].tolist()
             self._activate(newcomers)

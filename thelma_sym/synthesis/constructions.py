@@ -32,6 +32,13 @@ _MAX_BLOCKS = 1 << 9  # different ones, of 2**8 rows; a table with more is too i
 _MAX_NODES = 1 << 14
 
 
+def most_elements(f: Function) -> int:
+    """The size of the largest network that is returned. Checking one takes a table, or a diagram, for each element."""
+    if isinstance(f, PartialFunction) and not has_table(f):
+        return MAX_ELEMENTS
+    return min(MAX_ELEMENTS, max(1 << 10, 1 << 33 >> f.arity))
+
+
 def normal_form(f: Function, output: str, most: int) -> list[ThresholdElement] | None:
     """An element for each term of a compact normal form, if there are at most so many and f is not too irregular."""
     if isinstance(f, PartialFunction):

@@ -12,12 +12,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from thelma_sym.synthesis.fitting import fitted
 from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
-GROW_EVERY = 8
-ALPHA = 1.0
-REFUSALS = 6
+_GROW_EVERY = 8  # steps; a cover of few half-spaces has more use for new ones
+_REFUSALS = 6  # that a growth puts up with, and two more for each weight
 
 
 def grown(problem: Problem, seed: int, order: np.ndarray, urgent: np.ndarray) -> Halfspace | None:
@@ -28,7 +28,7 @@ def grown(problem: Problem, seed: int, order: np.ndarray, urgent: np.ndarray) ->
     piece = Piece(problem).joined([seed])
     if not piece:
         return None
-    patience = 2 * len(problem.kinds) + REFUSALS
+    patience = 2 * len(problem.kinds) + _REFUSALS
     order = order[~problem.clashes(seed, order)]
     while patience > 0 and (outside := piece.excess[order] < 0).any():
         first = int(outside.argmax())
@@ -92,7 +92,7 @@ class Covering:
         self._give_up(dropped)
         uncovered = (self._count == 0).nonzero()[0]
         point = int(uncovered[self._random.randrange(len(uncovered))])
-        if self._steps % (GROW_EVERY if len(self._chosen) > 4 else 2) == 0:
+        if self._steps % (_GROW_EVERY if len(self._chosen) > 4 else 2) == 0:
             self._grow(point)
         holders = self._matrix[: len(self._pool), point].nonzero()[0]
         holders = holders[holders != dropped] if len(holders) > 1 else holders
@@ -107,9 +107,9 @@ class Covering:
         problem, urgent = self.problem, self._count == 0
         problem.budget.charge(50 + problem.size // 6)
         distance = problem.distances(seed)
-        merit = self.weights * (1 + self._noise.random_sample(problem.size) / 2) / (1 + distance) ** ALPHA
+        merit = self.weights * (1 + self._noise.random_sample(problem.size) / 2) / (1 + distance)
         order = np.lexsort((-merit, np.minimum(self._count, 2)))
-        found = grown(problem, seed, order, urgent)
+        found = fitted(problem, seed, self.weights * urgent) if problem.is_wide else grown(problem, seed, order, urgent)
         return None if found is None else self._pooled(found)
 
     def _pooled(self, halfspace: Halfspace) -> int:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from math import inf, prod
+from math import inf
 
 import numpy as np
 
-from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
@@ -16,8 +15,7 @@ from thelma_sym.kernel import points
 from thelma_sym.synthesis import constructions, exhaustive, grids, structure
 from thelma_sym.synthesis.budget import FIRST, WORK, Budget
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts, facing
-from thelma_sym.synthesis.constructions import MAX_ELEMENTS
-from thelma_sym.synthesis.problem import Kind, Problem
+from thelma_sym.synthesis.problem import Problem
 from thelma_sym.synthesis.search import Search
 
 _BEFORE_EXHAUSTING = 40_000  # work; the search mostly ends sooner, and with a proof that is easier to read
@@ -28,10 +26,8 @@ _MAX_SEED = 1 << 26  # elements times points, for the search to start from a kno
 class Attempt:
     """The smallest network and the highest bound so far for a function that is not threshold, under one gate."""
 
-    def __init__(
-        self, f: Function, kinds: Sequence[Kind], obstruction: Obstruction, output: str, effort: float
-    ) -> None:
-        self.f, self.kinds, self.output, self.value = f, kinds, output, DECISIVE[output]
+    def __init__(self, symmetry: grids.Symmetry, obstruction: Obstruction, output: str, effort: float) -> None:
+        self.f, self.symmetry, self.output, self.value = (f := symmetry.f), symmetry, output, DECISIVE[output]
         self._work, self._first_work = WORK * effort, FIRST * WORK * max(1, effort)
         self._elements: list[ThresholdElement] | None = None
         self._proof = Conflicts(output, 2, tuple(facing(obstruction, output).true_points), (obstruction,), f.names)
@@ -54,20 +50,17 @@ class Attempt:
             self._offer(structure.written_elements(f, self.output))
         yield
         candidates = None
-        if 2 * prod(len(kind) + 1 for kind in self.kinds) <= 1 << f.arity:
-            grid = grids.grid_of(f, self.kinds)
-            if problem := grid and grid.problem(self.value, Budget()):
-                search = Search(problem)
-                yield from search.start(self._first_work)
-                yield from search.refine(self._work / 2 if grids.has_table(f) else self._work)
-                self._offer(self._fitted(search))
-                hardest = np.argsort(-search.covering.weights, kind="stable")
-                candidates = problem.corners(hardest[:_CANDIDATES])
+        if (grid := self.symmetry.grid) and (problem := grid.problem(self.value, Budget())):
+            search = Search(problem)
+            yield from search.start(self._first_work)
+            yield from search.refine(self._work / 4 if grids.has_table(f) else self._work)
+            self._offer(self._fitted(search))
+            candidates = problem.corners(np.argsort(-search.covering.weights, kind="stable")[:_CANDIDATES])
         yield
         if isinstance(f, BooleanFunction) and not grids.has_table(f):
             if candidates is None:
                 candidates = np.array(list(islice(f.form.extremal(self.value), _CANDIDATES)), np.uint8)
-            found = structure.conflicts_among(f, self.output, self.kinds, candidates)
+            found = structure.conflicts_among(f, self.output, self.symmetry.kinds, candidates)
             self._proof = max(self._proof, found, key=lambda proof: proof.bound)
             yield
         if problem := grids.plain_problem(f, self.value, Budget()):
@@ -87,7 +80,7 @@ class Attempt:
     def _searched(self, problem: Problem) -> Iterator[None]:
         search = self._search = Search(problem)
         yield from search.start(self._first_work)
-        if search.size == inf and self.bound <= MAX_ELEMENTS:
+        if search.size == inf and self.bound <= constructions.most_elements(self.f):
             self._offer(constructions.normal_form(self.f, self.output, min(self._most, _MAX_SEED // problem.size)))
         if self._elements and len(self._elements) * len(problem.points) <= _MAX_SEED:
             sign = 2 * self.value - 1
@@ -100,7 +93,7 @@ class Attempt:
     @property
     def _most(self) -> int:
         """The most elements that a better network can have."""
-        return int(min(MAX_ELEMENTS, self.size - 1))
+        return int(min(constructions.most_elements(self.f), self.size - 1))
 
     def _offer(self, elements: list[ThresholdElement] | None) -> None:
         if elements and len(elements) <= self._most:

@@ -11,6 +11,7 @@ highest barred ones avoided. This loses nothing.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import islice
 from math import prod
 from typing import NamedTuple
@@ -31,7 +32,7 @@ from thelma_sym.synthesis.trades import Trades
 
 MAX_GRID = 1 << 22  # cells
 MAX_POINTS = 1 << 20  # needed and barred together, after the reductions
-MAX_EXTREMAL = 1 << 13  # on each side, for a function without a table
+MAX_EXTREMAL = 1 << 17  # entries of the extremal points on each side, for a function without a table
 _UNDEFINED = -1
 
 
@@ -131,6 +132,19 @@ def grid_of(f: Function, kinds: Sequence[Kind]) -> Grid | None:
     return Grid(f.names, kinds, tables.to_array(bits, prod(shape)).view(np.int8).reshape(shape))
 
 
+class Symmetry:
+    """The kinds of symmetric literals of a function, and its grid."""
+
+    def __init__(self, f: Function) -> None:
+        self.f, self.kinds = f, kinds_of(f)
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        """The grid, if it is small enough, and at most half as large as the table."""
+        is_smaller = 2 * prod(len(kind) + 1 for kind in self.kinds) <= 1 << self.f.arity
+        return grid_of(self.f, self.kinds) if is_smaller else None
+
+
 def plain_problem(f: Function, value: int, budget: Budget) -> Problem | None:
     """The problem of covering the points where f has this value, with a weight for each variable, unless too large."""
     kinds = singles(f.arity)
@@ -148,9 +162,11 @@ def plain_problem(f: Function, value: int, budget: Budget) -> Problem | None:
         return None
     negated = [name for name, down in zip(f.names, falls) if down]
     form = (f.negate_inputs(negated) if negated else f).form
-    sides = [list(islice(form.extremal(side), MAX_EXTREMAL + 1)) for side in (value, 1 - value)]
-    if max(map(len, sides)) > MAX_EXTREMAL:
-        return None
+    most, sides = MAX_EXTREMAL // f.arity, []
+    for side in (value, 1 - value):
+        sides.append(list(islice(form.extremal(side), most + 1)))
+        if len(sides[-1]) > most:
+            return None
     needed, barred = (np.array(side, np.uint8) ^ np.array(falls, np.uint8) for side in sides)
     signs = [((up - down) * (2 * value - 1),) if up or down else () for up, down in zip(rises, falls)]
     return Problem(f.names, kinds, signs, needed, barred, budget)

@@ -20,6 +20,7 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.covering import grown
+from thelma_sym.synthesis.fitting import fitted
 from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Kind, Problem, element_of
 from thelma_sym.synthesis.trades import Trades
@@ -64,7 +65,7 @@ class Peeling:
             yield
             options = [option for value in (True, False) for option in self._options(left, value, seeds)]
             _, value, problem, covered = max(options, key=lambda option: option[0])
-            weights, threshold, _ = Piece(problem).joined(covered.nonzero()[0]).lightest()
+            weights, threshold, _ = Piece(problem, covered).lightest()
             cuts.append((value, problem.element(weights, threshold)))
             fired.append(problem.sums_at(self.matrix, weights) >= threshold)
             left &= ~fired[-1]
@@ -82,16 +83,17 @@ class Peeling:
         self.budget.charge(100 + self.matrix.size // 50)
         # The points farthest from the barred ones are the likeliest to lie in a large half-space.
         away = ((needed * len(barred) - barred.sum(axis=0)).astype(float) ** 2).sum(axis=1)
+        everyone = np.ones(len(needed), bool)
         if trades:
             away = away / (1 + problem.hardness) ** 2
         for seed in np.argsort(-away * (1 + self._noise.random_sample(len(away))), kind="stable")[:seeds].tolist():
             order = np.argsort(problem.distances(seed) + 2 * self._noise.random_sample(len(away)), kind="stable")
-            if found := grown(problem, seed, order, np.ones(len(away), bool)):
+            if found := fitted(problem, seed, everyone) if problem.is_wide else grown(problem, seed, order, everyone):
                 yield np.count_nonzero(found.covered) / len(needed), value, problem, found.covered
         # The last point in the order of the rows is a vertex of the hull, so some half-space always exists.
         if self.values[left][-1] == value and problem.largest > 1:
             order = np.argsort(problem.distances(len(needed) - 1), kind="stable")
-            found = grown(problem, len(needed) - 1, order, np.ones(len(away), bool))
+            found = grown(problem, len(needed) - 1, order, everyone)
             assert found is not None
             yield np.count_nonzero(found.covered) / len(needed), value, problem, found.covered
 

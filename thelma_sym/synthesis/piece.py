@@ -10,7 +10,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program, worst
-from thelma_sym.realization.solver import rounded, settle
+from thelma_sym.realization.solver import rounded, settle, solve
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
 
@@ -61,11 +61,18 @@ class Piece(Program):
         return self.problem.halfspace(self.weights(self._simplex.point), self._sums)
 
     def lightest(self) -> Halfspace:
-        """A solution with small integer weights."""
-        assert self._simplex is not None
-        found = rounded(self, self._simplex.point)
-        assert found is not None, "an exact solution is among the roundings"
-        return self._accepted
+        """A half-space with small integer weights for the members, who are known to fit in one."""
+        members = self.members.nonzero()[0]
+        if self.problem.is_wide:
+            self.problem.budget.charge(len(self.cost) ** 2 * (len(self.cost) + len(members)) // 200)
+            found: object = solve(self)
+            piece = self
+        else:
+            piece = self.joined(members)
+            assert piece._simplex is not None
+            found = rounded(piece, piece._simplex.point)
+        assert found, "an exact solution is among the roundings"
+        return piece._accepted
 
     def wrong(self, point: Sequence[int]) -> np.ndarray:
         problem, threshold, margin = self.problem, point[-3] - point[-2], point[-1]

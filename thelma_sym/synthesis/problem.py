@@ -17,7 +17,7 @@ import numpy as np
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import points
+from thelma_sym.kernel import points, tables
 from thelma_sym.kernel.numbers import integer_type
 from thelma_sym.kernel.simplex import Combination
 from thelma_sym.kernel.tables import Point
@@ -30,7 +30,8 @@ Kind: TypeAlias = Sequence[tuple[int, int]]
 
 _ALL_AT_ONCE = 160  # barred points; with more, the pivots run on a selection
 _REMEMBERED = 4096  # needed points, up to which the clashes of each are kept
-_CLASH_CELLS = 1 << 16
+_CLASH_CELLS = 1 << 14
+_PIVOTED = 36  # unknowns
 
 
 def element_of(names: Names, kinds: Sequence[Kind], weights: Sequence[int], threshold: int) -> ThresholdElement:
@@ -72,7 +73,11 @@ class Problem:
         #: The unknowns, all at least 0: a kind and a sign for each. The two parts of the threshold follow them.
         self.unknowns = [(kind, sign) for kind, allowed in enumerate(signs) for sign in allowed]
         self._columns, self._signs = np.array(self.unknowns, np.int64).reshape(-1, 2).T
-        self.table_rows = points.to_rows(needed) if trades else np.zeros(0, int)
+        self._all_rows = points.to_rows(self.points) if trades else np.zeros(0, int)
+        #: The row number of each needed point, if there is a table.
+        self.table_rows = self._all_rows[: self.size]
+        #: Whether half-spaces are fitted to all points at once, since exact pivots would be slow.
+        self.is_wide = len(self.unknowns) > _PIVOTED and self.largest == 1 and not trades
         self._clashes: dict[int, np.ndarray] = {}
         self.first_rows = self.rows(np.arange(self.size, len(self.points) if len(barred) <= _ALL_AT_ONCE else 0))
 
@@ -107,6 +112,9 @@ class Problem:
 
     def sums(self, weights: Sequence[int], room: int = 0) -> np.ndarray:
         """``w.x`` for the needed points and then the barred ones, in a type that can also add ``room``."""
+        if self.trades and self.points.size > 2 << self.trades.n and sum(map(abs, weights)) + room < 1 << 30:
+            self.budget.charge(60 + ((1 << self.trades.n) + 4 * len(self.points)) // 500)
+            return tables.subset_sums(weights, np.int32).take(self._all_rows)
         return self.sums_at(self.points, weights, room)
 
     def sums_at(self, matrix: np.ndarray, weights: Sequence[int], room: int = 0) -> np.ndarray:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from math import inf
 
 import numpy as np
@@ -12,10 +13,12 @@ from thelma_sym.kernel import tables
 from thelma_sym.synthesis import exhaustive
 from thelma_sym.synthesis.bounding import Bounding
 from thelma_sym.synthesis.covering import Covering
+from thelma_sym.synthesis.fitting import fitted, shared_out
 from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Problem
 
 _TURN = 500  # work for each share
+_TRAINED = 256  # needed points, from which on elements are large enough for training to find them
 _HEAD_START = 0.05  # of the work for the first cover
 
 
@@ -24,6 +27,7 @@ class Search:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.covering, self.bounding = problem, Covering(problem), Bounding(problem)
+        self._k, self._noise = 1, np.random.RandomState(0)
 
     @property
     def size(self) -> float:
@@ -42,18 +46,34 @@ class Search:
                     return
 
     def refine(self, work: float) -> Iterator[None]:
-        """In each turn, do a little of the kind of work that is furthest behind its share."""
-        budget, spent = self.problem.budget, {self._improve: 0, self._spread: 0, self._decide: 0}
+        """In each turn, do a little of the kind of work that is furthest behind its share.
+
+        The problem is known to need at least two half-spaces.
+        """
+        problem, budget = self.problem, self.problem.budget
+        spent: Counter[Callable[[], None]] = Counter()
         with budget.allowing(work):
-            while self.bounding.bound < self.size < inf:
+            while self._is_open:
                 yield
-                # Colouring settles small covers, and only small ones.
-                shares = {self._improve: 8, self._spread: 1, self._decide: 8 if self.size <= 12 else 1}
-                job, start = min(shares, key=lambda job: spent[job] / shares[job]), budget.spent
-                while budget.spent < start + _TURN * shares[job] and self.bounding.bound < self.size:
-                    budget.charge(1)
+                # Colouring settles small covers, and is of no use on large ones.
+                small = 0 if self.size > 40 else 1 if self.size > 12 else 8
+                shares = {self.covering.step: 8, self._spread: int(bool(problem.trades)), self._decide: small}
+                if problem.is_wide:
+                    shares = {self.covering.step: 2, self._train: 8 * bool(small)}
+                elif (
+                    problem.largest == 1
+                    and problem.size > _TRAINED
+                    and (self.size <= 12 or (small and not problem.trades))
+                ):
+                    shares[self._train] = 4
+                job, start = min(filter(shares.get, shares), key=lambda job: spent[job] / shares[job]), budget.spent
+                while budget.spent < start + _TURN * shares[job] and self._is_open:
                     job()
                 spent[job] += budget.spent - start
+
+    @property
+    def _is_open(self) -> bool:
+        return max(2, self.bounding.bound) < self.size < inf
 
     def exhaust(self) -> None:
         """Make the cover and the bound meet, for a plain problem of up to 6 inputs."""
@@ -68,14 +88,21 @@ class Search:
                 parts = (tables.values_at(part, exhaustive.MAX_INPUTS, rows).nonzero()[0] for part in cover)
                 self.covering.offer(Piece(problem).joined(part).halfspace() for part in parts)
 
-    def _improve(self) -> None:
-        if self.size > 2:
-            self.covering.step()
-        else:
-            self._decide()
-
     def _spread(self) -> None:
         self.bounding.spread(self.covering.weights)
+
+    def _train(self) -> None:
+        """Try a cover by k, for k rising from 2 to one less than the best and starting again."""
+        problem = self.problem
+        self._k = 2 if self._k >= self.size - 1 else min(self._k + 1 + self._k // 3, int(self.size) - 1)
+        parts, found = shared_out(problem, self._k, self._noise), []
+        left = np.ones(problem.size, bool)
+        while left.any() and len(found) < min(self.size - 1, self._k + 2):
+            part = parts.pop() & left if parts else left
+            if part.any():
+                found.append(fitted(problem, int(part.argmax()), part))
+                left &= ~found[-1].covered
+        self.covering.offer(found)
 
     def _decide(self) -> None:
         if found := self.bounding.step():
@@ -92,7 +119,7 @@ class Search:
                 if count.all():
                     del kept[index]
                 else:
-                    kept[index] = Piece(problem).joined((count == 0).nonzero()[0]).lightest()
+                    kept[index] = Piece(problem, count == 0).lightest()
                     count += kept[index].covered
         ranked = sorted(kept.values(), key=lambda halfspace: (-halfspace.covered.sum(), halfspace.weights))
         return [problem.element(weights, threshold) for weights, threshold, _ in ranked]

@@ -19,7 +19,7 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids, structure
 from thelma_sym.synthesis.budget import FIRST, WORK
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts
-from thelma_sym.synthesis.constructions import MAX_ELEMENTS
+from thelma_sym.synthesis.constructions import most_elements
 from thelma_sym.synthesis.gates import Attempt
 from thelma_sym.synthesis.peeling import Peeling, stepped
 from thelma_sym.synthesis.problem import Kind
@@ -53,8 +53,8 @@ def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1
     essential = _essential(f)
     obstruction = verdict if essential is f else realize(essential)
     assert isinstance(obstruction, Obstruction)
-    kinds, scaled = grids.kinds_of(essential), float(min(scale, _MAX_EFFORT))
-    attempts = [Attempt(essential, kinds, obstruction, gate, scaled) for gate in gates]
+    symmetry, scaled = grids.Symmetry(essential), float(min(scale, _MAX_EFFORT))
+    attempts = [Attempt(symmetry, obstruction, gate, scaled) for gate in gates]
     layered: list[Network] = []
     for _ in with_progress(_turns(attempts, output == "threshold", layered, scaled), "searching", show=progress):
         pass
@@ -62,7 +62,7 @@ def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1
     networks = [Network(best.elements(), best.output)] if best.size < inf else []
     if not networks + layered:
         raise LimitExceeded(
-            f"no network of at most {MAX_ELEMENTS:,} elements was found for this function of {essential.arity} inputs,"
+            f"no network of at most {most_elements(essential):,} elements was found for this function of {essential.arity} inputs,"
             " and it has too little symmetry or other structure to go on; try another output or a higher effort"
         )
     network = min(networks + layered, key=lambda network: len(network.elements))
@@ -102,7 +102,7 @@ def _essential(f: Function) -> Function:
 
 def _turns(attempts: Sequence[Attempt], is_layered: bool, layered: list[Network], effort: float) -> Iterator[None]:
     """Advance the gates in turn. Each goes on only while its bound leaves room to beat the best network."""
-    f, kinds = attempts[0].f, attempts[0].kinds
+    f, kinds = attempts[0].f, attempts[0].symmetry.kinds
     if is_layered:
         found = stepped(f, kinds), structure.written_network(f) if isinstance(f, BooleanFunction) else None
         layered += filter(None, found)
@@ -110,7 +110,11 @@ def _turns(attempts: Sequence[Attempt], is_layered: bool, layered: list[Network]
         running = {attempt: stage(attempt) for attempt in attempts}
         while running:
             for attempt, turns in list(running.items()):
-                sizes = [MAX_ELEMENTS + 1, *(a.size for a in attempts), *(len(network.elements) for network in layered)]
+                sizes = [
+                    most_elements(f) + 1,
+                    *(a.size for a in attempts),
+                    *(len(network.elements) for network in layered),
+                ]
                 if attempt.bound >= min(sizes) or next(turns, StopIteration):
                     del running[attempt]
                 yield
