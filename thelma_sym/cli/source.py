@@ -46,7 +46,9 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--as", dest="syntax", choices=_SYNTAXES, default="auto", metavar="SYNTAX", help=listed)
     parser.add_argument("--variables", metavar="'a b c'", help="the variables, in order")
     parser.add_argument("--select", action="append", metavar="NAME", help="only this output of a file; may be repeated")
-    parser.add_argument("--outputs", type=int, metavar="N", help="the last N columns of a CSV table are its outputs")
+    parser.add_argument(
+        "--outputs", metavar="COLUMNS", help="the output columns of a CSV table: their names, or their number"
+    )
 
 
 def read_function(args: argparse.Namespace) -> Function:
@@ -85,8 +87,7 @@ def source_path(args: argparse.Namespace) -> str | None:
     # A name or a vector is never a file, so that the answer does not depend on the folder.
     if re.fullmatch(r"[\w-]+", word) and (word.isidentifier() or not word.strip("01xX-")):
         return None
-    is_path = re.search(r"\.[A-Za-z]\w*\Z|\A[.~]*/", word) or os.path.exists(word)
-    return word if is_path else None
+    return word if re.fullmatch(r"[^#\n]*\.[A-Za-z]\w*|[.~]*/.*", word) or os.path.exists(word) else None
 
 
 def opened(path: str) -> Any:
@@ -107,7 +108,8 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
     if syntax == "pla":
         return formats.read_pla(text)
     if syntax == "csv":
-        return formats.read_truth_csv(text, args.outputs)
+        is_count = re.fullmatch("[0-9]{1,9}", args.outputs or "")
+        return formats.read_truth_csv(text, int(args.outputs) if is_count else args.outputs)
     if syntax in ("truth", "hex"):
         return dict((formats.read_truth if syntax == "truth" else formats.read_hex)(text, names))
     document = formats.load(text) if syntax == "json" else None

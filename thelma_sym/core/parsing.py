@@ -10,15 +10,15 @@ import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from thelma_sym.core.brackets import CONSTANTS, NAME, Reader, without_comments
-from thelma_sym.errors import InputError, brief
+from thelma_sym.core.brackets import CONSTANTS, MAX_DEPTH, NAME, Reader, without_comments
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.allowance import size
 from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant
-from thelma_sym.kernel.numbers import Exact, exact
+from thelma_sym.kernel.numbers import Exact
 
 _SIGNED_EXPONENT = re.compile(r"(?<![\w.])(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)[eE][+-][0-9]++")
 # The commonest pieces of a long text, which take a shorter way.
-_LITERAL = re.compile(rf"\s*+(~?)({NAME.pattern})\s*+")
+_LITERAL = re.compile(f"(~?)({NAME.pattern})")
 _TERM = re.compile(rf"\s*+(?:([0-9]{{1,18}}) ?\* ?)?({NAME.pattern})\s*+")
 _CALLED = re.compile(r"\b[^\W\d]\w*+$")
 _GATES = {"↔": "Equivalent", "|": "Or", "^": "Xor", "&": "And"}
@@ -139,7 +139,7 @@ class _LogicReader(Reader):
         for index, operator in enumerate(operators, 1):
             if operator in text:
                 rest = operators[index:]
-                args = [atoms.get(part) or self.split(part, rest) for part in text.split(operator)]
+                args = [atoms.get(part) or self.split(part, rest) for part in map(str.strip, text.split(operator))]
                 if set(map(type, args)) != {Formula}:
                     args = list(map(self.truth, args))
                 if operator == "→":
@@ -162,6 +162,8 @@ class _LogicReader(Reader):
         pieces = _RELATION.split(text)
         if len(pieces) == 1:
             return self.sum(text) if re.search("[-+*/]", text) else self.literal(text)
+        if len(pieces) > 2 * MAX_DEPTH + 1:
+            raise LimitExceeded(f"a chain such as a <= b <= c has at most {MAX_DEPTH:,} comparisons")
         sides, links = [self.sum(side) for side in pieces[::2]], []
         for left, relation, right in zip(sides, pieces[1::2], sides[1:]):
             terms = left.terms + [(-weight, term) for weight, term in right.terms]
@@ -198,7 +200,7 @@ class _LogicReader(Reader):
             elif isinstance(factor, _Sum):
                 sums.append(factor)
             else:
-                scale = self.times(scale, factor if operator == "*" else 1 / Fraction(factor))
+                scale = self.times(scale, factor if operator == "*" else Fraction(1, factor))
         if len(sums) + bool(truths) > 1:
             raise InputError(f"multiply out {self.quoted(text)}: a sum can be multiplied only by a number")
         if sums:
@@ -212,7 +214,8 @@ class _LogicReader(Reader):
 
     def times(self, left: Exact, right: Exact) -> Exact:
         self.afford(left, right)
-        return exact(left * right)
+        product = right if left == 1 else left * right
+        return product.numerator if product.denominator == 1 else product
 
     def afford(self, left: Exact, right: Exact) -> None:
         """Pay for adding or multiplying two numbers."""

@@ -57,9 +57,12 @@ def write_pla(functions: Any, file: File, type: str | None = None) -> None:
     for j, mark, part in parts:
         rows[places[: len(part)], n + 1 + j], places = mark, places[len(part) :]
     lines = [f".i {n}", f".o {m}"]
-    for word, labels, default in ((".ilb", names, default_names(n)), (".ob", tuple(outputs), default_labels(m))):
+    legal = legal_names([*names, *outputs], _BARRED)  # ABC fails on an output that has the name of an input
+    for word, labels, default, written in (
+        (".ilb", names, default_names(n), legal[:n]),
+        (".ob", tuple(outputs), default_labels(m), legal[n:]),
+    ):
         if labels != default:
-            written = legal_names(labels, _BARRED)
             lines += [*renamings(labels, written, "#"), " ".join([word, *written])]
     lines += [f".type {kind}"] * (kind != "fd") + [f".p {len(rows)}"]
     write(file, "\n".join(lines) + "\n" + rows.tobytes().decode() + ".e\n")
@@ -83,13 +86,12 @@ def _cubes(f: Function, letter: str) -> np.ndarray:
         side = f if letter == "f" else ~f
     if n > ALWAYS_TABLE and (products := _own_products(side)) is not None:
         return _characters(products, n)
-    if n <= ALWAYS_TABLE or side.formula.op == "table":
+    if side.is_tabular:
         blocks = np.unique(tables.to_words(side.bits, n))
         if len(blocks) > min(_IRREGULAR, max(100, 1 << n >> 7)):
             covers.require_terms(side.count())
             return points.from_rows(tables.to_rows(side.bits, n), n) + ord("0")
-    form = side.form
-    return _characters(covers.compact(form, form.root, form.root), n)
+    return _characters(side.products(1), n)
 
 
 def _own_products(f: BooleanFunction) -> list[covers.Product] | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
@@ -22,8 +23,9 @@ from thelma_sym.kernel.delimited import MAX_CELLS, read_sheet, write_sheet
 from thelma_sym.kernel.numbers import natural
 
 _GAP, _WORD = 4, 5  # an empty cell, and one that is no value
-_PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1, "0.0": 0, "1.0": 1}  # never taken for a name
+_PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name
 _CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
+_DIGIT = re.compile(r"[01](?:[.,]0++)?(?:e\+?0++)?")
 _SHAPE = str.maketrans("1x-", "000")
 _CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
 
@@ -48,13 +50,13 @@ def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) 
         where = f"column {brief(table.header[column]) if table.header else column + 1}"
         message = f"{where} holds {brief(table.rows[row][column])}; write 0, 1, or x for a don't-care"
         raise text.error(table.lines[row], message)
-    if not columns:
-        raise text.error(table.top, "the table has no values")
+    if not columns or not len(table.codes):
+        raise text.error(table.top, "the table has no values; write a row of 0 and 1 for each point")
     inputs, chosen = _split(text, table, columns, outputs)
     names, labels = default_names(len(inputs)), default_labels(len(chosen))
     if table.header:
         names, labels = _names(text, table, inputs), _names(text, table, chosen)
-    return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fdr")
+    return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fr")
 
 
 def write_truth_csv(functions: Any, file: File) -> None:
@@ -107,11 +109,12 @@ def _table(text: Text) -> _Table:
     count = len(body) // (len(second) + 1)
     if not count or body.translate(_SHAPE) != f"{second}\n".translate(_SHAPE) * count:
         body, count = "", 0
+    has_commas = count or ",|," in second  # Logisim puts a column of bars before the outputs
     with text.named_in_errors():
-        sheet = read_sheet(text.content[: len(text.content) - len(body)], "," if count else None)
+        sheet = read_sheet(text.content[: len(text.content) - len(body)], "," if has_commas else None)
     header = sheet.rows[0] if _is_header(sheet.rows) else []
     rows, lines = sheet.rows[bool(header) :], np.array(sheet.lines[bool(header) :], np.int64)
-    meanings = {cell: _CODES.get(cell.lower(), _WORD) for cell in set(chain.from_iterable(rows))}
+    meanings = {cell: _CODES.get(_key(cell), _WORD) for cell in set(chain.from_iterable(rows))}
     codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
     codes = codes.reshape(len(rows), len(sheet.rows[0]))
     if count:
@@ -123,9 +126,15 @@ def _table(text: Text) -> _Table:
     return _Table(header, sheet.lines[0], rows, codes, lines)
 
 
+def _key(cell: str) -> str:
+    """A cell in lower case, with 1.00 and 1E+00 as 1, and the rule under a Markdown header as a dash."""
+    cell = unicodedata.normalize("NFKC", cell).lower()
+    return cell[0] if _DIGIT.fullmatch(cell) else "-" if "-" in cell and not cell.strip("-:") else cell
+
+
 def _is_header(rows: list[list[str]]) -> bool:
     """Names such as x, T and F are values too, but not above a row of digits."""
-    cells = [cell.lower() for cell in rows[0] if cell]
+    cells = [_key(cell) for cell in rows[0] if cell]
     if len(cells) > 2 and cells == list(map(str, range(len(cells)))):  # as pandas numbers the columns
         return True
     if not _PLAIN.keys().isdisjoint(cells):
@@ -193,6 +202,6 @@ def _rows(functions: list[PartialFunction]) -> tuple[np.ndarray, np.ndarray]:
 def _header(*groups: Names) -> list[str]:
     """As in a spreadsheet, an apostrophe marks the text that would be taken for something else."""
     legal = [name for names in groups for name in legal_names(names, r"[\x00-\x1f]|\s$|`(?=``)")]
-    all_values = all(name.lower() in _CODES for name in legal)
+    all_values = all(_key(name) in _CODES for name in legal)
     marked = _CODES if all_values else (*_PLAIN, "|")
-    return ["'" * (name.lower() in marked or name[0] in "'#" or name[0].isspace()) + name for name in legal]
+    return ["'" * (_key(name) in marked or name[0] in "'#" or name[0].isspace()) + name for name in legal]

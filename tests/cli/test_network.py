@@ -1,0 +1,36 @@
+import pytest
+
+import thelma_sym as ts
+
+ADDER = "a,b,s,c\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
+
+
+def test_one_function(command):
+    assert command("network", "a ^ b") == (
+        0,
+        f"2 hidden elements, which is the fewest:\n{ts.synthesize('a ^ b').network}\n",
+        "",
+    )
+
+
+def test_a_row_for_each_output_and_a_file_that_verifies(command, tmp_path):
+    code, out, _ = command("network", "-o", tmp_path / "adder.json", stdin=ADDER)
+    assert code == 0
+    assert [line.split()[:4] for line in out.splitlines()[1:]] == [["s", "2", "2", "yes"], ["c", "1", "1", "yes"]]
+    assert command("verify", tmp_path / "adder.json", "--against", "-", stdin=ADDER)[0] == 0
+
+
+@pytest.mark.parametrize(("gate", "size"), [("or", 4), ("and", 4), ("threshold", 3)])
+def test_gates(command, gate, size):
+    network = ts.from_json(command("network", "a ^ b ^ c", "--gate", gate, "--json")[1]).proof
+    assert network.function.table == "01101001" and len(network.elements) <= size
+    assert network.output == gate or gate == "threshold"
+
+
+def test_opb_takes_an_and(command):
+    assert "#constraint= 2" in command("network", "a ^ b", "--to", "opb")[1]
+    assert command("network", "a ^ b", "--to", "opb", "--gate", "or")[0] == 2
+
+
+def test_bad_effort(command):
+    assert command("network", "a ^ b", "--effort", "-1")[0] == 2

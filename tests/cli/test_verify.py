@@ -1,0 +1,47 @@
+import pytest
+
+import thelma_sym as ts
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "new"),
+    [
+        (["realize", "a & (b | c)"], '"threshold": "3"', '"threshold": "2"'),
+        (["realize", "a & (b | c)"], "00000111", "00000110"),
+        (["realize", "a ^ b"], '"01": "1"', '"01": "2"'),
+        (["realize", "a ^ b"], "0110", "0111"),
+        (["network", "a ^ b", "--gate", "or"], '"or"', '"and"'),
+    ],
+)
+def test_a_saved_proof_verifies_and_a_forged_one_does_not(command, words, old, new):
+    document = command(*words, "--json")[1]
+    for text, expected in ((document, (0, "Verified")), (document.replace(old, new), (1, "Rejected"))):
+        code, out, _ = command("verify", "-", stdin=text)
+        assert (code, out.split(":")[0]) == expected
+
+
+def test_one_forged_output_rejects_the_file(command):
+    element = ts.ThresholdElement((1, 1), 2)
+    document = ts.to_json({"bad\nVerified": ts.Certificate("a | b", element), "good": ts.Certificate("a & b", element)})
+    code, out, _ = command("verify", "-", stdin=document)
+    assert code == 1
+    assert [line.split(": ")[:2] for line in out.splitlines()] == [["bad\\nVerified", "Rejected"], ["good", "Verified"]]
+    assert command("verify", "-", "--select", "good", stdin=document)[0] == 0
+
+
+def test_against_ones_own_function(command, tmp_path):
+    for document in (command("realize", "a & b", "--json")[1], ts.to_json(ts.realize("a & b"))):
+        assert command("verify", "-", "--against", "b & a", stdin=document)[0] == 0
+        assert command("verify", "-", "--against", "a | b", stdin=document)[0] == 1
+    (path := tmp_path / "f.truth").write_text("1000\n1110\n")
+    document = command("realize", path, "--select", "y1", "--json")[1]
+    code, out, _ = command("verify", "-", "--against", path, stdin=document)
+    assert (code, out.splitlines()[1]) == (1, "y2: Rejected: the file has no proof for it.")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", *map(ts.to_json, ({}, ts.as_function("a"), ts.realize("a ^ b")))], ids=range(5)
+)
+def test_a_file_without_a_claim_is_bad_input(command, text):
+    code, out, err = command("verify", "-", stdin=text)
+    assert (code, out, err.count("\n")) == (2, "", 1)

@@ -1,0 +1,60 @@
+import gzip
+import io
+import os
+import tempfile
+
+import pytest
+
+import thelma_sym as ts
+
+AND = {"y1": ts.BooleanFunction.from_table("0001")}
+WRITERS = [ts.save, *(getattr(ts, name) for name in ts.formats.__all__ if name.startswith("write_"))]
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch, writer, failure):
+    def fail(_):
+        raise failure
+
+    (path := tmp_path / "old").write_text("precious")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(ts.InputError if isinstance(failure, OSError) else KeyboardInterrupt):
+        writer(ts.ThresholdElement((1, 1), 2), path)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("old", "precious")]
+
+
+def test_a_write_keeps_links_and_permissions(tmp_path):
+    (path := tmp_path / "old").touch(0o600)
+    (link := tmp_path / "link").symlink_to(path)
+    ts.write_truth(AND, link)
+    assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "1000\n", 0o600)
+
+
+@pytest.mark.parametrize("mode", ["w+", "w+b"])
+def test_open_streams(mode):
+    with tempfile.NamedTemporaryFile(mode) as stream:
+        ts.write_pla(AND, stream)
+        stream.seek(0)
+        assert ts.read_pla(stream) == AND
+
+
+def test_a_compressed_stream():
+    with gzip.open(io.BytesIO(gzip.compress(b"1000"))) as stream:
+        assert ts.read_truth(stream) == AND
+
+
+def test_refusals_name_the_cause(tmp_path):
+    (path := tmp_path / "latin.pla").write_bytes(".i 1\n# café".encode("latin-1"))
+    for file, message in [
+        (path, "latin.pla, line 2: this is not UTF-8"),
+        (tmp_path / "absent", "cannot read .*absent"),
+        (tmp_path, "cannot read"),
+        (".i 1\n.o 1\n", "StringIO"),
+        (3, "path or an open stream"),
+    ]:
+        with pytest.raises(ts.InputError, match=message):
+            ts.read_pla(file)
+    for file in (tmp_path / "no" / "folder", tmp_path, "a\0b", None):
+        with pytest.raises(ts.InputError):
+            ts.write_pla(AND, file)

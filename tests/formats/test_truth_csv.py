@@ -1,0 +1,117 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import cube, vectors
+
+import thelma_sym as ts
+
+PLAIN = "a,b,f\n0,0,0\n0,1,x\n1,0,1\n1,1,0\n"
+ADDER = "a,b,s,c\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
+
+
+def read(text, outputs=None):
+    return ts.read_truth_csv(io.BytesIO(text.encode()), outputs)
+
+
+def written(functions):
+    ts.write_truth_csv(functions, stream := io.StringIO())
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        "\ufeff" + PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace(",", ";"),
+        PLAIN.replace(",", "\t"),
+        PLAIN.replace(",", " , "),
+        PLAIN.replace("\n", ",\n\n"),
+        PLAIN.replace("f\n", "f\n-,-,-\n"),
+        "| a | b | f |\n|:-:|---|--:|\n| 0 | 0 | 0 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+        "My gate\n\n" + PLAIN,
+        PLAIN.replace("0", "FALSE").replace("1", "True").replace("x", "-"),
+        PLAIN.replace(",", ";").replace("0", "0,00").replace("1", "1E+00"),
+        PLAIN.replace("0", "F").replace("1", "T"),
+        "a,b,f\n1,1,0.0\n1,0,1.0\n0,0,0.0\n1,0,1.0",
+        ",a,b,f\n0,0,0,0\n1,1,0,1\n2,1,1,0\n",
+        "a,b,,f\n0,0,,0\n1,0,,1\n1,1,,0\n",
+        "a,b,|,f\n0,0,|,0\n1,0,|,1\n1,1,|,0\n",
+    ],
+)
+def test_spellings_of_one_table(text):
+    assert read(text) == {"f": ts.PartialFunction.from_table("0x10", "a b")}
+
+
+def test_a_dash_among_the_inputs_stands_for_both_values():
+    assert read("0,-,0\n1,0,1\n1,1,0\n") == {"y1": ts.BooleanFunction.from_table("0010")}
+
+
+def test_names_that_are_values_too():
+    assert read("x,F\n0,1\n1,0\n") == {"F": ts.as_function("~x")}
+
+
+def test_which_columns_are_outputs():
+    assert (
+        read(ADDER) == read(ADDER, 2) == read(ADDER, "s c") == {"s": ts.as_function("a^b"), "c": ts.as_function("a&b")}
+    )
+    assert read(ADDER, 1) == {"c": ts.PartialFunction.from_table("0xx0x01x", "a b s")}
+    assert read(ADDER, ["a"])["a"].names == ("b", "s", "c")
+    for outputs in (0, 5, "z", [], 1.5):
+        with pytest.raises(ts.InputError, match="outputs"):
+            read(ADDER, outputs)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no rows"),
+        ("a,b,f\n", "line 1: the table has no values"),
+        (PLAIN.replace("1,0,1", "1,2,1"), "line 4: column 'b' holds '2'"),
+        (PLAIN.replace("1,0,1", "1,0,"), "line 4: column 'f' holds ''"),
+        (PLAIN.replace("1,0,1", "1,0"), "line 4 has 2 cells"),
+        (PLAIN + "1,0,0\n", "line 6: output 'f' is 0 at '10', but line 4"),
+        (PLAIN.replace("b", "a"), "line 1: two columns are called 'a'"),
+        (PLAIN.replace("b", ""), "line 1: column 2 has no name"),
+        ("0,O,0\n0,1,1\n", "line 1: column 2 holds 'O'"),
+    ],
+)
+def test_a_malformed_file_is_refused_with_its_line(text, message):
+    with pytest.raises(ts.InputError, match=message):
+        read(text)
+
+
+@given(vectors(0, 4, "01xx"), st.integers(1, 3))
+def test_round_trip(vector, count):
+    tables = vector, vector[::-1], vector.replace("x", "0")
+    functions = {f"f{j}": ts.as_function(list(table)) for j, table in enumerate(tables[:count])}
+    assert read(written(functions)) == functions
+
+
+def test_a_partial_function_does_not_come_back_as_several_outputs():
+    f = ts.PartialFunction.from_points(["011", "101"], ["000", "110"])
+    assert read(written(f)) == {"y1": f}
+
+
+def test_listed_points_of_any_width():
+    f = ts.PartialFunction.from_points(["01" * 50, "1" * 100], ["0" * 100])
+    assert read(written(f)) == {"y1": f}
+
+
+@pytest.mark.parametrize(
+    "names", [["a_b%", "<b>", "=1+1", "module"], ["1", "'a", 'p,"q"', "@x"], ["x", "T", "-", "no"]]
+)
+def test_names_stay_text(names):
+    element = ts.ThresholdElement((1, -2, 3, 4), 3, names)
+    header, *rows = csv.reader(io.StringIO(text := written({"F": element})))
+    assert not any(cell.startswith(("=", "@", "+", "-")) for cell in header)
+    assert rows == [[*map(str, point), str(element(point))] for point in cube(4)]
+    assert read(text) == {"F": element.function}
+
+
+def test_too_many_cells():
+    with pytest.raises(ts.LimitExceeded, match="PLA"):
+        written(ts.ThresholdElement([1] * 40, 3))
