@@ -120,6 +120,19 @@ def extreme_documents():
     yield document(type="function", variables=["a"], formula=steps)
     points = {f"{i:020b}": "1e99999" for i in range(10_000)}
     yield document(type="obstruction", variables=names(20), true_points=points, false_points=points)
+    axis = {"name": "a", "missing": False, "cuts": list(range(10_000)), "points": ["1e99999"] * 10_001}
+    yield document(type="scorecard", axes=[axis], threshold="1", classes=[0, 1], set_aside=[])
+    rows = [{"position": i, "times": "1e99999", "values": [i]} for i in range(10_000)]
+    yield document(type="forbidden_structure", axes=[axis], classes=[0, 1], positive=rows, negative=rows)
+    yield from (document(type="box_grid", shape=[10**9] * k, positive=[], negative=[]) for k in (2, 100_000))
+
+
+def data_documents():
+    rows = [[1.5, "a"], [3, "b"], [3, "a"], [1.5, "b"], [None, "a"]]
+    card, structure = ts.fit(rows, ["no", "yes", "yes", "no", "no"]), ts.fit(rows, [1, 1, 0, 0, 0])
+    return map(
+        ts.to_json, (card, structure, ts.binarize(rows, [0.5, 2, 2, 0.5, 2]), ts.BoxGrid.from_table(["+-", ".+"]))
+    )
 
 
 def on_bytes(reader):
@@ -168,7 +181,7 @@ READERS = {
     "json": (
         on_bytes(ts.load),
         ts.save,
-        [json.dumps(DOCUMENT), *(document(**item) for item in DOCUMENT["items"].values())],
+        [*(document(**item) for item in (DOCUMENT, *DOCUMENT["items"].values())), *data_documents()],
         extreme_documents,
     ),
 }

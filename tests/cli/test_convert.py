@@ -1,7 +1,9 @@
 def test_a_function_survives_every_format(command, tmp_path):
     source = "a & ~b | c & d"
     for suffix in ("pla", "csv", "json", "truth", "hex"):
-        assert command("convert", source, "-o", source := tmp_path / f"f.{suffix}") == (0, "", "")
+        target = tmp_path / f"f.{suffix}"
+        assert command("convert", source, "-o", target) == (0, "", "")
+        source = target
     assert source.read_text() == "F222\n"
 
 

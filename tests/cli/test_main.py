@@ -1,7 +1,9 @@
 """The command as a process: start-up, signals, pipes and terminals."""
 
 import os
+import re
 import select
+import shlex
 import signal
 import subprocess
 import sys
@@ -88,3 +90,15 @@ def test_each_command_has_help_and_a_section_in_the_manual(command, capsys, name
         command(name, "--help")
     assert f"usage: thelma-sym {name}" in capsys.readouterr().out
     assert f"## {name}\n" in (ROOT / "doc" / "cli.md").read_text()
+
+
+def test_the_sessions_of_the_manual(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:[^$`\n].*\n|\n)*)", (ROOT / "doc" / "cli.md").read_text())
+    assert len(steps) > len(COMMANDS)
+    for line, shown in steps:
+        program, *words = shlex.split(line)
+        if program == "cat":
+            Path(words[0]).write_text(shown)
+        else:
+            assert command(*words)[1] == shown

@@ -8,7 +8,7 @@ ADDER = "a,b,s,c\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
 def test_one_function(command):
     assert command("network", "a ^ b") == (
         0,
-        f"2 hidden elements, which is the fewest:\n{ts.synthesize('a ^ b').network}\n",
+        f"{ts.synthesize('a ^ b')}\n",
         "",
     )
 
@@ -25,6 +25,16 @@ def test_gates(command, gate, size):
     network = ts.from_json(command("network", "a ^ b ^ c", "--gate", gate, "--json")[1]).proof
     assert network.function.table == "01101001" and len(network.elements) <= size
     assert network.output == gate or gate == "threshold"
+
+
+def test_the_lower_bound_is_saved_with_its_proof(command, tmp_path):
+    path = tmp_path / "proof.json"
+    assert command("network", "a ^ b ^ c", "--proof", path)[0] == 0
+    code, out, _ = command("verify", path, "--against", "a ^ b ^ c")
+    assert code == 0 and "at least 4" in out
+    forged = path.read_text().replace('"bound": 4', '"bound": 5')
+    assert command("verify", "-", "--against", "a ^ b ^ c", stdin=forged)[0] == 1
+    assert command("verify", path)[0] == 2
 
 
 def test_opb_takes_an_and(command):

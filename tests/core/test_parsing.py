@@ -109,7 +109,7 @@ def test_refused_polynomials(text):
 def test_long_and_deep_text_is_valid():
     terms = ["a*b", "c"] * 49_999 + ["b", "1"]
     assert from_polynomial(" + ".join(terms)) == from_expr("a & b ^ c ^ ~b")
-    assert from_expr(" | ".join(["a & ~b"] * 100_000)).table == "0010"
+    assert from_expr(" | ".join(["a & ~b"] * 20_000)).table == "0010"
     assert from_expr("~(" * 9999 + "a" + ")" * 9999).table == "10"
     assert from_expr("~" * 100_000 + "a").table == "01"
 

@@ -36,11 +36,14 @@ def test_the_stored_document_of_version_1():
         "yes": Certificate(f, ThresholdElement((2, -1, 1), 2, "a b c")),
         "no": Certificate("a ^ b", Obstruction({"01": 2, "10": 2}, {"00": 2, "11": 2}, "a b")),
         "network": Network([((1, 1), 1), ((1, 1), 2)], ThresholdElement((1, -1), 1), "a b"),
+        "synthesis": ts.Synthesis(
+            Network([((1, -1), 1), ((-1, 1), 1)], "or", "a b"), [ts.Conflicts("or", 2, ["01", "10"], names="a b")], "or"
+        ),
         "gate": Network([((1, -1), 1)], "or", "a b"),
     }
 
 
-@pytest.mark.parametrize("name", ["function", "partial", "yes", "no", "network", "gate"])
+@pytest.mark.parametrize("name", ["function", "partial", "yes", "no", "network", "synthesis", "gate"])
 def test_values_are_still_written_as_stored(name):
     assert json.loads(ts.to_json(ts.load(STORED)[name])) == json.loads(document(ITEMS[name]))
 
@@ -57,6 +60,13 @@ def test_round_trip_of_elements_and_networks(structure):
     assert_round_trip(element)
     for output in ("or", "and", ThresholdElement(("1/2", -1), 0)):
         assert_round_trip(Network([element, ~element], output))
+
+
+@pytest.mark.parametrize("output", [None, "and", "threshold"])
+@pytest.mark.parametrize("f", ["1", "0x101x10", "a & b ^ (c | d & ~e)"])
+def test_round_trip_of_syntheses(f, output):
+    found = ts.synthesize(f, output)
+    assert_round_trip({"all": found, "bound": found.proofs[0]})
 
 
 def test_huge_numbers_stay_exact():

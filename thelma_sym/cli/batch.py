@@ -24,6 +24,7 @@ class Finding(NamedTuple):
     proof: Any
     cells: Sequence[str]
     text: Callable[[], str]
+    whole: Any = None  # what --proof saves
 
 
 def add_batch(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +57,8 @@ def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], hea
     try:
         if not limits:
             _write(targets, {label: Certificate(f, findings[label].proof) for label, f in functions.items()})
+            if getattr(args, "proof", None):
+                Target(args.proof, "json").write({label: finding.whole for label, finding in findings.items()})
     finally:  # the summary is worth having even when a file cannot be written
         if not args.quiet and all(target.path is not None for target in targets):
             rows = [[label, *(findings[label].cells if label in findings else ["gave up"])] for label in functions]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-import thelma_sym
 from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
 from thelma_sym.cli.targets import CIRCUITS, read_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.errors import InputError
 from thelma_sym.kernel.numbers import written
+from thelma_sym.synthesis import synthesize
 
 _HEADER = ("elements", "lower bound", "optimal", "gate", "largest weight")
 
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--gate", choices=("or", "and", "threshold"), help="the output gate; by default the better of or and and"
     )
     parser.add_argument("--effort", type=float, default=1, help="a factor on the work that the search may do")
+    parser.add_argument("--proof", metavar="FILE", help="save the networks with the proofs of their lower bounds")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -30,12 +31,11 @@ def run(args: argparse.Namespace) -> int:
         gate = "and"
 
     def work(f: Function) -> Finding:
-        found = thelma_sym.synthesize(f, gate, effort=args.effort, progress=shows_progress(args))
-        network, bound, size = found.network, found.lower_bound, len(found.network.elements)
+        found = synthesize(f, gate, effort=args.effort, progress=shows_progress(args))
+        network = found.network
         top = network.output.upper() if isinstance(network.output, str) else "threshold"
         largest = max((abs(weight) for element in network.elements for weight in element.integers[0]), default=0)
-        cells = [str(size), str(bound), "yes" if size == bound else "unknown", top, written(largest)]
-        verdict = "which is the fewest" if size == bound else f"and at least {bound} are needed"
-        return Finding(network, cells, lambda: f"{size} hidden element{'s' * (size != 1)}, {verdict}:\n{network}")
+        sizes = str(len(network.elements)), str(found.lower_bound), "yes" if found.is_optimal else "unknown"
+        return Finding(network, [*sizes, top, written(largest)], found.__str__, found)
 
     return run_batch(args, work, _HEADER, "rrllr")

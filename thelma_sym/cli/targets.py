@@ -57,12 +57,12 @@ def read_targets(args: argparse.Namespace, formats: Mapping[str, str]) -> list[T
     paths = [None if path in ("-", "/dev/stdout") else path for path in args.output or ["-"] * bool(args.to)]
     targets = [Target(path, args.to or _format(path or "", formats)) for path in paths]
     origin = source.source_path(args)
-    for path in filter(None, paths):
+    for path in filter(None, [*paths, getattr(args, "proof", None)]):
         if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
             reason = "it is a folder" if os.path.isdir(path) else "its folder does not exist"
             raise InputError(f"cannot write {path}: {reason}")
         if origin and os.path.isfile(origin) and os.path.exists(path) and os.path.samefile(origin, path):
-            raise InputError(f"-o {path} would replace the input; choose another name")
+            raise InputError(f"writing {path} would replace the input; choose another name")
     return list(dict.fromkeys(targets + [Target(None, "json")] * args.json))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.source import UNNAMED, add_reading, opened, read_functions
 from thelma_sym.core import Certificate, Network, Obstruction, ThresholdElement
+from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import load
@@ -35,37 +36,35 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     document = load(opened(args.document))
     claims = document if isinstance(document, dict) else {UNNAMED: document}
-    if args.function is not None:
-        claims = _against(claims, read_functions(args))
-    elif args.select:
-        claims = {label: claims.get(label) for label in args.select}
+    functions = dict.fromkeys(args.select or claims) if args.function is None else read_functions(args)
     if not claims:
         raise InputError(f"{args.document} holds no proof")
-    findings = {label: _findings(label, claim) for label, claim in claims.items()}
-    code = YES
-    for label, (right, wrong) in findings.items():
-        is_right = claims[label] is not None and claims[label].verify()
-        print(f"{one_line(label)}: " * bool(label) + (f"Verified: {right}." if is_right else f"Rejected: {wrong}."))
-        code = code if is_right else NO
-    return code
-
-
-def _against(claims: dict[str, Any], functions: dict[str, Any]) -> dict[str, Any]:
-    """Each of the functions with the proof of the same name, or None."""
-    if len(claims) == len(functions) == 1 and UNNAMED in (*claims, *functions):
+    if args.function is not None and len(claims) == len(functions) == 1 and UNNAMED in (*claims, *functions):
         claims = dict(zip(functions, claims.values()))
-    proofs = {label: getattr(claim, "proof", claim) for label, claim in claims.items()}
-    return {label: Certificate(f, proofs[label]) if label in proofs else None for label, f in functions.items()}
+    verdicts = {label: _verdict(label, claims.get(label), f) for label, f in functions.items()}
+    for label, (is_right, (right, wrong)) in verdicts.items():
+        print(f"{one_line(label)}: " * bool(label) + (f"Verified: {right}." if is_right else f"Rejected: {wrong}."))
+    return YES if all(is_right for is_right, _ in verdicts.values()) else NO
 
 
-def _findings(label: str, claim: Any) -> tuple[str, str]:
-    """What to say if the claim is right, and if it is wrong."""
+def _verdict(label: str, claim: Any, f: Function | None) -> tuple[bool, tuple[str, str]]:
+    """Whether a claim holds, of f or else of its own function, and what to say if it does and if it does not."""
     if claim is None:
-        return "", "the file has no proof for it"
+        return False, ("", "the file has no proof for it")
     if isinstance(claim, Certificate):
-        return next(findings for kind, findings in _FINDINGS.items() if isinstance(claim.proof, kind))
-    if isinstance(claim, Obstruction) and type(claim) is not Obstruction:  # that of fit, which holds its rows
-        return _ROWS
-    what = "the file" if label == UNNAMED else brief(label)
-    cure = "give it with --against" if type(claim) in _FINDINGS else "realize --json writes both"
-    raise InputError(f"{what} must hold a proof together with its function; {cure}")
+        claim, f = claim.proof, claim.function if f is None else f
+    findings = next((findings for kind, findings in _FINDINGS.items() if isinstance(claim, kind)), None)
+    if findings and f is not None:
+        return Certificate(f, claim).verify(), findings
+    if type(claim) not in _FINDINGS:
+        from thelma_sym import ForbiddenStructure, Synthesis
+
+        if isinstance(claim, ForbiddenStructure):  # it holds its own rows
+            return claim.verify(), _ROWS
+        if isinstance(claim, Synthesis):
+            right = f"the network realizes the function, and at least {claim.lower_bound} hidden elements are needed"
+            findings = right, "the network or its lower bound is wrong"
+            if f is not None:
+                return Certificate(f, claim.network).verify() and claim.verify(f), findings
+    cure = "give the function with --against" if findings else "realize --json writes both"
+    raise InputError(f"{brief(label) if label else 'the file'} must hold a proof together with its function; {cure}")

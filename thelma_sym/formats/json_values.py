@@ -19,7 +19,8 @@ from thelma_sym.kernel.tables import Point
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
-def _point_text(point: Point) -> str:
+def point_text(point: Point) -> str:
+    """A point as a string of 0 and 1."""
     return bytes(point).translate(_DIGITS).decode()
 
 
@@ -118,7 +119,7 @@ def _read_element(fields: Fields, names: list[str] | None = None) -> ThresholdEl
 def write_obstruction(obstruction: Obstruction) -> dict[str, Any]:
     """The fields of an obstruction."""
     true, false = (
-        {_point_text(point): written(times) for point, times in side.items()}
+        {point_text(point): written(times) for point, times in side.items()}
         for side in (obstruction.true_points, obstruction.false_points)
     )
     return {"variables": obstruction.names, "true_points": true, "false_points": false}
@@ -133,12 +134,14 @@ def read_obstruction(fields: Fields) -> Obstruction:
     return Obstruction(true, false, fields.items("variables", str))
 
 
-def _write_network(network: Network) -> dict[str, Any]:
+def write_network(network: Network) -> dict[str, Any]:
+    """The fields of a network."""
     output = network.output if isinstance(network.output, str) else _write_element(network.output)
     return {"variables": network.names, "elements": list(map(_write_structure, network.elements)), "output": output}
 
 
-def _read_network(fields: Fields) -> Network:
+def read_network(fields: Fields) -> Network:
+    """The inverse of :func:`write_network`."""
     names, output = fields.items("variables", str), fields.get("output", str, dict)
     elements = [_read_element(element, names) for element in fields.children("elements")]
     return Network(elements, output if isinstance(output, str) else _read_element(fields.child("output")), names)
@@ -149,5 +152,5 @@ CODECS = [
     Codec("partial_function", PartialFunction, _write_partial, _read_partial),
     Codec("element", ThresholdElement, _write_element, _read_element),
     Codec("obstruction", Obstruction, write_obstruction, read_obstruction),
-    Codec("network", Network, _write_network, _read_network),
+    Codec("network", Network, write_network, read_network),
 ]

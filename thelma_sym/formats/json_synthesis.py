@@ -1,0 +1,36 @@
+"""A network with the proofs of its lower bound, as JSON objects."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.json_values import point_text, read_network, read_obstruction, write_network, write_obstruction
+from thelma_sym.synthesis import Conflicts, Synthesis
+
+
+def _write_conflicts(proof: Conflicts) -> dict[str, Any]:
+    claim = {"variables": proof.names, "output": proof.output, "bound": proof.bound}
+    return claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_obstruction, proof.listed))}
+
+
+def _read_conflicts(fields: Fields) -> Conflicts:
+    points: Any = fields.items("points", str)
+    listed, names = tuple(map(read_obstruction, fields.children("listed"))), tuple(fields.items("variables", str))
+    return Conflicts(fields.get("output", str), fields.get("bound", int), points, listed, names)
+
+
+def _write_synthesis(found: Synthesis) -> dict[str, Any]:
+    parts = {"network": write_network(found.network), "proofs": list(map(_write_conflicts, found.proofs))}
+    return parts | ({"output": found.output} if found.output else {})
+
+
+def _read_synthesis(fields: Fields) -> Synthesis:
+    network, proofs = read_network(fields.child("network")), tuple(map(_read_conflicts, fields.children("proofs")))
+    return Synthesis(network, proofs, fields.get("output", str) if "output" in fields else None)
+
+
+CODECS = [
+    Codec("synthesis", Synthesis, _write_synthesis, _read_synthesis),
+    Codec("conflicts", Conflicts, _write_conflicts, _read_conflicts),
+]
