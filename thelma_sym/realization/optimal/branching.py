@@ -30,10 +30,10 @@ class Cut(NamedTuple):
 
 
 class Splitter:
-    """The forms for one search, and what their splits have gained."""
+    """The forms for one search, reduced or else the unknowns themselves, and what their splits have gained."""
 
-    def __init__(self, cost: Sequence[int], root: Simplex, rows: np.ndarray) -> None:
-        if len(cost) <= _REDUCED:
+    def __init__(self, cost: Sequence[int], root: Simplex, rows: np.ndarray, is_reduced: bool) -> None:
+        if is_reduced and len(cost) <= _REDUCED:
             self._forms, self._expected = _thin_forms(cost, root, rows)
         else:
             self._forms, self._expected = np.eye(len(cost), dtype=np.int64), np.ones(len(cost))

@@ -123,18 +123,18 @@ def _known(f: Function, objective: Objective, budget: int) -> ThresholdElement |
 
 def _search(model: Model, objective: Objective, rows: np.ndarray, budget: Budget) -> Search | Obstruction:
     """The search for the least sum among the points that are best by the objective."""
-    if objective != "sum":
-        first = model.ceiling if objective == "largest" else model.size
-        cost = [int(i == first) for i in range(len(model.cost))]
-        # A weight above the quota can be lowered to it. Saying so keeps the regions of a bounded quota finite.
-        rows = np.concatenate((rows, model.at_most(range(model.size), [model.size] * model.size)))
-        search = Search(model, cost, rows, budget)
-        if search.root.refutation:
-            return model.obstruction(search.root.refutation)
-        limit = integer_matrix([[*(-entry for entry in cost), search.least_cost()]])
-        rows = np.concatenate((search.rows, limit))
     search = Search(model, model.cost, rows, budget)
-    return model.obstruction(search.root.refutation) if search.root.refutation else search
+    if search.root.refutation:
+        return model.obstruction(search.root.refutation)
+    if objective == "sum":
+        return search
+    first = model.ceiling if objective == "largest" else model.size
+    cost = [int(i == first) for i in range(len(model.cost))]
+    # A weight above the quota can be lowered to it. Saying so keeps the regions of a bounded quota finite.
+    capped = model.at_most(range(model.size), [model.size] * model.size)
+    search = Search(model, cost, np.concatenate((search.rows, capped)), budget)
+    limit = integer_matrix([[*(-entry for entry in cost), search.least_cost()]])
+    return Search(model, model.cost, np.concatenate((search.rows, limit)), budget)
 
 
 def _arrangement_count(weights: Sequence[int]) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import sub
 
 import numpy as np
@@ -71,12 +71,6 @@ class Model(Program):
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
         return self.program.element(weights)
 
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The obstruction of the underlying program, whose own rows spell out points where merged ones do not."""
-        found = solve(self.program)
-        assert isinstance(found, Obstruction)
-        return found
-
     def at_most(self, lesser: Sequence[int], greater: Sequence[int], gap: int = 0) -> np.ndarray:
         """The rows that keep each unknown in ``lesser`` at most ``gap`` above its partner in ``greater``."""
         rows, lines = np.zeros((len(lesser), len(self.cost) + 1), np.int64), np.arange(len(lesser))
@@ -108,6 +102,11 @@ class RankedModel(Model):
 
     def assembled(self, unknowns: Sequence[int]) -> ThresholdElement:
         return self.program.assembled(unknowns[: self.size], unknowns[self.size])
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        """The rows that order the weights say no more than the signs of the underlying unknowns, and drop out."""
+        kept = [([*accumulate(row[:-2]), *row[-2:]], times) for row, times in refutation if row[-2]]
+        return self.program.obstruction(kept)
 
     def groups(self) -> list[range]:
         runs = [list(run) for _, run in groupby(range(self.size), self.program.ranking.strengths.__getitem__)]
@@ -153,6 +152,12 @@ class SignedModel(Model):
         point = self.lifted([*unknowns, 1])
         weights = self.program.spread(self.program.weights(point))
         return ThresholdElement.from_integers(weights, point[-3] - point[-2], self.names)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        """The obstruction of the underlying program, whose own rows spell out points where merged ones do not."""
+        found = solve(self.program)
+        assert isinstance(found, Obstruction)
+        return found
 
 
 def model_of(

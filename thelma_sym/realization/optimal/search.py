@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
 from operator import mul
@@ -24,6 +23,7 @@ from thelma_sym.realization.optimal.linear import optimum
 from thelma_sym.realization.optimal.models import Model
 
 _STORED = 1 << 24  # entries in the simplex states of waiting regions; further regions start again from the root
+_PLAIN_SPLITS = 4  # most searches end within so many, and need no reduced basis
 
 
 class Budget:
@@ -53,6 +53,8 @@ class Search:
         self._regions: list[Region] = []
         self._serials = count(0, -1)  # of equal bounds the newest goes first, so that the search dives
         self._least: int | None = None
+        self._splitter: Splitter | None = None
+        self._splits = 0
 
     def least_cost(self) -> int:
         """The least cost of an integer point."""
@@ -108,12 +110,11 @@ class Search:
                 return cuts, simplex
         return None
 
-    @cached_property
-    def _splitter(self) -> Splitter:
-        return Splitter(self._cost, self.root, self.rows)
-
     def _split(self, cuts: np.ndarray, simplex: Simplex) -> None:
         before = simplex.point
+        if self._splitter is None or self._splits == _PLAIN_SPLITS:
+            self._splitter = Splitter(self._cost, self.root, self.rows, self._splits == _PLAIN_SPLITS)
+        self._splits += 1
         for cut in self._splitter.split(before):
             part = self._open(np.concatenate((cuts, cut.row)), simplex)
             if self._least is None:
