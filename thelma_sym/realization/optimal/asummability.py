@@ -14,6 +14,7 @@ from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.numbers import natural
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.listed import ListedProgram
@@ -22,6 +23,8 @@ from thelma_sym.realization.optimal.summing import Sums
 from thelma_sym.realization.ordered import OrderedProgram
 from thelma_sym.realization.posing import pose
 from thelma_sym.realization.tabular import TableProgram
+
+MAX_ENTRIES = 1 << 24
 
 
 def is_asummable(f: FunctionLike, k: int) -> bool:
@@ -60,6 +63,11 @@ def _shortened(f: Function, known: Obstruction, longest: int) -> Obstruction:
     if isinstance(program, Obstruction):
         return program
     if isinstance(program, ListedProgram):
+        if program.matrix.size > MAX_ENTRIES:
+            raise LimitExceeded(
+                f"the shortest obstruction is sought among points of at most {MAX_ENTRIES:,} entries in all, and f "
+                f"has {program.matrix.size:,}; realize gives an obstruction that need not be the shortest"
+            )
         sums = Sums(program.rows(program.matrix, program.values), is_exact=True)
     else:
         assert isinstance(program, OrderedProgram) and isinstance(f, BooleanFunction)

@@ -7,38 +7,30 @@ its degree is the number of times that it changes as the ones increase (Minsky a
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
 from math import gcd, prod
 from typing import TypeAlias
 
-import numpy as np
-
 from thelma_sym.analysis.strength import symmetry_classes
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names, default_names
+from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import highs
 from thelma_sym.kernel.numbers import Exact, over_common_denominator
-from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.decision import realize
+from thelma_sym.realization.listed import ListedProgram
 from thelma_sym.realization.optimal import products
 from thelma_sym.realization.optimal.degree_proofs import DegreeObstruction, ThresholdDegree
-from thelma_sym.realization.optimal.linear import proposal
 from thelma_sym.realization.optimal.products import Groups, Sample, Term
-from thelma_sym.realization.program import Program, worst
-from thelma_sym.realization.solver import EXACT_UNKNOWNS, settle
+from thelma_sym.realization.optimal.term_program import TermProgram
 
 #: True profiles and false profiles with multipliers.
 Balance: TypeAlias = list[Mapping[Point, Exact]]
 
-MAX_ENTRIES = 1 << 22  # terms times the profiles that can bind
-_ALL_AT_ONCE = 4  # profiles a term; with more, rows are added as they are needed
 _WRITTEN_OUT = 256  # points; a longer obstruction is given up to symmetry
 
 
@@ -59,8 +51,12 @@ def threshold_degree(f: FunctionLike) -> ThresholdDegree:
     linear = realize(f)
     if isinstance(linear, ThresholdElement):
         return _linear_degree(f, linear)
-    classes = symmetry_classes(f.form) if isinstance(f, BooleanFunction) else [[i] for i in range(f.arity)]
-    groups = [group for group in classes if not isinstance(f, BooleanFunction) or f.form.influence(group[0])]
+    if isinstance(f, BooleanFunction):
+        classes = symmetry_classes(f.form)
+        groups = [group for group in classes if f.form.influence(group[0])]
+    else:
+        listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
+        classes, groups = [[i] for i in range(f.arity)], [[i] for i in listed.columns]
     sample = Sample(f, groups)
     weights, balance = _by_sign_changes(sample.values.tolist()) if len(groups) == 1 else _by_programs(sample)
     highest_false = int(sample.evaluate(weights)[~sample.values].max())
@@ -68,8 +64,11 @@ def threshold_degree(f: FunctionLike) -> ThresholdDegree:
     degree, names = max(map(len, polynomial)), f.names
     if degree == 2:
         below = DegreeObstruction(linear.true_points, linear.false_points, 1, names)
-    else:
+    elif isinstance(f, BooleanFunction):
         below = _obstruction(balance, degree - 1, groups, names)
+    else:
+        completed: Balance = [{listed.completed(point): times for point, times in side.items()} for side in balance]
+        below = _obstruction(completed, degree - 1, classes, names)
     terms = {
         tuple(names[groups[g][term[:k].count(g)]] for k, g in enumerate(term)): c for term, c in polynomial.items()
     }
@@ -92,6 +91,8 @@ def _by_sign_changes(values: list[bool]) -> tuple[dict[Term, int], Balance]:
     """A root in each change; and a divided difference over one count of each run, which cancels every lower degree."""
     changes = [k for k in range(1, len(values)) if values[k] != values[k - 1]]
     row = [(2 * values[-1] - 1) * prod(2 * (k - change) + 1 for change in changes) for k in range(len(changes) + 1)]
+    if len(row) == len(values):  # parity is its own polynomial, with smaller numbers
+        row = list(map(int, values))
     differences = []
     while row := [after - before for before, after in pairwise(row)]:
         differences.append(row[0])
@@ -104,87 +105,9 @@ def _by_sign_changes(values: list[bool]) -> tuple[dict[Term, int], Balance]:
 def _by_programs(sample: Sample) -> tuple[dict[Term, int], Balance]:
     """Weights for the terms of the least degree from 2 up, and what refuted the degree before, if that was tried."""
     degree, balance = 2, Balance()
-    while isinstance(found := (program := _TermProgram(sample, degree)).solved(), Obstruction):
+    while isinstance(found := (program := TermProgram(sample, degree)).solved(), Obstruction):
         degree, balance = degree + 1, [found.true_points, found.false_points]
     return {term: weight for term, weight in zip(program.terms, found.weights) if weight}, balance
-
-
-class _TermProgram(Program):
-    """The unknowns are the positive parts of the coefficients, their negative parts, and the two of a threshold."""
-
-    def __init__(self, sample: Sample, degree: int) -> None:
-        self.sample, self.terms = sample, products.terms_up_to(degree, sample.sizes)[1:]
-        count, profiles = len(self.terms), len(sample.values)
-        if count * min(profiles, _ALL_AT_ONCE * count) > MAX_ENTRIES:
-            raise LimitExceeded(
-                f"the threshold degree is at least {degree}, and the program for that degree, of {count:,} terms, "
-                f"has more than the {MAX_ENTRIES:,} entries that are allowed"
-            )
-        self.names, self.cost = default_names(count), [1] * (2 * count) + [0, 0]
-        self.largest = max(products.monomial_count(term, sample.sizes) for term in self.terms)
-        self.is_explicit = profiles <= max(256, _ALL_AT_ONCE * count)
-
-    def solved(self) -> ThresholdElement | Obstruction:
-        """An element on the terms, or an obstruction whose points are profiles."""
-        rows = self.first_rows()
-        if len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24:
-            proposer, rows = proposal(self, self.cost, rows)
-            if refutation := highs.exact_refutation(rows[proposer.suspects()], proposer.basic()):
-                return self.obstruction(refutation)
-            if element := self._rounded(proposer.point):
-                return element
-        settle(self, simplex := Simplex(self.cost), rows)
-        if simplex.refutation:
-            return self.obstruction(simplex.refutation)
-        element = self._rounded(simplex.point)
-        assert element is not None, "the numerators themselves are among the roundings"
-        return element
-
-    def _rounded(self, point: Sequence[int]) -> ThresholdElement | None:
-        weights, denominator, scale = self.weights(point), point[-1], 1
-        while scale < denominator:
-            if element := self.element([(2 * scale * w + denominator) // (2 * denominator) for w in weights]):
-                return element
-            scale += 1 + scale // 2
-        return self.element(weights)
-
-    def _rows(self, chosen: np.ndarray) -> np.ndarray:
-        sign = 2 * self.sample.values[chosen, None].astype(np.int64) - 1
-        signed = products.term_values(self.terms, self.sample.profiles(chosen), self.largest) * sign
-        return np.concatenate((signed, -signed, -sign, sign, np.minimum(sign, 0)), axis=1)
-
-    def first_rows(self) -> np.ndarray:
-        count = len(self.sample.values)
-        drawn = np.arange(count) if self.is_explicit else np.random.default_rng(0).choice(count, len(self.terms), False)
-        return self._rows(drawn)
-
-    def wrong(self, point: Sequence[int]) -> np.ndarray:
-        margin, constant = point[-1], point[-2] - point[-3]
-        twice = {term: 2 * weight for term, weight in zip(self.terms, self.weights(point))}
-        values = self.sample.evaluate({(): 2 * constant + margin} | twice)
-        slack = np.where(self.sample.values, values, -values)
-        if slack.dtype != object and margin >> 61:
-            slack = slack.astype(object)
-        return self._rows(worst(slack - margin, max(32, len(self.terms))))
-
-    def weights(self, unknowns: Sequence[int]) -> list[int]:
-        count = len(self.terms)
-        return [plus - minus for plus, minus in zip(unknowns[:count], unknowns[count : 2 * count])]
-
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        sums, values = self.sample.evaluate(dict(zip(self.terms, weights))), self.sample.values
-        threshold = int(sums[~values].max()) + 1
-        if sums[values].min() < threshold:
-            return None
-        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
-
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The terms of degree 1 come first in a row, and are its profile."""
-        count, sides = len(self.sample.sizes), [dict[Point, int](), dict[Point, int]()]
-        for row, times in refutation:
-            side, profile = sides[row[-1] < 0], tuple(abs(entry) for entry in row[:count])
-            side[profile] = side.get(profile, 0) + times
-        return Obstruction.from_counts(sides[0], sides[1], self.names[:count])
 
 
 def _obstruction(balance: Balance, degree: int, groups: Groups, names: Names) -> DegreeObstruction:

@@ -1,13 +1,13 @@
-"""The exact optimum of a program over the rationals."""
+"""Programs over the rationals: the exact optimum, and a quick verdict on a large one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from thelma_sym.kernel import highs
-from thelma_sym.kernel.simplex import Simplex
+from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import EXACT_UNKNOWNS, settle
 
@@ -19,18 +19,40 @@ def optimum(program: Program, cost: Sequence[int], rows: np.ndarray) -> tuple[Si
     """
     simplex = Simplex(cost)
     if len(cost) > EXACT_UNKNOWNS:
-        proposer, rows = proposal(program, cost, rows)
+        proposer = highs.Proposer(cost)
+        rows = _refined(proposer, rows, program.wrong)
         simplex.satisfy(rows[proposer.tight()])
     return simplex, rows if simplex.refutation else settle(program, simplex, rows, int(abs(rows).max()))
 
 
-def proposal(program: Program, cost: Sequence[int], rows: np.ndarray) -> tuple[highs.Proposer, np.ndarray]:
-    """HiGHS at what it takes for the optimum or for a contradiction, and the rows that it was given."""
-    proposer, more = highs.Proposer(cost), rows
-    seen = {row.tobytes() for row in rows}
-    while len(more) and proposer.add(more) and not program.is_explicit:
-        more = program.wrong(proposer.point)
+def proposed_verdict(program: Program, rows: np.ndarray) -> tuple[list[int], Combination | None]:
+    """Any solution, as HiGHS proposes it, and a refutation if exact arithmetic confirms that there is none.
+
+    One more unknown, the only one with a cost, loosens every row. HiGHS then always has an optimum, which it finds far
+    more reliably than it recognizes a contradiction, and a positive optimum has the contradiction for its dual.
+    """
+    d = len(program.cost)
+    proposer = highs.Proposer([0] * d + [1])
+
+    def wrong(point: list[int]) -> np.ndarray:
+        *numerators, loosening, denominator = point
+        is_done = program.is_explicit or 4 * loosening > denominator
+        return np.insert(rows[:0] if is_done else program.wrong([*numerators, denominator // 2]), d, 1, axis=1)
+
+    used = _refined(proposer, np.insert(rows, d, 1, axis=1), wrong)
+    *numerators, loosening, denominator = proposer.point
+    if 4 * loosening <= denominator:
+        return [*numerators, denominator], None
+    basic = proposer.basic()
+    return [0] * d + [1], highs.exact_refutation(np.delete(used[proposer.tight()], d, axis=1), basic[basic < d])
+
+
+def _refined(proposer: highs.Proposer, rows: np.ndarray, wrong: Callable[[list[int]], np.ndarray]) -> np.ndarray:
+    """Give HiGHS the rows, and then those that its proposals get wrong until none is new. Returns them all."""
+    more, seen = rows, {row.tobytes() for row in rows}
+    while len(more) and proposer.add(more):
+        more = wrong(proposer.point)
         more = more[[row.tobytes() not in seen for row in more]]
         seen.update(row.tobytes() for row in more)
         rows = np.concatenate((rows, more))
-    return proposer, rows
+    return rows

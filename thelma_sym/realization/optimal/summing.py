@@ -17,6 +17,7 @@ from thelma_sym.kernel.simplex import Combination
 
 MAX_SUMS = 1 << 23  # on one side, when they are matched for equality
 MAX_COMPARED = 1 << 19  # on one side, when they are matched for dominance
+_MAX_WORK = 1 << 28  # points in all the sums that one search forms
 _FEW = 4096  # sums that take less time to form than to rule out
 
 
@@ -27,7 +28,7 @@ class Sums:
         self._rows, self._is_exact = rows, is_exact
         self._sides = [(rows[:, -1] == last).nonzero()[0] for last in (0, -1)]
         self._excess, self._allowance = np.zeros(len(rows), np.int64), 0
-        self._is_weighed = False
+        self._is_weighed, self._work = False, 0
 
     def contradiction(self, k: int) -> Combination | None:
         """k rows of each side, with repeats, whose sum has no positive entry."""
@@ -74,10 +75,11 @@ class Sums:
         first = np.zeros(1, np.int64)
         for missing in range(k, 0, -1):
             counts = np.maximum(0, np.searchsorted(excess, left // missing, "right") - first)
-            if counts.sum() > limit:
+            self._work += (int(counts.sum()) + _FEW) * (k - missing + 1)
+            if counts.sum() > limit or self._work > _MAX_WORK:
                 raise LimitExceeded(
-                    f"no obstruction has fewer than {k} points a side, and telling whether one has {k} takes over "
-                    f"{limit:,} sums; realize gives an obstruction that need not be the shortest"
+                    f"no obstruction has fewer than {k} points a side, and there are too many sums of {k} points to "
+                    "compare; realize gives an obstruction that need not be the shortest"
                 )
             parents = np.repeat(np.arange(len(counts)), counts)
             first = np.arange(len(parents)) - (counts.cumsum() - counts - first)[parents]
@@ -90,7 +92,8 @@ class Sums:
         codes = np.random.default_rng(0).integers(1 << 63, size=self._rows.shape[1] - 1, dtype=np.uint64)
         hashes = self._rows[:, :-1].astype(np.uint64) @ codes
         wanted, offered = -_added(hashes, true), _added(hashes, false)
-        for common in np.intersect1d(wanted, offered):
+        first, second = np.sort(wanted), np.sort(offered)
+        for common in first[second.searchsorted(first) < second.searchsorted(first, "right")]:
             for i in (wanted == common).nonzero()[0]:
                 for j in (offered == common).nonzero()[0]:
                     yield i, j

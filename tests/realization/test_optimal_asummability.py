@@ -1,0 +1,98 @@
+import itertools
+import random
+
+import pytest
+from oracles import cube, defined, is_proof
+
+import thelma_sym as ts
+from thelma_sym.realization.optimal import asummability, summing
+from thelma_sym.realization.posing import pose
+
+THREE_A_SIDE = "".join(
+    "01"[
+        sum(itertools.compress((14, 18, 24, 26, 27, 30, 31, 36, 37), point)) > 81
+        or "".join(map(str, point)) in ("100001001", "010010010", "001100100")
+    ]
+    for point in cube(9)
+)
+
+
+def least_size(values, longest):
+    """By forming all sums, with a point as the digits of a number."""
+    codes = [{int("".join(map(str, p)), 16) for p in values if values[p] == side} for side in (1, 0)]
+    sums = [{0}, {0}]
+    for k in range(1, longest + 1):
+        sums = [{total + code for total in totals for code in side} for totals, side in zip(sums, codes)]
+        if sums[0] & sums[1]:
+            return k
+    return None
+
+
+def test_a_regular_function_with_two_points_a_side():
+    vector = "".join(str(int(sum(p) >= 4 or p[0] & p[1])) for p in cube(6))
+    no = ts.shortest_obstruction(vector)
+    assert no.size == 2 and is_proof(no, vector)
+    assert ts.is_asummable(vector, 1) and not ts.is_asummable(vector, 2)
+
+
+@pytest.mark.parametrize("vector", [THREE_A_SIDE, THREE_A_SIDE + "x" * 512])
+def test_two_asummable_but_not_threshold(vector):
+    no = ts.shortest_obstruction(vector)
+    assert no.size == 3 and is_proof(no, vector)
+    assert [ts.is_asummable(vector, k) for k in (2, 3, 4)] == [True, False, False]
+
+
+def test_a_wide_function():
+    f = ts.BooleanFunction.from_table(THREE_A_SIDE).negate_inputs(["x2"]) & " & ".join(f"y{i}" for i in range(25))
+    no = ts.shortest_obstruction(f)
+    assert no.size == 3 and no.verify(f) and ts.is_asummable(f, 2)
+
+
+def test_threshold_functions_are_asummable():
+    assert ts.is_asummable("a & (b | c)", 10**9) and ts.is_asummable("00001xx1", 3)
+    assert ts.shortest_obstruction("a & (b | c)").verify("a & (b | c)")
+
+
+def test_listed_points_against_all_sums():
+    rng, sizes = random.Random(0), set()
+    for _ in range(40):
+        values = {point: rng.getrandbits(1) for point in rng.sample(cube(8), rng.randint(13, 18))}
+        f = ts.PartialFunction.from_points(*([p for p in values if values[p] == side] for side in (1, 0)))
+        least = least_size(values, 5)
+        assert [ts.is_asummable(f, k) for k in range(1, 6)] == [least is None or k < least for k in range(1, 6)]
+        if least:
+            no = ts.shortest_obstruction(f)
+            assert no.size == least and is_proof(no, values)
+            sizes.add(least)
+    assert sizes == {2, 3, 4, 5}
+
+
+def test_rows_of_regular_functions_against_all_sums():
+    """The search runs here even where the solver's own obstruction is already the shortest."""
+    rng, verdicts = random.Random(1), set()
+    for trial in range(12):
+        first, second = (sorted(rng.choices(range(1, 15), k=7)) for _ in "12")
+        f = (
+            ts.ThresholdElement(first, sum(first) // 2).function
+            & ts.ThresholdElement(second, sum(second) // 2).function
+        )
+        f = ts.BooleanFunction.from_table(THREE_A_SIDE) if trial == 0 else f.negate_inputs(["x3"])
+        program = pose(f)
+        assert sorted(asummability._extremal_rows(f, program).tolist()) == sorted(program.matrix.tolist())
+        if not ts.is_threshold(f):
+            sums, least = summing.Sums(program.matrix, is_exact=False), least_size(defined(f.table), 2) or 3
+            assert [bool(sums.contradiction(k)) for k in range(2, least + 1)] == [False] * (least - 2) + [True]
+            assert is_proof(program.obstruction(sums.contradiction(least)), f.table)
+            verdicts.add(least)
+    assert verdicts == {2, 3}
+
+
+def test_bad_k_and_limits(monkeypatch):
+    with pytest.raises(ts.InputError, match="k must be a whole number of at least 1"):
+        ts.is_asummable("a ^ b", 0)
+    monkeypatch.setattr(summing, "MAX_COMPARED", 1)
+    with pytest.raises(ts.LimitExceeded, match="too many sums of 2 points"):
+        ts.is_asummable(THREE_A_SIDE, 2)
+    monkeypatch.setattr(asummability, "MAX_ENTRIES", 100)
+    with pytest.raises(ts.LimitExceeded, match="100 entries"):
+        ts.shortest_obstruction(THREE_A_SIDE + "x" * 512)

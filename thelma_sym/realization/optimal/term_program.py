@@ -1,0 +1,133 @@
+"""The separation program of a function on the terms up to one degree.
+
+Small programs go straight to the exact simplex method. On large ones least squares propose a polynomial and HiGHS a
+refutation, and either counts only once exact arithmetic has confirmed it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.names import default_names
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.simplex import Combination, Simplex
+from thelma_sym.kernel.tables import Point
+from thelma_sym.realization.optimal import products
+from thelma_sym.realization.optimal.hinge import improved
+from thelma_sym.realization.optimal.linear import proposed_verdict
+from thelma_sym.realization.optimal.products import Sample
+from thelma_sym.realization.program import Program, worst
+from thelma_sym.realization.solver import EXACT_UNKNOWNS, settle
+
+MAX_ENTRIES = 1 << 22  # terms times the profiles that can bind
+MAX_EXACT_TERMS = 512
+_ALL_AT_ONCE = 4  # profiles a term; with more, rows are added as they are needed
+_ROUNDS = 60  # of adding rows for least squares
+_SCALE = 1 << 24
+
+
+class TermProgram(Program):
+    """The unknowns are the positive parts of the coefficients, their negative parts, and the two of a threshold."""
+
+    def __init__(self, sample: Sample, degree: int) -> None:
+        self.sample, self.terms = sample, products.terms_up_to(degree, sample.sizes)[1:]
+        count, profiles = len(self.terms), len(sample.values)
+        if count * min(profiles, _ALL_AT_ONCE * count) > MAX_ENTRIES:
+            raise LimitExceeded(
+                f"the threshold degree is at least {degree}, and the program for that degree, of {count:,} terms, "
+                f"has more than the {MAX_ENTRIES:,} entries that are allowed"
+            )
+        self.names, self.cost = default_names(count), [1] * (2 * count) + [0, 0]
+        self.largest = max(products.monomial_count(term, sample.sizes) for term in self.terms)
+        self.is_explicit = profiles <= max(256, _ALL_AT_ONCE * count)
+
+    def solved(self) -> ThresholdElement | Obstruction:
+        """An element on the terms, or an obstruction whose points are profiles."""
+        rows = self.first_rows()
+        if len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24:
+            element, rows = self._fitted(rows)
+            if element:
+                return element
+            point, refutation = proposed_verdict(self, rows)
+            if refutation:
+                return self.obstruction(refutation)
+            if element := self._rounded(point):
+                return element
+        if len(self.terms) > MAX_EXACT_TERMS:
+            raise LimitExceeded(
+                f"floating point has proposed nothing usable for {len(self.terms):,} terms of degree up to "
+                f"{len(self.terms[-1])}, and the exact method takes at most {MAX_EXACT_TERMS}"
+            )
+        settle(self, simplex := Simplex(self.cost), rows)
+        if simplex.refutation:
+            return self.obstruction(simplex.refutation)
+        element = self._rounded(simplex.point)
+        assert element is not None, "the numerators themselves are among the roundings"
+        return element
+
+    def _fitted(self, rows: np.ndarray) -> tuple[ThresholdElement | None, np.ndarray]:
+        """The element that least squares propose, if it is right, and the rows that they were given."""
+        columns = [*range(len(self.terms)), -2]
+        vector = np.zeros(len(columns))
+        for _ in range(_ROUNDS):
+            if (better := improved(rows[:, columns].astype(float), vector)) is None:
+                break
+            vector = better
+            *weights, constant = (round(entry * _SCALE) for entry in vector.tolist())
+            point = [*weights, *[0] * len(weights), 0, constant - _SCALE // 8, _SCALE // 4]
+            # A quarter of the margin, centred, is enough to round from.
+            if not len(more := self.wrong(point)):
+                return self._rounded(point), rows
+            rows = np.concatenate((rows, more))
+        return None, rows
+
+    def _rounded(self, point: Sequence[int]) -> ThresholdElement | None:
+        weights, denominator, scale = self.weights(point), point[-1], 1
+        while scale < denominator:
+            if element := self.element([(2 * scale * w + denominator) // (2 * denominator) for w in weights]):
+                return element
+            scale += 1 + scale // 2
+        return self.element(weights)
+
+    def _rows(self, chosen: np.ndarray) -> np.ndarray:
+        sign = 2 * self.sample.values[chosen, None].astype(np.int64) - 1
+        signed = products.term_values(self.terms, self.sample.profiles(chosen), self.largest) * sign
+        return np.concatenate((signed, -signed, -sign, sign, np.minimum(sign, 0)), axis=1)
+
+    def first_rows(self) -> np.ndarray:
+        count = len(self.sample.values)
+        if self.is_explicit:
+            return self._rows(np.arange(count))
+        return self._rows(np.random.default_rng(0).choice(count, 3 * len(self.terms), replace=False))
+
+    def wrong(self, point: Sequence[int]) -> np.ndarray:
+        margin, constant = point[-1], point[-2] - point[-3]
+        twice = {term: 2 * weight for term, weight in zip(self.terms, self.weights(point))}
+        values = self.sample.evaluate({(): 2 * constant + margin} | twice)
+        slack = np.where(self.sample.values, values, -values)
+        if slack.dtype != object and margin >> 61:
+            slack = slack.astype(object)
+        return self._rows(worst(slack - margin, max(32, len(self.terms))))
+
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        count = len(self.terms)
+        return [plus - minus for plus, minus in zip(unknowns[:count], unknowns[count : 2 * count])]
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        sums, values = self.sample.evaluate(dict(zip(self.terms, weights))), self.sample.values
+        threshold = int(sums[~values].max()) + 1
+        if sums[values].min() < threshold:
+            return None
+        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        """The terms of degree 1 come first in a row, and are its profile."""
+        count, sides = len(self.sample.sizes), [dict[Point, int](), dict[Point, int]()]
+        for row, times in refutation:
+            side, profile = sides[row[-1] < 0], tuple(abs(entry) for entry in row[:count])
+            side[profile] = side.get(profile, 0) + times
+        return Obstruction.from_counts(sides[0], sides[1], self.names[:count])
