@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -81,7 +82,11 @@ class Network(Unit):
         """The Boolean function that the network computes."""
         if not hasattr(self, "_function"):
             leaves = list(map(variable, self._names))
-            hidden = [Formula("linear", leaves, element.integers) for element in self._elements]
+            # Without its idle variables, each element suggests a good order for a diagram.
+            hidden = [
+                Formula("linear", list(compress(leaves, weights)), (tuple(filter(None, weights)), threshold))
+                for weights, threshold in (element.integers for element in self._elements)
+            ]
             gate = self._output
             formula = Formula(gate, hidden) if isinstance(gate, str) else Formula("linear", hidden, gate.integers)
             self._function = BooleanFunction(self._names, formula)

@@ -25,7 +25,7 @@ def fitted(problem: Problem, seed: int, urgency: np.ndarray) -> Halfspace:
         before = prices @ np.maximum(0, 1 - margins) ** 2
         direction = _newton_step(lines, prices, direction, problem)
         margins = lines @ direction
-        missed = np.count_nonzero(prices[margins < 0.5])
+        missed = int(np.count_nonzero(prices[margins < 0.5]))
         if not missed:
             break
         if prices @ np.maximum(0, 1 - margins) ** 2 < 0.9 * before:
@@ -47,7 +47,7 @@ def _allowed(problem: Problem, proposed: np.ndarray) -> Halfspace:
 
 
 def shared_out(problem: Problem, k: int, noise: np.random.RandomState) -> list[np.ndarray]:
-    """The needed points in up to k sets that are likely to be separable, by training an OR of k soft elements (Adam)."""
+    """The needed points in up to k sets that are likely to be separable, by training an OR of soft elements (Adam)."""
     size, lines = problem.size, _lines(problem)[1].astype(np.float32)
     weights = (noise.standard_normal((k, lines.shape[1])) / np.sqrt(lines.shape[1])).astype(np.float32)
     drift, scatter = np.zeros_like(weights), np.zeros_like(weights)

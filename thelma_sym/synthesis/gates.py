@@ -55,7 +55,7 @@ class Attempt:
             yield from search.start(self._first_work)
             yield from search.refine(self._work / 4 if grids.has_table(f) else self._work)
             self._offer(self._fitted(search))
-            candidates = problem.corners(np.argsort(-search.covering.weights, kind="stable")[:_CANDIDATES])
+            candidates = problem.inputs_at(np.resize(np.argsort(-search.covering.weights, kind="stable"), _CANDIDATES))
         yield
         if isinstance(f, BooleanFunction) and not grids.has_table(f):
             if candidates is None:

@@ -148,12 +148,13 @@ class Problem:
         """The element on the function's variables for the weights of the kinds."""
         return element_of(self.names, self.kinds, weights, threshold)
 
-    def corners(self, chosen: np.ndarray) -> np.ndarray:
-        """For each of these points, an input of the function with those counts, as a matrix."""
-        inputs = np.zeros((len(chosen), len(self.names)), np.uint8)
+    def inputs_at(self, chosen: np.ndarray) -> np.ndarray:
+        """For each of these points, an input of the function with those counts, drawn at random."""
+        inputs, noise = np.zeros((len(chosen), len(self.names)), np.uint8), np.random.RandomState(0)
         for kind, counts in zip(self.kinds, self.points[chosen].T):
-            for place, (i, active) in enumerate(kind):
-                inputs[:, i] = (counts > place) == active
+            variables, active = np.array(kind).T
+            places = noise.random_sample((len(chosen), len(kind))).argsort(axis=1)
+            inputs[:, variables] = (counts[:, None] > places) == active
         return inputs
 
     def obstruction(self, refutation: Combination, members: np.ndarray) -> Obstruction:

@@ -15,7 +15,7 @@ from thelma_sym.synthesis.bounding import Bounding
 from thelma_sym.synthesis.covering import Covering
 from thelma_sym.synthesis.fitting import fitted, shared_out
 from thelma_sym.synthesis.piece import Piece
-from thelma_sym.synthesis.problem import Problem
+from thelma_sym.synthesis.problem import Halfspace, Problem
 
 _TURN = 500  # work for each share
 _TRAINED = 256  # needed points, from which on elements are large enough for training to find them
@@ -95,8 +95,8 @@ class Search:
         """Try a cover by k, for k rising from 2 to one less than the best and starting again."""
         problem = self.problem
         self._k = 2 if self._k >= self.size - 1 else min(self._k + 1 + self._k // 3, int(self.size) - 1)
-        parts, found = shared_out(problem, self._k, self._noise), []
-        left = np.ones(problem.size, bool)
+        parts, left = shared_out(problem, self._k, self._noise), np.ones(problem.size, bool)
+        found: list[Halfspace] = []
         while left.any() and len(found) < min(self.size - 1, self._k + 2):
             part = parts.pop() & left if parts else left
             if part.any():

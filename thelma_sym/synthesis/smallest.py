@@ -62,8 +62,8 @@ def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1
     networks = [Network(best.elements(), best.output)] if best.size < inf else []
     if not networks + layered:
         raise LimitExceeded(
-            f"no network of at most {most_elements(essential):,} elements was found for this function of {essential.arity} inputs,"
-            " and it has too little symmetry or other structure to go on; try another output or a higher effort"
+            f"no network of at most {most_elements(essential):,} elements, the limit for {essential.arity} inputs, was"
+            " found for this function; try another output, or a higher effort"
         )
     network = min(networks + layered, key=lambda network: len(network.elements))
     hidden = network.elements if essential is f else [structure.spread(e, f.names) for e in network.elements]

@@ -7,11 +7,14 @@ those that change few variables go first, and each round goes on with just the p
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 
 from thelma_sym.kernel import tables
 
 _FIRST_MASKS = 8
+_BALL = 4096  # masks that a limited search tries
 _FEWEST_CELLS, _MOST_CELLS = 1 << 13, 1 << 22  # of a round: pairs of a point and a mask
 
 
@@ -33,11 +36,10 @@ class Trades:
         The search ends after about ``cells`` cells. Without that limit, 0 means that there is no such mask.
         """
         found, others = np.zeros(len(others), np.int32), others.astype(np.int32)
-        masks = self.rows ^ row
-        sizes = np.bitwise_count(masks)
-        # One of the two results is within half the distance between the points.
-        near = (sizes <= self.n // 2).nonzero()[0]
-        masks = masks[near[sizes[near].argsort(kind="stable")]]
+        if cells < np.inf and len(self.rows) > _BALL // 4:
+            masks = _ball(self.n)[self.is_barred.take(_ball(self.n) ^ row)]
+        else:
+            masks = _by_size(self.rows ^ row, self.n)
         alive, start, used = np.arange(len(others)), 0, 0
         while len(alive) and start < len(masks) and used < cells:
             count = max(1, min(max(_FIRST_MASKS, start, _FEWEST_CELLS // len(alive)), _MOST_CELLS // len(alive)))
@@ -45,4 +47,16 @@ class Trades:
             hits = (self.is_barred.take(rows ^ tried) & ((rows ^ ~row) & tried == 0)) * tried
             found[alive] = best = hits.max(axis=0)
             alive, start, used = alive[best == 0], start + count, used + hits.size
-        return found, used + len(self.rows)
+        return found, used + min(_BALL, len(self.rows))
+
+
+def _by_size(masks: np.ndarray, n: int) -> np.ndarray:
+    """The masks of at most half the variables, the smallest first. A trade has one such, as it has two masks."""
+    sizes = np.bitwise_count(masks)
+    near = (sizes <= n // 2).nonzero()[0]
+    return masks[near[sizes[near].argsort(kind="stable")]]
+
+
+@cache
+def _ball(n: int) -> np.ndarray:
+    return _by_size(np.arange(1 << n, dtype=np.int32), n)[:_BALL].copy()
