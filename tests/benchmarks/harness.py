@@ -1,9 +1,11 @@
 """Timing one job beside a peer's way of doing it."""
 
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -25,6 +27,18 @@ def seconds(job):
         job()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def longest_deafness(job):
+    """The longest stretch of a job, in seconds of CPU, in which Python could not have answered Ctrl-C."""
+    times = [time.process_time()]
+    signal.signal(signal.SIGALRM, lambda *_: times.append(time.process_time()))
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    try:
+        job()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    return max(later - earlier for earlier, later in pairwise([*times, time.process_time()]))
 
 
 def shell(*words):

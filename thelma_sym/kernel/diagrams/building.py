@@ -26,6 +26,8 @@ _CAPACITY = 1 << 22
 _SHARED_NODES = 1 << 19
 _SURE_PAIRS = 1 << 24
 
+# A manager would reserve 1 GB of stack, and abort the process where address space is capped. MAX_LEVELS needs far less.
+os.environ.setdefault("OXIDD_STACK_SIZE", str(1 << 25))
 _local = threading.local()
 
 

@@ -1,0 +1,51 @@
+"""What holds across the whole library."""
+
+import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from rules import hidden, majority
+
+import thelma_sym as ts
+
+
+def python(script):
+    done = subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[1], capture_output=True, text=True)
+    assert not done.stderr
+    return done.stdout
+
+
+def test_importing_every_name_loads_no_large_library():
+    large = {"sympy", "highspy", "flint", "oxidd", "matplotlib", "pandas", "pysat", "tqdm"}
+    assert python(f"import sys; from thelma_sym import *; print({large} & set(sys.modules))") == "set()\n"
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in dir(ts) if not getattr(ts, name).__doc__] == []
+
+
+def test_threads_get_the_same_answers():
+    rng, shared = np.random.default_rng(0), hidden(majority(26, 30))
+    points = np.unique(rng.integers(2, size=(150, 30)), axis=0)
+    rows = rng.integers(9, size=(40, 3)).tolist()
+
+    def table(n):
+        return ts.BooleanFunction.from_int(random.Random(n).getrandbits(1 << n), n)
+
+    jobs = [
+        lambda: ts.realize(majority(7, 20)),
+        lambda: ts.realize(ts.PartialFunction.from_points(points[::2], points[1::2])),
+        lambda: ts.realize(hidden(majority(24, 30))),
+        lambda: (ts.strength_order(shared), ts.shapley_shubik(shared), shared == hidden(majority(26, 30))),
+        lambda: ts.minimal_element(majority(11, 90)),
+        lambda: ts.synthesize(table(5)),
+        lambda: ts.perceptron(majority(6, 9)).element,
+        lambda: ts.fit(rows, [a + b > c + 4 for a, b, c in rows]),
+        lambda: table(6).sop(),
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda job: job(), [job for job in jobs for _ in range(4)]))
+    assert together == [answer for job in jobs for answer in [job()] * 4]
