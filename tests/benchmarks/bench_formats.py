@@ -75,9 +75,9 @@ def cases():
                 writes = "pandas", partial(loads[1]().to_csv, index=False)
             yield Case(f"{reader.__name__}, {size}", reading(reader, text), *loads)
             yield Case(f"{writer.__name__}, {size}", partial(written, writer, design), *writes)
-    text = written(ts.write_truth_csv, large).replace(",", ";")
-    peer = reading(partial(pandas.read_csv, sep=";"), text)
-    yield Case("read_truth_csv, 16 inputs, semicolons", reading(ts.read_truth_csv, text), "pandas", peer)
+    text = written(ts.write_truth_csv, large).replace(",1", ",TRUE").replace(",0", ",FALSE")
+    peer = reading(pandas.read_csv, text)
+    yield Case("read_truth_csv, 16 inputs, TRUE and FALSE", reading(ts.read_truth_csv, text), "pandas", peer)
 
     for label, count, n, largest in (
         ("3 elements of 6 inputs", 3, 6, 9),

@@ -29,6 +29,7 @@ def written(functions):
         PLAIN.replace(",", ";"),
         PLAIN.replace(",", "\t"),
         PLAIN.replace(",", " , "),
+        PLAIN.replace(",", ", "),
         PLAIN.replace("\n", ",\n\n"),
         PLAIN.replace("f\n", "f\n-,-,-\n"),
         "| a | b | f |\n|:-:|---|--:|\n| 0 | 0 | 0 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
@@ -94,6 +95,11 @@ def test_round_trip(vector, count):
 def test_a_partial_function_does_not_come_back_as_several_outputs():
     f = ts.PartialFunction.from_points(["011", "101"], ["000", "110"])
     assert read(written(f)) == {"y1": f}
+
+
+def test_a_constant_whose_name_has_a_separator():
+    functions = {"a; b": ts.BooleanFunction.constant(0)}
+    assert read(written(functions)) == functions
 
 
 def test_listed_points_of_any_width():

@@ -20,7 +20,7 @@ _BARRED = r"[\s\x00-\x1f\x7f#\\]|^\."
 _JOINT = " \\\n  "
 _SUMS = {2: ("10", "01"), 3: ("100", "010", "001", "111")}
 _CARRIES = {2: ("11",), 3: ("11-", "1-1", "-11")}
-_NEGATED = str.maketrans("01", "10")
+_NEGATED = bytes.maketrans(b"01", b"10")
 
 _Literal: TypeAlias = tuple[str, bool]  # a signal, and whether it is taken as it is
 
@@ -125,8 +125,11 @@ class _Model:
 @lru_cache(maxsize=256)
 def _rows(cubes: tuple[str, ...], signs: tuple[bool, ...]) -> str:
     """The rows of a node whose cubes are about literals."""
-    rows = ("".join(c if sign else c.translate(_NEGATED) for c, sign in zip(cube, signs)) for cube in cubes)
-    return "\n".join(f"{row} 1" for row in rows)
+    rows, width = bytearray(" 1\n".join(cubes) + " 1", "ascii"), len(signs) + 3
+    for i, sign in enumerate(signs):
+        if not sign:
+            rows[i::width] = rows[i::width].translate(_NEGATED)
+    return rows.decode()
 
 
 def _primes(weights: list[int], threshold: int) -> list[str]:

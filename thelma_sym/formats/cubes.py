@@ -108,8 +108,9 @@ class Cubes:
         return [Formula("and", list(islice(found, count))) for count in (self.n - self.free).tolist()]
 
     @cached_property
-    def _masks(self) -> tuple[np.ndarray, np.ndarray]:
-        return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
+    def _lowest(self) -> np.ndarray:
+        """The number of the first point of each row."""
+        return points.to_rows(self.inputs == 1)
 
     @cached_property
     def _row_tables(self) -> list[int]:
@@ -129,14 +130,15 @@ class Cubes:
     def _table(self, rows: np.ndarray) -> int:
         if not len(rows):
             return 0
-        (care, value), is_point = self._masks, self.free[rows] == 0
+        value, is_point = self._lowest, self.free[rows] == 0
         larger = rows[~is_point]
         bits = tables.from_rows(value[rows[is_point]], self.n) if len(larger) < len(rows) else 0
         if not len(larger):
             return bits
         if self.keeps_tables:
             return reduce(or_, map(self._row_tables.__getitem__, larger.tolist()), bits)
-        return bits | tables.from_cubes(zip(care[larger].tolist(), value[larger].tolist()), self.n)
+        care = points.to_rows(self.inputs[larger] != DASH)
+        return bits | tables.from_cubes(zip(care.tolist(), value[larger].tolist()), self.n)
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
         sides = [_points_of(self.inputs[rows]) for rows in sets]

@@ -26,7 +26,8 @@ _GAP, _WORD = 4, 5  # an empty cell, and one that is no value
 _PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name
 _CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
 _DIGIT = re.compile(r"[01](?:[.,]0++)?(?:e\+?0++)?")
-_SHAPE = str.maketrans("1x-", "000")
+_REGULAR = re.compile(rb"[01x-](([,;\t]) ?)\1?[01x-](?:\1\1?[01x-])*+\n")
+_SHAPE = bytes.maketrans(b"1x-", b"000")
 _CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
 
 
@@ -42,10 +43,11 @@ def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) 
     """
     text = read(file)
     table = _table(text)
-    columns = np.flatnonzero((table.codes != _GAP).any(axis=0) | table.named).tolist()
-    if table.header and not table.header[0] and (table.codes[:, 0] != _GAP).all():
+    head = table.codes[: len(table.rows)]  # any other rows are laid out like the last of these
+    columns = np.flatnonzero((head != _GAP).any(axis=0) | table.named).tolist()
+    if columns and table.header and not table.header[0] and (head[:, 0] != _GAP).all():
         del columns[0]  # the row labels that pandas and R write
-    if (stray := np.argwhere(table.codes[:, columns] >= _GAP)).size:
+    if (stray := np.argwhere(head[:, columns] >= _GAP)).size:
         row, column = stray[0, 0], columns[stray[0, 1]]
         where = f"column {brief(table.header[column]) if table.header else column + 1}"
         message = f"{where} holds {brief(table.rows[row][column])}; write 0, 1, or x for a don't-care"
@@ -85,7 +87,7 @@ def write_truth_csv(functions: Any, file: File) -> None:
     if n and _inputs_of(np.hstack((matrix, np.minimum(values - ord("0"), DASH)))) != n:
         cells = np.insert(cells, 2 * n, ord(","), axis=1)
         header.insert(n, "")
-    elif not n and m > 1:
+    elif not n:
         cells, header = np.insert(cells, 0, ord(","), axis=1), ["", *header]
     write(file, write_sheet([header]) + cells.tobytes().decode())
 
@@ -104,14 +106,15 @@ class _Table(NamedTuple):
 
 def _table(text: Text) -> _Table:
     # Where every line is laid out like the second, as in any large file, the others need not be cut into cells.
-    second, *rest = text.content.split("\n", 2)[1:]
-    body = rest[0] if rest and re.fullmatch("[01x-](?:,,?[01x-])++", second) else ""
-    count = len(body) // (len(second) + 1)
-    if not count or body.translate(_SHAPE) != f"{second}\n".translate(_SHAPE) * count:
-        body, count = "", 0
-    has_commas = count or ",|," in second  # Logisim puts a column of bars before the outputs
+    first, second, rest = (*text.content.split("\n", 2), "")[:3]
+    model, body = (_short(part.encode(errors="replace")) for part in (second + "\n", rest))
+    layout, count = _REGULAR.fullmatch(model), len(body) // len(model)
+    if layout and count and body.translate(_SHAPE) == model.translate(_SHAPE) * count:
+        content, separator = f"{first}\n{second}\n", layout[2].decode()
+    else:
+        content, separator, count = text.content, "," if ",|," in second else None, 0  # Logisim has a column of bars
     with text.named_in_errors():
-        sheet = read_sheet(text.content[: len(text.content) - len(body)], "," if has_commas else None)
+        sheet = read_sheet(content, separator)
     header = sheet.rows[0] if _is_header(sheet.rows) else []
     rows, lines = sheet.rows[bool(header) :], np.array(sheet.lines[bool(header) :], np.int64)
     meanings = {cell: _CODES.get(_key(cell), _WORD) for cell in set(chain.from_iterable(rows))}
@@ -119,11 +122,15 @@ def _table(text: Text) -> _Table:
     codes = codes.reshape(len(rows), len(sheet.rows[0]))
     if count:
         more = np.repeat(codes[-1:], count, axis=0)
-        more[:, codes[-1] != _GAP] = np.frombuffer(body.encode().translate(_CHARACTERS, b",\n"), np.uint8).reshape(
-            count, -1
-        )
+        cells = np.frombuffer(body.translate(_CHARACTERS, b",;\t \n"), np.uint8).reshape(count, -1)
+        more[:, codes[-1] != _GAP] = cells
         codes, lines = np.vstack((codes, more)), np.concatenate((lines, np.arange(3, 3 + count)))
     return _Table(header, sheet.lines[0], rows, codes, lines)
+
+
+def _short(rows: bytes) -> bytes:
+    rows = rows.lower()
+    return rows.replace(b"true", b"1").replace(b"false", b"0") if b"e" in rows else rows
 
 
 def _key(cell: str) -> str:
