@@ -80,7 +80,7 @@ def cases():
     yield on_tables(ts.minimal_element, "huge weights", 20, weighted(20, 5, 10**30))
     yield on_tables(ts.minimal_element, "few kinds of variable", 20, weighted(20, 5, 3))
     for objective in ("largest", "threshold"):
-        yield on_tables(ts.minimal_element, objective, 14, weighted(14, 5), objective=objective)
+        yield on_tables(ts.minimal_element, f"objective={objective!r}", 14, weighted(14, 5), objective=objective)
     yield on_tables(ts.minimal_elements, "threshold", 14, weighted(14, 5))
     for count, n, has_peer in ((40, 8, True), (200, 16, True), (40, 20, True), (50_000, 20, False), (20, 100, True)):
         yield on_points(ts.minimal_element, count, n, has_peer)

@@ -56,11 +56,10 @@ def threshold_degree(f: FunctionLike) -> ThresholdDegree:
         groups = [group for group in classes if f.form.influence(group[0])]
     else:
         listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
-        classes, groups = [[i] for i in range(f.arity)], [[i] for i in listed.columns]
+        classes, groups = [], [[i] for i in listed.columns]
     sample = Sample(f, groups)
-    weights, balance = _by_sign_changes(sample.values.tolist()) if len(groups) == 1 else _by_programs(sample)
-    highest_false = int(sample.evaluate(weights)[~sample.values].max())
-    polynomial = {term: 2 * weight for term, weight in weights.items()} | {(): -2 * highest_false - 1}
+    weights, threshold, balance = (_by_sign_changes if len(groups) == 1 else _by_programs)(sample)
+    polynomial = {term: 2 * weight for term, weight in weights.items()} | {(): 1 - 2 * threshold}
     degree, names = max(map(len, polynomial)), f.names
     if degree == 2:
         below = DegreeObstruction(linear.true_points, linear.false_points, 1, names)
@@ -68,7 +67,7 @@ def threshold_degree(f: FunctionLike) -> ThresholdDegree:
         below = _obstruction(balance, degree - 1, groups, names)
     else:
         completed: Balance = [{listed.completed(point): times for point, times in side.items()} for side in balance]
-        below = _obstruction(completed, degree - 1, classes, names)
+        below = DegreeObstruction(completed[0], completed[1], degree - 1, names)
     terms = {
         tuple(names[groups[g][term[:k].count(g)]] for k, g in enumerate(term)): c for term, c in polynomial.items()
     }
@@ -87,8 +86,9 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     return ThresholdDegree(1, terms, DegreeObstruction({tuple(true): 1}, {tuple(false): 1}, 0, f.names), f.names)
 
 
-def _by_sign_changes(values: list[bool]) -> tuple[dict[Term, int], Balance]:
+def _by_sign_changes(sample: Sample) -> tuple[dict[Term, int], int, Balance]:
     """A root in each change; and a divided difference over one count of each run, which cancels every lower degree."""
+    values = sample.values.tolist()
     changes = [k for k in range(1, len(values)) if values[k] != values[k - 1]]
     row = [(2 * values[-1] - 1) * prod(2 * (k - change) + 1 for change in changes) for k in range(len(changes) + 1)]
     if len(row) == len(values):  # parity is its own polynomial, with smaller numbers
@@ -99,15 +99,16 @@ def _by_sign_changes(values: list[bool]) -> tuple[dict[Term, int], Balance]:
     divisor, counts = gcd(*differences), [changes[0] - 1, *changes]
     shares = {k: Fraction(1, abs(prod(k - other for other in counts if other != k))) for k in counts}
     weights = {(0,) * power: difference // divisor for power, difference in enumerate(differences, 1)}
-    return weights, [{(k,): shares[k] for k in counts if values[k] == side} for side in (True, False)]
+    threshold = int(sample.evaluate(weights)[~sample.values].max()) + 1
+    return weights, threshold, [{(k,): shares[k] for k in counts if values[k] == side} for side in (True, False)]
 
 
-def _by_programs(sample: Sample) -> tuple[dict[Term, int], Balance]:
-    """Weights for the terms of the least degree from 2 up, and what refuted the degree before, if that was tried."""
+def _by_programs(sample: Sample) -> tuple[dict[Term, int], int, Balance]:
+    """Weights and a threshold for the least degree from 2 up, and what refuted the degree before, if one was tried."""
     degree, balance = 2, Balance()
     while isinstance(found := (program := TermProgram(sample, degree)).solved(), Obstruction):
         degree, balance = degree + 1, [found.true_points, found.false_points]
-    return {term: weight for term, weight in zip(program.terms, found.weights) if weight}, balance
+    return {term: weight for term, weight in zip(program.terms, found.weights) if weight}, found.threshold, balance
 
 
 def _obstruction(balance: Balance, degree: int, groups: Groups, names: Names) -> DegreeObstruction:
@@ -118,9 +119,9 @@ def _obstruction(balance: Balance, degree: int, groups: Groups, names: Names) ->
     for side, profiles in zip(sides, balance):
         for profile, times in profiles.items():
             first = tuple(i for group, count in zip(groups, profile) for i in group[:count])
-            orbit = products.monomials(terms[profile], groups) if is_short else [first]
-            for ones in map(set, orbit):
-                side[tuple(int(i in ones) for i in range(len(names)))] = Fraction(times, len(orbit))
+            orbit = products.monomials(terms[profile], groups) if is_short and max(sizes) > 1 else [first]
+            share = Fraction(times, len(orbit)) if len(orbit) > 1 else times
+            side.update({tuple([int(i in ones) for i in range(len(names))]): share for ones in map(set, orbit)})
     whole, _ = over_common_denominator(times for side in sides for times in side.values())
     divisor, numbers = gcd(*whole), iter(whole)
     true, false = ({point: next(numbers) // divisor for point in side} for side in sides)

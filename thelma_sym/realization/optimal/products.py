@@ -43,7 +43,7 @@ def terms_up_to(degree: int, sizes: Sequence[int]) -> list[Term]:
 
 def monomial_count(term: Term, sizes: Sequence[int]) -> int:
     """The number of monomials in a term, which is also its largest value."""
-    return prod(comb(sizes[g], power) for g, power in Counter(term).items())
+    return prod([comb(sizes[g], term.count(g)) for g in set(term) if sizes[g] > 1])
 
 
 def monomials(term: Term, groups: Groups) -> list[tuple[int, ...]]:
@@ -106,10 +106,10 @@ class Sample:
 
 def _from_differences(differences: np.ndarray, axis: int, size: int) -> np.ndarray:
     """Along one axis, the values at 0 to ``size`` of the polynomial with these forward differences at 0."""
-    *rest, top = np.moveaxis(differences, axis, 0)[:, None]
+    *rest, top = differences.swapaxes(axis, 0)[:, None]
     values = np.repeat(top, size + 1 - len(rest), axis=0)
     for first in reversed(rest):
         values = np.concatenate((first, values))
         for k in range(1, len(values)):
             values[k] += values[k - 1]
-    return np.moveaxis(values, 0, axis)
+    return values.swapaxes(0, axis)

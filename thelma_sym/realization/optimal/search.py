@@ -54,23 +54,18 @@ class Search:
         self._serials = count(0, -1)  # of equal bounds the newest goes first, so that the search dives
         self._least: int | None = None
         self._splitter: Splitter | None = None
-        self._splits = 0
+        self._splits, self._is_ordered = 0, True
 
     def least_cost(self) -> int:
         """The least cost of an integer point."""
-        point = self._first_found()[1].point
-        return self._value(point) // point[-1]
+        self._is_ordered = False
+        return sum(map(mul, self._cost, next(self.optima())))
 
     def optima(self) -> Iterator[list[int]]:
         """The integer points of the least cost that differ in their weights, in lexicographic order."""
-        cuts, simplex = self._first_found()
-        self._least = self._value(simplex.point) // simplex.point[-1]
-        rivals, self._regions = [region for region in self._regions if region.bound[0] == self._least], []
-        found: tuple[np.ndarray, Simplex] | None = cuts, simplex
-        if rivals:
-            self._keep(cuts, simplex)
-            for region in rivals:
-                self._open(region.cuts, region.simplex or self.root)
+        found: tuple[np.ndarray, Simplex] | None = self.rows[:0], self.root
+        if not _is_whole(self.root.point):
+            self._keep(self.rows[:0], self.root)
             found = self._next_found()
         last = None
         while found:
@@ -79,23 +74,15 @@ class Search:
             point = [entry // denominator for entry in numerators]
             if point[: self._model.size] != last:  # another region may repeat the weights with a larger quota
                 yield point
-            last = point[: self._model.size]
+            last, self._least = point[: self._model.size], self._value(point)
             if len(simplex.duals) < len(point):  # otherwise every edge goes uphill, and the region has no other optimum
                 self._open_rest(cuts, simplex, point)
             found = self._next_found()
 
-    def _first_found(self) -> tuple[np.ndarray, Simplex]:
-        if _is_whole(self.root.point):
-            return self.rows[:0], self.root
-        self._keep(self.rows[:0], self.root)
-        found = self._next_found()
-        assert found, "a multiple of a rational solution is an integer one"
-        return found
-
     def _next_found(self) -> tuple[np.ndarray, Simplex] | None:
         """The next region whose optimum is an integer point that satisfies every row of the model."""
-        while self._regions:
-            _, _, cuts, stored = heappop(self._regions)
+        while self._regions and (self._least is None or self._regions[0].bound[0] <= self._least):
+            bound, _, cuts, stored = heappop(self._regions)
             if (simplex := stored or self._solved(cuts, self.root)) is None:
                 continue
             point = simplex.point
@@ -104,7 +91,7 @@ class Search:
             elif not self._model.is_explicit and len(wrong := self._model.wrong(point)):
                 self.rows = np.concatenate((self.rows, wrong))
                 self._open(cuts, simplex)
-            elif self._regions and self._regions[0].bound < self._bound(point):
+            elif self._bound(point) > bound:  # solved again, under rows that came later
                 self._keep(cuts, simplex)
             else:
                 return cuts, simplex
@@ -117,8 +104,7 @@ class Search:
         self._splits += 1
         for cut in self._splitter.split(before):
             part = self._open(np.concatenate((cuts, cut.row)), simplex)
-            if self._least is None:
-                self._splitter.learn(cut, None if part is None else self._rise(before, part.point))
+            self._splitter.learn(cut, None if part is None else self._rise(before, part.point))
 
     def _open_rest(self, cuts: np.ndarray, simplex: Simplex, point: list[int]) -> None:
         """Divide the rest of a region by the first weight that exceeds that of its least point."""
@@ -134,31 +120,27 @@ class Search:
         return simplex
 
     def _solved(self, cuts: np.ndarray, start: Simplex) -> Simplex | None:
-        """The optimum of a region, unless it is empty or can hold no optimum."""
+        """The optimum of a region, unless it is empty."""
         self._budget.used += 1
         if self._budget.used > self._budget.limit:
             raise LimitExceeded(
                 f"the search for least weights has used its budget of {self._budget.limit:,} linear programs; "
                 "raise budget, or use realize for small weights and weight_bound for a bound on the least"
             )
-        simplex, least = start.copy(), self._least
-        level = [] if least is None else [integer_matrix([[*self._cost, -least]])]
-        if not simplex.satisfy(np.concatenate((self.rows, cuts, *level))):
-            return None
-        point = simplex.point
-        return simplex if least is None or self._value(point) == least * point[-1] else None
+        simplex = start.copy()
+        return simplex if simplex.satisfy(np.concatenate((self.rows, cuts))) else None
 
     def _keep(self, cuts: np.ndarray, simplex: Simplex) -> None:
         stored = simplex if len(self._regions) * len(self._cost) ** 2 < _STORED else None
         heappush(self._regions, Region(self._bound(simplex.point), next(self._serials), cuts, stored))
 
     def _bound(self, point: list[int]) -> tuple[int, ...]:
-        """The cost rounded up; once the least cost is known, followed by the unknowns up to the first fraction."""
+        """The cost and then the unknowns, as far as the first fraction, which is rounded up."""
         *numerators, denominator = point
-        bound = [-(-self._value(point) // denominator)]
-        for entry in () if self._least is None else numerators:
+        bound = []
+        for entry in (self._value(point), *numerators):
             bound.append(-(-entry // denominator))
-            if entry % denominator:
+            if entry % denominator or not self._is_ordered:
                 break
         return tuple(bound)
 

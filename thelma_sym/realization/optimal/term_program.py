@@ -7,6 +7,7 @@ refutation, and either counts only once exact arithmetic has confirmed it.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel import points
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.optimal import products
@@ -80,7 +82,7 @@ class TermProgram(Program):
             *weights, constant = (round(entry * _SCALE) for entry in vector.tolist())
             point = [*weights, *[0] * len(weights), 0, constant - _SCALE // 8, _SCALE // 4]
             # A quarter of the margin, centred, is enough to round from.
-            if not len(more := self.wrong(point)):
+            if self.is_explicit or not len(more := self.wrong(point)):
                 return self._rounded(point), rows
             rows = np.concatenate((rows, more))
         return None, rows
@@ -93,9 +95,16 @@ class TermProgram(Program):
             scale += 1 + scale // 2
         return self.element(weights)
 
+    def _values(self, chosen: np.ndarray) -> np.ndarray:
+        return products.term_values(self.terms, self.sample.profiles(chosen), self.largest)
+
+    @cached_property
+    def _matrix(self) -> np.ndarray:
+        return self._values(np.arange(len(self.sample.values)))
+
     def _rows(self, chosen: np.ndarray) -> np.ndarray:
         sign = 2 * self.sample.values[chosen, None].astype(np.int64) - 1
-        signed = products.term_values(self.terms, self.sample.profiles(chosen), self.largest) * sign
+        signed = (self._matrix[chosen] if self.is_explicit else self._values(chosen)) * sign
         return np.concatenate((signed, -signed, -sign, sign, np.minimum(sign, 0)), axis=1)
 
     def first_rows(self) -> np.ndarray:
@@ -118,7 +127,11 @@ class TermProgram(Program):
         return [plus - minus for plus, minus in zip(unknowns[:count], unknowns[count : 2 * count])]
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        sums, values = self.sample.evaluate(dict(zip(self.terms, weights))), self.sample.values
+        values = self.sample.values
+        if self.is_explicit:
+            sums = points.dot(self._matrix, weights, self.largest)
+        else:
+            sums = self.sample.evaluate(dict(zip(self.terms, weights)))
         threshold = int(sums[~values].max()) + 1
         if sums[values].min() < threshold:
             return None
