@@ -94,5 +94,5 @@ def test_results_are_values(f, output):
 
 
 def test_large_results_show_briefly():
-    found = ts.synthesize(ts.BooleanFunction.from_int(random.Random(0).getrandbits(128), 7), effort=0)
+    found = ts.synthesize(ts.BooleanFunction.from_int(random.Random(0).getrandbits(256), 8), effort=0)
     assert repr(found).startswith("<Synthesis: ") and len(repr(found)) < 100

@@ -17,6 +17,8 @@ from thelma_sym.synthesis.colouring import Colouring
 from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
+_SHORTLIST = 4096  # points among which to seek those that clash
+
 
 class Bounding:
     """The state of the proof: ``points`` cannot be covered by fewer than ``bound`` half-spaces."""
@@ -45,10 +47,10 @@ class Bounding:
         problem.budget.charge(100 + problem.size // 4)
         noise = np.random.RandomState(self._random.getrandbits(32)).random_sample(problem.size)
         order = np.argsort(-hardness * (1 + noise) * (1 + neighbours), kind="stable")
-        order = order[neighbours[order] < trades.n]
+        order = order[neighbours[order] < trades.n][:_SHORTLIST]
         kept = [point for point in self.apart if neighbours[point] < trades.n and self._random.random() < 0.7]
         for point in chosen + kept:
-            order = order[problem.clashes(point, order)]
+            order = order[problem.clashes(point, order)] if len(order) else order
         chosen += kept
         while len(order):
             chosen.append(int(order[0]))

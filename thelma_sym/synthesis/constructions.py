@@ -23,13 +23,13 @@ from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.classical import dnf_network
 from thelma_sym.synthesis.classical.dasg import dasg_elements, dasg_gate
 from thelma_sym.synthesis.conflicts import DECISIVE
-from thelma_sym.synthesis.grids import has_table, plain_problem
+from thelma_sym.synthesis.grids import MAX_EXTREMAL, has_table, outermost, plain_problem
 from thelma_sym.synthesis.search import Search
 
 MAX_ELEMENTS = 1 << 15
 _BLOCK_INPUTS = 8
 _MAX_BLOCKS = 1 << 9  # different ones, of 2**8 rows; a table with more is too irregular for a normal form
-_MAX_NODES = 1 << 14
+_MAX_NODES = 1 << 12
 
 
 def most_elements(f: Function) -> int:
@@ -46,7 +46,9 @@ def normal_form(f: Function, output: str, most: int) -> list[ThresholdElement] |
     elif isinstance(f.form, Table):
         is_irregular = len(set(_blocks(f))) > _MAX_BLOCKS
     else:
-        is_irregular = f.form.root.node_count() > _MAX_NODES
+        # Each outermost point is the corner of a term of its own.
+        enough = min(most, MAX_EXTREMAL // f.arity) + 1
+        is_irregular = f.form.root.node_count() > _MAX_NODES or len(outermost(f, DECISIVE[output], enough)) == enough
     with suppress(LimitExceeded):
         if not is_irregular and len(f.products(DECISIVE[output])) <= most:
             return list(dnf_network(f, output).elements)

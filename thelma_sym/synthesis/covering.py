@@ -17,6 +17,7 @@ from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
 _GROW_EVERY = 8  # steps; a cover of few half-spaces has more use for new ones
+_SHORTLIST = 2048
 _REFUSALS = 6  # that a growth puts up with, and two more for each weight
 
 
@@ -29,6 +30,9 @@ def grown(problem: Problem, seed: int, order: np.ndarray, urgent: np.ndarray) ->
     if not piece:
         return None
     patience = 2 * len(problem.kinds) + _REFUSALS
+    if len(order) > 2 * _SHORTLIST:
+        # The first points fix a small half-space, and a sample of the others a large one.
+        order = np.concatenate((order[:_SHORTLIST], order[_SHORTLIST :: len(order) // _SHORTLIST]))
     order = order[~problem.clashes(seed, order)]
     while patience > 0 and (outside := piece.excess[order] < 0).any():
         first = int(outside.argmax())

@@ -59,7 +59,7 @@ class Attempt:
         yield
         if isinstance(f, BooleanFunction) and not grids.has_table(f):
             if candidates is None:
-                candidates = np.array(list(islice(f.form.extremal(self.value), _CANDIDATES)), np.uint8)
+                candidates = grids.outermost(f, self.value, _CANDIDATES)
             found = structure.conflicts_among(f, self.output, self.symmetry.kinds, candidates)
             self._proof = max(self._proof, found, key=lambda proof: proof.bound)
             yield
@@ -86,7 +86,7 @@ class Attempt:
             sign = 2 * self.value - 1
             search.covering.offer(problem.halfspace([sign * w for w in e.integers[0]]) for e in self._elements)
         is_small = self.f.arity <= exhaustive.MAX_INPUTS
-        yield from search.refine(_BEFORE_EXHAUSTING if is_small else self._work)
+        yield from search.refine(_BEFORE_EXHAUSTING if is_small else self._work * max(1, len(problem.points) >> 17))
         if is_small and self.bound < self.size:
             search.exhaust()
 

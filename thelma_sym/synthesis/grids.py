@@ -12,12 +12,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
+from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction
 from thelma_sym.core.names import Names
@@ -157,16 +158,20 @@ def plain_problem(f: Function, value: int, budget: Budget) -> Problem | None:
         (matrix, values), used = f.listed, set(ListedProgram(f).columns)
         signs: list[tuple[int, ...]] = [(1, -1) if i in used else () for i in range(f.arity)]
         return Problem(f.names, kinds, signs, matrix[values == value], matrix[values != value], budget)
-    rises, falls = ([f.form.exceeds({i: side}) is not None for i in range(f.arity)] for side in (1, 0))
-    if any(up and down for up, down in zip(rises, falls)):
+    directions = [polarity(f, name) for name in f.names]
+    if None in directions:
         return None
-    negated = [name for name, down in zip(f.names, falls) if down]
-    form = (f.negate_inputs(negated) if negated else f).form
     most, sides = MAX_EXTREMAL // f.arity, []
     for side in (value, 1 - value):
-        sides.append(list(islice(form.extremal(side), most + 1)))
+        sides.append(outermost(f, side, most + 1))
         if len(sides[-1]) > most:
             return None
-    needed, barred = (np.array(side, np.uint8) ^ np.array(falls, np.uint8) for side in sides)
-    signs = [((up - down) * (2 * value - 1),) if up or down else () for up, down in zip(rises, falls)]
-    return Problem(f.names, kinds, signs, needed, barred, budget)
+    signs = [(direction * (2 * value - 1),) if direction else () for direction in directions]
+    return Problem(f.names, kinds, signs, sides[0], sides[1], budget)
+
+
+def outermost(f: BooleanFunction, value: int, most: int) -> np.ndarray:
+    """At most so many minimal true points, or maximal false ones, once the variables that only lower f are negated."""
+    falls = np.array([polarity(f, name) == -1 for name in f.names])
+    form = (f.negate_inputs(compress(f.names, falls)) if falls.any() else f).form
+    return np.array(list(islice(form.extremal(value), most)), np.uint8) ^ falls

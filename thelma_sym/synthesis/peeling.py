@@ -8,6 +8,7 @@ A function of one count is peeled one run of equal values at a time: it gets an 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from thelma_sym.core.partial import PartialFunction
 from thelma_sym.kernel import points, tables
 from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids
-from thelma_sym.synthesis.budget import Budget
+from thelma_sym.synthesis.budget import FIRST, WORK, Budget
 from thelma_sym.synthesis.covering import grown
 from thelma_sym.synthesis.fitting import fitted
 from thelma_sym.synthesis.piece import Piece
@@ -26,6 +27,7 @@ from thelma_sym.synthesis.problem import Kind, Problem, element_of
 from thelma_sym.synthesis.trades import Trades
 
 MAX_POINTS = 1 << 14
+_WORK_A_POINT = 8000
 _PRUNED = 40  # hidden elements, up to which the top comes from a linear program
 
 
@@ -58,7 +60,18 @@ class Peeling:
             return None
         return cls(f, kinds, grid.cells(defined), grid.values[defined] == 1)
 
-    def attempt(self, seeds: int) -> Iterator[None]:
+    def search(self, bound: int, effort: float) -> Iterator[None]:
+        """Peel once quickly, and then with more care until the bound is met or the work is spent."""
+        with self.budget.allowing(FIRST * WORK * max(1, effort)):
+            yield from self._attempt(1)
+        # The work for a further try grows with the function, so small ones are answered at once.
+        with self.budget.allowing(min(WORK, _WORK_A_POINT * len(self.values)) * effort):
+            for seeds in cycle((2, 4, 8)):
+                if self.best is None or len(self.best.elements) <= bound:
+                    return
+                yield from self._attempt(seeds)
+
+    def _attempt(self, seeds: int) -> Iterator[None]:
         """Peel once, each time by the largest of the half-spaces from so many seeds on each side."""
         left, cuts, fired = np.ones(len(self.values), bool), [], []
         while self.values[left].any() and not self.values[left].all():

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from math import inf
 
+from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -26,7 +27,6 @@ from thelma_sym.synthesis.problem import Kind
 from thelma_sym.synthesis.result import Synthesis, gates_of
 
 _MAX_EFFORT = 10**9
-_PEELINGS = 24  # for an effort of 1
 
 
 def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1, progress: bool = False) -> Synthesis:
@@ -96,7 +96,7 @@ def _essential(f: Function) -> Function:
     """A total function without the variables that do not matter."""
     if not isinstance(f, BooleanFunction):
         return f
-    idle = [name for i, name in enumerate(f.names) if all(f.form.exceeds({i: side}) is None for side in (0, 1))]
+    idle = [name for name in f.names if polarity(f, name) == 0]
     return f.substitute(dict.fromkeys(idle, 0)) if idle else f
 
 
@@ -123,11 +123,5 @@ def _turns(attempts: Sequence[Attempt], is_layered: bool, layered: list[Network]
     for choice in choices if is_layered else ():
         sizes = [*(attempt.size for attempt in attempts), *(len(network.elements) for network in layered)]
         if min(sizes) > bound and (peeling := Peeling.of(f, choice)):
-            with peeling.budget.allowing(FIRST * WORK * max(1, effort)):
-                yield from peeling.attempt(1)
-            with peeling.budget.allowing(WORK * effort):
-                for round_ in count():
-                    if round_ >= _PEELINGS * effort or not peeling.best or len(peeling.best.elements) <= bound:
-                        break
-                    yield from peeling.attempt(2 + round_ % 6)
+            yield from peeling.search(bound, effort)
             layered += filter(None, [peeling.best])
