@@ -17,7 +17,7 @@ class _Exhausted(Exception):
 
 
 class Budget:
-    """A count of work. Each step is charged by its size, in units of about one call of numpy on a small array."""
+    """A count of work. Each step is charged by its size, in units of about a microsecond."""
 
     def __init__(self) -> None:
         self.spent, self._limit = 0, inf

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 from math import inf
 
 import numpy as np
@@ -109,10 +108,14 @@ class Attempt:
         assert self._search is not None
         return self._fitted(self._search)
 
-    def proof(self) -> Conflicts:
-        """The proof of the bound."""
+    def proof(self, enough: int) -> Conflicts:
+        """The proof of the bound, or of one that is ``enough`` where more would only make the proof longer."""
         if self._search is None or self._search.bounding.bound < self._proof.bound:
-            return self._proof
+            if self._proof.bound <= enough:
+                return self._proof
+            kept = self._proof.points[:enough]
+            listed = tuple(o for o in self._proof.listed if set(kept) >= set(facing(o, self.output).true_points))
+            return Conflicts(self.output, enough, kept, listed, self.f.names)
         problem, bounding = self._search.problem, self._search.bounding
         used = set(bounding.points)
         groups = {group: rows for group, rows in bounding.groups.items() if used.issuperset(group)}

@@ -18,7 +18,7 @@ from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
 _TURN = 500  # work for each share
-_TRAINED = 256  # needed points, from which on elements are large enough for training to find them
+_TRAINED = range(256, 1 << 14)  # needed points: with fewer, training gains nothing, and with more it is slow
 _HEAD_START = 0.05  # of the work for the first cover
 
 
@@ -50,26 +50,29 @@ class Search:
 
         The problem is known to need at least two half-spaces.
         """
-        problem, budget = self.problem, self.problem.budget
+        budget = self.problem.budget
         spent: Counter[Callable[[], None]] = Counter()
         with budget.allowing(work):
             while self._is_open:
                 yield
-                # Colouring settles small covers, and is of no use on large ones.
-                small = 0 if self.size > 40 else 1 if self.size > 12 else 8
-                shares = {self.covering.step: 8, self._spread: int(bool(problem.trades)), self._decide: small}
-                if problem.is_wide:
-                    shares = {self.covering.step: 2, self._train: 8 * bool(small)}
-                elif (
-                    problem.largest == 1
-                    and problem.size > _TRAINED
-                    and (self.size <= 12 or (small and not problem.trades))
-                ):
-                    shares[self._train] = 4
-                job, start = min(filter(shares.get, shares), key=lambda job: spent[job] / shares[job]), budget.spent
+                shares = {job: share for job, share in self._shares().items() if share}
+                job, start = min(shares, key=lambda job: spent[job] / shares[job]), budget.spent
                 while budget.spent < start + _TURN * shares[job] and self._is_open:
                     job()
                 spent[job] += budget.spent - start
+
+    def _shares(self) -> dict[Callable[[], None], int]:
+        """Colouring and training settle covers of few half-spaces, and are of no use on those of many."""
+        problem, is_few, is_many = self.problem, self.size <= 12, self.size > 40
+        if problem.is_wide:
+            return {self.covering.step: 2, self._train: 0 if is_many else 8}
+        can_train = problem.largest == 1 and problem.size in _TRAINED and (is_few if problem.trades else not is_many)
+        return {
+            self.covering.step: 8,
+            self._spread: 1 if problem.trades else 0,
+            self._decide: 8 if is_few else 0 if is_many else 1,
+            self._train: 4 if can_train else 0,
+        }
 
     @property
     def _is_open(self) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from math import inf
 
 from thelma_sym.analysis.unateness import polarity
@@ -18,7 +17,6 @@ from thelma_sym.kernel.progress import with_progress
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids, structure
-from thelma_sym.synthesis.budget import FIRST, WORK
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts
 from thelma_sym.synthesis.constructions import most_elements
 from thelma_sym.synthesis.gates import Attempt
@@ -70,7 +68,7 @@ def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1
     network = Network(hidden, network.output_element if output == "threshold" else network.output)
     if not network.verify(f):
         raise AssertionError("the network that was found does not compute the function")
-    return Synthesis(network, tuple(attempt.proof() for attempt in attempts), output)
+    return Synthesis(network, tuple(attempt.proof(len(hidden)) for attempt in attempts), output)
 
 
 def _single(f: Function, element: ThresholdElement, output: str | None) -> Synthesis:

@@ -1,0 +1,67 @@
+"""The smallest networks, and the proofs of their bounds."""
+
+import random
+
+import numpy as np
+from harness import Case, shell
+from rules import CANADA, UNITED_STATES
+
+import thelma_sym as ts
+from thelma_sym.kernel.tables import to_array
+from thelma_sym.synthesis.exhaustive import largest_sets
+
+
+def random_tables(n, count):
+    rng = random.Random(n)
+    return [ts.BooleanFunction.from_int(rng.getrandbits(1 << n), n).table for _ in range(count)]
+
+
+def hidden_network(n, k):
+    rng = random.Random(n)
+    rows = [[rng.randint(-20, 20) for _ in range(n)] for _ in range(k)]
+    return ts.Network([(w, sum(w) // 2 + int(sum(x * x for x in w) ** 0.5 / 2)) for w in rows])
+
+
+def by_integer_program(table):
+    """The optimum under the better gate, from a cover by all threshold functions. It gives no weights and no proof."""
+    import highspy
+
+    masks, optima = ts.PartialFunction.from_table(table).masks, []
+    for needed, barred in (masks, masks[::-1]):
+        model = highspy.Highs()
+        model.silent()
+        matrix = np.array([to_array(rows, 64) for rows in largest_sets(needed, barred).tolist()])
+        taken = model.addBinaries(len(matrix))
+        for row in to_array(needed, 64).nonzero()[0]:
+            model.addConstr(taken[matrix[:, row].nonzero()[0]].sum() >= 1)
+        model.minimize(taken.sum())
+        optima.append(round(model.getObjectiveValue()))
+    return min(optima)
+
+
+def case(label, functions, output=None, peer=None):
+    def each(call, *args):
+        return lambda: [call(f, *args) for f in functions]
+
+    theirs = ("HiGHS on all threshold functions", each(peer)) if peer else ("", None)
+    return Case(f"synthesize, {label}", each(ts.synthesize, output), *theirs, calls=len(functions))
+
+
+def cases():
+    for n in (4, 6):
+        yield case(f"random, {n} inputs", random_tables(n, 10), peer=by_integer_program)
+    yield case("random, 6 inputs, a threshold element on top", random_tables(6, 2), "threshold")
+    for n in (7, 8, 12):
+        yield case(f"random, {n} inputs", random_tables(n, 1))
+    yield case("3 to 6 of 9 inputs", ["".join("01"[3 <= row.bit_count() <= 6] for row in range(512))])
+    yield case("the table of an OR of 3 elements, 14 inputs", [hidden_network(14, 3).function.table])
+    matrix = np.random.default_rng(0).integers(2, size=(1000, 50))
+    values = hidden_network(50, 2).fires(matrix)
+    listed = ts.PartialFunction.from_points(matrix[values], matrix[~values])
+    yield case("1,000 listed points of an OR of 2 elements, 50 inputs", [listed])
+    yield case("parity, 12 inputs", [parity := " ^ ".join(f"x{i}" for i in range(12))])
+    yield case("Canada's rule, under AND", [CANADA], "and")
+    yield case("the US federal rule, under AND", [UNITED_STATES], "and")
+    for label, f in (("random, 6 inputs", *random_tables(6, 1)), ("parity, 12 inputs", parity)):
+        yield Case(f"Synthesis.verify, {label}", lambda f=f, found=ts.synthesize(f): found.verify(f))  # noqa: B008
+    yield Case("thelma-sym network, random, 6 inputs", shell("network", *random_tables(6, 1)))
