@@ -103,6 +103,9 @@ class KarnaughMap(Displayed):
         header, body, notes = self._plain()
         return "\n".join([display.text_table(header, body, "r" + "l" * (len(header) - 1)), *notes])
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
     def _repr_html_(self) -> str:
         header, body, notes = self._plain()
         table = display.html_table(header, body, lambda j, cell: cell_style(cell, True) if j else "font-weight:bold")

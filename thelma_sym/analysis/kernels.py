@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from thelma_sym.core.coercion import FunctionLike, as_partial
+from thelma_sym.core.display import MAX_REPR, in_dollars, latex_digits, shortened
 from thelma_sym.core.inputs import native, point_matrix
 from thelma_sym.kernel.points import to_tuples
 from thelma_sym.kernel.tables import Point
@@ -16,6 +17,21 @@ class Kernel(NamedTuple):
 
     points: tuple[Point, ...]
     value: int
+
+    def __repr__(self) -> str:
+        text = f"Kernel(points={self.points[:MAX_REPR]!r}, value={self.value})"
+        return text if len(text) < MAX_REPR else f"<Kernel of {len(self.points)} points of value {self.value}>"
+
+    def _latex(self, printer: Any = None) -> str:
+        shown = shortened(range(len(self.points)), -1, 16)
+        texts = (latex_digits("".join(map(str, self.points[i]))) if i >= 0 else r"\ldots" for i in shown)
+        return rf"f^{{-1}}({self.value}) = \left\{{{', '.join(texts)}\right\}}"
+
+    def _pretty(self, printer: Any) -> Any:
+        return printer.emptyPrinter(repr(self))
+
+    def _repr_latex_(self) -> str:
+        return in_dollars(self._latex())
 
 
 def kernel_of(f: FunctionLike) -> Kernel:

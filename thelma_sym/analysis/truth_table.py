@@ -98,6 +98,9 @@ class TruthTable(Displayed):
         header, *body = ([*line[:left], "|", *line[left:]] for line in lines)
         return display.text_table(header, body)
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
     def _repr_html_(self) -> str:
         (header, *body), left = self._cells(_WHOLE, str, "…", "⋮")
         return display.html_table(header, body, lambda j, cell: cell_style(cell if j >= left else "", j in (1, left)))

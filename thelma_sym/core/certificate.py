@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from thelma_sym.core.coercion import Function, as_function
+from thelma_sym.core.display import Displayed, latex_lines
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.inputs import native
 from thelma_sym.core.network import Network
@@ -13,7 +15,7 @@ from thelma_sym.errors import InputError, brief
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Certificate(Displayed):
     """The claim that ``proof`` settles ``function``: what one saves, so that somebody else can check it.
 
     >>> Certificate("a & b", ThresholdElement((1, 1), 2)).verify()
@@ -35,3 +37,6 @@ class Certificate:
             return self.proof.verify(self.function)
         except InputError:
             return False
+
+    def _latex(self, printer: Any = None) -> str:
+        return latex_lines([self.function._latex(), self.proof._latex()])

@@ -14,9 +14,12 @@ T = TypeVar("T")
 
 MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
 MAX_SHOWN = 32  # rows or terms in a display
+MAX_TEXT = 200  # characters of one sentence or cell
+MAX_NAME = 48
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 _LATEX_TEXT = {char: "\\" + char for char in "{}$&#_%"}
-_LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\ }", "~": r"\sim", "<": "<", ">": ">", "|": "|"}
+# Spaces are written as \; because MathJax expands a backslash and a blank as a macro, which fails in a long formula.
+_LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\;}", "~": r"\sim", "<": "<", ">": ">", "|": "|", "…": r"\ldots"}
 
 
 class Displayed(ABC):
@@ -29,7 +32,17 @@ class Displayed(ABC):
         """The value in LaTeX's math mode."""
 
     def _repr_latex_(self) -> str:
-        return f"$\\displaystyle {self._latex()}$"
+        return in_dollars(self._latex())
+
+    def _pretty(self, printer: Any) -> Any:
+        """For ``sympy.pprint``, and for the plain text of a list or a dict under ``sympy.init_printing``."""
+        summary = repr(self)
+        return printer.emptyPrinter(summary if summary.startswith("<") else self)
+
+
+def in_dollars(latex: str) -> str:
+    """Mathematics as a notebook takes it."""
+    return f"$\\displaystyle {latex}$"
 
 
 def shortened(items: Sequence[T], gap: T, limit: int = MAX_SHOWN) -> list[T]:
@@ -42,10 +55,15 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def short_text(text: str, limit: int = MAX_TEXT) -> str:
+    """Text on one line, without its middle if it is long."""
+    return "".join(shortened(one_line(text), "…", limit))
+
+
 def short_number(value: Exact, limit: int = 40) -> str:
     """A rational as text. A numerator or denominator of more than ``limit`` digits loses its middle ones."""
     parts = written(max(value, -value)).split("/")
-    return "-" * (value < 0) + "/".join("".join(shortened(digits, "…", limit)) for digits in parts)
+    return "-" * (value < 0) + "/".join(short_text(digits, limit) for digits in parts)
 
 
 def text_sum(weights: Iterable[Exact], names: Iterable[str]) -> str:
@@ -62,7 +80,7 @@ def text_sum(weights: Iterable[Exact], names: Iterable[str]) -> str:
 def latex_sum(weights: Iterable[Exact], terms: Iterable[str]) -> str:
     """A weighted sum of terms that are LaTeX already."""
     parts = [
-        (weight, ("" if abs(weight) == 1 else latex_number(max(weight, -weight)) + " ") + term)
+        (weight, ("" if abs(weight) == 1 else latex_number(max(weight, -weight)) + _space(term)) + term)
         for weight, term in zip(weights, terms)
         if weight
     ]
@@ -79,25 +97,33 @@ def latex_number(value: Exact) -> str:
     return digits if len(digits) <= 60 else rf"{digits[:20]}\ldots{digits[-20:]}"
 
 
+def latex_digits(digits: str) -> str:
+    """The digits of a point in LaTeX."""
+    return r"\mathtt{" + short_text(digits, 40).replace("…", r"\ldots ") + "}"
+
+
 def latex_text(text: str) -> str:
     """Any text as upright words in math mode. Special characters go outside the text, where all engines agree."""
-    pieces = re.split(r"([{}$&#_%\\^~<>|])", one_line(text))
-    pieces[::2] = [piece and rf"\text{{{piece}}}" for piece in pieces[::2]]
+    pieces = re.split(r"([{}$&#_%\\^~<>|…])", short_text(text))
+    # Two hyphens in one piece of text would merge into a dash.
+    parts = (re.split("(?<=-)(?=-)", piece) for piece in pieces[::2])
+    pieces[::2] = ["".join(rf"\text{{{word}}}" for word in words if word) for words in parts]
     pieces[1::2] = [f"{{{_LATEX_TEXT.get(piece) or _LATEX_MATH[piece]}}}" for piece in pieces[1::2]]
     return "".join(pieces)
 
 
 def latex_name(name: str) -> str:
     """A variable in LaTeX: a letter with its index as mathematics, anything else as text."""
-    match = re.fullmatch(r"([A-Za-z])(?:_?([0-9]+))?", name)
+    match = re.fullmatch(r"([A-Za-z])(?:_?([0-9]{1,20}))?", name)
     if not match:
-        return latex_text(name)
+        return latex_text(short_text(name, MAX_NAME))
     return f"{match[1]}_{{{match[2]}}}" if match[2] else match[1]
 
 
 def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "", limit: int = MAX_SHOWN) -> str:
-    """An array of cells that are LaTeX already."""
-    lines = [" & ".join(row) for row in shortened(rows, [r"\vdots"], limit)]
+    """An array of cells that are LaTeX already. A long one loses its middle rows, except those under a rule."""
+    kept = {*shortened(range(len(rows)), 0, limit), *(i for i, row in enumerate(rows) if row[0].startswith(r"\hline"))}
+    lines = [r"\vdots \\ " * (i > 0 and i - 1 not in kept) + " & ".join(rows[i]) for i in sorted(kept)]
     body = r" \\ ".join(lines)
     return rf"\begin{{array}}{{{align or 'r' * len(header)}}} {' & '.join(header)} \\ \hline {body} \end{{array}}"
 
@@ -142,7 +168,12 @@ def html_lines(lines: Iterable[str]) -> str:
 
 def _html(text: str) -> str:
     # A lone element round each dollar sign and backslash keeps a notebook from finding mathematics in the text.
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(one_line(text)))
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(short_text(text)))
+
+
+def _space(term: str) -> str:
+    """What stands between a coefficient and its term. Words need a gap that a letter does not."""
+    return r"\," if term.startswith(("{", r"\text")) else " "
 
 
 def _signed_sum(parts: Sequence[tuple[Exact, str]]) -> str:

@@ -132,6 +132,15 @@ class FieldNumber(Displayed):
             return str(int(self))
         return f"Z({self._order})" + f"^{self._exponent}" * (self._exponent != 1)
 
+    def _sympy_(self) -> Any:
+        """Sympy converts the keys of a dict that it prints, and expects its own error if they are no numbers."""
+        from sympy import Integer, SympifyError
+
+        try:
+            return Integer(int(self))
+        except InputError:
+            raise SympifyError(self) from None
+
     def _latex(self, printer: Any = None) -> str:
         if field(self._order).degree == 1:
             return str(int(self))

@@ -117,7 +117,7 @@ class Network(Unit):
 
     def __repr__(self) -> str:
         ending = "" if self._elements else f", variables={self._names!r}"
-        text = f"Network({list(self._elements[:MAX_REPR])!r}, {self._output!r}{ending})"
+        text = f"Network({list(self._elements[: MAX_REPR // (20 + 3 * self.arity) + 1])!r}, {self._output!r}{ending})"
         if len(text) < MAX_REPR and "<ThresholdElement of" not in text:
             return text
         gate = self._output.upper() if isinstance(self._output, str) else "a threshold element"
@@ -141,6 +141,9 @@ class Network(Unit):
             )
         else:
             output = rf"\left[{latex_sum(gate.exact[:-1], labels)} \geq {latex_number(gate.exact[-1])}\right]"
-        lines = [rf"{label} &= \left[{element._latex()}\right]" for label, element in zip(labels, self._elements)]
-        body = r" \\ ".join([*shortened(lines, r"&\ \vdots"), f"f &= {output}"])
+        lines = [
+            rf"{labels[i]} &= \left[{self._elements[i]._latex()}\right]" if i >= 0 else r"&\;\vdots"
+            for i in shortened(range(len(labels)), -1, 16)
+        ]
+        body = r" \\ ".join([*lines, f"f &= {output}"])
         return rf"\begin{{aligned}} {body} \end{{aligned}}"

@@ -11,7 +11,16 @@ from typing import Any
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_table, shortened, text_table
+from thelma_sym.core.display import (
+    MAX_REPR,
+    latex_lines,
+    latex_name,
+    latex_number,
+    latex_table,
+    latex_text,
+    shortened,
+    text_table,
+)
 from thelma_sym.core.function import Variables
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names
@@ -142,7 +151,7 @@ class Obstruction(Named):
         )
 
     def _latex(self, printer: Any = None) -> str:
-        shown, _, rows = self._layout()
+        shown, notes, rows = self._layout()
         header = shortened(["", r"\times", *(latex_name(self._names[i]) for i in shown)], r"\cdots", 20)
         cells = [
             shortened(
@@ -152,7 +161,9 @@ class Obstruction(Named):
             )
             for label, numbers in rows
         ]
-        return latex_table(header, cells, "lr|" + "r" * (len(header) - 2))
+        claim = "Not threshold: both sides have the same count and sum." if self._is_balanced() else "Not a proof."
+        table = latex_table(header, cells, "lr|" + "r" * (len(header) - 2))
+        return latex_lines([latex_text(claim), table, *map(latex_text, notes)])
 
 
 def _side(points: Any, what: str) -> dict[Point, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from thelma_sym.core.display import latex_name, latex_number, latex_sum, shortened, text_sum
+from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, symbols_of
 from thelma_sym.core.symbolic import write_inequality
 from thelma_sym.kernel import covers
@@ -48,6 +48,8 @@ def as_latex(formula: Formula) -> str:
     def write(node: Formula, texts: list[str]) -> str:
         if node.op in ("var", "const"):
             return latex_name(node.data) if node.op == "var" else str(node.data)
+        # Deep nesting would exhaust the renderer's stack.
+        texts = [text if len(text) < MAX_REPR else r"\cdots" for text in texts]
         texts = [
             rf"\left({text}\right)" if _is_compound(argument) else text for argument, text in zip(node.args, texts)
         ]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_table, latex_text
+from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.data import cells
 from thelma_sym.data.cells import Cell, decimal_text
@@ -23,6 +23,12 @@ class Cut(NamedTuple):
 
     column: str
     value: Number
+
+    def _latex(self, printer: Any = None) -> str:
+        return latex_condition(f"{self.column} >= {decimal_text(cells.bounded(self.value, 'a cut'))}")
+
+    def _repr_latex_(self) -> str:
+        return in_dollars(self._latex())
 
 
 class Axis(Displayed):

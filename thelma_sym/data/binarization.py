@@ -210,7 +210,7 @@ class Binarization(Displayed):
 
     def _latex(self, printer: Any = None) -> str:
         lines = [
-            [r",\ ".join(map(latex_condition, shortened(parts, "...", 8))), *counts]
+            [r",\;".join(map(latex_condition, shortened(parts, "...", 8))), *counts]
             for parts, counts in self._lines(MAX_SHOWN)
         ]
         return latex_table([latex_text(word) for word in ("box", "positive", "negative")], lines, "lrr")

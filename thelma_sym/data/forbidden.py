@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from thelma_sym.core import Obstruction
 from thelma_sym.core.display import (
     MAX_REPR,
+    html_lines,
     html_table,
+    latex_lines,
     latex_table,
     latex_text,
     shortened,
@@ -194,12 +196,13 @@ class ForbiddenStructure(Obstruction):
     def _repr_html_(self) -> str:
         (header, lines), claims = self._table(), self._claims()
         rows = [shortened(line, "…") for line in shortened(lines, ["…"])]
-        return html_table(claims[:1], zip(claims[1:])) + html_table(shortened(header, "…"), rows)
+        return html_lines(claims[:1]) + html_table(shortened(header, "…"), rows) + html_lines(claims[1:])
 
     def _latex(self, printer: Any = None) -> str:
         header, lines = self._table()
         header, *lines = (shortened(list(map(latex_text, line)), r"\cdots", 16) for line in (header, *lines))
-        return latex_table(header, lines, "lrr|" + "r" * (len(header) - 3))
+        table = latex_table(header, lines, "lrr|" + "r" * (len(header) - 3))
+        return latex_lines([latex_text(self._claims()[0]), table])
 
 
 def _converted(side: Iterable[WeightedRow], convert: Any) -> list[WeightedRow]:

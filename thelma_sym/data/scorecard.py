@@ -12,7 +12,10 @@ from thelma_sym.core import Certificate, PartialFunction, ThresholdElement, symb
 from thelma_sym.core.display import (
     MAX_REPR,
     Displayed,
+    html_lines,
     html_table,
+    latex_lines,
+    latex_number,
     latex_table,
     latex_text,
     one_line,
@@ -25,7 +28,7 @@ from thelma_sym.data.cells import bounded
 from thelma_sym.data.cutting import encoded, located
 from thelma_sym.data.table import as_table, checked_classes, labelled
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import integer_type, natural, written
+from thelma_sym.kernel.numbers import exact, integer_type, natural, written
 
 _HEADER = ("column", "condition", "points")
 
@@ -230,13 +233,15 @@ class Scorecard(Displayed):
         return "\n".join([text_table(_HEADER, self._lines(), "llr"), *self._rule()])
 
     def _repr_html_(self) -> str:
-        rule = self._rule()
-        return html_table(_HEADER, shortened(self._lines(), ["…"] * 3, 100)) + html_table(rule[:1], zip(rule[1:]))
+        return html_table(_HEADER, shortened(self._lines(), ["…"] * 3, 100)) + html_lines(self._rule())
 
     def _latex(self, printer: Any = None) -> str:
-        lines = [[latex_text(name), latex_condition(text), points] for name, text, points in self._lines()]
+        lines = [
+            [latex_text(name), latex_condition(text), latex_number(exact(points))]
+            for name, text, points in self._lines()
+        ]
         table = latex_table(list(map(latex_text, _HEADER)), lines, "llr")
-        return r"\begin{array}{l} " + r" \\ ".join([table, *map(latex_text, self._rule())]) + r" \end{array}"
+        return latex_lines([table, *map(latex_text, self._rule())])
 
 
 def _whole(value: Any, what: str) -> int:

@@ -61,7 +61,7 @@ class Style(NamedTuple):
 
 
 def _cut(text: str, limit: int = 40) -> str:
-    return "".join(shortened(text, "…", limit))
+    return display.short_text(text, limit)
 
 
 TEXT = Style(str, str, written, str, display.text_sum, ">=", "...")
@@ -78,7 +78,7 @@ LATEX = Style(
     display.latex_text,
     latex_name,
     display.latex_number,
-    lambda digits: r"\mathtt{" + _cut(digits).replace("…", r"\ldots ") + "}",
+    display.latex_digits,
     display.latex_sum,
     r"\geq",
     r"\vdots",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import Displayed, latex_text, rebuilding
+from thelma_sym.core.display import Displayed, latex_lines, latex_text, rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.learning.history import History
@@ -80,4 +80,4 @@ class Run(Displayed):
     def _latex(self, printer: Any = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
         lines.append((self.last if self.obstruction is None else self.obstruction)._latex())
-        return r"\begin{array}{l} " + r" \\ ".join(lines) + r" \end{array}"
+        return latex_lines(lines)

@@ -15,7 +15,16 @@ import numpy as np
 from thelma_sym.core import names as naming
 from thelma_sym.core import symbolic
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum, one_line
+from thelma_sym.core.display import (
+    MAX_REPR,
+    Displayed,
+    latex_lines,
+    latex_name,
+    latex_sum,
+    latex_text,
+    one_line,
+    shortened,
+)
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction, Variables
 from thelma_sym.core.names import Names, Variable
@@ -93,11 +102,19 @@ class DegreeObstruction(Sides):
         count = len(self._true) + len(self._false)
         return f"<DegreeObstruction for degree {self._degree} of {len(self._names)} variables: {count} points>"
 
-    def __str__(self) -> str:
+    def _remarks(self) -> list[str]:
         claim = f"Not of degree {self._degree}: each monomial up to that degree has the same sum on both sides."
         notes = [f"Average each point over the rearrangements of {naming.ranges(group)}." for group in self._symmetric]
         heading = claim if self._is_balanced() else "Not a proof: some monomial has different sums on the two sides."
-        return "\n".join([heading, self._text_table(), *map(one_line, notes)])
+        return [heading, *map(one_line, notes)]
+
+    def __str__(self) -> str:
+        heading, *notes = self._remarks()
+        return "\n".join([heading, self._text_table(), *notes])
+
+    def _latex(self, printer: Any = None) -> str:
+        heading, *notes = map(latex_text, shortened(self._remarks(), "…", 8))
+        return latex_lines([heading, super()._latex(), *notes])
 
 
 class ThresholdDegree(int, Displayed):
@@ -212,7 +229,7 @@ class ThresholdDegree(int, Displayed):
     def _latex(self, printer: Any = None) -> str:
         groups, labels = _partition(self._names, self._symmetric), []
         for term, monomial in zip(self._terms, self._monomials()):
-            label = " ".join(map(latex_name, monomial)) or r"\mathbf{1}"
+            label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"
             is_alone = products.monomial_count(term, list(map(len, groups))) == 1
             labels.append(label if is_alone else rf"\sum_{{\mathrm{{sym}}}} {label}")
         return rf"\text{{degree }} {self}: \quad {latex_sum(self._terms.values(), labels)}"

@@ -1,0 +1,163 @@
+"""A grid of boxes, with the points that separate its classes or the cycle that forbids them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap
+
+from thelma_sym.data import Binarization, BoxGrid, Scorecard
+from thelma_sym.data.grid import GridWeights, Pair
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.plot import canvas, rulers
+from thelma_sym.plot.canvas import FALSE, INK, PLAIN, TRUE, number_text, write
+
+MAX_SIDE = 1000
+_MARKED = 32  # rows and columns that have room for signs and numbers
+# Empty; positive and negative; the same when only implied; and mixed.
+_FILLS = ListedColormap(["white", "#b9d2ee", "#f8d2ae", "#e8f0fa", "#fdf1e5", "#d4d4d4"])
+
+
+class _Boxes(NamedTuple):
+    """What is known of a grid. ``kinds`` has a position in the list of fills for each box."""
+
+    kinds: np.ndarray
+    cycle: tuple[Pair, ...]
+    weights: GridWeights | None
+
+
+def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False, ax: Axes | None = None) -> Axes:
+    """Draw a box grid, or a binarization of two columns with its data and cuts, together with a proof.
+
+    By default that is a shortest alternating cycle, or else points for the rows and columns, which stand in the margin.
+    ``proof`` may be another cross or cycle, or a scorecard on the same cuts. With ``span``, the boxes that spanning
+    fills are pale, and may take part in the cycle.
+
+    >>> grid(BoxGrid.from_table(["+.-", "-.+"])).get_title()
+    'Not separable: a forbidden cross'
+    """
+    if not isinstance(boxes, BoxGrid | Binarization):
+        raise InputError(f"boxes must be a BoxGrid or the result of binarize, not {brief(boxes)}")
+    if isinstance(boxes, Binarization) and len(boxes.axes) != 2:
+        raise InputError(f"a grid needs 2 columns, and there are {len(boxes.axes)}; binarize two of them")
+    shape = boxes.shape if isinstance(boxes, BoxGrid) else (boxes.axes[0].size, boxes.axes[1].size)
+    if max(shape) > MAX_SIDE:
+        raise LimitExceeded(f"a picture has at most {MAX_SIDE:,} boxes a side, not {max(shape):,}; use fewer cuts")
+    if not min(shape):
+        raise InputError("the grid has no boxes to draw")
+    found = _solved(boxes, shape, proof, span)
+    if isinstance(boxes, BoxGrid):
+        cell = min(0.55, 5.5 / max(shape))
+        ax = canvas.axes_for(ax, max(4, cell * shape[1] + 1.1), max(1.8, cell * shape[0] + 1.3))
+        _draw_table(ax, found)
+    else:
+        across, up = rulers.of(boxes)
+        ax = canvas.axes_for(ax, 5.8, 4.6)
+        flipped = found.weights and GridWeights(found.weights.columns, found.weights.rows, found.weights.threshold)
+        turned = _Boxes(found.kinds.T, tuple((j, i) for i, j in found.cycle), flipped)
+        _draw_boxes(ax, turned, across.edges, up.edges, {"marker": "s", "ms": 4})
+        rulers.draw(ax, boxes, across, up)
+    canvas.entitle(ax, _verdict(found), pad=20 if found.weights and max(shape) <= _MARKED else 8)
+    return ax
+
+
+def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) -> _Boxes:
+    kinds = np.zeros(shape, np.int8)
+    if isinstance(boxes, Binarization):
+        for box in boxes.boxes:
+            kinds[box.levels] = 5 if not box.is_pure else 1 if box.positive else 2
+    else:
+        kinds[_index(boxes.positive)], kinds[_index(boxes.negative)] = 1, 2
+    pure = BoxGrid(np.argwhere(kinds == 1), np.argwhere(kinds == 2), shape)
+    if span:
+        pure = pure.span()
+        for kind, side in ((3, _index(pure.positive)), (4, _index(pure.negative))):
+            kinds[side] = np.where(kinds[side], kinds[side], kind)
+    cycle: tuple[Pair, ...] | None
+    if isinstance(proof, Scorecard):
+        if not isinstance(boxes, Binarization) or proof.axes != boxes.axes:
+            raise InputError("the scorecard has other cuts than the boxes; draw binarize(rows, labels, card.axes)")
+        cycle, weights = (), GridWeights(proof.points[0], proof.points[1], proof.threshold)
+    elif proof is not None:
+        cycle, weights = _checked_cycle(proof, pure), None
+    elif (kinds == 5).any():
+        cycle, weights = (), None
+    else:
+        weights = pure.weights()
+        cycle = () if weights else pure.alternating_cycle()
+    if weights and (proof is not None or not span):
+        fires = np.add.outer(np.array(weights.rows, object), np.array(weights.columns, object)) >= weights.threshold
+        kinds = np.where(fires, np.where(kinds == 1, 1, 3), np.where(kinds == 2, 2, 4))
+    return _Boxes(kinds, cycle or (), weights)
+
+
+def _index(boxes: Sequence[Pair]) -> tuple[np.ndarray, ...]:
+    return tuple(np.array(boxes, int).reshape(-1, 2).T)
+
+
+def _checked_cycle(proof: Any, boxes: BoxGrid) -> tuple[Pair, ...]:
+    try:
+        cycle = tuple((int(i), int(j)) for i, j in proof)
+    except (TypeError, ValueError):
+        raise InputError(f"proof must be a scorecard, or a cross or cycle of boxes, not {brief(proof)}") from None
+    sides = set(boxes.positive), set(boxes.negative)
+    steps = enumerate(zip(cycle, cycle[1:] + cycle[:1]))
+    if (
+        not cycle
+        or len(cycle) % 2
+        or not all(a in sides[i % 2] and a[1 - i % 2] == b[1 - i % 2] for i, (a, b) in steps)
+    ):
+        raise InputError(f"{brief(proof)} is no alternating cycle of this grid; take one from forbidden_crosses()")
+    return cycle
+
+
+def _verdict(found: _Boxes) -> str:
+    if found.weights:
+        return f"Positive where row + column ≥ {number_text(found.weights.threshold)}"
+    if not found.cycle:
+        return "Not separable: the grey boxes hold both classes"
+    return "Not separable: " + (f"a cycle of {len(found.cycle)} boxes" if found.cycle[4:] else "a forbidden cross")
+
+
+def _draw_table(ax: Axes, found: _Boxes) -> None:
+    """A grid as it prints, with row 0 at the top."""
+    height, width = found.kinds.shape
+    size = min(14, 0.5 * canvas.points_per_unit(ax, width, height))
+    corner = {"marker": "o", "mfc": "white", "ms": max(6, 1.45 * size), "mew": 1.4, "clip_on": False}
+    _draw_boxes(ax, found, np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5, corner)
+    ax.set(ylim=(height - 0.5, -0.5), aspect="equal" if max(height, width) <= 8 * min(height, width) else "auto")
+    if max(height, width) <= _MARKED:
+        for kinds, sign, color in (((1, 3), "+", TRUE), ((2, 4), "_", FALSE)):
+            for kind in kinds[: 1 if found.weights else 2]:
+                y, x = (found.kinds == kind).nonzero()
+                ax.plot(x, y, sign, color=color, ms=0.7 * size, mew=size / (7 if kind < 3 else 14), zorder=5)
+    for axis, letter, count in ((ax.xaxis, "c", width), (ax.yaxis, "r", height)):
+        ticks = range(0, count, -(-count // 12))
+        axis.set_ticks(ticks, [canvas.name_text(f"{letter}{i}") for i in ticks], **PLAIN)
+    ax.tick_params(length=0)
+
+
+def _draw_boxes(ax: Axes, found: _Boxes, across: np.ndarray, up: np.ndarray, corner: dict[str, Any]) -> None:
+    """The fills between the given borders, and the proof. ``corner`` is the style of a turn of the cycle."""
+    side = max(found.kinds.shape)
+    ax.pcolorfast(across, up, found.kinds, cmap=_FILLS, vmin=-0.5, vmax=_FILLS.N - 0.5, zorder=0)
+    if side <= 4 * _MARKED:
+        lines = [[(x, up[0]), (x, up[-1])] for x in across] + [[(across[0], y), (across[-1], y)] for y in up]
+        ax.add_collection(LineCollection(lines, colors="#8a8a8a", linewidths=min(0.7, 12 / side), zorder=1))
+    ax.set(xlim=(across[0], across[-1]), ylim=(up[0], up[-1]))
+    xs, ys = (across[1:] + across[:-1]) / 2, (up[1:] + up[:-1]) / 2
+    if found.cycle:
+        rows, columns = _index(found.cycle + found.cycle[:1])
+        ax.plot(xs[columns], ys[rows], color=INK, lw=1.6, zorder=4, label="cycle", **corner)
+    if found.weights and side <= _MARKED:
+        size = min(10, 130 / side + 2)
+        for x, value in zip(xs, found.weights.columns):
+            write(
+                ax, (x, 1.01), number_text(value), size, va="bottom", weight="bold", transform=ax.get_xaxis_transform()
+            )
+        for y, value in zip(ys, found.weights.rows):
+            write(ax, (1.02, y), number_text(value), size, ha="left", weight="bold", transform=ax.get_yaxis_transform())
