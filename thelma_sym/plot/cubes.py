@@ -67,10 +67,13 @@ def cube(f: FunctionLike, proof: Any = None, *, ax: Axes | None = None) -> Axes:
     places = view(corners)
     ax.set(xlim=(places[:, 0].min() - 0.4, places[:, 0].max() + 0.4), aspect="equal")
     columns = 3 if len(entries) == 3 and sum(len(text) for text, _ in entries) < 32 else 2
-    room = (0.35 if n == 3 else 0.45) + 0.14 * -(-len(entries) // columns)
-    ax.set_ylim(places[:, 1].min() - room, places[:, 1].max() + (0.2 if n == 3 else 0.28))
+    floor = places[:, 1].min() - (0.33 if n == 3 else 0.43)
+    ax.set_ylim(
+        floor - 0.15 * max(min(n, 2), -(-len(entries) // columns)), places[:, 1].max() + (0.2 if n == 3 else 0.28)
+    )
     ax.set_axis_off()
-    canvas.legend(ax, entries, loc="lower center", borderaxespad=0, ncols=columns, columnspacing=1)
+    anchor = {"bbox_to_anchor": (0.5, floor), "bbox_transform": ax.get_yaxis_transform(), "borderaxespad": 0}
+    canvas.legend(ax, entries, loc="upper center", ncols=columns, columnspacing=1, **anchor)
     return ax
 
 

@@ -71,7 +71,9 @@ def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> Ruler:
         # The division is exact, as the values may lie beyond floating point, or closer than it tells apart.
         where = {x: end * (0.05 + 0.9 * float(Fraction(x - low) / length) if length else 0.5) for x in numbers}
         edges = [0, *(where[cut] for cut in axis.exact), end]
-        if not (is_to_scale := bool(np.diff(edges).min() > 1 / _TICKS)):
+        bounds = {low, *axis.exact, numbers[-1]}
+        is_to_scale = np.diff(edges).min() > 1 / _TICKS and len({round(where[x], 3) for x in bounds}) == len(bounds)
+        if not is_to_scale:
             where, edges = _evened(axis, numbers, end)
         marked = axis.exact or (numbers[0], numbers[-1])
         ticks = [(where[x], short_text(decimal_text(x), 12).replace("-", "−")) for x in marked]
