@@ -18,6 +18,7 @@ from thelma_sym.synthesis.problem import Problem
 from thelma_sym.synthesis.search import Search
 
 _BEFORE_EXHAUSTING = 40_000  # work; the search mostly ends sooner, and with a proof that is easier to read
+_QUICK_INPUTS = 16  # up to which it pays to see first whether a normal form meets the bound
 _CANDIDATES = 64  # points among which conflicts are sought without a table
 _MAX_SEED = 1 << 26  # elements times points, for the search to start from a known network
 
@@ -78,8 +79,13 @@ class Attempt:
 
     def _searched(self, problem: Problem) -> Iterator[None]:
         search = self._search = Search(problem)
+        with problem.budget.allowing(self._first_work):
+            search.spread()
+        yield
+        if problem.trades and self.f.arity <= _QUICK_INPUTS:
+            self._offer(constructions.normal_form(self.f, self.output, min(self._most, self.bound)))
         yield from search.start(self._first_work)
-        if search.size == inf and self.bound <= constructions.most_elements(self.f):
+        if search.size == inf:
             self._offer(constructions.normal_form(self.f, self.output, min(self._most, _MAX_SEED // problem.size)))
         if self._elements and len(self._elements) * len(problem.points) <= _MAX_SEED:
             sign = 2 * self.value - 1

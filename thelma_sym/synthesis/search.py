@@ -35,10 +35,9 @@ class Search:
         return inf if self.covering.best is None else len(self.covering.best)
 
     def start(self, work: float) -> Iterator[None]:
-        """Find a first bound, and a first cover unless the rate of progress shows that the work will not do."""
+        """Find a first cover, unless the rate of progress shows that the work will not do."""
         budget = self.problem.budget
         with budget.allowing(work):
-            self._spread()
             start = budget.spent
             while self.covering.best is None and not self.covering.is_hopeless:
                 yield
@@ -69,7 +68,7 @@ class Search:
         can_train = problem.largest == 1 and problem.size in _TRAINED and (is_few if problem.trades else not is_many)
         return {
             self.covering.step: 8,
-            self._spread: 1 if problem.trades else 0,
+            self.spread: 1 if problem.trades else 0,
             self._decide: 8 if is_few else 0 if is_many else 1,
             self._train: 4 if can_train else 0,
         }
@@ -91,7 +90,8 @@ class Search:
                 parts = (tables.values_at(part, exhaustive.MAX_INPUTS, rows).nonzero()[0] for part in cover)
                 self.covering.offer(Piece(problem).joined(part).halfspace() for part in parts)
 
-    def _spread(self) -> None:
+    def spread(self) -> None:
+        """Look for more points that clash in pairs."""
         self.bounding.spread(self.covering.weights)
 
     def _train(self) -> None:
