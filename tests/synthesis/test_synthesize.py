@@ -241,3 +241,9 @@ def test_threads_get_the_same_answer():
 def test_bad_arguments_are_named(arguments):
     with pytest.raises(ts.InputError, match=next(iter(arguments))):
         ts.synthesize("0110", **arguments)
+
+
+def test_a_sparse_table_is_never_too_irregular_for_a_normal_form():
+    f = ts.BooleanFunction.from_minterms(random.Random(7).sample(range(1 << 18), 2000), 18)
+    assert len(constructions.normal_form(f, "or", 2000)) <= 2000
+    assert constructions.normal_form(f, "and", 2000) is None

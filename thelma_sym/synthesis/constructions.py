@@ -41,7 +41,9 @@ def most_elements(f: Function) -> int:
 
 def normal_form(f: Function, output: str, most: int) -> list[ThresholdElement] | None:
     """An element for each term of a compact normal form, if there are at most so many and f is not too irregular."""
-    if isinstance(f, PartialFunction):
+    if f.count(DECISIVE[output]) <= most:
+        is_irregular = False
+    elif isinstance(f, PartialFunction):
         is_irregular = has_table(f) and len(set(_blocks(f))) > _MAX_BLOCKS
     elif isinstance(f.form, Table):
         is_irregular = len(set(_blocks(f))) > _MAX_BLOCKS

@@ -18,7 +18,7 @@ from thelma_sym.synthesis.problem import Problem
 from thelma_sym.synthesis.search import Search
 
 _BEFORE_EXHAUSTING = 40_000  # work; the search mostly ends sooner, and with a proof that is easier to read
-_QUICK_INPUTS = 16  # up to which it pays to see first whether a normal form meets the bound
+_QUICK_INPUTS = range(7, 17)  # at which it pays to see first whether a normal form meets the bound
 _CANDIDATES = 64  # points among which conflicts are sought without a table
 _MAX_SEED = 1 << 26  # elements times points, for the search to start from a known network
 
@@ -82,7 +82,7 @@ class Attempt:
         with problem.budget.allowing(self._first_work):
             search.spread()
         yield
-        if problem.trades and self.f.arity <= _QUICK_INPUTS:
+        if problem.trades and self.f.arity in _QUICK_INPUTS:
             self._offer(constructions.normal_form(self.f, self.output, min(self._most, self.bound)))
         yield from search.start(self._first_work)
         if search.size == inf:
