@@ -1,3 +1,4 @@
+import json
 import pickle
 import random
 from decimal import Decimal
@@ -151,6 +152,14 @@ def test_bad_input(rows, labels, options, message):
 def test_huge_numbers_are_refused(cell):
     with pytest.raises(LimitExceeded, match="row 1, column 'x1'"):
         binarize([[1], [cell]], [0, 1])
+
+
+@pytest.mark.parametrize(
+    "fields", [{"cuts": ["1e999999999"]}, {"cuts": [f"{i + 1}e-1990" for i in range(80_000)]}, {"name": "a" * 10**5}]
+)
+def test_documents_that_would_swell_are_refused(fields):
+    with pytest.raises(LimitExceeded):
+        from_json(json.dumps(json.loads(to_json(Axis("a", [1]))) | fields))
 
 
 @pytest.mark.parametrize("value", [binarize(ROWS, LABELS), binarize([["1/3"], [1]], [0.0, 1.5]), Axis("a_b%", ["1/3"])])

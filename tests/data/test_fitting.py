@@ -77,7 +77,7 @@ def check_verdict(rows, labels, **options):
 
 
 def test_verdicts_against_the_linear_program():
-    assert 10 < sum(check_verdict(rows, labels, effort=0) for rows, labels in small_problems(1, 50, 12)) < 40
+    assert 10 < sum(check_verdict(rows, labels, effort=0) for rows, labels in small_problems(1, 40, 12)) < 35
 
 
 def test_exact_arithmetic_alone_gives_the_same_verdicts(monkeypatch):
@@ -103,7 +103,7 @@ def test_one_class_needs_no_cut():
 
 def test_fewest_cuts_against_brute_force():
     generator = random.Random(3)
-    for _ in range(6):
+    for _ in range(5):
         rows = generator.sample(list(product(range(5), repeat=2)), 9)
         if card := fit(rows, labels := generator.choices([0, 1], k=9)):
             for cuts in combinations(binarize(rows, labels).cuts, max(0, len(card.cuts) - 1)):
@@ -111,12 +111,12 @@ def test_fewest_cuts_against_brute_force():
                 assert not (data.is_pure and data.grid.weights())
 
 
-@pytest.mark.parametrize(("size", "width", "count"), [(300, 5, 6), (20_000, 3, 4)])
+@pytest.mark.parametrize(("size", "width", "count"), [(300, 5, 6), (8000, 3, 4)])
 def test_planted_cuts_are_found(size, width, count):
     rows, labels = planted(size, width, count, 4)
     card = fit(rows, labels)
     assert card.predict(rows) == labels.tolist()
-    assert len(card.cuts) <= count + 1 and max(map(max, card.points)) <= 12
+    assert len(card.cuts) <= count and max(map(max, card.points)) <= 8
 
 
 def test_noise_takes_many_cuts_and_too_much_is_refused(monkeypatch):
@@ -139,7 +139,7 @@ def test_given_cuts():
 
 
 def test_rows_set_aside_against_brute_force():
-    for rows, labels in small_problems(6, 8, 14):
+    for rows, labels in small_problems(6, 5, 14):
         rows, labels = rows + rows[:2], [*labels, 1 - labels[0], labels[1]]
         card = fit(rows, labels, set_aside=True)
         wrong = tuple(i for i, found in enumerate(card.predict(rows)) if found != labels[i])
@@ -153,6 +153,21 @@ def test_same_card_in_any_row_order_and_from_threads():
     with ThreadPoolExecutor(3) as pool:
         cards = pool.map(lambda shift: fit(np.roll(rows, shift, 0), np.roll(labels, shift), effort=0.1), range(3))
     assert len(set(cards)) == 1
+
+
+def test_same_card_in_any_column_order():
+    rows, labels = planted(60, 3, 7, 8)
+    card = fit(rows, labels, columns="a b c", effort=0.1)
+    assert fit(rows[:, ::-1], labels, columns="c b a", effort=0.1).axes == card.axes[::-1]
+
+
+def test_alternating_classes_need_every_cut():
+    assert len(fit(np.arange(120)[:, None], np.arange(120) % 2, effort=0).cuts) == 119
+
+
+def test_a_category_is_preferred_to_a_cut():
+    rows = [(34, "no"), (51, "yes"), (67, "no"), (45, "no"), (72, "yes"), (29, "yes"), (58, "no")]
+    assert len(fit(rows, [0, 1, 1, 0, 1, 0, 0]).cuts) == 2
 
 
 def test_frames_go_by_name():

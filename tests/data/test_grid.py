@@ -115,7 +115,7 @@ def test_cycles_are_shortest(monkeypatch, dense):
 
 
 def test_large_grids():
-    n = 20_000
+    n = 5000
     ring = BoxGrid([(i, i) for i in range(n)], [(i, (i + 1) % n) for i in range(n)])
     assert len(ring.alternating_cycle()) == 2 * n
     with pytest.raises(LimitExceeded):

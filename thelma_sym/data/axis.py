@@ -14,8 +14,10 @@ from thelma_sym.core.names import Variable, name_of
 from thelma_sym.data import cells
 from thelma_sym.data.cells import Cell, decimal_text
 from thelma_sym.data.table import Column, checked_columns
-from thelma_sym.errors import InputError, brief
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import Exact, Number, outward
+
+MAX_NAME = 1000  # characters; each level repeats the name of its column
 
 
 class Cut(NamedTuple):
@@ -47,6 +49,8 @@ class Axis(Displayed):
         self, name: Variable, cuts: Iterable[Number] = (), categories: Iterable[Any] = (), missing: bool = False
     ) -> None:
         self._name, self._missing = name_of(name), bool(missing)
+        if len(self._name) > MAX_NAME:
+            raise LimitExceeded(f"the name of a column has at most {MAX_NAME:,} characters, unlike {brief(self._name)}")
         for what, values in (("cuts", cuts), ("categories", categories)):
             if isinstance(values, str) or not isinstance(values, Iterable):
                 raise InputError(f"the {what} of {brief(self._name)} must be a list, not {brief(values)}")

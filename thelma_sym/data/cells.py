@@ -103,7 +103,8 @@ def between(low: Exact, high: Exact) -> Exact:
 
 def decimal_text(value: Exact) -> str:
     """A number as a decimal if it is one, and else as a fraction."""
-    places = value.denominator.bit_length()
+    twos = (value.denominator & -value.denominator).bit_length() - 1
+    places = max(twos, (value.denominator >> twos).bit_length() // 2)  # no fewer than the factors 5
     digits, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
     if rest or not digits:
         return written(value)

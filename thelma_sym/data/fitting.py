@@ -1,7 +1,7 @@
 """From rows and labels to a scorecard, or to the rows that forbid one.
 
-Floating point proposes the cuts. :func:`realize` then gives exact integer points for them, or an exact forbidden
-structure, which either asks for one more cut or shows that none would help.
+Floating point proposes the cuts and the rows to set aside. The points and the forbidden structures are exact, and the
+rows that a card lists as set aside are those that it gets wrong when it is applied.
 """
 
 from __future__ import annotations
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym.core import Obstruction, PartialFunction, ThresholdElement
 from thelma_sym.data import balance
 from thelma_sym.data.axis import Axis
 from thelma_sym.data.cells import between, bounded
@@ -21,10 +20,10 @@ from thelma_sym.data.forbidden import ForbiddenStructure, WeightedRow
 from thelma_sym.data.layout import Layout, grouped
 from thelma_sym.data.scorecard import Scorecard
 from thelma_sym.data.search import Search
+from thelma_sym.data.settling import settled
 from thelma_sym.data.table import Table, as_labels, as_table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.numbers import Exact, Number, natural
-from thelma_sym.realization import realize
 
 _HOPEFUL = 48  # terms that are tried before asking whether any number would do
 
@@ -81,6 +80,10 @@ class _Problem:
         for j, axis in enumerate(self.given or ()):
             if not axis.categories:
                 self.ranks[j] = np.where(self.ranks[j] < 0, -1, axis.located(self.columns[j]))
+        # The search takes the columns in an order that their contents give, so that the user's order does not matter.
+        counts = [np.bincount(2 * (ranks + 1) + self.is_positive).tolist() for ranks in self.ranks]
+        self.order = sorted(range(len(counts)), key=counts.__getitem__)
+        self.ranks = self.ranks[self.order]
         self.first, self.box = grouped(self.ranks + 1)
 
     def solve(self, kept: np.ndarray, effort: float, seed: int) -> Scorecard | dict[int, int]:
@@ -99,6 +102,7 @@ class _Problem:
             structure = balance.minimal_structure(layout.levels, layout.is_positive)
             is_grown = structure is None and search.grow()
         if is_grown:
+            search.widen()
             search.prune(effort)
             search.improve(effort, seed)
         answer = structure or settled(layout, search.terms, is_pruned=is_grown)
@@ -109,7 +113,8 @@ class _Problem:
     def _levels(self, kept: np.ndarray) -> tuple[list[Any], np.ndarray, list[int], list[int]]:
         """The ranks round each candidate cut of the kept rows, and the levels that those cuts make."""
         gaps, levels, sizes, ordered = [], np.empty_like(self.ranks), [], []
-        for j, (column, ranks) in enumerate(zip(self.columns, self.ranks)):
+        for j, ranks in enumerate(self.ranks):
+            column = self.columns[self.order[j]]
             gaps.append(class_changes(ranks[kept], self.is_positive[kept]) if column.is_numeric else None)
             if (gap := gaps[-1]) is None:
                 levels[j], count = ranks, len(column.values)
@@ -132,16 +137,16 @@ class _Problem:
 
     def _card(self, layout: Layout, gaps: Any, terms: list[int], weights: Sequence[int], threshold: int) -> Scorecard:
         axes, points, every = [], [], layout.points(terms, weights, object)
-        for j, (name, column) in enumerate(zip(self.table.names, self.columns)):
-            own = every[layout.starts[j] : layout.starts[j + 1]]
+        for j, (name, column, place) in enumerate(zip(self.table.names, self.columns, np.argsort(self.order))):
+            own, gap = every[layout.starts[place] : layout.starts[place + 1]], gaps[place]
             threshold, own = threshold - own.min(), own - own.min()
             if not own.any():
                 axes.append(Axis(name))
                 points.append([0])
             elif column.is_numeric:
-                count = len(gaps[j][0]) + 1
+                count = len(gap[0]) + 1
                 steps = np.flatnonzero(own[1:count] != own[: count - 1]).tolist()
-                axes.append(axis_of(name, column, [self._cut(j, gaps[j][0][i], gaps[j][1][i]) for i in steps]))
+                axes.append(axis_of(name, column, [self._cut(j, gap[0][i], gap[1][i]) for i in steps]))
                 points.append([own[0], *own[1:][steps], *own[count:]])
             else:
                 axes.append(axis_of(name, column))
@@ -174,38 +179,3 @@ class _Problem:
             else:
                 axes.append(Axis(name, [between(*pair) for pair in pairwise(seen)], (), None in cells))
         return ForbiddenStructure(*sides, self.given or axes, self.classes)
-
-
-def settled(layout: Layout, terms: list[int], is_pruned: bool) -> tuple[list[int], ThresholdElement] | dict[int, int]:
-    """In exact arithmetic: these terms, with more if need be, and their weights; or a structure that no term breaks."""
-    while True:
-        matrix, answer = _realized(layout, terms)
-        if isinstance(answer, ThresholdElement):
-            break
-        times, is_pruned = {}, False
-        imbalance = np.zeros(layout.size + 1, object)
-        for side, sign in ((answer.true_points, 1), (answer.false_points, -1)):
-            for point, count in side.items():
-                box = int(((matrix == point).all(axis=1) & (layout.is_positive == (sign > 0))).argmax())
-                times[box] = count
-                imbalance[layout.levels[:, box] + 1] += sign * count
-        sums = imbalance.cumsum()
-        if not (imbalance := abs(sums[layout.end] - sums[:-1])).any():
-            return times
-        terms = sorted([*terms, int(imbalance.argmax())])
-    for term in () if is_pruned else terms:
-        fewer = [other for other in terms if other != term]
-        if isinstance(trial := _realized(layout, fewer)[1], ThresholdElement):
-            terms, answer = fewer, trial
-    return terms, answer
-
-
-def _realized(layout: Layout, terms: list[int]) -> tuple[np.ndarray, ThresholdElement | Obstruction]:
-    matrix = np.empty((len(layout.is_positive), len(terms)), np.uint8)
-    for i, term in enumerate(terms):
-        matrix[:, i] = layout.holds([term], layout.levels)[0]
-    box = grouped(matrix.T)[1]
-    if len(both := np.intersect1d(box[layout.is_positive], box[~layout.is_positive])):
-        point = tuple(matrix[(box == both[0]).argmax()].tolist())
-        return matrix, Obstruction([point], [point])
-    return matrix, realize(PartialFunction.from_points(matrix[layout.is_positive], matrix[~layout.is_positive]))

@@ -111,6 +111,23 @@ class Margins:
         weights = trial.weights[kept] + np.linalg.solve(curvature[:, kept], curvature[:, gone] @ trial.weights[gone])
         return self.trial([term for term, stays in zip(trial.terms, kept[1:].tolist()) if stays], weights / 2, rival)
 
+    def shifted(self, trial: Trial) -> Trial:
+        """The trial after each cut in turn has moved to where it does best with the weight that it has."""
+        layout, margins, terms = self.layout, trial.margins, list(trial.terms)
+        for i in np.flatnonzero(layout.is_interval[terms]).tolist():
+            j, weight = layout.column[terms[i]], trial.weights[i + 1]
+            start, end = int(layout.starts[j]), int(layout.end[terms[i]])
+            off = margins - weight * trial.signed[i + 1]
+            on = off + weight * self._sign
+            short_on, short_off = np.maximum(1 - on, 0), np.maximum(1 - off, 0)
+            change = short_on * short_on * short_on - short_off * short_off * short_off
+            totals = np.bincount(self._levels[j] - start, change, end - start)[: end - start].cumsum()
+            best = start + 1 + int(totals[:-1].astype(np.float32).argmax())
+            self.work += _OVERHEAD // 2 + 10 * len(margins) + 4 * len(totals)
+            if totals[best - start - 1] > totals[terms[i] - start - 1] + 0.003 * trial.loss and best not in terms:
+                terms[i], margins = best, np.where(layout.holds([best], self._levels)[0], on, off)
+        return trial if terms == trial.terms else self.trial(terms, trial.weights)
+
     def least_needed(self, trial: Trial) -> list[int]:
         """The places of the terms, from the one that would be missed least."""
         self.work += len(trial.weights) ** 3 // 8 + _OVERHEAD

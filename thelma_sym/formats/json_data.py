@@ -10,7 +10,11 @@ from thelma_sym.data.forbidden import WeightedRow
 from thelma_sym.data.table import checked_classes
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields
-from thelma_sym.kernel.numbers import exact, written
+from thelma_sym.kernel.numbers import Exact, written
+
+
+def _numbers(fields: Fields, key: str) -> list[Exact]:
+    return [fields.allowance.number(text, f"{fields.path}.{key}: each") for text in fields.items(key, str, int)]
 
 
 def _write_axis(axis: Axis) -> dict[str, Any]:
@@ -20,7 +24,7 @@ def _write_axis(axis: Axis) -> dict[str, Any]:
 
 def _read_axis(fields: Fields) -> Axis:
     categories = fields.items("categories", str) if "categories" in fields else []
-    cuts = fields.items("cuts", str, int) if "cuts" in fields or not categories else []
+    cuts = _numbers(fields, "cuts") if "cuts" in fields or not categories else []
     return Axis(fields.get("name", str), cuts, categories, fields.get("missing", bool))
 
 
@@ -48,11 +52,14 @@ def _write_cell(cell: Cell) -> str | None:
     return None if cell is None else cell_text(cell)
 
 
-def _read_values(fields: Fields, count: int) -> list[Any]:
-    values = fields.get("values", list)
+def _read_values(fields: Fields, axes: list[Axis]) -> list[Any]:
+    values, count = fields.get("values", list), len(axes)
     if len(values) != count or not all(value is None or type(value) in (str, int) for value in values):
         raise InputError(f"{fields.path}.values must have a string or null for each of the {count} axes")
-    return values
+    return [
+        value if value is None or axis.categories else fields.allowance.number(value, f"{fields.path}.values: each")
+        for axis, value in zip(axes, values)
+    ]
 
 
 def _write_scorecard(card: Scorecard) -> dict[str, Any]:
@@ -62,8 +69,8 @@ def _write_scorecard(card: Scorecard) -> dict[str, Any]:
 
 
 def _read_scorecard(fields: Fields) -> Scorecard:
-    points = [axis.items("points", str, int) for axis in fields.children("axes")]
-    threshold, set_aside = fields.get("threshold", str, int), fields.items("set_aside", int)
+    points = [_numbers(axis, "points") for axis in fields.children("axes")]
+    threshold, set_aside = fields.number("threshold"), fields.items("set_aside", int)
     return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside)
 
 
@@ -79,8 +86,8 @@ def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
 
 def _read_structure(fields: Fields) -> ForbiddenStructure:
     def read(row: Fields) -> tuple[Any, ...]:
-        times, line = exact(row.get("times", str, int), "times"), row.get("line", int) if "line" in row else None
-        return row.get("position", int), times, _read_values(row, len(axes)), line
+        times, line = row.number("times"), row.get("line", int) if "line" in row else None
+        return row.get("position", int), times, _read_values(row, axes), line
 
     axes = _read_axes(fields)
     positive, negative = (list(map(read, fields.children(side))) for side in ("positive", "negative"))
@@ -94,7 +101,7 @@ def _write_binarization(data: Binarization) -> dict[str, Any]:
 
 def _read_binarization(fields: Fields) -> Binarization:
     axes, classes, rows = _read_axes(fields), _read_classes(fields), fields.children("rows")
-    values, labels = [_read_values(row, len(axes)) for row in rows], [classes[r.get("is_positive", bool)] for r in rows]
+    values, labels = [_read_values(row, axes) for row in rows], [classes[r.get("is_positive", bool)] for r in rows]
     data = binarize(values, labels, axes, positive=classes[1], columns=[axis.name for axis in axes])
     if data.axes != tuple(axes):
         raise InputError(f"{fields.path}.axes must list the categories and missing values of its rows, in order")
