@@ -47,6 +47,7 @@ def test_a_wide_function_shows_its_ends_and_any_chosen_row():
     shown = lines(TruthTable(WIDE))
     assert len(shown) == 33 and len(shown[0]) == 19
     assert all(line[-1] == line[-3] for line in shown[1:])
+    assert len(lines(TruthTable(WIDE, rows=[]))) == 1
     assert lines(TruthTable(WIDE, rows=[2**99 + 1]))[1][1:3] == ["1", "0"]
 
 

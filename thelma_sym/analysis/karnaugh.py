@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping
 from itertools import product
 from typing import Any
 
-from thelma_sym.analysis.truth_table import cell_style, mark
+import numpy as np
+
+from thelma_sym.analysis.truth_table import cell_style, marks
 from thelma_sym.core import display, inputs, printing
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
@@ -15,7 +17,7 @@ from thelma_sym.core.names import Variable
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.formula import Formula, variable
-from thelma_sym.kernel.tables import Point, point_of
+from thelma_sym.kernel.tables import Point, point_of, row_of
 
 MAX_FREE = 8
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -52,26 +54,23 @@ class KarnaughMap(Displayed):
         free = [i for i, name in enumerate(self._f.names) if name not in values][-MAX_FREE:]
         point = [values.get(name, 0) for name in self._f.names]
         held = [pair for i, pair in enumerate(zip(self._f.names, point)) if i not in free]
-        table = []
-        for bits in product((0, 1), repeat=len(free)):
-            for i, bit in zip(free, bits):
-                point[i] = bit
-            table.append(self._f(point))
-        return PartialFunction.from_table(table, [self._f.names[i] for i in free]), held
+        matrix = np.tile(np.array(point, np.uint8), (1 << len(free), 1))
+        matrix[:, free] = list(product((0, 1), repeat=len(free)))
+        return PartialFunction.from_table(marks(self._f, matrix), [self._f.names[i] for i in free]), held
 
     def _parts(
         self, name: Callable[[str], str], gap: str, formula: Callable[[Formula], str]
     ) -> tuple[list[list[str]], list[list[str]], list[tuple[str, str]]]:
         """The variables of the rows and of the columns; the codes and the cells; and the notes, each with its head."""
         face, held = self._face()
-        half = face.arity // 2
+        half, table = face.arity // 2, face.table
         products = face.products(1) if self._groups else []
         lines = [["", *map(_digits, _gray(face.arity - half))]]
         for row in _gray(half):
             lines.append([_digits(row)])
             for point in (row + column for column in _gray(face.arity - half)):
                 letters = [x for x, group in zip(_LETTERS, products) if all(point[i] == bit for i, bit in group)]
-                lines[-1].append(f"{mark(face(point))} {''.join(letters)}".rstrip())
+                lines[-1].append(f"{table[row_of(point)]} {''.join(letters)}".rstrip())
         leaves = list(map(variable, face.names))
         notes = [(x, formula(printing.cover_formula([group], leaves))) for x, group in zip(_LETTERS, products)]
         if len(products) > len(_LETTERS):

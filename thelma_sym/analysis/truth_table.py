@@ -6,13 +6,17 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from thelma_sym.core import display, inputs
 from thelma_sym.core import names as naming
-from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import MAX_SHOWN, Displayed, short_number, shortened
+from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.kernel.evaluation import Columns
 from thelma_sym.kernel.numbers import written
-from thelma_sym.kernel.tables import point_of
+from thelma_sym.kernel.tables import from_array, point_of
 
 MAX_CHOSEN = 4096
 _WHOLE = 64  # rows in a notebook
@@ -62,18 +66,17 @@ class TruthTable(Displayed):
         columns, outputs = shortened(range(n), -1, _COLUMNS), shortened(range(len(self._outputs)), -1, _COLUMNS)
         header = [name("row"), *(name(self._names[i]) if i >= 0 else across for i in columns)]
         lines = [header + [name(self._outputs[k][0]) if k >= 0 else across for k in outputs]]
-        for row in rows:
+        matrix = np.array([point_of(max(row, 0), n) for row in rows], np.uint8).reshape(len(rows), n)
+        place = {variable: i for i, variable in enumerate(self._names)}
+        functions = {k: self._outputs[k][1] for k in outputs if k >= 0}
+        values = {k: marks(g, matrix[:, [place[x] for x in g.names]]) for k, g in functions.items()}
+        for index, (row, point) in enumerate(zip(rows, matrix)):
             if row < 0:
                 lines.append([down] * len(lines[0]))
                 continue
-            point = point_of(row, n)
             line = [short_number(row, 12).replace("…", across), *(str(point[i]) if i >= 0 else across for i in columns)]
-            lines.append(line + [self._value(k, point) if k >= 0 else across for k in outputs])
+            lines.append(line + [values[k][index] if k >= 0 else across for k in outputs])
         return lines, len(header)
-
-    def _value(self, k: int, point: tuple[int, ...]) -> str:
-        g = self._outputs[k][1]
-        return mark(g(point if g.names == self._names else dict(zip(self._names, point))))
 
     def _key(self) -> tuple[Any, ...]:
         return self._outputs, self._rows
@@ -111,9 +114,12 @@ class TruthTable(Displayed):
         return display.latex_table(header, body, align, MAX_CHOSEN)
 
 
-def mark(value: int | None) -> str:
-    """How a table writes a value."""
-    return "x" if value is None else str(value)
+def marks(f: Function, matrix: np.ndarray) -> str:
+    """The value at each point of a matrix: 0, 1, or x for undefined. A formula is evaluated once for all of them."""
+    if isinstance(f, BooleanFunction) and not f.is_tabular:
+        bits = Columns(len(matrix), dict(zip(f.names, map(from_array, matrix.T)))).evaluate(f.formula)
+        return "".join(str(bits >> i & 1) for i in range(len(matrix)))
+    return "".join("x" if value is None else str(value) for value in map(f, matrix.tolist()))
 
 
 def cell_style(cell: str, has_rule: bool) -> str:

@@ -92,15 +92,16 @@ class Binarization(Displayed):
         """The rows. A value is an int, a sympy Rational, a category, or None where it is missing."""
         return self.converted(shown)
 
-    def converted(self, convert: Any) -> tuple[tuple[Any, ...], ...]:
-        """The rows, with a function applied to each exact cell.
+    def converted(self, convert: Any, step: int = 1) -> tuple[tuple[Any, ...], ...]:
+        """The rows, or one in every ``step``, with a function applied to each exact cell.
 
         :meta private:
         """
         lines = []
         for column in self._columns:
-            values = [convert(column.value(rank)) for rank in (*range(len(column.values)), -1)]
-            lines.append(map(values.__getitem__, column.ranks.tolist()))
+            ranks = column.ranks[::step].tolist()
+            values = {rank: convert(column.value(rank)) for rank in set(ranks)}
+            lines.append(map(values.__getitem__, ranks))
         return tuple(zip(*lines))
 
     @property

@@ -32,7 +32,7 @@ class Ruler(NamedTuple):
 
 def of(data: Binarization) -> tuple[Ruler, Ruler]:
     """The rulers of the two columns."""
-    columns = list(zip(*data.converted(lambda cell: cell)[:: _step(data)]))
+    columns = list(zip(*data.converted(lambda cell: cell, _step(data))))
     return _ruler(data.axes[0], columns[0]), _ruler(data.axes[1], columns[1])
 
 
