@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -125,12 +125,18 @@ class ForbiddenStructure(Obstruction):
     @property
     def holds_for_all_cuts(self) -> bool:
         """Whether the rows balance value by value, so that other cuts would not help."""
+        return self._balances(lambda axis, value: value)
+
+    def _is_balanced(self) -> bool:
+        return self._balances(Axis.level)
+
+    def _balances(self, slice_of: Callable[[Axis, Any], Any]) -> bool:
         weights: Counter[Any] = Counter()
         for side, sign in zip(self._sides, (1, -1)):
             for row in side:
-                for entry in enumerate(row.values):
+                for entry in enumerate(map(slice_of, self._axes, row.values)):
                     weights[entry] += sign * row.times
-        return self._is_balanced() and not any(weights.values())
+        return bool(weights) and not any(weights.values())
 
     def verify(self, rows: Any = None, labels: Any = None) -> bool:
         """Whether the rows balance and, given the data, stand in it at their positions and with their classes.

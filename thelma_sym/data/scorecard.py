@@ -28,7 +28,7 @@ from thelma_sym.data.cells import bounded
 from thelma_sym.data.cutting import encoded, located
 from thelma_sym.data.table import as_table, checked_classes, labelled
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import exact, integer_type, natural, written
+from thelma_sym.kernel.numbers import Number, exact, integer_type, natural, written
 
 _HEADER = ("column", "condition", "points")
 
@@ -55,8 +55,8 @@ class Scorecard(Displayed):
     def __init__(
         self,
         axes: Iterable[Axis],
-        points: Iterable[Iterable[int]],
-        threshold: int,
+        points: Iterable[Iterable[Number]],
+        threshold: Number,
         classes: tuple[Any, Any] = (False, True),
         set_aside: Iterable[int] = (),
     ) -> None:
