@@ -13,7 +13,11 @@ extensions = ["myst_parser", "sphinx.ext.autodoc"]
 exclude_patterns = ["_build"]
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-autodoc_default_options = {"members": True, "imported-members": True, "inherited-members": "tuple,BaseException,Sequence"}
+autodoc_default_options = {
+    "members": True,
+    "imported-members": True,
+    "inherited-members": "tuple,BaseException,Sequence",
+}
 autodoc_member_order = "bysource"
 add_module_names = False
 python_use_unqualified_type_names = True

@@ -12,12 +12,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.highs import exact_refutation
+from thelma_sym.kernel.highs import Model, exact_refutation
 from thelma_sym.realization.trades import two_trade
 
 MAX_LEVELS = 4000  # that hold both classes
 _NEIGHBOURS = 400  # boxes a side among which a structure of four is sought
-_WORK_A_CALL = 3 * 10**7  # HiGHS holds back Ctrl-C, so it runs in slices
 _WORK = 2 * 10**8  # for setting fewer rows aside, at an effort of 1
 
 
@@ -130,40 +129,23 @@ class _Dual:
     """A warm HiGHS model that maximizes the total weight. It is sparse: a box has one entry for each column."""
 
     def __init__(self, levels: np.ndarray, is_positive: np.ndarray, is_normalized: bool = False) -> None:
-        import highspy
-
-        self._model = model = highspy.Highs()
-        self._is_unfinished = highspy.HighsModelStatus.kIterationLimit
         seen, places = np.unique(levels, return_inverse=True)
-        (width, count), size = levels.shape, len(seen)
-        places, entries = places.reshape(levels.shape), np.tile(np.where(is_positive, 1.0, -1.0), (width, 1))
+        count, size, order = len(is_positive), len(seen), np.argsort(places, axis=None, kind="stable")
+        self._model = Model(-np.ones(count), np.inf if is_normalized else 1)
+        self._model.add_entries(size, (places.ravel()[order], order % count, 2 * is_positive[order % count] - 1), 0, 0)
         if is_normalized:
-            places, entries = np.vstack((places, np.full(count, size))), np.vstack((entries, np.ones(count)))
+            self._model.add_rows(np.ones((1, count)), 0, count)
         self._step = count + places.size // 8 + size * size // 16 + 500  # the work of one iteration
-        options = {"output_flag": False, "presolve": "off", "solver": "simplex"}
-        for option, value in {**options, "simplex_iteration_limit": max(20, _WORK_A_CALL // self._step)}.items():
-            model.setOptionValue(option, value)
-        nothing, tops = np.zeros(0, np.int32), np.append(np.zeros(size), [count] * is_normalized)
-        model.addRows(len(tops), np.zeros(len(tops)), tops, 0, nothing, nothing, np.zeros(0))
-        self._bounds, self.work = np.full(count, np.inf if is_normalized else 1.0), 0
-        starts = np.arange(count, dtype=np.int32) * len(places)
-        matrix = places.size, starts, places.T.ravel().astype(np.int32), entries.T.ravel()
-        model.addCols(count, -np.ones(count), np.zeros(count), self._bounds, *matrix)
+        self.work = 0
 
     def solve(self, bounds: np.ndarray | None = None) -> np.ndarray:
         """The weights of the boxes, each at most its bound."""
-        model = self._model
         if bounds is not None:
-            changed = np.flatnonzero(bounds != self._bounds).astype(np.int32)
-            model.changeColsBounds(len(changed), changed, np.zeros(len(changed)), bounds[changed])
-            self._bounds = bounds
-        for _ in range(1000):
-            model.run()
-            self.work += (model.getInfo().simplex_iteration_count + 40) * self._step
-            if model.getModelStatus() != self._is_unfinished:
-                return np.array(model.getSolution().col_value)
-        raise LimitExceeded("the linear program for these rows is too hard; give coarser cuts")
+            self._model.set_upper(bounds)
+        self._model.solve()
+        self.work += (self._model.iterations + 40) * self._step
+        return self._model.values
 
     def shortfalls(self) -> np.ndarray:
         """How far each box falls short of a margin of 1 under the best points. Above 1 it is on the wrong side."""
-        return -np.array(self._model.getSolution().col_dual)
+        return -self._model.reduced_costs

@@ -1,56 +1,115 @@
-"""Floating-point proposals from HiGHS, for the programs of :mod:`simplex`. Nothing here decides anything."""
+"""Floating-point proposals from HiGHS, and the exact test of a proposed contradiction. HiGHS decides nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import gcd
+from typing import TypeAlias
 
 import numpy as np
 
 from thelma_sym.kernel.simplex import Combination
 
+#: The lines of a sparse matrix's entries, ascending, their places in the lines, and the entries.
+Entries: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 _SCALE = 1 << 24
 _TRUSTED = 1e9  # beside larger values a margin of 1 is lost in HiGHS's tolerances
 _WORK_A_CALL = 2 * 10**8  # HiGHS holds back Ctrl-C, so it runs in slices of about this many multiplications
-_MAX_ITERATIONS = 1000  # for each unknown, in one solve
+_MAX_ITERATIONS = 1000  # for each row or unknown, whichever are fewer, in one solve
 
 
-class Proposer:
-    """A warm HiGHS model of: minimize ``c.x`` over ``x >= 0`` and the rows added so far."""
+class Model:
+    """A warm HiGHS model of: minimize ``c.x`` over ``0 <= x <= upper`` and the rows added so far."""
 
-    def __init__(self, cost: Sequence[int]) -> None:
+    def __init__(self, cost: Sequence[float] | np.ndarray, upper: float | np.ndarray = np.inf) -> None:
         import highspy
 
         self._status = highspy.HighsModelStatus
         self._model = model = highspy.Highs()
         for option, value in (("output_flag", False), ("presolve", "off"), ("solver", "simplex")):
             model.setOptionValue(option, value)
-        self._width = d = len(cost)
-        model.addVars(d, np.zeros(d), np.full(d, np.inf))
+        d = len(cost)
+        self._upper = np.full(d, upper, float)
+        model.addVars(d, np.zeros(d), self._upper)
         model.changeColsCost(d, np.arange(d, dtype=np.int32), np.array(cost, float))
+        #: The iterations of the last solve.
+        self.iterations = 0
+
+    def add_rows(self, matrix: np.ndarray, low: float | np.ndarray, high: float | np.ndarray) -> None:
+        """Require ``low <= matrix.x <= high``."""
+        lines, places = matrix.nonzero()
+        self.add_entries(len(matrix), (lines, places, matrix[lines, places]), low, high)
+
+    def add_entries(self, count: int, matrix: Entries, low: float | np.ndarray, high: float | np.ndarray) -> None:
+        """The same for so many rows of a sparse matrix."""
+        lines, places, entries = matrix
+        starts = np.searchsorted(lines, np.arange(count)).astype(np.int32)
+        sides = np.full(count, low, float), np.full(count, high, float)
+        self._model.addRows(count, *sides, len(lines), starts, places.astype(np.int32), entries.astype(float))
+
+    def set_upper(self, upper: np.ndarray) -> None:
+        """Change the upper bounds of the unknowns."""
+        changed = np.flatnonzero(upper != self._upper).astype(np.int32)
+        self._upper[changed] = upper[changed]
+        self._model.changeColsBounds(len(changed), changed, np.zeros(len(changed)), self._upper[changed])
+
+    def solve(self) -> bool:
+        """Whether HiGHS claims an optimum."""
+        model, self.iterations = self._model, 0
+        height, width = model.getNumRow(), len(self._upper)
+        step = max(20, _WORK_A_CALL // (model.getNumNz() + min(height, width) ** 2 + 10**4))
+        model.setOptionValue("simplex_iteration_limit", step)
+        for _ in range(1 + _MAX_ITERATIONS * min(height, width) // step):
+            model.run()
+            self.iterations += model.getInfo().simplex_iteration_count
+            if model.getModelStatus() != self._status.kIterationLimit:
+                break
+        return model.getModelStatus() == self._status.kOptimal
+
+    @property
+    def values(self) -> np.ndarray:
+        """The unknowns."""
+        return np.array(self._model.getSolution().col_value)
+
+    @property
+    def reduced_costs(self) -> np.ndarray:
+        """The dual values of the unknowns' bounds."""
+        return np.array(self._model.getSolution().col_dual)
+
+    @property
+    def prices(self) -> np.ndarray:
+        """The dual values of the rows."""
+        return np.array(self._model.getSolution().row_dual)
+
+
+class Proposer(Model):
+    """A model whose rows and solutions have the layout of :mod:`simplex`."""
+
+    def __init__(self, cost: Sequence[int]) -> None:
+        super().__init__(cost)
         #: The proposed optimum: numerators, followed by their denominator.
-        self.point = [0] * d + [1]
+        self.point = [0] * len(cost) + [1]
+        #: Whether that point is for all the rows so far.
+        self.is_solved = True
 
     def add(self, rows: np.ndarray) -> bool:
         """Add rows and solve again. Whether there is a new proposal."""
-        model, matrix = self._model, rows[:, :-1]
-        lines, places = matrix.nonzero()
-        starts = np.searchsorted(lines, np.arange(len(rows))).astype(np.int32)
-        bounds, entries = -rows[:, -1].astype(float), matrix[lines, places].astype(float)
-        model.addRows(
-            len(rows), bounds, np.full(len(rows), np.inf), len(lines), starts, places.astype(np.int32), entries
-        )
-        iterations = max(50, _WORK_A_CALL // (model.getNumNz() + 10**4))
-        model.setOptionValue("simplex_iteration_limit", iterations)
-        for _ in range(1 + _MAX_ITERATIONS * self._width // iterations):
-            model.run()
-            if model.getModelStatus() != self._status.kIterationLimit:
-                break
-        values = np.array(model.getSolution().col_value)
-        if model.getModelStatus() != self._status.kOptimal or not (abs(values) < _TRUSTED).all():
-            return False
-        self.point = as_point(values)
-        return True
+        self.add_rows(rows[:, :-1], -rows[:, -1], np.inf)
+        self.is_solved = self.solve() and bool((abs(values := self.values) < _TRUSTED).all())
+        if self.is_solved:
+            self.point = as_point(values)
+        return self.is_solved
+
+    def refine(self, rows: np.ndarray, wrong: Callable[[list[int]], np.ndarray]) -> np.ndarray:
+        """Add the rows, and then those that the proposals get wrong until none is new. Returns them all."""
+        more, seen = rows, {row.tobytes() for row in rows}
+        while len(more) and self.add(more):
+            more = wrong(self.point)
+            more = more[[row.tobytes() not in seen for row in more]]
+            seen.update(row.tobytes() for row in more)
+            rows = np.concatenate((rows, more))
+        return rows
 
     def suspects(self) -> np.ndarray:
         """The positions of the rows that seem to contradict each other; none if HiGHS has no such belief."""

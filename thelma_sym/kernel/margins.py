@@ -20,13 +20,10 @@ def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | N
     signed[:, :n] = points
     signed[:, :n] -= signed[:, :n].mean(axis=0)
     signed *= np.where(values, 1.0, -1.0)[:, None]
-    weights, margins, scales, penalty = np.zeros(n + 1), np.zeros(count), np.ones(n + 1), count / 16
-    loss = float(count)
+    weights, scales, targets, penalty = np.zeros(n + 1), np.ones(n + 1), np.ones(count), count / 16
+    margins, loss = np.zeros(count), float(count)
     for step in range(1, _MOST_STEPS + 1):
-        direction = _ridge(signed[margins < 1] * scales, penalty) * scales - weights
-        gains = signed @ direction
-        length = _best_length(1 - margins, gains, weights / scales, direction / scales, penalty)
-        weights, margins = weights + length * direction, margins + length * gains
+        weights, margins = newton_step(signed, targets, weights, margins, penalty, scales)
         if (least := margins.min()) > 0.5 and step >= _LEAST_STEPS:
             return weights[:n] / (2 * least)
         loss, earlier = np.square(np.minimum(margins - 1, 0)).sum(), loss
@@ -37,12 +34,28 @@ def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | N
     return None
 
 
-def _ridge(rows: np.ndarray, penalty: float) -> np.ndarray:
-    """The x that minimizes ``|rows.x - 1|^2 + penalty |x|^2``, by the smaller of two equivalent systems."""
+def newton_step(
+    rows: np.ndarray,
+    targets: np.ndarray,
+    x: np.ndarray,
+    sums: np.ndarray,
+    penalty: float,
+    scales: np.ndarray | float = 1,
+) -> tuple[np.ndarray, np.ndarray]:
+    """A better x, and its ``sums = rows.x``, for ``|max(0, targets - sums)|^2 + penalty |x / scales|^2``."""
+    is_short = sums < targets
+    direction = _ridge(rows[is_short] * scales, targets[is_short], penalty) * scales - x
+    gains = rows @ direction
+    length = _best_length(targets - sums, gains, x / scales, direction / scales, penalty)
+    return x + length * direction, sums + length * gains
+
+
+def _ridge(rows: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+    """The x that minimizes ``|rows.x - targets|^2 + penalty |x|^2``, by the smaller of two equivalent systems."""
     is_tall = len(rows) > rows.shape[1]
     gram = rows.T @ rows if is_tall else rows @ rows.T
     gram.flat[:: len(gram) + 1] += penalty
-    return np.linalg.solve(gram, rows.sum(axis=0)) if is_tall else np.linalg.solve(gram, np.ones(len(rows))) @ rows
+    return np.linalg.solve(gram, targets @ rows) if is_tall else np.linalg.solve(gram, targets) @ rows
 
 
 def _best_length(needs: np.ndarray, gains: np.ndarray, start: np.ndarray, stride: np.ndarray, penalty: float) -> float:

@@ -2,7 +2,7 @@
 
 Solve the rows seen so far, ask the program which rows the solution violates, and repeat. Small programs go straight to
 the exact simplex method. On large ones HiGHS goes first, and what it proposes counts only once exact arithmetic has
-confirmed it; otherwise the exact method goes on from the rows that HiGHS found binding.
+confirmed it; otherwise the exact method goes on from the rows that HiGHS was given.
 """
 
 from __future__ import annotations
@@ -27,9 +27,13 @@ def solve(program: Program) -> ThresholdElement | Obstruction:
         return element
     rows = program.first_rows()
     if len(program.cost) > EXACT_UNKNOWNS:
-        answer, rows = _proposed(program, rows)
-        if answer is not None:
-            return answer
+        proposer = highs.Proposer(program.cost)
+        # Half the margin is enough to round from.
+        rows = proposer.refine(rows, lambda point: program.wrong([*point[:-1], point[-1] // 2]))
+        if proposer.is_solved and (element := rounded(program, proposer.point)):
+            return element
+        if refutation := highs.exact_refutation(rows[proposer.suspects()], proposer.basic()):
+            return program.obstruction(refutation)
     simplex = Simplex(program.cost)
     settle(program, simplex, rows)
     if simplex.refutation:
@@ -70,19 +74,3 @@ def rounded(program: Program, point: Sequence[int]) -> ThresholdElement | None:
         if eighths > 8 * whole and [weight * whole // denominator for weight in weights] == tried:
             break
     return None
-
-
-def _proposed(program: Program, rows: np.ndarray) -> tuple[ThresholdElement | Obstruction | None, np.ndarray]:
-    """What HiGHS proposes, if exact arithmetic confirms it, and the rows from which to go on if it does not."""
-    proposer, more = highs.Proposer(program.cost), rows
-    seen = {row.tobytes() for row in rows}
-    while proposer.add(more):
-        *numerators, denominator = proposer.point
-        more = program.wrong([*numerators, denominator // 2])  # half the margin is enough to round from
-        more = more[[row.tobytes() not in seen for row in more]]
-        if not len(more):
-            return rounded(program, proposer.point), rows
-        seen.update(row.tobytes() for row in more)
-        rows = np.concatenate((rows, more))
-    refutation = highs.exact_refutation(rows[proposer.suspects()], proposer.basic())
-    return None if refutation is None else program.obstruction(refutation), rows

@@ -14,6 +14,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from thelma_sym.kernel import points, tables
+from thelma_sym.kernel.highs import Model
 
 MAX_INPUTS = 6
 _LARGEST_WEIGHT = 9  # that a threshold function of 6 inputs needs (Muroga, Toda and Kondo, 1962)
@@ -81,36 +82,20 @@ def largest_sets(needed: int, barred: int) -> np.ndarray:
 
 def _relaxed(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Integer prices of the rows, and how much of each set a fractional cover takes. The matrix has a line a set."""
-    import highspy
-
-    model = highspy.Highs()
-    for option, value in (("output_flag", False), ("presolve", "off"), ("solver", "simplex")):
-        model.setOptionValue(option, value)
     used = matrix.any(axis=0)
-    model.addVars(64, np.zeros(64), used.astype(float))
-    model.changeColsCost(64, np.arange(64, dtype=np.int32), np.full(64, -1.0))
+    model = Model(np.full(64, -1), np.where(used, 1, 0))
     chosen, more = np.zeros(0, int), np.unique(matrix.argmax(axis=0))
     while len(more):
-        lines, places = matrix[more].nonzero()
-        starts = np.searchsorted(lines, np.arange(len(more))).astype(np.int32)
-        model.addRows(
-            len(more),
-            np.full(len(more), -np.inf),
-            np.ones(len(more)),
-            len(lines),
-            starts,
-            places.astype(np.int32),
-            np.ones(len(lines)),
-        )
-        model.run()
-        solution, chosen = model.getSolution(), np.concatenate((chosen, more))
-        prices = (np.clip(solution.col_value, 0, 1) * _SCALE).astype(np.int64) * used
+        model.add_rows(matrix[more], -np.inf, 1)
+        model.solve()
+        chosen = np.concatenate((chosen, more))
+        prices = (np.nan_to_num(model.values).clip(0, 1) * _SCALE).astype(np.int64) * used
         loads = matrix @ prices
         loads[chosen] = 0
         more = np.argsort(-loads, kind="stable")[:100]
         more = more[loads[more] > _SCALE + 1000]
     shares = np.zeros(len(matrix))
-    shares[chosen] = np.abs(solution.row_dual)
+    shares[chosen] = np.abs(model.prices)
     return prices, shares
 
 

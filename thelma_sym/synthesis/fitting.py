@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from thelma_sym.kernel.margins import newton_step
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
 _ROUNDS, _STEPS = 100, 600
@@ -23,7 +24,9 @@ def fitted(problem: Problem, seed: int, urgency: np.ndarray) -> Halfspace:
     direction, margins = np.zeros(len(used) + 1), np.zeros(len(lines))
     for _ in range(_ROUNDS):
         before = prices @ np.maximum(0, 1 - margins) ** 2
-        direction = _newton_step(lines, prices, direction, problem)
+        roots, active = np.sqrt(prices), int(np.count_nonzero(prices[margins < 1]))
+        problem.budget.charge(200 + lines.size // 300 + len(direction) ** 2 * (active + len(direction)) // 15_000)
+        direction, _ = newton_step(lines * roots[:, None], roots, direction, margins * roots, 1 / _STIFFNESS)
         margins = lines @ direction
         missed = int(np.count_nonzero(prices[margins < 0.5]))
         if not missed:
@@ -70,15 +73,3 @@ def _lines(problem: Problem) -> tuple[list[int], np.ndarray]:
     lines[:, :-1] = 2 * problem.points[:, used] - 1
     lines[problem.size :] *= -1
     return used, lines
-
-
-def _newton_step(lines: np.ndarray, prices: np.ndarray, direction: np.ndarray, problem: Problem) -> np.ndarray:
-    margins = lines @ direction
-    active = (margins < 1) & (prices > 0)
-    weighted, width = lines[active] * prices[active, None], len(direction)
-    problem.budget.charge(200 + lines.size // 300 + width * width * (len(weighted) + width) // 15_000)
-    target = np.linalg.solve(weighted.T @ lines[active] + np.eye(width) / _STIFFNESS, weighted.sum(axis=0))
-    lengths = 0.6 ** np.arange(12)[:, None]
-    misses = np.maximum(0, 1 - margins - lengths * (lines @ target - margins))
-    trials = direction + lengths * (target - direction)
-    return trials[(misses**2 @ prices + (trials**2).sum(axis=1) / _STIFFNESS).argmin()]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def optimum(program: Program, cost: Sequence[int], rows: np.ndarray) -> tuple[Si
     simplex = Simplex(cost)
     if len(cost) > EXACT_UNKNOWNS:
         proposer = highs.Proposer(cost)
-        rows = _refined(proposer, rows, program.wrong)
+        rows = proposer.refine(rows, program.wrong)
         simplex.satisfy(rows[proposer.tight()])
     return simplex, rows if simplex.refutation else settle(program, simplex, rows, int(abs(rows).max()))
 
@@ -39,20 +39,9 @@ def proposed_verdict(program: Program, rows: np.ndarray) -> tuple[list[int], Com
         is_done = program.is_explicit or 4 * loosening > denominator
         return np.insert(rows[:0] if is_done else program.wrong([*numerators, denominator // 2]), d, 1, axis=1)
 
-    used = _refined(proposer, np.insert(rows, d, 1, axis=1), wrong)
+    used = proposer.refine(np.insert(rows, d, 1, axis=1), wrong)
     *numerators, loosening, denominator = proposer.point
     if 4 * loosening <= denominator:
         return [*numerators, denominator], None
     basic = proposer.basic()
     return [0] * d + [1], highs.exact_refutation(np.delete(used[proposer.tight()], d, axis=1), basic[basic < d])
-
-
-def _refined(proposer: highs.Proposer, rows: np.ndarray, wrong: Callable[[list[int]], np.ndarray]) -> np.ndarray:
-    """Give HiGHS the rows, and then those that its proposals get wrong until none is new. Returns them all."""
-    more, seen = rows, {row.tobytes() for row in rows}
-    while len(more) and proposer.add(more):
-        more = wrong(proposer.point)
-        more = more[[row.tobytes() not in seen for row in more]]
-        seen.update(row.tobytes() for row in more)
-        rows = np.concatenate((rows, more))
-    return rows
