@@ -1,8 +1,7 @@
-"""A floating-point proposal of weights that separate listed points. Nothing here decides anything.
+"""Floating-point proposals of weights that separate points. Nothing here decides anything.
 
 Newton's method minimizes the squared shortfalls from a margin of 1, plus a penalty on the weights (Keerthi and DeCoste,
-2005). A step is one dense least-squares solve, and a dozen steps do what takes a simplex method hundreds of pivots. The
-penalty fades from step to step, and falls hardest on weights that are small already, which drives them to 0.
+2005). A step is one dense least-squares solve, and a dozen steps do what takes a simplex method hundreds of pivots.
 """
 
 from __future__ import annotations
@@ -11,10 +10,14 @@ import numpy as np
 
 _LEAST_STEPS = 8  # a separation found sooner still has weights to lose
 _MOST_STEPS = 24
+_MOST_UNPENALIZED = 200
 
 
 def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | None:
-    """Weights that seem to leave a gap of 1 between the true and the false points, if this method finds any."""
+    """Weights that seem to leave a gap of 1 between the true and the false points, if this method finds any.
+
+    The penalty fades from step to step, and falls hardest on weights that are small already, which drives them to 0.
+    """
     count, n = points.shape
     signed = np.ones((count, n + 1))
     signed[:, :n] = points
@@ -31,6 +34,19 @@ def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | N
             return None  # many shortfalls stay, and the penalty is not the cause
         scales[:n] = np.sqrt(abs(weights[:n]) / (abs(weights[:n]).max() + 1e-300) + 1e-3)
         penalty /= 3
+    return None
+
+
+def improved(rows: np.ndarray, x: np.ndarray) -> np.ndarray | None:
+    """A vector at which every row is at least 1/2, sought from x with no regard to its size; or None."""
+    loss, damping = np.inf, 1e-9 * len(rows)
+    for _ in range(_MOST_UNPENALIZED):
+        if (needs := 1 - rows @ x).max() <= 0.5:
+            return x
+        loss, earlier = np.square(np.maximum(needs, 0)).sum(), loss
+        if not loss < earlier - 1e-6:
+            break
+        x = x + newton_step(rows, needs, 0 * x, 0 * needs, damping)[0]
     return None
 
 

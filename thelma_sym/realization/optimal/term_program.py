@@ -16,10 +16,10 @@ from thelma_sym.core.names import default_names
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import points
+from thelma_sym.kernel.margins import improved
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.optimal import products
-from thelma_sym.realization.optimal.hinge import improved
 from thelma_sym.realization.optimal.linear import proposed_verdict
 from thelma_sym.realization.optimal.products import Sample
 from thelma_sym.realization.program import Program, worst
