@@ -1,3 +1,4 @@
+import math
 import pickle
 import random
 from collections import Counter
@@ -90,6 +91,16 @@ def test_a_structure_without_a_cross():
     rows = [(i, (i + shift) % 5) for shift in (0, 1) for i in range(5)]
     assert not check_verdict(rows, labels := [1] * 5 + [0] * 5)
     assert fit(rows, labels).size == 5
+
+
+def test_a_structure_with_large_multiplicities():
+    generator = np.random.default_rng(9)
+    rows, labels = generator.integers(10, size=(400, 10)), generator.integers(2, size=400)
+    levels = rows.T + 10 * np.arange(10)[:, None]
+    times = balance.minimal_structure(levels, labels == 1)
+    assert max(times.values()) > 2**53 and math.gcd(*times.values()) == 1
+    for level in range(100):
+        assert sum(count * (2 * int(labels[i]) - 1) for i, count in times.items() if level in levels[:, i]) == 0
 
 
 def test_equal_rows_of_two_classes():

@@ -8,14 +8,16 @@ set aside (Chinneck's heuristic for a largest feasible subsystem).
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
+from math import isqrt
 
 import numpy as np
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.highs import Model, exact_refutation
+from thelma_sym.kernel.highs import Model
 from thelma_sym.realization.trades import two_trade
 
-MAX_LEVELS = 4000  # that hold both classes
+MAX_LEVELS = 2000  # that hold both classes
 _NEIGHBOURS = 400  # boxes a side among which a structure of four is sought
 _WORK = 2 * 10**8  # for setting fewer rows aside, at an effort of 1
 
@@ -47,9 +49,36 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, 
     if len(support) > 4 and (cross := _cross(levels, is_positive, support[0])) is not None:
         return dict.fromkeys(boxes[cross].tolist(), 1)
     signed = _indicators(levels[:, support]) * np.where(is_positive[support], 1, -1)[:, None]
-    rows = np.concatenate((signed, -signed, -1 - support[:, None]), axis=1)  # the last entry tells the box
-    refutation = exact_refutation(rows, np.arange(signed.shape[1]))
-    return None if refutation is None else {int(boxes[-1 - row[-1]]): times for row, times in refutation}
+    if not len(support) or (times := _null_vector(signed.T, len(levels))) is None:
+        return None
+    totals = np.zeros(levels.max() + 1, object)
+    for box, count in zip(support, times):
+        totals[levels[:, box]] += count if is_positive[box] else -count
+    return None if min(times) <= 0 or totals.any() else dict(zip(boxes[support].tolist(), times))
+
+
+def _null_vector(matrix: np.ndarray, entries: int) -> list[int] | None:
+    """A guess at the integer null vector of a matrix of nullity 1, with so many entries of 1 or -1 in each column.
+
+    Wan's refinement gains 16 bits a step, with an exact residue, until there are enough to tell each fraction. Unlike
+    exact elimination, it works in steps short enough for Ctrl-C.
+    """
+    rest, residue = matrix[:, 1:].astype(float), -matrix[:, 0].astype(float)  # whole numbers, far below 2**53
+    try:
+        inverse = np.linalg.inv(rest.T @ rest)
+    except np.linalg.LinAlgError:
+        return None
+    bound = isqrt(entries ** matrix.shape[1]) + 1  # Hadamard's, on any minor
+    digits, scale = np.zeros(rest.shape[1], object), 1
+    while scale < bound * bound << 32:
+        step = (inverse @ (residue @ rest) * 65536).round()
+        if not (abs(step) < 2**44).all():
+            return None
+        digits, scale, residue = digits * 65536 + step.astype(np.int64), scale << 16, 65536 * residue - rest @ step
+    first = 1
+    for numerator in digits:
+        first *= Fraction(numerator * first, scale).limit_denominator(max(1, bound // first)).denominator
+    return [first, *((2 * numerator * first + scale) // (2 * scale) for numerator in digits)]
 
 
 def outliers(levels: np.ndarray, is_positive: np.ndarray, counts: np.ndarray, effort: float, seed: int) -> np.ndarray:
