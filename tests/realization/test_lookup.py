@@ -33,21 +33,16 @@ def test_any_weight_can_be_that_of_the_constant_input():
 
 
 @pytest.mark.parametrize("n", [9, 14, 60])
-def test_unused_variables_do_not_stop_the_look_up(n):
+def test_unused_variables_do_not_change_the_weights(n):
     rng = random.Random(n)
     for used in range(9):
         weights, threshold = random_weights(rng, used)
         places = sorted(rng.sample(range(n), used))
         small = look_up(ts.ThresholdElement(weights, threshold).function)
         wide = ts.ThresholdElement([dict(zip(places, weights)).get(i, 0) for i in range(n)], threshold)
-        found = look_up(wide.function)
+        found = ts.realize(wide.function)
         assert found.weights == tuple(dict(zip(places, small.weights)).get(i, 0) for i in range(n))
         assert found.threshold == small.threshold
-
-
-def test_a_wide_function_with_few_parameters_is_not_mistaken():
-    assert look_up(ts.as_function("a & (b ^ c ^ d ^ e ^ f ^ g ^ h ^ i ^ j ^ k)")) is None
-    assert look_up(ts.ThresholdElement([1] * 11, 6).function) is None
 
 
 @pytest.mark.parametrize("n", [6, 7, 8])

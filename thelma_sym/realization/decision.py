@@ -1,4 +1,4 @@
-"""Deciding whether a function is threshold: by look-up if at most 8 variables matter, else by its program."""
+"""Deciding whether a function is threshold: by look-up up to 8 inputs, else by its program."""
 
 from __future__ import annotations
 

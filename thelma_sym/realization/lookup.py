@@ -1,4 +1,4 @@
-"""Weights by look-up, for functions in which at most 8 variables matter.
+"""Weights by look-up, for functions of at most 8 inputs.
 
 No other function has the Chow parameters of a threshold function (Chow, 1961). Negating or permuting variables, and
 exchanging one with the constant input, does the same to the parameters and to the weights. So the sorted absolute
@@ -68,19 +68,14 @@ def catalogue() -> Catalogue:
 
 
 def look_up(f: BooleanFunction, least: bool = False) -> ThresholdElement | None:
-    """An element for f, if f is threshold and at most 8 of its variables matter.
+    """An element for f, if f is threshold and has at most 8 inputs.
 
     With ``least``, only an element whose every weight is as small as integer weights for f can be.
     """
     names = f.names
     n = len(names)
     if n > MAX_INPUTS:
-        count = f.form.count()
-        if count % (1 << n - MAX_INPUTS):
-            return None
-        return with_parameters(
-            [*(4 * true - 2 * count for true in f.form.ones()[1]), 2 * count - (1 << n)], names, least
-        )
+        return None  # even if few variables matter: their program is quicker than loading the table
     bits, unit = f.bits, 512 >> n
     count = bits.bit_count() * unit >> 1
     digits = [(bits & literal).bit_count() * unit - count for literal in columns(n)]
@@ -88,12 +83,12 @@ def look_up(f: BooleanFunction, least: bool = False) -> ThresholdElement | None:
     return _with_digits(digits, names, least)
 
 
-def with_parameters(parameters: list[int], names: Names, least: bool = False) -> ThresholdElement | None:
+def with_parameters(parameters: list[int], names: Names) -> ThresholdElement | None:
     """The element in the table with these Chow parameters, none of which exceeds 2**n, if there is one."""
     n = len(names)
     if n + 1 - parameters.count(0) > WIDTH or 128 * gcd(*parameters) % (1 << n):
         return None
-    return _with_digits([128 * b >> n for b in parameters], names, least)
+    return _with_digits([128 * b >> n for b in parameters], names, False)
 
 
 def with_bias(weights: list[int], names: Names) -> ThresholdElement:
