@@ -16,7 +16,7 @@ myst_heading_anchors = 3
 autodoc_default_options = {
     "members": True,
     "imported-members": True,
-    "inherited-members": "tuple,BaseException,Sequence",
+    "inherited-members": "int,tuple,BaseException,Sequence",
 }
 autodoc_member_order = "bysource"
 add_module_names = False

@@ -45,3 +45,17 @@ def test_against_ones_own_function(command, tmp_path):
 def test_a_file_without_a_claim_is_bad_input(command, text):
     code, out, err = command("verify", "-", stdin=text)
     assert (code, out, err.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("prove", "text", "other"),
+    [
+        (ts.weight_bound, "a & (b | c)", "a & b & c"),
+        (ts.threshold_degree, "a ^ b ^ c", "a ^ b & c"),
+        (lambda f: ts.threshold_degree(f).obstruction, "a ^ b ^ c", "a ^ b & c"),
+    ],
+)
+def test_bounds_on_weights_and_degree(command, prove, text, other):
+    document = ts.to_json(prove(text))
+    assert [command("verify", "-", "--against", f, stdin=document)[0] for f in (text, other)] == [0, 1]
+    assert command("verify", "-", stdin=document)[0] == 2

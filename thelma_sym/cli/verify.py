@@ -57,7 +57,7 @@ def _verdict(label: str, claim: Any, f: Function | None) -> tuple[bool, tuple[st
     if findings and f is not None:
         return Certificate(f, claim).verify(), findings
     if type(claim) not in _FINDINGS:
-        from thelma_sym import ForbiddenStructure, Synthesis
+        from thelma_sym import DegreeObstruction, ForbiddenStructure, Synthesis, ThresholdDegree, WeightBound
 
         if isinstance(claim, ForbiddenStructure):  # it holds its own rows
             return claim.verify(), _ROWS
@@ -66,5 +66,13 @@ def _verdict(label: str, claim: Any, f: Function | None) -> tuple[bool, tuple[st
             findings = right, "the network or its lower bound is wrong"
             if f is not None:
                 return Certificate(f, claim.network).verify() and claim.verify(f), findings
+        if isinstance(claim, WeightBound):
+            findings = f"the least sum of |w| over the rationals is {claim.value}", "the bound is wrong"
+        elif isinstance(claim, ThresholdDegree):
+            findings = f"the threshold degree is {claim}", "the polynomial or its obstruction is wrong"
+        elif isinstance(claim, DegreeObstruction):
+            findings = f"the threshold degree exceeds {claim.degree}", "the obstruction proves nothing"
+        if findings and f is not None:
+            return claim.verify(f), findings
     cure = "give the function with --against" if findings else "realize --json writes both"
     raise InputError(f"{brief(label) if label else 'the file'} must hold a proof together with its function; {cure}")

@@ -96,9 +96,13 @@ def _codecs() -> Iterator[Codec]:
     yield Codec("certificate", Certificate, _write_certificate, _read_certificate)
     yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
-    from thelma_sym.formats import json_data, json_synthesis  # these layers load only for their own values
+    from thelma_sym.formats import (
+        json_data,
+        json_optimal,
+        json_synthesis,
+    )  # these layers load only for their own values
 
-    yield from (*json_synthesis.CODECS, *json_data.CODECS)
+    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS)
 
 
 def _write(value: Any) -> dict[str, Any]:

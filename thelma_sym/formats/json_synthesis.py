@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from thelma_sym.formats.json_fields import Codec, Fields
-from thelma_sym.formats.json_values import point_text, read_network, read_obstruction, write_network, write_obstruction
+from thelma_sym.formats.json_values import point_text, read_network, read_obstruction, write_network, write_sides
 from thelma_sym.synthesis import Conflicts, Synthesis
 
 
 def _write_conflicts(proof: Conflicts) -> dict[str, Any]:
     claim = {"variables": proof.names, "output": proof.output, "bound": proof.bound}
-    return claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_obstruction, proof.listed))}
+    return claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_sides, proof.listed))}
 
 
 def _read_conflicts(fields: Fields) -> Conflicts:

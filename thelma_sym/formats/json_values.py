@@ -13,7 +13,7 @@ from thelma_sym.core.names import checked_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields
 from thelma_sym.kernel import formula, tables
-from thelma_sym.kernel.numbers import written
+from thelma_sym.kernel.numbers import Exact, written
 from thelma_sym.kernel.tables import Point
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
@@ -102,55 +102,62 @@ def _points(fields: Fields, key: str, n: int) -> np.ndarray:
     return np.frombuffer("".join(texts).encode(), np.uint8).reshape(len(texts), n) & 1
 
 
-def _write_structure(element: ThresholdElement) -> dict[str, Any]:
+def write_structure(element: ThresholdElement) -> dict[str, Any]:
+    """The fields "weights" and "threshold"."""
     *weights, threshold = map(written, element.exact)
     return {"weights": weights, "threshold": threshold}
 
 
 def _write_element(element: ThresholdElement) -> dict[str, Any]:
-    return {"variables": element.names, **_write_structure(element)}
+    return {"variables": element.names, **write_structure(element)}
 
 
-def _read_element(fields: Fields, names: list[str] | None = None) -> ThresholdElement:
+def read_element(fields: Fields, names: list[str] | None = None) -> ThresholdElement:
+    """An element over these variables, or over those of its own field."""
     names = fields.items("variables", str) if names is None else names
     return ThresholdElement(*fields.structure(), names)
 
 
-def write_obstruction(obstruction: Obstruction) -> dict[str, Any]:
-    """The fields of an obstruction."""
+def write_sides(proof: Any) -> dict[str, Any]:
+    """The fields of an obstruction, or of another proof that has true and false points with multipliers."""
     true, false = (
         {point_text(point): written(times) for point, times in side.items()}
-        for side in (obstruction.true_points, obstruction.false_points)
+        for side in (proof.true_points, proof.false_points)
     )
-    return {"variables": obstruction.names, "true_points": true, "false_points": false}
+    return {"variables": proof.names, "true_points": true, "false_points": false}
 
 
-def read_obstruction(fields: Fields) -> Obstruction:
-    """The inverse of :func:`write_obstruction`."""
+def read_sides(fields: Fields) -> tuple[dict[str, Exact], dict[str, Exact]]:
+    """The true points and the false points, with their multipliers."""
     true, false = (
         {point: side.number(point) for point in side.data}
         for side in (fields.child("true_points"), fields.child("false_points"))
     )
-    return Obstruction(true, false, fields.items("variables", str))
+    return true, false
+
+
+def read_obstruction(fields: Fields) -> Obstruction:
+    """The inverse of :func:`write_sides` for an obstruction."""
+    return Obstruction(*read_sides(fields), fields.items("variables", str))
 
 
 def write_network(network: Network) -> dict[str, Any]:
     """The fields of a network."""
     output = network.output if isinstance(network.output, str) else _write_element(network.output)
-    return {"variables": network.names, "elements": list(map(_write_structure, network.elements)), "output": output}
+    return {"variables": network.names, "elements": list(map(write_structure, network.elements)), "output": output}
 
 
 def read_network(fields: Fields) -> Network:
     """The inverse of :func:`write_network`."""
     names, output = fields.items("variables", str), fields.get("output", str, dict)
-    elements = [_read_element(element, names) for element in fields.children("elements")]
-    return Network(elements, output if isinstance(output, str) else _read_element(fields.child("output")), names)
+    elements = [read_element(element, names) for element in fields.children("elements")]
+    return Network(elements, output if isinstance(output, str) else read_element(fields.child("output")), names)
 
 
 CODECS = [
     Codec("function", BooleanFunction, _write_function, _read_function),
     Codec("partial_function", PartialFunction, _write_partial, _read_partial),
-    Codec("element", ThresholdElement, _write_element, _read_element),
-    Codec("obstruction", Obstruction, write_obstruction, read_obstruction),
+    Codec("element", ThresholdElement, _write_element, read_element),
+    Codec("obstruction", Obstruction, write_sides, read_obstruction),
     Codec("network", Network, write_network, read_network),
 ]

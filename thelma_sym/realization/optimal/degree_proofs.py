@@ -168,9 +168,28 @@ class ThresholdDegree(int, Displayed):
         return self._obstruction
 
     @property
+    def names(self) -> Names:
+        """The names of the variables."""
+        return self._names
+
+    @property
     def variables(self) -> tuple[Any, ...]:
         """The variables, as sympy symbols."""
         return naming.symbols_of(self._names)
+
+    @property
+    def symmetric(self) -> tuple[tuple[Any, ...], ...]:
+        """The groups of variables that the polynomial treats alike."""
+        return tuple(map(naming.symbols_of, self._symmetric))
+
+    @property
+    def terms(self) -> dict[Names, int]:
+        """The polynomial up to symmetry: the coefficient of one monomial of each kind, as a tuple of names."""
+        groups = _partition(self._names, self._symmetric)
+        return {
+            tuple(self._names[groups[g][term[:place].count(g)]] for place, g in enumerate(term)): coefficient
+            for term, coefficient in self._terms.items()
+        }
 
     @property
     def polynomial(self) -> Any:
@@ -202,24 +221,17 @@ class ThresholdDegree(int, Displayed):
         values = sample.evaluate(self._terms)
         return bool(np.where(sample.values, values > 0, values < 0).all())
 
-    def _monomials(self) -> dict[Names, int]:
-        groups = _partition(self._names, self._symmetric)
-        return {
-            tuple(self._names[groups[g][term[:place].count(g)]] for place, g in enumerate(term)): coefficient
-            for term, coefficient in self._terms.items()
-        }
-
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise AttributeError("a ThresholdDegree is immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ThresholdDegree, (int(self), self._monomials(), self._obstruction, self._names, self._symmetric)
+        return ThresholdDegree, (int(self), self.terms, self._obstruction, self._names, self._symmetric)
 
     def __str__(self) -> str:
         return str(int(self))
 
     def __repr__(self) -> str:
-        terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self._monomials().items())
+        terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self.terms.items())
         below, symmetric = repr(self._obstruction), f", {self._symmetric!r}" * bool(self._symmetric)
         text = f"ThresholdDegree({self}, {{{terms}}}, {below}, {self._names!r}{symmetric})"
         if len(text) < MAX_REPR and not below.startswith("<"):
@@ -228,7 +240,7 @@ class ThresholdDegree(int, Displayed):
 
     def _latex(self, printer: Any = None) -> str:
         groups, labels = _partition(self._names, self._symmetric), []
-        for term, monomial in zip(self._terms, self._monomials()):
+        for term, monomial in zip(self._terms, self.terms):
             label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"
             is_alone = products.monomial_count(term, list(map(len, groups))) == 1
             labels.append(label if is_alone else rf"\sum_{{\mathrm{{sym}}}} {label}")

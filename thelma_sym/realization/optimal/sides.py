@@ -10,18 +10,19 @@ from typing import Any
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_number, latex_table, shortened, text_table
+from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_table, shortened, text_table
 from thelma_sym.core.function import Variables
+from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.numbers import Exact, Number, exact, outward, written
 from thelma_sym.kernel.tables import Point
 
 
-class Sides(Displayed):
+class Sides(Named):
     """Two mappings from points to multipliers, over named variables."""
 
-    __slots__ = ("_false", "_names", "_true")
+    __slots__ = ("_false", "_true")
 
     def __init__(
         self, true_points: Mapping[Any, Number], false_points: Mapping[Any, Number], variables: Variables
@@ -49,16 +50,6 @@ class Sides(Displayed):
     def false_points(self) -> Mapping[Point, Number]:
         """The false points in row order, each with its multiplier."""
         return MappingProxyType({point: outward(times) for point, times in self._false.items()})
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Any, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
 
     def _are_sides_of(self, f: Function) -> bool:
         places = places_in(f, self._names)
