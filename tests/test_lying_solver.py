@@ -5,7 +5,7 @@ import random
 import highspy
 import numpy as np
 import pytest
-from oracles import fires, is_proof, random_weights
+from oracles import fires, is_proof, random_weights, truth_vector
 from rules import hidden
 
 import thelma_sym as ts
@@ -69,6 +69,13 @@ def test_listed_points(lies, noise):
     f, values = sample(noise)
     answer = ts.realize(f)
     assert is_proof(answer, values) and bool(answer) == (not noise)
+
+
+@pytest.mark.parametrize("values", [0.0, 1.0, 1e6])
+def test_a_wrong_guess_for_a_table(monkeypatch, values):
+    monkeypatch.setattr("thelma_sym.kernel.tableau.proposed_optimum", lambda cost, *_: np.full(len(cost), values))
+    vector = truth_vector(*random_weights(random.Random(0), 10))
+    assert ts.realize(vector) and is_proof(ts.realize(vector), vector)
 
 
 def test_a_wide_function(lies):

@@ -1,8 +1,8 @@
 """The one loop that settles every separation program.
 
-Solve the rows seen so far, ask the program which rows the solution violates, and repeat. Small programs go straight to
-the exact simplex method. On large ones HiGHS goes first, and what it proposes counts only once exact arithmetic has
-confirmed it; otherwise the exact method goes on from the rows that HiGHS was given.
+Solve the rows seen so far, ask the program which rows the solution violates, and repeat. The program's own guess goes
+first and, on large programs, HiGHS next. What they propose counts only once exact arithmetic has confirmed it;
+otherwise the exact method goes on from the rows that HiGHS was given.
 """
 
 from __future__ import annotations

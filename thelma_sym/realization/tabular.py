@@ -15,7 +15,7 @@ import numpy as np
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import tables
+from thelma_sym.kernel import highs, tableau, tables
 from thelma_sym.kernel.forms import Table
 from thelma_sym.kernel.numbers import integer_type
 from thelma_sym.realization.ordered import OrderedProgram, Ranking, broken_link
@@ -63,6 +63,14 @@ class TableProgram(OrderedProgram):
             np.bitwise_count(literals[:, None] & [prefixes[end] for end in ranking.ends]), len(true)
         )
         self.is_explicit = len(self.matrix) <= _ALL_AT_ONCE
+
+    def guess(self) -> list[int] | None:
+        if not self.is_explicit:
+            return None
+        # Of two groups the stronger needs the larger weight, by at least the margin.
+        floor = [*map(bool, self.drops(self.ranking.strengths)), 0]
+        found = tableau.proposed_optimum(self.cost, self.matrix, floor)
+        return None if found is None else highs.as_point(found)
 
     def first_rows(self) -> np.ndarray:
         if self.is_explicit:
