@@ -5,7 +5,7 @@ import staircase_oracle as oracle
 from oracles import cube, random_weights, truth_vector
 
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import staircase_search, tables
+from thelma_sym.kernel import staircase_search, staircase_sizes, tables
 from thelma_sym.kernel.staircase_search import greedy_cover
 from thelma_sym.kernel.staircases import as_staircase
 
@@ -29,14 +29,16 @@ CASES = [(n, points, oracle.cover(points)) for n, points in kernels()]
     "settings",
     [
         {},
-        {"_ONE_AT_A_TIME": 0},
-        {"_ONE_AT_A_TIME": 0, "_LOOKUPS": 0},
-        {"_ONE_AT_A_TIME": 0, "_LOOKUPS": 32, "_SUBCUBE_INPUTS": 0},
+        {"_UNSIFTED": 0},
+        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0},
+        {"_UNSIFTED": 64, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 0},
+        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 8},
+        {"_ONE_AT_A_TIME": 0, "_LOOKUPS": 8, "_SUBCUBE_INPUTS": 0},
     ],
 )
 def test_every_way_to_search_gives_the_cover_of_the_definition(settings, monkeypatch):
     for name, value in settings.items():
-        monkeypatch.setattr(staircase_search, name, value)
+        monkeypatch.setattr(staircase_search if hasattr(staircase_search, name) else staircase_sizes, name, value)
     for n, points, expected in CASES:
         pieces = list(greedy_cover(tables.from_rows([tables.row_of(point) for point in points], n), n))
         assert [[tables.point_of(row, n) for row in piece.rows()] for piece in pieces] == expected

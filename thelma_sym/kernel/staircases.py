@@ -8,7 +8,10 @@ of the codes below 2**m, and for p = m, m + 1, ... a run of at most 2**m codes f
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
+
+from thelma_sym.kernel.tables import row_of
 
 
 class Staircase(NamedTuple):
@@ -21,17 +24,16 @@ class Staircase(NamedTuple):
 
     def counts(self) -> tuple[int, list[int]]:
         """The number of points, and for each variable the number of those in which it is 1."""
-        size, ones = (1 << self.block) + sum(self.runs), [0] * len(self.order)
-        for place in range(self.block):
-            ones[self.order[place]] = (1 << self.block - 1) + sum(_with_bit(run, place) for run in self.runs)
-        for i, run in zip(self.order[self.block :], self.runs):
-            ones[i] = run
-        return size, [size - count if value else count for count, value in zip(ones, self.anchor)]
+        size, away = _shape(self.block, tuple(self.runs))
+        ones = [size * value for value in self.anchor] if self.block else list(self.anchor)
+        for i, count in zip(self.order, away):
+            ones[i] = size - count if ones[i] else count
+        return size, ones
 
     def rows(self) -> list[int]:
         """The row numbers of the points, in the order of their codes."""
-        strides = [1 << (len(self.order) - 1 - i) for i in self.order]
-        block = [sum(stride for stride, i in zip(strides, self.order) if self.anchor[i])]
+        strides = [1 << (len(self.order) - 1 - i) for i in self.order[: self.block + len(self.runs)]]
+        block = [row_of(self.anchor)]
         for stride in strides[: self.block]:
             block += [row ^ stride for row in block]
         return block + [row ^ stride for stride, run in zip(strides[self.block :], self.runs) for row in block[:run]]
@@ -68,7 +70,9 @@ def as_staircase(size: int, ones: Sequence[int]) -> Staircase | None:
     variable's commoner value, and the counts then leave one shape. By Chow's theorem a set that has the counts of that
     shape is that shape, so no point is looked at.
     """
-    away = [min(count, size - count) for count in ones]
+    if size == 1:
+        return Staircase(ones, range(len(ones)), 0, ())
+    away = [count if 2 * count < size else size - count for count in ones]
     order = sorted(range(len(ones)), key=away.__getitem__, reverse=True)
     block = 0
     while away[order[block]] >> block:
@@ -78,6 +82,13 @@ def as_staircase(size: int, ones: Sequence[int]) -> Staircase | None:
         return None
     staircase = Staircase([int(2 * count > size) for count in ones], order, block, runs)
     return staircase if staircase.counts()[1] == list(ones) else None
+
+
+@lru_cache(1024)
+def _shape(block: int, runs: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
+    """The number of points; and for the places of the block and of the runs, how many differ from the anchor there."""
+    inner = ((1 << block - 1) + sum(_with_bit(run, place) for run in runs) for place in range(block))
+    return (1 << block) + sum(runs), (*inner, *runs)
 
 
 def _with_bit(length: int, place: int) -> int:
