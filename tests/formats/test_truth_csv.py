@@ -67,6 +67,44 @@ def test_which_columns_are_outputs():
 
 
 @pytest.mark.parametrize(
+    ("header", "rows", "outputs"),
+    [
+        ("odd a b", "000 101 110 011", "odd"),
+        ("odd p s", "011 110 101 000", "odd"),
+        ("f p s", "110 000 011 101", "f"),
+        ("f p s", "000 101 010 111", "f"),
+        ("a f b", "000 011 110 101", "f"),
+        ("sum carry p s", "0000 1001 1010 0111", "sum carry"),
+        ("g f c b a", "10000 10100 00010 10110 00001 01101 11011 01111", "g f"),
+        ("out door key", "000 111", "out"),
+        ("F(A,B) A B", "x00 101 010", "F(A,B)"),
+        ("x y z majority", "0000 0111 1101", "majority"),
+        ("x1 x2 x3 f", "0000 0110 1010 1101", "f"),
+        ("door key alarm", "0-0 100 111", "alarm"),
+        ("p s sum carry", "---- 0000 0110 1010 1101", "sum carry"),
+        ("w x y z up down", " ".join(f"{i:04b}{i % 3:02b}" for i in range(10)), "up down"),
+        ("alarm door key", "000 111 010", None),
+        ("both p s", "010 111 000 001", None),
+        ("a b c s", "0000 0101 1001 1110", None),
+        ("door f key", "000 111", None),
+    ],
+)
+def test_outputs_are_found_wherever_they_stand_or_else_asked_for(header, rows, outputs):
+    text = "".join(";".join(row) + "\n" for row in [header.split(), *rows.split()])
+    if outputs:
+        assert list(read(text).items()) == list(read(text, outputs.split()).items())
+    else:
+        with pytest.raises(ts.InputError, match=r"line 1: .* which columns are its outputs.*--outputs"):
+            read(text)
+
+
+@pytest.mark.parametrize("cell", ["ture", "tr", "truefalse", "fals", "1e", "false e"])
+def test_a_slip_among_words_is_refused(cell):
+    with pytest.raises(ts.InputError, match="line 4"):
+        read(f"a,f\nTRUE,FALSE\nFALSE,TRUE\nFALSE,{cell}\n")
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("", "no rows"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,10 +14,11 @@ import numpy as np
 from thelma_sym.core import PartialFunction
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.names import Names, Variable, checked_names, default_names
-from thelma_sym.errors import LimitExceeded, brief
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.cubes import DASH, Cubes
 from thelma_sym.formats.outputs import default_labels, functions_of, legal_names
 from thelma_sym.formats.text import File, Text, read, write
+from thelma_sym.formats.truth_columns import output_columns
 from thelma_sym.kernel import points
 from thelma_sym.kernel.delimited import MAX_CELLS, read_sheet, write_sheet
 from thelma_sym.kernel.numbers import natural
@@ -27,6 +28,9 @@ _PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name
 _CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
 _DIGIT = re.compile(r"[01](?:[.,]0++)?(?:e\+?0++)?")
 _REGULAR = re.compile(rb"[01x-](([,;\t]) ?)\1?[01x-](?:\1\1?[01x-])*+\n")
+_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
+_INITIALS = bytes.maketrans(b"tf", b"10")
+_BLOCK = 1 << 16
 _SHAPE = bytes.maketrans(b"1x-", b"000")
 _CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
 
@@ -34,8 +38,8 @@ _CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
 def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) -> dict[str, Function]:
     r"""The outputs of a CSV truth table by name. A point that has x or - as its value, or no row, is a don't-care.
 
-    ``outputs`` names the output columns, or counts them from the right. By default they are the columns after an empty
-    one; or else those after the first columns, two or more, that hold each of their points once; or else the last.
+    ``outputs`` names the output columns, or counts them from the right. It is needed unless an empty column
+    stands before them, or the values or the names show which they are.
 
     >>> from io import StringIO
     >>> read_truth_csv(StringIO("a,b,sum,carry \n 0,0,0,0 \n 0,1,1,0 \n 1,0,1,0 \n 1,1,0,1"))["carry"].sop()
@@ -58,7 +62,10 @@ def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) 
     names, labels = default_names(len(inputs)), default_labels(len(chosen))
     if table.header:
         names, labels = _names(text, table, inputs), _names(text, table, chosen)
-    return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fr")
+    try:
+        return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fr")
+    except InputError as clash:
+        raise clash if outputs is not None else InputError(f"{clash}, or {_CURE}") from None
 
 
 def write_truth_csv(functions: Any, file: File) -> None:
@@ -84,11 +91,10 @@ def write_truth_csv(functions: Any, file: File) -> None:
     cells = np.full((len(matrix), 2 * (n + m)), ord(","), np.uint8)
     cells[:, : 2 * n : 2], cells[:, 2 * n :: 2], cells[:, -1] = matrix + ord("0"), values, ord("\n")
     header = _header(names, tuple(outputs))
-    if n and _inputs_of(np.hstack((matrix, np.minimum(values - ord("0"), DASH)))) != n:
+    codes = np.hstack((matrix, np.minimum(values - ord("0"), DASH)))
+    if not n or output_columns(codes, header) != list(range(n, n + m)):
         cells = np.insert(cells, 2 * n, ord(","), axis=1)
         header.insert(n, "")
-    elif not n:
-        cells, header = np.insert(cells, 0, ord(","), axis=1), ["", *header]
     write(file, write_sheet([header]) + cells.tobytes().decode())
 
 
@@ -106,8 +112,8 @@ class _Table(NamedTuple):
 
 def _table(text: Text) -> _Table:
     # Where every line is laid out like the second, as in any large file, the others need not be cut into cells.
-    first, second, rest = (*text.content.split("\n", 2), "")[:3]
-    model, body = (_short(part.encode(errors="replace")) for part in (second + "\n", rest))
+    first, second = re.match(r"(.*)\n(.*)", text.content).groups()  # type: ignore[union-attr]
+    model, body = _short(second + "\n"), b"".join(map(_short, _blocks(text.content, len(first) + len(second) + 2)))
     layout, count = _REGULAR.fullmatch(model), len(body) // len(model)
     if layout and count and body.translate(_SHAPE) == model.translate(_SHAPE) * count:
         content, separator = f"{first}\n{second}\n", layout[2].decode()
@@ -128,9 +134,30 @@ def _table(text: Text) -> _Table:
     return _Table(header, sheet.lines[0], rows, codes, lines)
 
 
-def _short(rows: bytes) -> bytes:
-    rows = rows.lower()
-    return rows.replace(b"true", b"1").replace(b"false", b"0") if b"e" in rows else rows
+def _blocks(content: str, start: int) -> Iterator[str]:
+    """The text from ``start`` on, in whole lines that are few enough to stay in the processor's cache."""
+    while start < len(content):
+        end = content.find("\n", start + _BLOCK) + 1 or len(content)
+        yield content[start:end]
+        start = end
+
+
+def _short(lines: str) -> bytes:
+    """Lines in lower case, with true as 1 and false as 0 unless their letters also stand elsewhere."""
+    rows = lines.encode(errors="replace").lower()
+    if b"e" not in rows:
+        return rows
+    short = rows.translate(_INITIALS, b"aelrsu")
+    return short if len(rows) - len(short) == 3 * _count(rows, b"true") + 4 * _count(rows, b"false") else rows
+
+
+def _count(text: bytes, word: bytes) -> int:
+    """As ``text.count(word)``, which is several times slower when the word is frequent."""
+    codes = np.frombuffer(text + bytes(len(word)), np.uint8)
+    found = codes[: len(text)] == word[0]
+    for i in range(1, len(word)):
+        found &= codes[i : i + len(text)] == word[i]
+    return int(np.count_nonzero(found))
 
 
 def _key(cell: str) -> str:
@@ -166,7 +193,9 @@ def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple
     if outputs is None:
         gaps = [i for i in range(1, len(columns)) if columns[i] > columns[i - 1] + 1]
         is_constant = columns[0] > 0 and len(table.codes) == 1 and table.codes[0, 0] == _GAP
-        n = gaps[-1] if gaps else 0 if is_constant else _inputs_of(table.codes[:, columns])
+        if not gaps and not is_constant:
+            return _inferred(text, table, columns)
+        n = gaps[-1] if gaps else 0
     elif isinstance(outputs, Iterable):
         places = dict(zip(_names(text, table, columns), columns)) if table.header else {}
         wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
@@ -179,12 +208,15 @@ def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple
     return columns[:n], columns[n:]
 
 
-def _inputs_of(codes: np.ndarray) -> int:
-    """How many columns are inputs, when nothing but the values tells."""
-    count, width = codes.shape
-    n = count.bit_length() - 1
-    is_full = 2 <= n < width - 1 and count == 1 << n and codes[:, :n].max() <= 1
-    return n if is_full and np.bincount(points.to_rows(codes[:, :n])).max() == 1 else width - 1
+def _inferred(text: Text, table: _Table, columns: list[int]) -> tuple[list[int], list[int]]:
+    codes = table.codes[:, columns]
+    if len(codes) > 1 and (codes[0] == DASH).all():  # a rule under the header
+        codes = codes[1:]
+    found = output_columns(codes, [table.header[column] for column in columns if table.header])
+    if found is None:
+        raise text.error(table.top, f"the table does not show which columns are its outputs; {_CURE}")
+    chosen = set(found)
+    return [column for j, column in enumerate(columns) if j not in chosen], [columns[j] for j in found]
 
 
 def _require_cells(rows: int, columns: int) -> None:
