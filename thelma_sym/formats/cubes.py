@@ -7,9 +7,8 @@ the don't-cares (DASH), or it is SILENT. The type of a table says which of those
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, cached_property, reduce
+from functools import cached_property
 from itertools import islice
-from operator import or_
 from typing import Any
 
 import numpy as np
@@ -26,7 +25,7 @@ from thelma_sym.kernel.formula import Formula, variable
 DASH, SILENT = 2, 3
 MAX_OUTPUTS = 10_000
 MAX_WORK = 3 << 29  # for one file, in steps of about one row of a table; it bounds the memory too
-_PER_ROW = 8000  # the work of a row besides its points
+_PER_ROW = 8000  # more work that each row of the file allows
 _NO_ROWS = np.zeros(0, int)
 _SETS = (("f", 1), ("r", 0), ("d", DASH))
 
@@ -39,7 +38,6 @@ class Cubes:
         self.inputs, self.outputs = matrix[:, : self.n], matrix[:, self.n :]
         self.free = (self.inputs == DASH).sum(axis=1)
         self.sizes = np.exp2(np.minimum(self.free, 100))  # for estimates only
-        self.keeps_tables = self.n <= 16 and len(matrix) << self.n <= 1 << 29  # one for each row, for all outputs
 
     def functions(self, labels: Names, kind: str) -> dict[str, Function]:
         """The function of each output. One without don't-cares is total."""
@@ -76,26 +74,28 @@ class Cubes:
                     f"{tables.MAX_TABLE_INPUTS} inputs such an output must list its true and false points, with few "
                     "dashes; in a PLA, '.type f' makes the don't-cares false"
                 )
-        cubes = np.count_nonzero(self.free[rows])
-        marking = cubes * (100 + (1 << self.n >> 5)) if self.keeps_tables else cubes * _PER_ROW + size / 12
-        return 50_000 + 1.5 * (1 << self.n) + marking, lambda: self._from_tables(label, sets, kind)
+        words = self._words[rows]
+        marking = (20 + np.minimum(6 * words, 25_000 + 4 * words)).sum()
+        return 100_000 + 1.5 * (1 << self.n) + marking, lambda: self._from_tables(label, sets, kind)
 
     def _from_products(self, rows: np.ndarray, kind: str) -> BooleanFunction:
         cover = Formula("or", [self._products[row] for row in rows.tolist()])
         return BooleanFunction(self.names, cover if "f" in kind else ~cover)
 
     def _from_tables(self, label: str, sets: list[np.ndarray], kind: str) -> Function:
-        true, false, undefined = map(self._table, sets)
-        if both := true & false:
-            raise self._clash(label, sets, tables.point_of(both.bit_length() - 1, self.n))
-        if "r" not in kind and not undefined:
-            return BooleanFunction(self.names, true)
-        everything = tables.full(self.n)
+        (care, value), n = self._masks, self.n
+        true, false, undefined = (tables.cube_words(care[rows], value[rows], n) for rows in sets)
+        if len(sets[0]) and len(sets[1]) and (both := true & false).any():
+            raise self._clash(label, sets, tables.point_of(tables.from_words(both).bit_length() - 1, n))
+        everything = np.uint64(tables.full(min(n, 6)))
         if "f" not in kind or "r" not in kind:
             true, false = (true, true ^ everything) if "f" in kind else (false ^ everything, false)
-        if not undefined and true | false == everything:
-            return BooleanFunction(self.names, true)
-        return PartialFunction(self.names, (true ^ true & undefined, false ^ false & undefined))
+        if len(sets[2]):
+            true &= (defined := ~undefined)
+            false &= defined
+        elif "f" not in kind or "r" not in kind or (true | false == everything).all():
+            return BooleanFunction(self.names, tables.from_words(true))
+        return PartialFunction(self.names, (tables.from_words(true), tables.from_words(false)))
 
     @cached_property
     def _products(self) -> list[Formula]:
@@ -108,37 +108,14 @@ class Cubes:
         return [Formula("and", list(islice(found, count))) for count in (self.n - self.free).tolist()]
 
     @cached_property
-    def _lowest(self) -> np.ndarray:
-        """The number of the first point of each row."""
-        return points.to_rows(self.inputs == 1)
+    def _words(self) -> np.ndarray:
+        """How many words of a table each row meets."""
+        return np.exp2((self.inputs[:, :-6] == DASH).sum(axis=1))
 
     @cached_property
-    def _row_tables(self) -> list[int]:
-        """The table of each row that has a dash: that of its first variables, met with that of the others."""
-        everything, columns = tables.full(self.n), tables.columns(self.n)
-
-        @cache
-        def part(start: int, cells: bytes) -> int:
-            if not cells:
-                return everything
-            rest = part(start + 1, cells[1:])
-            return rest if cells[0] == DASH else rest & columns[start] if cells[0] else rest ^ rest & columns[start]
-
-        half, rows = self.n // 2, map(np.ndarray.tobytes, self.inputs)
-        return [free and part(0, row[:half]) & part(half, row[half:]) for row, free in zip(rows, self.free.tolist())]
-
-    def _table(self, rows: np.ndarray) -> int:
-        if not len(rows):
-            return 0
-        value, is_point = self._lowest, self.free[rows] == 0
-        larger = rows[~is_point]
-        bits = tables.from_rows(value[rows[is_point]], self.n) if len(larger) < len(rows) else 0
-        if not len(larger):
-            return bits
-        if self.keeps_tables:
-            return reduce(or_, map(self._row_tables.__getitem__, larger.tolist()), bits)
-        care = points.to_rows(self.inputs[larger] != DASH)
-        return bits | tables.from_cubes(zip(care.tolist(), value[larger].tolist()), self.n)
+    def _masks(self) -> tuple[np.ndarray, np.ndarray]:
+        """The care and the value of each row."""
+        return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
         sides = [_points_of(self.inputs[rows]) for rows in sets]

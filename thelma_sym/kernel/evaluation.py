@@ -161,4 +161,5 @@ class Tables(Columns):
         if node.op == "xor":
             monomials = [row for row, count in Counter(row for row, _ in cubes).items() if count % 2]
             return tables.mobius(tables.from_rows(monomials, self.n), self.n)
-        return tables.from_cubes(cubes, self.n) ^ (self.one if node.op == "and" else 0)
+        care, value = np.array(cubes, np.int64).reshape(-1, 2).T
+        return tables.from_words(tables.cube_words(care, value, self.n)) ^ (self.one if node.op == "and" else 0)

@@ -19,6 +19,7 @@ Point: TypeAlias = tuple[int, ...]
 Cube: TypeAlias = tuple[int, int]
 
 MAX_TABLE_INPUTS = 28
+_LISTED = 12  # a cube of up to 2**12 words is quicker to list than to slice
 _CACHED_INPUTS = 24  # the masks of 24 inputs take 50 MB, those of 28 would take 1 GB
 _DIGITS_TO_BITS = bytes.maketrans(b"01", b"\0\1")
 
@@ -116,28 +117,52 @@ def from_rows(rows: Sequence[int] | np.ndarray, n: int) -> int:
     return int.from_bytes(packed.tobytes(), "little")
 
 
-def from_cubes(cubes: Iterable[Cube], n: int) -> int:
-    """The table of a sum of products."""
-    low = min(n, 8)
-    high, literals = n - low, columns(low)[::-1]
-    inner: dict[Cube, int] = {}
-    blocks: dict[Cube, int] = {}
-    for care, value in cubes:
-        key = care & 255, value & 255
-        if key not in inner:
-            inner[key] = full(low)
-            for place, literal in enumerate(literals):
-                if care >> place & 1:
-                    inner[key] &= literal if value >> place & 1 else ~literal
-        outer = care >> low, value >> low
-        blocks[outer] = blocks.get(outer, 0) | inner[key]
-    if not high:
-        return blocks.get((0, 0), 0)
-    words = np.zeros((2,) * high + (4,), "<u8")
-    for (care, value), block in blocks.items():
-        where = tuple(value >> place & 1 if care >> place & 1 else slice(None) for place in reversed(range(high)))
-        words[where] |= to_words(block, low)
+def from_words(words: np.ndarray) -> int:
+    """The inverse of :func:`to_words`."""
     return int.from_bytes(words.tobytes(), "little")
+
+
+def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
+    """The table of a sum of products as words. The cubes are given as two arrays.
+
+    A cube is one pattern of 64 bits in each of a set of words. Small sets are listed, and large ones are slices.
+    """
+    high = max(0, n - 6)
+    words = np.zeros(1 << high, "<u8")
+    if not len(care):
+        return words
+    patterns, first, free = _patterns(n - high)[care & 63, value & 63], value >> 6, ~care >> 6 & (1 << high) - 1
+    sizes = np.bitwise_count(free)
+    for size in np.bincount(sizes).nonzero()[0].tolist():
+        cubes = (sizes == size).nonzero()[0]
+        if size > _LISTED:
+            _mark_slices(words.reshape((2,) * high), first[cubes], free[cubes], patterns[cubes])
+            continue
+        for start in range(0, len(cubes), step := 1 << 16 >> size):
+            part = cubes[start : start + step]
+            places, left = np.empty((1 << size, len(part)), np.intp), free[part]
+            places[0] = first[part]
+            for k in range(size):
+                np.bitwise_or(places[: 1 << k], left & -left, out=places[1 << k : 2 << k])
+                left &= left - 1
+            np.bitwise_or.at(words, places.ravel(), np.tile(patterns[part], 1 << size))
+    return words
+
+
+@cache
+def _patterns(n: int) -> np.ndarray:
+    """The table of each cube of up to 6 inputs, by its care and value."""
+    care, value, row = np.ogrid[:64, :64, :64]
+    return np.packbits((row & care == value) & (row < 1 << n), axis=2, bitorder="little").view("<u8")[..., 0]
+
+
+def _mark_slices(words: np.ndarray, first: np.ndarray, free: np.ndarray, patterns: np.ndarray) -> None:
+    merged: dict[Cube, int] = {}
+    for key, pattern in zip(zip(first.tolist(), free.tolist()), patterns.tolist()):
+        merged[key] = merged.get(key, 0) | pattern
+    places = range(words.ndim)[::-1]
+    for (value, dashes), pattern in merged.items():
+        words[tuple(slice(None) if dashes >> place & 1 else value >> place & 1 for place in places)] |= pattern
 
 
 def from_weights(weights: Sequence[int], threshold: int) -> int:
