@@ -2,6 +2,7 @@ import itertools
 import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 from oracles import cube, defined, fires, random_weights, truth_vector
@@ -9,6 +10,7 @@ from sympy import EmptySet, Interval, Rational, oo
 
 import thelma_sym as ts
 from thelma_sym import InputError, LimitExceeded
+from thelma_sym.kernel.highs import Proposer, exact_optimum
 
 w1, w2, w3, T = sympy.symbols("w1 w2 w3 T")
 TABLES = ["".join(map(str, bits)) for bits in cube(8)]
@@ -87,9 +89,11 @@ def test_the_classroom_ranges():
     assert ts.weight_range("0001", "w1", {"T": 10**40 + 1, "w2": 10**40}) == Interval.Ropen(1, 10**40 + 1)
 
 
-def test_ranges_agree_with_elimination():
+@pytest.mark.parametrize("exact_unknowns", [0, 36])
+def test_ranges_agree_with_elimination(exact_unknowns, monkeypatch):
+    monkeypatch.setattr("thelma_sym.learning.linear.EXACT_UNKNOWNS", exact_unknowns)
     rng, kinds = random.Random(1), set()
-    for _ in range(70):
+    for _ in range(50):
         weights, threshold = random_weights(rng, 3)
         table = [
             rng.choice((value, value, value, "x")) if _ % 2 else value for value in truth_vector(weights, threshold)
@@ -101,6 +105,30 @@ def test_ranges_agree_with_elimination():
         assert found == eliminated(defined(table), 3, unknown, given)
         kinds.add(found is EmptySet or (bool(found.left_open), bool(found.right_open)))
     assert len(kinds) == 4
+
+
+@pytest.mark.parametrize("lie", [None, "tight", "basic"])
+def test_a_proposed_basis_counts_only_if_it_is_optimal(lie, monkeypatch):
+    rng = random.Random(3)
+    weights, threshold = random_weights(rng, 7)
+    table = [rng.choice((value, "x", "x")) for value in truth_vector(weights, threshold)]
+    given = {"w2": weights[1] * 10**30, "T": threshold * 10**30 - 1}
+    expected = ts.weight_range(table, "w1", given)
+    assert expected.measure > 0
+    monkeypatch.setattr("thelma_sym.learning.linear.EXACT_UNKNOWNS", 0)
+    if lie:
+        honest = getattr(Proposer, lie)
+        monkeypatch.setattr(Proposer, lie, lambda self: np.arange(len(honest(self))))
+    assert ts.weight_range(table, "w1", given) == expected
+
+
+def test_a_vertex_that_is_not_optimal_is_rejected():
+    rows = np.array([[2, 1, -2], [1, 2, -2]])
+    assert exact_optimum([1, 1], rows, np.arange(2)) == ([2, 2, 3], [([2, 1, -2], 1), ([1, 2, -2], 1)])
+    assert exact_optimum([1, 3], rows, np.arange(2)) is None
+    assert exact_optimum([1, 1], rows[1:], np.arange(1)) is None
+    assert exact_optimum([1, 1], rows[[0, 0]], np.arange(2)) is None
+    assert exact_optimum([1, 1], np.array([[2, 1, -1], [1, 2, -5]]), np.arange(2)) is None
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,16 @@ def test_a_margin_whose_weights_outgrow_64_bits():
     assert max(element.weights) > 2**64 and ts.margin(f, element) ** 2 == ts.margin(f) ** 2
 
 
+def test_floating_point_proposals_change_no_margin(monkeypatch):
+    tables = [*samples(4, 5), "01101001"]
+    expected = list(map(ts.margin, tables))
+    monkeypatch.setattr("thelma_sym.learning.nearest._EXACT_DIMENSION", 0)
+    assert list(map(ts.margin, tables)) == expected
+    for forged in (lambda lowest, first: first * 2, lambda lowest, first: [*first, lowest([1] * len(first[0]))]):
+        monkeypatch.setattr("thelma_sym.learning.nearest._proposed", forged)
+        assert list(map(ts.margin, tables)) == expected
+
+
 def test_novikoff_by_hand():
     # The widest plane through the origin is (2, 2, -3) for AND, (2, 2, -1) for OR, and (-2, 1) for NOT, each at 1/|w|.
     assert [ts.novikoff_bound(f) for f in ("a & b", "a | b", "~a", "a ^ b", "xxxx")] == [3 * 17, 3 * 9, 2 * 5, oo, 0]

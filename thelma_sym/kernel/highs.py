@@ -1,4 +1,4 @@
-"""Floating-point proposals from HiGHS, and the exact test of a proposed contradiction. HiGHS decides nothing."""
+"""Floating-point proposals from HiGHS, and the exact tests of what it proposes. HiGHS decides nothing."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ class Model:
 class Proposer(Model):
     """A model whose rows and solutions have the layout of :mod:`simplex`."""
 
-    def __init__(self, cost: Sequence[int]) -> None:
+    def __init__(self, cost: Sequence[int] | np.ndarray) -> None:
         super().__init__(cost)
         #: The proposed optimum: numerators, followed by their denominator.
         self.point = [0] * len(cost) + [1]
@@ -103,11 +103,11 @@ class Proposer(Model):
 
     def refine(self, rows: np.ndarray, wrong: Callable[[list[int]], np.ndarray]) -> np.ndarray:
         """Add the rows, and then those that the proposals get wrong until none is new. Returns them all."""
-        more, seen = rows, {row.tobytes() for row in rows}
+        more, seen = rows, set(map(tuple, rows.tolist()))
         while len(more) and self.add(more):
             more = wrong(self.point)
-            more = more[[row.tobytes() not in seen for row in more]]
-            seen.update(row.tobytes() for row in more)
+            more = more[[tuple(row) not in seen for row in more.tolist()]]
+            seen.update(map(tuple, more.tolist()))
             rows = np.concatenate((rows, more))
         return rows
 
@@ -149,3 +149,27 @@ def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | No
     if min(ray) < 0 or last >= 0 or any(entry > 0 for entry in sums):
         return None
     return [(row, times) for row, times in zip(rows.tolist(), ray) if times]
+
+
+def exact_optimum(cost: Sequence[int], rows: np.ndarray, basic: np.ndarray) -> tuple[list[int], Combination] | None:
+    """The vertex at which ``rows`` bind and only the ``basic`` unknowns are not 0, with the rows of its dual.
+
+    It is None unless exact arithmetic confirms that this is the optimum under those rows.
+    """
+    from flint import fmpz_mat
+
+    point, count = [0] * len(cost) + [1], len(rows)
+    if count != len(basic):
+        return None
+    square = fmpz_mat(count, count, rows[:, basic].ravel().tolist())
+    try:
+        vertex, point[-1] = square.solve(fmpz_mat(count, 1, (-rows[:, -1]).tolist())).numer_denom()
+        prices, scale = square.transpose().solve(fmpz_mat(count, 1, [cost[j] for j in basic])).numer_denom()
+    except ZeroDivisionError:
+        return None
+    for j, entry in zip(basic.tolist(), vertex.entries()):
+        point[j] = entry
+    paid = (prices.transpose() * fmpz_mat(count, len(point), rows.ravel().tolist())).entries()
+    if min(*point, *prices.entries(), 0) < 0 or any(total > scale * entry for total, entry in zip(paid, cost)):
+        return None
+    return list(map(int, point)), [(row, int(price)) for row, price in zip(rows.tolist(), prices.entries()) if price]

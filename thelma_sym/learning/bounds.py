@@ -78,10 +78,10 @@ def littlestone_bound(
     cost, scale = over_common_denominator([*[_height(alpha, theta)] * n, 0, spare])
     conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
     conditions += [] if divides else [[0] * n + [0, -1, 0]]
-    point = minimize(border(sample.f), cost, np.eye(n + 2, n + 3, dtype=int).tolist(), conditions)
-    if point is None:
+    optimum = minimize(border(sample.f), cost, np.eye(n + 2, n + 3, dtype=int).tolist(), conditions)
+    if optimum is None:
         return _infinity()
-    promotions = sum(map(mul, cost, point)) // (point[-1] * scale)
+    promotions = sum(map(mul, cost, optimum.point)) // (optimum.point[-1] * scale)
     return promotions + floor(spare + ratio * promotions)
 
 

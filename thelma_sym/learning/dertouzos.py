@@ -24,8 +24,9 @@ from thelma_sym.learning.sample import Sample
 
 
 def dertouzos(f: FunctionLike, *, max_rounds: int | None = None) -> Run:
-    """Train by Dertouzos's iteration: from c = b, add K*(b - h) with K = (3/2) c.(h - b) / |b - h|**2 until H is f.
+    """Train by Dertouzos's iteration: from c = b, add ``K*(b - h)`` until the outputs are right.
 
+    Here b and h are the Chow parameters of f and of the outputs of c, and ``K = (3/2) c.(h - b) / |b - h|**2``.
     An addition that leaves a point on the plane is repeated. If the first c has such a point, or repeating does not
     move it off, the bias is shifted by less than any other point's distance. The run stops if h repeats. Each round
     counts as a pass, and each element is scaled to coprime integers.

@@ -1,8 +1,9 @@
 """The values that remain for one unknown once others are chosen.
 
 The solutions form a cone, so the chosen values may be scaled by any positive factor, and a strict inequality may ask
-for a gap of 1. From one solution, the farthest step of the unknown is the reciprocal of the least factor at which a
-step of 1 is possible (Charnes and Cooper, 1962). An end belongs to the interval if choosing it leaves a solution.
+for a gap of 1. If there is a solution, the ends are those under the closed inequalities. An end beyond 0 is the
+reciprocal of the least factor at which the unknown can be 1, or -1 (Charnes and Cooper, 1962). An end belongs to the
+interval if choosing it leaves a solution, which cannot be if its proof rests on a strict inequality.
 """
 
 from __future__ import annotations
@@ -43,14 +44,13 @@ def weight_range(f: FunctionLike, unknown: Variable, given: Mapping[Variable, Nu
     if len(places) - len(chosen) > MAX_FREE:
         raise LimitExceeded(f"a range allows at most {MAX_FREE} unknowns without a value; put more of them in given")
     sample = border(f)
-    if (solution := _solution(sample, chosen)) is None:
+    if not _is_solvable(sample, chosen):
         return EmptySet
     ends, is_open = [], []
     for direction in (-1, 1):
-        step = _farthest(sample, chosen | {place: solution[place]}, place, direction)
-        end = solution[place] + direction * (step or 0)
-        ends.append(direction * oo if step is None else outward(end))
-        is_open.append(step is None or _solution(sample, chosen | {place: end}) is None)
+        end, is_strict = _farthest(sample, chosen, place, direction)
+        ends.append(direction * oo if end is None else outward(end))
+        is_open.append(end is None or is_strict or not _is_solvable(sample, chosen | {place: end}))
     return Interval(*ends, *is_open)
 
 
@@ -81,21 +81,27 @@ def _forms(n: int, chosen: dict[int, Exact]) -> tuple[list[list[int]], int]:
     return forms, scale
 
 
-def _solution(sample: Sample, chosen: dict[int, Exact]) -> list[Fraction] | None:
-    """Weights and a threshold that realize the function with the chosen values, if there are any."""
-    forms, scale = _forms(sample.n, chosen)
+def _is_solvable(sample: Sample, chosen: dict[int, Exact]) -> bool:
+    """Whether some element with the chosen values realizes the function."""
+    forms, _ = _forms(sample.n, chosen)
+    d, size = len(forms[0]) - 1, max(1, *(abs(form[-2]) for form in forms))
+    factor_is_positive = [0] * (d - 1) + [size, -1]
+    cost = [1] * (d - 1) + [size]
+    return minimize(sample, cost, [*forms, [*forms[-1][:-1], -1]], [factor_is_positive]) is not None
+
+
+def _farthest(sample: Sample, chosen: dict[int, Exact], place: int, direction: int) -> tuple[Exact | None, bool]:
+    """The end of the range in one direction, or None if it has none; and whether it is known not to be reached."""
+    forms, scale = _forms(sample.n, chosen | {place: 0})
     d = len(forms[0]) - 1
-    point = minimize(sample, [1] * d, [*forms, [*forms[-1][:-1], -1]], [[0] * (d - 1) + [1, -1]])
-    if point is None:
-        return None
-    return [Fraction(sum(a * z for a, z in zip(form, point)), point[-2] * scale) for form in forms]
-
-
-def _farthest(sample: Sample, chosen: dict[int, Exact], place: int, direction: int) -> Exact | None:
-    """How far one chosen value can move before even the closed inequalities fail; None if without end."""
-    forms, scale = _forms(sample.n, chosen)
     forms[place][-1] = direction
-    point = minimize(sample, [0] * (len(forms[0]) - 2) + [1], [*forms, forms[-1]])
-    if point is None:
-        return 0
-    return Fraction(point[-1], point[-2] * scale) if point[-2] else None
+    if beyond := minimize(sample, [0] * (d - 1) + [1], [*forms, forms[-1]]):
+        *_, factor, denominator = beyond.point
+        return direction * Fraction(denominator, factor * scale) if factor else None, beyond.rests_on_false
+    # The end is short of 0. So the chosen values become the constants, and the factor's place goes to the distance.
+    for form in forms:
+        form[-2:] = 0, form[-2]
+    forms[place][-2] = -direction
+    short = minimize(sample, [0] * (d - 1) + [1], [*forms, forms[-1]])
+    assert short is not None, "a solution is among the candidates"
+    return -direction * Fraction(short.point[-2], short.point[-1] * scale), short.rests_on_false
