@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 
 
 def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
-    """The form of a formula that is one inequality in variables, their negations and constants."""
+    """The form of a formula that is one inequality, AND or OR of variables, their negations and constants."""
     node = formula.args[0] if formula.op == "not" else formula
-    if node.op != "linear":
+    if node.op not in ("linear", "and", "or"):
         return None
-    weights, threshold = dict.fromkeys(names, 0), node.data[1]
-    for weight, term in zip(node.data[0], node.args):
+    given, threshold = node.data or ([1] * len(node.args), len(node.args) if node.op == "and" else 1)
+    weights = dict.fromkeys(names, 0)
+    for weight, term in zip(given, node.args):
         if term.op == "not":
             term, weight, threshold = term.args[0], -weight, threshold - weight
         if term.op == "var":

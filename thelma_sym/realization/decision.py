@@ -8,6 +8,7 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.pairs import pair_obstruction
 from thelma_sym.realization.posing import pose
@@ -18,21 +19,23 @@ from thelma_sym.realization.solver import solve
 def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
     """A threshold element that realizes f, which is truthy, or the obstruction that rules one out, which is falsy.
 
-    f is total or partial. The weights are small integers, and 0 for a variable that does not matter. An element too
-    large to search for smaller weights comes back with its own, scaled to integers.
+    f is total or partial. The weights are small integers, and 0 for a variable that does not matter. An element or
+    inequality too large to search for smaller weights comes back with its own, scaled to integers.
 
     >>> realize("a & (b | c)")
     ThresholdElement((2, 1, 1), 3, variables=('a', 'b', 'c'))
     >>> realize("0110")
     Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1})
     """
+    function = f if type(f) is BooleanFunction else as_function(f)
+    if not isinstance(function, BooleanFunction):
+        return _searched(function)
     try:
-        function = f if type(f) is BooleanFunction else as_function(f)
-        return (isinstance(function, BooleanFunction) and look_up(function)) or _searched(function)
+        return look_up(function) or _searched(function)
     except LimitExceeded:
-        if isinstance(element := native(f), ThresholdElement):
-            return element.scaled_to_integers()
-        raise
+        if (verdict := evident_verdict(function, realize)) is None:
+            raise
+        return verdict
 
 
 def is_threshold(f: FunctionLike) -> bool:

@@ -7,6 +7,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.forms import Table
+from thelma_sym.kernel.weighted import Weighted
 from thelma_sym.realization.diagrammatic import DiagramProgram
 from thelma_sym.realization.listed import partial_program
 from thelma_sym.realization.ordered import Ranking
@@ -23,12 +24,13 @@ def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obst
     names = f.names
     if isinstance(f, BooleanFunction):
         form = f.form
+        diagram = form.diagram if isinstance(form, Weighted) else form  # if it is too large, counting would be wasted
         true, ones = form.ones()
         if 0 < true < 1 << form.n:
             ranking = Ranking(true, ones, grouped)
             if isinstance(form, Table):
                 return table_program(form.root, names, ranking)
-            return DiagramProgram(names, ranking, form)
+            return DiagramProgram(names, ranking, diagram)
     elif (true := f.count(1)) and f.count(0):
         return partial_program(f, grouped)
     return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)

@@ -1,0 +1,40 @@
+"""Verdicts that a formula shows by itself, for functions too large for a decision diagram.
+
+One inequality is its own element. And an obstruction of a subfunction, in which the other variables are held at one
+value, is an obstruction of the whole: the two sides have equally many points, so they gain the same sum.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import default_names
+from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel import tables
+from thelma_sym.kernel.evaluation import Columns
+from thelma_sym.kernel.weighted import weighted_of
+
+_WINDOW = 12  # the variables of a subfunction: those that the formula mentions first
+
+
+def evident_verdict(
+    f: BooleanFunction, decide: Callable[[BooleanFunction], ThresholdElement | Obstruction]
+) -> ThresholdElement | Obstruction | None:
+    """The element that f is written as, or an obstruction that ``decide`` finds in a subfunction, or None."""
+    if weighted := weighted_of(f.formula, f.names):
+        return ThresholdElement.from_integers(tuple(weighted.weights), weighted.threshold, f.names)
+    window = f.formula.names()[:_WINDOW]
+    n = len(window)
+    for held in (0, 1):
+        values = dict.fromkeys(f.names, held * tables.full(n)) | dict(zip(window, tables.columns(n)))
+        found = decide(BooleanFunction(default_names(n), Columns(1 << n, values).evaluate(f.formula)))
+        if isinstance(found, Obstruction):
+            base = dict.fromkeys(f.names, held)
+            true, false = (
+                {tuple((base | dict(zip(window, point))).values()): times for point, times in side.items()}
+                for side in (found.true_points, found.false_points)
+            )
+            return Obstruction.from_counts(true, false, f.names)
+    return None
