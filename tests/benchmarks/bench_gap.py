@@ -26,8 +26,6 @@ def vectors(kind, n):
     rng, count = random.Random(n), 100 if n <= 7 else 10 if n <= 12 else 1
     if kind == "random":
         return ["".join(rng.choices("01", k=1 << n)) for _ in range(1 + count // 5)]
-    if kind == "sparse":
-        return ["".join(rng.choices("01", (99, 1), k=1 << n))]
     if kind == "parity":
         return ["".join("01"[row.bit_count() & 1] for row in range(1 << n))]
     found = [truth_vector(*random_weights(rng, n)) for _ in range(count)]
@@ -62,58 +60,79 @@ def polynomial(f):
     return f.to_library().polynomial
 
 
+def together(label, n, job):
+    """Quick functions, each called once on a threshold function."""
+    f = gap.LogicFunction(n, 2, vectors("threshold", n)[0])
+
+    def ours():
+        with contextlib.redirect_stdout(io.StringIO()):
+            job(f)
+
+    return Case(f"{label}, {n} inputs", ours)
+
+
+def analysis(f):
+    gap.IsLogicFunction(f), gap.IsUnateBooleanFunction(f), gap.IsUnateInVariable(f, 2), gap.InfluenceOfVariable(f, 2)
+    gap.SelfDualExtensionOfBooleanFunction(f), gap.SplitBooleanFunction(f, 2, True)
+
+
+def kernel_tests(f):
+    gap.IsInverseInKernel(f), gap.IsKernelContainingPrecedingVectors(f), gap.IsRKernelBiggerOfCombSum(f)
+
+
+def reduced_kernels(f):
+    gap.IsRKernelBiggerOfCombSum(gap.ReducedKernelOfBooleanFunction(points(f)))
+
+
+def training(f):
+    start = gap.ThresholdElement([0] * f.to_library().arity, 0)
+    gap.ThresholdElementTraining(start, 1, f, 100), gap.ThresholdElementBatchTraining(start, 1, f, 100)
+    gap.WinnowAlgorithm(f, 2, 20), gap.Winnow2Algorithm(f, 2, 20)
+
+
+def elements(f):
+    first, second = (gap.RandomThresholdElement(f.to_library().arity, -99, 99, seed=seed) for seed in (0, 1))
+    gap.IsThresholdElement(first), gap.StructureOfThresholdElement(first), gap.OutputOfThresholdElement(first) < f
+    network = gap.NeuralNetwork(sorted([first, second]), gap.true)
+    gap.IsNeuralNetwork(network), gap.OutputOfNeuralNetwork(network) < f
+
+
+def field_elements(f):
+    n, domain = f.to_library().arity, gap.GF(101)
+    element = gap.MVThresholdElement([[gap.Zero(domain)] + [gap.One(domain)] * (n - 1), gap.Z(101) ** 5], 2, domain)
+    gap.IsMVThresholdElement(element), gap.StructureOfMVThresholdElement(element)
+    gap.MVBooleanFunctionBySTE(gap.OutputOfMVThresholdElement(element), domain)
+
+
 def cases():
-    for n in (4, 5, 6, 7, 10, 16, 20):
+    for n in (4, 5, 6, 7, 16):
         yield case(gap.BooleanFunctionBySTE, "threshold", n)
-    yield case(gap.BooleanFunctionBySTE, "random", 16)
     yield case(gap.BooleanFunctionBySTE, "threshold", 16, prepare=gap.KernelOfBooleanFunction)
-    for n in (4, 16):
-        yield case(gap.PDBooleanFunctionBySTE, "partial", n)
-    for n in (4, 10, 12, 16):
+    yield case(gap.PDBooleanFunctionBySTE, "partial", 16)
+    for n in (10, 12, 16):
         yield case(gap.STESynthesis, "threshold", n)
     for method in (gap.BooleanFunctionByNeuralNetworkDASG, gap.BooleanFunctionByNeuralNetwork):
-        for kind, n in (("random", 6), ("random", 8), ("random", 12), ("sparse", 16), ("parity", 14), ("random", 16)):
+        for kind, n in (("random", 6), ("random", 8), ("parity", 16), ("random", 16)):
             yield case(method, kind, n)
-    for n in (4, 16):
-        for call in (
-            gap.CharacteristicVectorOfFunction,
-            gap.IsUnateBooleanFunction,
-            gap.SelfDualExtensionOfBooleanFunction,
-            gap.KernelOfBooleanFunction,
-            gap.IsInverseInKernel,
-            gap.IsKernelContainingPrecedingVectors,
-            gap.IsRKernelBiggerOfCombSum,
-            gap.Display,
-            gap.Print,
-            gap.to_gap,
-        ):
-            yield case(call, "threshold", n)
-        yield case(gap.IsUnateInVariable, "random", n, 2)
-        yield case(gap.InfluenceOfVariable, "random", n, 2)
-        yield case(gap.SplitBooleanFunction, "random", n, 2, True)
-        yield case(gap.ReducedKernelOfBooleanFunction, "random", n, prepare=points)
-        yield case(gap.IsRKernelBiggerOfCombSum, "random", n, prepare=points)
-        yield case(gap.MVBooleanFunctionBySTE, "random", n, gap.GF(13))
     yield case(gap.IsCharacteristicVectorOfSTE, "threshold", 8, prepare=gap.CharacteristicVectorOfFunction)
-    for n in (4, 10):
-        yield case(gap.PolynomialToBooleanFunction, "random", n, n, prepare=polynomial)
-        for call in (gap.WinnowAlgorithm, gap.Winnow2Algorithm):
-            yield case(call, "threshold", n, 2, 20)
-        for call in (gap.ThresholdElementTraining, gap.ThresholdElementBatchTraining):
-            start, f = gap.ThresholdElement([0] * n, 0), vectors("threshold", n)[0]
-            yield Case(f"`{call.__name__}`, {n} inputs", lambda call=call, start=start, f=f: call(start, 1, f, 100))
+    yield case(gap.PolynomialToBooleanFunction, "random", 10, 10, prepare=polynomial)
+    yield together("unateness, influence, self-dual extension and split", 16, analysis)
+    yield together("the three tests of a kernel", 4, kernel_tests)
+    yield together("the three tests of a kernel", 20, kernel_tests)
+    yield together("a kernel, its reduced kernels and a test of those", 16, reduced_kernels)
+    yield together("both perceptrons and both Winnows", 4, training)
+    yield together("both perceptrons and both Winnows", 10, training)
+    yield together("random elements, a network of them, and their outputs", 16, elements)
+    yield together("an element over GF(101), its output, and `MVBooleanFunctionBySTE` of that", 8, field_elements)
+    yield together("`Display`, `Print` and `to_gap`", 16, lambda f: (gap.Display(f), gap.Print(f), gap.to_gap(f)))
     yield Case(
         "`<` on two elements, 100 inputs",
         lambda: gap.ThresholdElement(range(100), 2500) < gap.ThresholdElement(range(1, 101), 2550),
     )
-
     yield case(ts.realize_by_tolerance, "threshold", 5, peer=oracle.structure)
     yield case(ts.staircase_network, "random", 6, peer=oracle.staircase_structures)
     yield case(ts.dasg_network, "random", 6, peer=oracle.dasg_structures)
-    for n in (6, 16):
-        yield case(ts.dnf_network, "random", n)
-        yield case(ts.best_staircase, "threshold", n)
-    for call in (ts.kernel_has_opposites, ts.kernel_is_closed, ts.kernel_is_large_enough):
-        yield case(call, "random", 20)
-    for order, n in ((9, 3), (31, 16), (81, 6), (1009, 3)):
-        yield case(ts.realize_over_field, "parity" if order == 1009 else "random", n, order)
+    yield case(ts.dnf_network, "random", 16)
+    yield case(ts.best_staircase, "threshold", 16)
+    for order, n in ((9, 3), (31, 16), (81, 6)):
+        yield case(ts.realize_over_field, "random", n, order)

@@ -71,12 +71,13 @@ def test_kernels_stand_for_their_functions(vector):
     kernel = pickle.loads(pickle.dumps(gap.KernelOfBooleanFunction(vector)))
     points, value = kernel
     over_gf2 = [[x * Z(2) for x in point] for point in points] or points
-    for arguments in ((points, value), (kernel,), (over_gf2, value * Z(2))):
+    for arguments in ((points, value), (kernel,), ((points, value),), (over_gf2, value * Z(2))):
         assert str(gap.BooleanFunctionBySTE(*arguments)) == str(gap.BooleanFunctionBySTE(vector))
     for test in (gap.IsInverseInKernel, gap.IsKernelContainingPrecedingVectors, gap.IsRKernelBiggerOfCombSum):
         assert test(points) == test(kernel) == test(over_gf2) == test(ts.kernel_of(vector)) == test(vector)
     reduced = gap.ReducedKernelOfBooleanFunction(points)
-    assert gap.IsRKernelBiggerOfCombSum(reduced) == gap.IsRKernelBiggerOfCombSum(vector)
+    for each in (reduced, ts.reduced_kernels(vector)):
+        assert gap.IsRKernelBiggerOfCombSum(each) == gap.IsRKernelBiggerOfCombSum(vector)
 
 
 def test_a_partial_function_from_its_points():
@@ -103,6 +104,8 @@ def test_where_thelma_fails():
     assert gap.PDBooleanFunctionBySTE("0000011x").to_library().function.table == "00000111"
     assert gap.ThresholdElementBatchTraining(gap.ThresholdElement([0, 2], 2), 1, "0001", 1) == []
     assert gap.WinnowAlgorithm("0110", 2, 1) == gap.Winnow2Algorithm("0001", 2, 1) == []
+    assert gap.Winnow2Algorithm("0010", 2, 10**12) == []
+    assert gap.ThresholdElementTraining(gap.ThresholdElement([10**12, 0], 0), 1, "0110", 10**12) == []
     assert gap.IsKernelContainingPrecedingVectors("0000") is gap.IsRKernelBiggerOfCombSum("1111") is True
     assert gap.IsCharacteristicVectorOfSTE(gap.CharacteristicVectorOfFunction(gap.ThresholdElement(range(8), 15)))
 
@@ -117,6 +120,7 @@ def test_where_thelma_fails():
         (lambda: gap.BooleanFunctionBySTE("01x1"), "total function"),
         (lambda: gap.BooleanFunctionBySTE(gap.LogicFunction(1, 3, [0, 1, 2])), "radix 2"),
         (lambda: gap.BooleanFunctionBySTE([], 1), "empty kernel"),
+        (lambda: gap.BooleanFunctionBySTE([[0, 0], [0, 1]]), "needs the value"),
         (lambda: gap.BooleanFunctionBySTE([[0, 1]], 2), "value on the kernel"),
         (lambda: gap.BooleanFunctionBySTE([[0, 1], [1]], 1), "mixes widths"),
         (lambda: gap.PDBooleanFunctionBySTE([[0, 1]], [[0, 1]]), "both true and false"),

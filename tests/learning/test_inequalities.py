@@ -184,5 +184,6 @@ def test_limits():
     wide = ts.PartialFunction.from_points([[1] * 300], [[0] * 300])
     with pytest.raises(LimitExceeded):
         ts.weight_range(wide, "T")
+    assert ts.margin(wide) == sympy.sqrt(300) / 2
     with pytest.raises(LimitExceeded):
-        ts.margin(wide)
+        ts.margin(ts.PartialFunction.from_points(np.eye(300, dtype=int), [[0] * 300]))

@@ -116,6 +116,23 @@ def test_counts_too_large_for_the_lanes_go_row_by_row(monkeypatch):
     assert ts.perceptron(f) == expected and max(expected.element.weights) > 5
 
 
+@pytest.mark.parametrize("n", [62, 63])
+def test_dense_points_with_far_levels_do_not_overflow_a_lane(n):
+    rng = random.Random(n)
+    points = sorted({tuple(int(rng.random() < 0.95) for _ in range(n)) for _ in range(400)})
+    values = {point: int(row % 200 > 0) for row, point in enumerate(points)}
+    for start in (([-300] * n, 0), ([-(2**40)] * n, 0)):
+        run = ts.perceptron(listed(values), start=start, max_passes=1)
+        assert updates(run) == list(plain_rules.perceptron(values, 1, start))
+
+
+def test_wide_points_that_no_element_separates_are_impossible():
+    rng = random.Random(0)
+    values = {tuple(rng.getrandbits(1) for _ in range(110)): row % 2 for row in range(20)}
+    values |= {(a, b, *[0] * 108): a ^ b for a, b in cube(2)}
+    assert is_proof(ts.winnow(listed(values)).obstruction, values)
+
+
 def test_weights_past_64_bits_stay_exact():
     big = 2**70
     run = ts.perceptron("0001", start=((big, -big), 0), rate=big + 1)

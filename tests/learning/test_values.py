@@ -101,6 +101,7 @@ def test_the_associator_is_the_sum_of_outer_products(bias):
     assert (4 * np.array(memory.weights) == targets.T @ HADAMARD).all()
     assert (4 * np.array(memory.biases) == bias * targets.sum(axis=0)).all()
     assert memory and [memory(pattern) for pattern in HADAMARD] == [tuple(row) for row in (targets + 1) // 2]
+    assert ts.pattern_associator(HADAMARD, targets[:, 0], rate="1/4", bias=bias).weights == memory.weights[:1]
     assert memory(1, 0, 1, 0) == memory("1010") == memory(np.array(HADAMARD[1]))
 
 
@@ -117,6 +118,7 @@ def test_the_associator_on_functions():
         ((["01"], ["1", "0"]), "1 patterns and 2 targets"),
         ((["01", "01"], ["1", "0"]), "both true and false"),
         (([[0, 2]], ["1"]), "0 or 1"),
+        (([[1, 0], [-1, 1]], [1, 0]), "both 0 and -1"),
         (([],), "at least one output"),
         (("a & b",), "list or a dict"),
         ((["0x11", "a & b"],), "all the variables"),

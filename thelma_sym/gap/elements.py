@@ -10,9 +10,10 @@ from thelma_sym.analysis import Kernel
 from thelma_sym.core.coercion import as_function
 from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.errors import InputError
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.functions import boolean
-from thelma_sym.gap.kernels import matrix_of
+from thelma_sym.gap.kernels import has_value, is_nested, matrix_of
 from thelma_sym.gap.objects import LogicFunction, ThresholdElement, as_gap, numbered_element
 from thelma_sym.gap.text import List
 from thelma_sym.kernel.numbers import natural
@@ -69,8 +70,10 @@ def BooleanFunctionBySTE(f: Any, value: int | None = None) -> ThresholdElement |
     >>> BooleanFunctionBySTE([[0, 1], [1, 0]], 1)
     [  ]
     """
-    if value is None and (isinstance(f, Kernel) or (isinstance(f, list) and len(f) == 2 and isinstance(f[0], list))):
+    if value is None and has_value(f):
         f, value = f
+    elif value is None and is_nested(f):
+        raise InputError("a kernel needs the value on it: BooleanFunctionBySTE(kernel, value), with 1 or 0")
     if value is None:
         return element_or_no(realize_by_tolerance(boolean(f)))
     kernel = Kernel(matrix_of(f, "the kernel"), digits([value])[0])  # type: ignore[arg-type]

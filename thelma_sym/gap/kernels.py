@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -111,14 +112,20 @@ def IsRKernelBiggerOfCombSum(f: Any) -> bool:
 
 def matrix_of(points: Any, what: str) -> np.ndarray:
     """Points as a matrix. Their entries may be elements of GF(2), and the kernel's value may come with them."""
-    if isinstance(points, Kernel) or (_is_nested(points) and len(points) == 2 and not isinstance(points[1], Iterable)):
+    if has_value(points):
         points = points[0]
     if isinstance(points, Points) and not points:
         return np.zeros((0, points.width), np.uint8)
-    return point_matrix(list(map(digits, points)) if _is_nested(points) else points, what)
+    return point_matrix(list(map(digits, points)) if is_nested(points) else points, what)
 
 
-def _is_nested(value: Any) -> bool:
+def has_value(value: Any) -> bool:
+    """Whether it is a pair of a kernel and the value on it."""
+    is_pair = isinstance(value, (list, tuple)) and len(value) == 2
+    return is_pair and is_nested(value[0]) and not isinstance(value[1], Iterable)
+
+
+def is_nested(value: Any) -> bool:
     """Whether it is a list of lists, as kernels are and truth vectors are not."""
     if isinstance(value, np.ndarray):
         return value.ndim > 1
@@ -126,8 +133,11 @@ def _is_nested(value: Any) -> bool:
 
 
 def _function_or_kernel(value: Any) -> Any:
-    if not _is_nested(value):
+    if isinstance(value, Iterator):  # such as the library's reduced kernels, of which one is enough
+        first = list(islice(value, 1))
+        value = first if first and is_nested(first[0]) else [*first, *value]
+    if not is_nested(value):
         return boolean(value)
     # The pair with the value starts with the kernel, and any one reduced kernel has the same reduced kernels as that.
-    points = value[0] if len(value) and _is_nested(value[0]) else value
+    points = value[0] if len(value) and is_nested(value[0]) else value
     return Kernel(matrix_of(points, "the kernel"), 1)  # type: ignore[arg-type]

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from thelma_sym import learning
-from thelma_sym.errors import InputError, brief
+from thelma_sym.analysis import is_monotone
 from thelma_sym.gap.elements import element_or_no
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.objects import ThresholdElement, numbered_element
 from thelma_sym.gap.text import List
-from thelma_sym.kernel.numbers import Exact, Number, exact, natural
+from thelma_sym.kernel.numbers import Number, natural
+from thelma_sym.learning.rule import above
 from thelma_sym.realization import realize
 
 _ROUNDS = 99
+_FEW_PASSES = 10
 
 
 def ThresholdElementTraining(element: Any, step: Number, f: Any, max_iter: int) -> ThresholdElement | List:
@@ -60,27 +64,24 @@ def STESynthesis(f: Any) -> ThresholdElement | List:
     """
     f = boolean(f)
     verdict = realize(f)
-    return element_or_no(verdict and (_trained(learning.dertouzos(f, max_rounds=_ROUNDS)) or verdict))
+    return element_or_no(verdict and (learning.dertouzos(f, max_rounds=_ROUNDS).element or verdict))
 
 
 def _perceptron(element: Any, step: Number, f: Any, max_iter: int, batch: bool) -> ThresholdElement | List:
     start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
-    run = learning.perceptron(boolean(f, start.arity), start=start, rate=_step(step, 0), batch=batch, max_passes=passes)
-    return element_or_no(_trained(run))
+    f, rate = boolean(f, start.arity), above(step, 0, "step")
+    rule = partial(learning.perceptron, f, start=start, rate=rate, batch=batch)
+    return _trained(rule, passes, lambda: bool(realize(f)))
 
 
 def _winnow(f: Any, step: Number, max_iter: int, demotion: str) -> ThresholdElement | List:
-    passes = max(1, natural(max_iter, "max_iter", 1) - 1)
-    return element_or_no(
-        _trained(learning.winnow(boolean(f), factor=_step(step, 1), demotion=demotion, max_passes=passes))
-    )
+    f, passes = boolean(f), max(1, natural(max_iter, "max_iter", 1) - 1)
+    rule = partial(learning.winnow, f, factor=above(step, 1, "step"), demotion=demotion)
+    return _trained(rule, passes, lambda: is_monotone(f) and bool(realize(f)))
 
 
-def _step(step: Number, bound: int) -> Exact:
-    if (number := exact(step, "step")) <= bound:
-        raise InputError(f"step must be more than {bound}, not {brief(step)}")
-    return number
-
-
-def _trained(run: Any) -> Any:
-    return run.element if run.outcome == "converged" else None
+def _trained(
+    rule: Callable[..., learning.Run], passes: int, can_succeed: Callable[[], bool]
+) -> ThresholdElement | List:
+    """A long run is made only if it can succeed. Otherwise one pass checks the arguments, and fails."""
+    return element_or_no(rule(max_passes=passes if passes <= _FEW_PASSES or can_succeed() else 1).element)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -112,14 +112,19 @@ def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
 
 
 def _matrix(patterns: Any, what: str) -> np.ndarray:
-    """Patterns as 0 and 1, with 0 for -1."""
+    """Patterns as 0 and 1, with 0 for -1. A lone number is a pattern of one entry."""
     if hasattr(patterns, "__array__"):
-        patterns = np.where(np.asarray(patterns) == -1, 0, patterns)
-    elif isinstance(patterns, Iterable) and not isinstance(patterns, str):
-        patterns = [
-            [0 if isinstance(x, Real) and x == -1 else x for x in row] if isinstance(row, _ROWS) else row
-            for row in patterns
-        ]
+        patterns = np.asarray(patterns).tolist()
+    if isinstance(patterns, Iterable) and not isinstance(patterns, str):
+        patterns = [[row] if isinstance(row, Real) else row for row in patterns]
+        entries = {x for row in patterns if isinstance(row, _ROWS) for x in row if isinstance(x, Hashable)}
+        if entries >= {0, -1}:
+            raise InputError(f"there are both 0 and -1 in {what}; write 0 and 1 throughout, or -1 and 1")
+        if -1 in entries:
+            patterns = [
+                [0 if isinstance(x, Real) and x == -1 else x for x in row] if isinstance(row, _ROWS) else row
+                for row in patterns
+            ]
     return point_matrix(patterns, what)
 
 

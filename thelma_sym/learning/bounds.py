@@ -40,7 +40,7 @@ def novikoff_bound(f: FunctionLike, *, start: Any = None, rate: Number = 1, batc
         return 0
     rows = border(sample.f)
     signed = rows.extended.view(np.int8) * (2 * rows.listed[1].view(np.int8) - 1)[:, None]
-    p, denominator = nearest_point(lambda w: lowest_row(signed, w).tolist(), sample.n + 1)
+    p, denominator = nearest_point(lambda w: lowest_row(signed, w).tolist(), sample.n + 1, rows.size)
     if not any(p):
         return _infinity()
     is_whole = sample.size == 1 << sample.n

@@ -15,7 +15,7 @@ from thelma_sym.realization import realize
 
 _PATIENCE = 1 << 17  # rows after which a run on the default budget asks whether it can succeed at all
 _REMEMBERED = 128  # passes; of the later ones only the powers of two are, which still finds any cycle (Brent)
-_SOLVER_INPUTS = 100  # on wider functions the solver can take far longer than the training
+_SOLVER_SIZE = 256  # inputs or points; with more of both, the solver can take far longer than the training
 
 
 def train(kind: type[Rule], sample: Sample, budget: Any, **options: Any) -> Run:
@@ -55,5 +55,5 @@ def train(kind: type[Rule], sample: Sample, budget: Any, **options: Any) -> Run:
 
 
 def _refutation(sample: Sample) -> Obstruction | None:
-    verdict = realize(sample.f) if sample.n <= _SOLVER_INPUTS else None
+    verdict = realize(sample.f) if min(sample.n, sample.size) <= _SOLVER_SIZE else None
     return verdict if isinstance(verdict, Obstruction) else None

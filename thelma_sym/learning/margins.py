@@ -79,7 +79,11 @@ def _between_hulls(sample: Sample) -> tuple[list[int], int]:
     """The shortest vector from the hull of the false points to that of the true points."""
     matrix, values = sample.listed
     true, false = matrix[values], matrix[~values]
-    return nearest_point(lambda w: (lowest_row(true, w) - lowest_row(false, [-x for x in w])).tolist(), sample.n)
+
+    def lowest(weights: list[int]) -> list[int]:
+        return (lowest_row(true, weights) - lowest_row(false, [-weight for weight in weights])).tolist()
+
+    return nearest_point(lowest, sample.n, sample.size)
 
 
 def _root(square: int) -> Any:

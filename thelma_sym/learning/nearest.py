@@ -24,16 +24,20 @@ _UNIT = 1 << 40
 _Vertices: TypeAlias = list[list[int]]
 
 
-def nearest_point(lowest: Callable[[list[int]], list[int]], dimension: int) -> tuple[list[int], int]:
+def nearest_point(lowest: Callable[[list[int]], list[int]], dimension: int, points: int) -> tuple[list[int], int]:
     """The numerators and the denominator of the point. ``lowest(w)`` is an integer vertex with the least ``w.x``.
 
-    >>> nearest_point(lambda w: min([2, 0], [0, 1], key=lambda x: sum(map(mul, w, x))), 2)
+    ``points`` is the number of points that the vertices are made from, which also bounds the dimension.
+
+    >>> nearest_point(lambda w: min([2, 0], [0, 1], key=lambda x: sum(map(mul, w, x))), 2, 2)
     ([2, 4], 5)
     """
     from flint import fmpq, fmpq_mat, fmpz_mat
 
-    if dimension > MAX_DIMENSION:
-        raise LimitExceeded(f"an exact margin has at most {MAX_DIMENSION - 1} variables, and f has more")
+    if min(dimension, points) > MAX_DIMENSION:
+        raise LimitExceeded(
+            f"for an exact margin, f needs to have at most {MAX_DIMENSION} points or {MAX_DIMENSION - 1} variables"
+        )
     vertices, shares = [lowest([0] * dimension)], [fmpq(1)]
     if dimension > _EXACT_DIMENSION:
         proposed = _proposed(lowest, vertices)

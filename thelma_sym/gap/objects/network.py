@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, Self
 
 from thelma_sym import core
@@ -26,7 +26,7 @@ class NeuralNetwork(GapObject, wraps=(core.Network,)):
         if not isinstance(elements, Iterable):
             raise InputError(f"elements must be a list of threshold elements, not {brief(elements)}")
         inner = [numbered_element(element, "each of elements") for element in elements]
-        if outer is not fail and outer not in (True, False):
+        if not isinstance(outer, Hashable) or outer not in (True, False, fail):
             raise InputError(f"outer must be true for OR, false for AND, or fail for one element, not {brief(outer)}")
         if not inner or (outer is fail and len(inner) > 1):
             raise InputError(f"a network has one element with fail, and else at least one, not {len(inner)}")
