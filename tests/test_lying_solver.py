@@ -95,6 +95,7 @@ def honest():
 
 def test_least_weights(honest, lies):
     assert ts.minimal_element(WIDE) == honest[0]
+    assert ts.weight_bound(WIDE).verify(WIDE)
 
 
 def test_degree(honest, lies):

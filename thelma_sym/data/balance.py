@@ -170,7 +170,7 @@ class _Dual:
     def solve(self, bounds: np.ndarray | None = None) -> np.ndarray:
         """The weights of the boxes, each at most its bound."""
         if bounds is not None:
-            self._model.set_upper(bounds)
+            self._model.set_bounds(0, bounds)
         self._model.solve()
         self.work += (self._model.iterations + 40) * self._step
         return self._model.values

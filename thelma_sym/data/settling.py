@@ -18,7 +18,7 @@ from thelma_sym.realization import realize
 from thelma_sym.realization.optimal import minimal_element
 
 _FEW = 40  # terms, up to which exact arithmetic also prunes them and seeks the least weights
-_PROGRAMS = 300  # linear programs in the search for the least weights
+_BUDGET = 300  # for the search for the least weights
 
 
 def settled(layout: Layout, terms: list[int], is_pruned: bool) -> tuple[list[int], ThresholdElement] | dict[int, int]:
@@ -45,7 +45,7 @@ def settled(layout: Layout, terms: list[int], is_pruned: bool) -> tuple[list[int
             terms, matrix, answer = fewer, trial[0], trial[1]
     if len(terms) <= _FEW:
         with suppress(LimitExceeded):
-            answer = minimal_element(_function(layout, matrix), budget=_PROGRAMS)
+            answer = minimal_element(_function(layout, matrix), budget=_BUDGET)
     assert isinstance(answer, ThresholdElement)
     return terms, answer
 

@@ -30,8 +30,8 @@ class Model:
         for option, value in (("output_flag", False), ("presolve", "off"), ("solver", "simplex")):
             model.setOptionValue(option, value)
         d = len(cost)
-        self._upper = np.full(d, upper, float)
-        model.addVars(d, np.zeros(d), self._upper)
+        self._lower, self._upper = np.zeros(d), np.full(d, upper, float)
+        model.addVars(d, self._lower, self._upper)
         model.changeColsCost(d, np.arange(d, dtype=np.int32), np.array(cost, float))
         #: The iterations of the last solve.
         self.iterations = 0
@@ -48,11 +48,11 @@ class Model:
         sides = np.full(count, low, float), np.full(count, high, float)
         self._model.addRows(count, *sides, len(lines), starts, places.astype(np.int32), entries.astype(float))
 
-    def set_upper(self, upper: np.ndarray) -> None:
-        """Change the upper bounds of the unknowns."""
-        changed = np.flatnonzero(upper != self._upper).astype(np.int32)
-        self._upper[changed] = upper[changed]
-        self._model.changeColsBounds(len(changed), changed, np.zeros(len(changed)), self._upper[changed])
+    def set_bounds(self, lower: float | np.ndarray, upper: np.ndarray) -> None:
+        """Change the bounds of the unknowns."""
+        changed = np.flatnonzero((lower != self._lower) | (upper != self._upper)).astype(np.int32)
+        self._lower[:], self._upper[:] = lower, upper
+        self._model.changeColsBounds(len(changed), changed, self._lower[changed], self._upper[changed])
 
     def solve(self) -> bool:
         """Whether HiGHS claims an optimum."""

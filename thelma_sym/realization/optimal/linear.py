@@ -2,27 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from thelma_sym.kernel import highs
+from thelma_sym.kernel.points import dot
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import EXACT_UNKNOWNS, settle
 
 
-def optimum(program: Program, cost: Sequence[int], rows: np.ndarray) -> tuple[Simplex, np.ndarray]:
+def optimum(
+    program: Program, cost: Sequence[int], rows: np.ndarray, meter: Callable[[int], object] | None = None
+) -> tuple[Simplex, np.ndarray]:
     """The simplex method at the optimum under ``rows`` and all rows of the program, and the rows that it used.
 
-    On a large program HiGHS first proposes the rows that bind, which spares most of the exact pivots.
+    On a large program HiGHS first proposes the rows that bind, which spares most of the exact pivots. The others
+    are reported to ``meter``.
     """
     simplex = Simplex(cost)
     if len(cost) > EXACT_UNKNOWNS:
-        proposer = highs.Proposer(cost)
+        simplex.meter, proposer = meter, highs.Proposer(cost)
         rows = proposer.refine(rows, program.wrong)
         simplex.satisfy(rows[proposer.tight()])
     return simplex, rows if simplex.refutation else settle(program, simplex, rows, int(abs(rows).max()))
+
+
+def proposed_optimum(program: Program) -> tuple[list[int], Combination] | None:
+    """The vertex and the duals of the basis that HiGHS proposes, if exact arithmetic confirms that they are optimal.
+
+    That takes two linear systems, where the simplex method would invert the basis one pivot at a time.
+    """
+    from flint import fmpz_mat
+
+    proposer, cost = highs.Proposer(program.cost), program.cost
+    rows = proposer.refine(program.first_rows(), program.wrong)
+    if not proposer.is_solved:
+        return None
+    tight, basic = rows[proposer.tight()], proposer.basic().tolist()
+    square = fmpz_mat(tight[:, basic].tolist())
+    if not len(tight) == len(basic) > 0 or not (denominator := abs(int(square.det()))):
+        return None
+
+    def solved(matrix: fmpz_mat, sides: list[int]) -> list[int]:
+        return [int(x * denominator) for x in matrix.solve(fmpz_mat(len(sides), 1, sides)).entries()]
+
+    values = dict(zip(basic, solved(square, (-tight[:, -1]).tolist())))
+    prices = solved(square.transpose(), [cost[i] for i in basic])
+    point = [values.get(i, 0) for i in range(len(cost))] + [denominator]
+    spent = np.array(prices, object) @ tight
+    if min(*point, *prices) < 0 or any(total > price * denominator for total, price in zip(spent, cost)):
+        return None
+    if dot(rows, point, int(abs(rows).max())).min() < 0 or len(program.wrong(point)):
+        return None
+    return point, [(row, times) for row, times in zip(tight.tolist(), prices) if times]
 
 
 def proposed_verdict(program: Program, rows: np.ndarray) -> tuple[list[int], Combination | None]:

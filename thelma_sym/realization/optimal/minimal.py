@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from math import factorial, prod
 from typing import Literal, TypeAlias
@@ -21,16 +22,20 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import natural
+from thelma_sym.kernel.simplex import MAX_UNKNOWNS
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
+from thelma_sym.realization.optimal.boxes import MAX_COST, BoxSearch, Unconfirmed
 from thelma_sym.realization.optimal.branching import integer_matrix
-from thelma_sym.realization.optimal.models import Model, RankedModel, model_of
-from thelma_sym.realization.optimal.search import Budget, Search
+from thelma_sym.realization.optimal.budget import BUDGET, Budget
+from thelma_sym.realization.optimal.models import Model, RankedModel, SignedModel, model_of
+from thelma_sym.realization.optimal.search import Search
+from thelma_sym.realization.solver import solve
 
 Objective: TypeAlias = Literal["sum", "largest", "threshold"]
 
-BUDGET = 100_000
 MAX_OPTIMA = 100_000
+_BOXED = range(64, MAX_UNKNOWNS + 1)  # unknowns; on fewer, exact pivots are as quick as those of HiGHS
 _OBJECTIVES = ("sum", "largest", "threshold")
 
 
@@ -41,7 +46,8 @@ def minimal_element(
 
     ``objective`` is the ``"sum"`` of ``|w|``, the ``"largest"`` ``|w|``, or the ``"threshold"`` that results once every
     variable of negative weight is negated. The last two are followed by the least sum. With ``symmetric``, symmetric
-    variables get equal weights. ``budget`` is the number of linear programs after which the search gives up.
+    variables get equal weights. ``budget`` is the work after which the search gives up; a unit is about one linear
+    program on 40 variables.
 
     Ties are broken as follows. For a total function the largest ``|w|`` is least, then the second largest, and so on,
     and of symmetric variables an earlier one never gets less. For a partial function the last weight comes as early as
@@ -59,18 +65,18 @@ def minimal_element(
     model = model_of(f, symmetric, objective == "largest", is_single=True)
     if not isinstance(model, Model):
         return model
-    search = _search(model, objective, model.first_rows(), work)
-    if isinstance(search, Obstruction):
-        return search
-    best = next(search.optima())
+    optima = _optima(model, objective, model.first_rows(), work, is_single=True)
+    if isinstance(optima, Obstruction):
+        return optima
+    best = next(optima)
     if work.used and not symmetric and isinstance(model, RankedModel) and max(model.cost) > 1:
         model = model_of(f)
         assert isinstance(model, Model)
         shared = [group for group in model.groups() if len(group) > 1]
         even = model.at_most([group[0] for group in shared], [group[-1] for group in shared], 1)
-        search = _search(model, objective, np.concatenate((model.first_rows(), even)), work)
-        assert isinstance(search, Search)
-        best = next(search.optima())
+        optima = _optima(model, objective, np.concatenate((model.first_rows(), even)), work, is_single=True)
+        assert not isinstance(optima, Obstruction)
+        best = next(optima)
     return model.assembled(best)
 
 
@@ -91,12 +97,12 @@ def minimal_elements(
     model = model_of(f, symmetric, objective == "largest") if found is None else found
     if not isinstance(model, Model):
         return model if isinstance(model, Obstruction) else (model,)
-    search = _search(model, objective, model.first_rows(), Budget(budget))
-    if isinstance(search, Obstruction):
-        return search
+    optima = _optima(model, objective, model.first_rows(), Budget(budget), is_single=False)
+    if isinstance(optima, Obstruction):
+        return optima
     groups = model.groups()
     elements: list[ThresholdElement] = []
-    for point in search.optima():
+    for point in optima:
         shares = [point[group.start : group.stop] for group in groups]
         if len(elements) + prod(map(_arrangement_count, shares)) > MAX_OPTIMA:
             raise LimitExceeded(
@@ -121,20 +127,40 @@ def _known(f: Function, objective: Objective, budget: int) -> ThresholdElement |
     return element
 
 
-def _search(model: Model, objective: Objective, rows: np.ndarray, budget: Budget) -> Search | Obstruction:
-    """The search for the least sum among the points that are best by the objective."""
+def _optima(
+    model: Model, objective: Objective, rows: np.ndarray, budget: Budget, is_single: bool
+) -> Iterator[list[int]] | Obstruction:
+    """The optima in order, or at least the first. Boxes serve for small weights on many listed variables."""
+    if isinstance(model, SignedModel) and len(model.cost) in _BOXED:
+        if isinstance(known := solve(model.program), Obstruction):
+            return known
+        if sum(map(abs, known.integers[0])) <= MAX_COST:
+            with suppress(Unconfirmed):
+                if objective != "sum":
+                    cost, capped = _first_goal(model, objective, rows)
+                    boxes = BoxSearch(model, cost, capped, budget, is_single)
+                    rows = _limited(cost, boxes.least_cost(), boxes.rows)
+                return BoxSearch(model, model.cost, rows, budget, is_single).optima()
     search = Search(model, model.cost, rows, budget)
     if search.root.refutation:
         return model.obstruction(search.root.refutation)
-    if objective == "sum":
-        return search
+    if objective != "sum":
+        cost, capped = _first_goal(model, objective, search.rows)
+        search = Search(model, cost, capped, budget)
+        search = Search(model, model.cost, _limited(cost, search.least_cost(), search.rows), budget)
+    return search.optima()
+
+
+def _first_goal(model: Model, objective: Objective, rows: np.ndarray) -> tuple[list[int], np.ndarray]:
+    """The cost that goes before the sum, and the rows under which to minimize it."""
     first = model.ceiling if objective == "largest" else model.size
-    cost = [int(i == first) for i in range(len(model.cost))]
     # A weight above the quota can be lowered to it. Saying so keeps the regions of a bounded quota finite.
     capped = model.at_most(range(model.size), [model.size] * model.size)
-    search = Search(model, cost, np.concatenate((search.rows, capped)), budget)
-    limit = integer_matrix([[*(-entry for entry in cost), search.least_cost()]])
-    return Search(model, model.cost, np.concatenate((search.rows, limit)), budget)
+    return [int(i == first) for i in range(len(model.cost))], np.concatenate((rows, capped))
+
+
+def _limited(cost: list[int], most: int, rows: np.ndarray) -> np.ndarray:
+    return np.concatenate((rows, integer_matrix([[*(-entry for entry in cost), most]])))
 
 
 def _arrangement_count(weights: Sequence[int]) -> int:

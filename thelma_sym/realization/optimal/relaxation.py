@@ -18,10 +18,11 @@ from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.numbers import Exact, Number, outward, over_common_denominator, ratio, written
 from thelma_sym.kernel.tables import Point
-from thelma_sym.realization.optimal.linear import optimum
+from thelma_sym.realization.optimal.linear import optimum, proposed_optimum
 from thelma_sym.realization.optimal.models import Model, RankedModel, SignedModel, model_of
 from thelma_sym.realization.optimal.sides import Sides
 from thelma_sym.realization.ordered import Ranking
+from thelma_sym.realization.solver import EXACT_UNKNOWNS, solve
 
 
 class WeightBound(Sides):
@@ -113,12 +114,17 @@ def weight_bound(f: FunctionLike) -> WeightBound | Obstruction:
     model = model_of(as_function(f), is_single=True)
     if not isinstance(model, Model):
         return model if isinstance(model, Obstruction) else WeightBound({}, {}, model)
-    simplex, _ = optimum(model, model.cost, model.first_rows())
-    if simplex.refutation:
-        return model.obstruction(simplex.refutation)
-    *numerators, denominator = simplex.point
+    is_large = len(model.cost) > EXACT_UNKNOWNS
+    if not (found := is_large and proposed_optimum(model)):
+        if is_large and isinstance(verdict := solve(model.program), Obstruction):
+            return verdict
+        simplex, _ = optimum(model, model.cost, model.first_rows())
+        if simplex.refutation:
+            return model.obstruction(simplex.refutation)
+        found = simplex.point, simplex.duals
+    (*numerators, denominator), duals = found
     sides: tuple[dict[Point, Exact], dict[Point, Exact]] = {}, {}
-    for row, times in simplex.duals:
+    for row, times in duals:
         side = sides[row[-1] < 0]
         for point, share in _points(model, [abs(entry) for entry in row[: model.size]]):
             side[point] = side.get(point, 0) + share * Fraction(times, denominator)

@@ -16,21 +16,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.simplex import Simplex
 from thelma_sym.realization.optimal.branching import Splitter, integer_matrix
+from thelma_sym.realization.optimal.budget import BUDGET, Budget
 from thelma_sym.realization.optimal.linear import optimum
 from thelma_sym.realization.optimal.models import Model
 
 _STORED = 1 << 24  # entries in the simplex states of waiting regions; further regions start again from the root
 _PLAIN_SPLITS = 4  # most searches end within so many, and need no reduced basis
-
-
-class Budget:
-    """The number of regions that one call may open, and has opened."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit, self.used = limit, 0
 
 
 class Region(NamedTuple):
@@ -48,8 +41,8 @@ class Search:
 
     def __init__(self, model: Model, cost: Sequence[int], rows: np.ndarray, budget: Budget) -> None:
         self._model, self._cost, self._budget = model, cost, budget
-        #: The rational optimum, and the rows met so far.
-        self.root, self.rows = optimum(model, cost, rows)
+        #: The rational optimum, which a small budget does not forbid, and the rows met so far.
+        self.root, self.rows = optimum(model, cost, rows, Budget(max(BUDGET, budget.limit)).charge)
         self._regions: list[Region] = []
         self._serials = count(0, -1)  # of equal bounds the newest goes first, so that the search dives
         self._least: int | None = None
@@ -121,13 +114,9 @@ class Search:
 
     def _solved(self, cuts: np.ndarray, start: Simplex) -> Simplex | None:
         """The optimum of a region, unless it is empty."""
-        self._budget.used += 1
-        if self._budget.used > self._budget.limit:
-            raise LimitExceeded(
-                f"the search for least weights has used its budget of {self._budget.limit:,} linear programs; "
-                "raise budget, or use realize for small weights and weight_bound for a bound on the least"
-            )
+        self._budget.charge(100 + self.rows.size // 100)
         simplex = start.copy()
+        simplex.meter = self._budget.charge
         return simplex if simplex.satisfy(np.concatenate((self.rows, cuts))) else None
 
     def _keep(self, cuts: np.ndarray, simplex: Simplex) -> None:
