@@ -25,6 +25,7 @@ _RULES = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # -1,0,0 and -1/2 are values, not options
     add = parser.add_argument
     add("--rule", choices=_RULES, default="perceptron", help="default: perceptron")
     add("--start", type=_start, metavar="'0 -1; 0'", help="the first weights, followed by the threshold")
@@ -34,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--demotion", choices=("divide", "eliminate"), help="winnow: what a false alarm does (default: divide)")
     add("--threshold", help="winnow: the fixed threshold (default: half the number of inputs)")
     add("--encoding", choices=("bipolar", "binary"), help="hebb: inputs as -1 and 1 (default), or as 0 and 1")
-    add("--order", type=_words, metavar="'11 10 01 00'", help="the points in the order of a pass (default: row order)")
+    add("--order", type=_order, metavar="'11 10 01 00'", help="the points, or row numbers, in the order of a pass")
     add("--max-passes", type=int, metavar="N", help="the budget; for dertouzos, in rounds")
     add("--history", action="store_true", help="print every update")
     add_targets(parser, CIRCUITS)
@@ -66,6 +67,12 @@ def run(args: argparse.Namespace) -> int:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,;()\[\]]+", text)
+
+
+def _order(text: str) -> list[Any]:
+    words = _words(text)
+    are_rows = all(re.fullmatch("[0-9]{1,99}", word) for word in words) and re.search("[2-9]", text)
+    return list(map(int, words)) if are_rows else words
 
 
 def _start(text: str) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -116,7 +117,10 @@ def matrix_of(points: Any, what: str) -> np.ndarray:
         points = points[0]
     if isinstance(points, Points) and not points:
         return np.zeros((0, points.width), np.uint8)
-    return point_matrix(list(map(digits, points)) if is_nested(points) else points, what)
+    if isinstance(points, Points) and set(map(len, points)) == {points.width}:
+        with suppress(TypeError, ValueError):  # unless they have been edited, these need no conversion one by one
+            points = np.frombuffer(b"".join(map(bytes, points)), np.uint8).reshape(len(points), points.width)
+    return point_matrix(list(map(digits, points)) if isinstance(points, (list, tuple)) else points, what)
 
 
 def has_value(value: Any) -> bool:
@@ -129,13 +133,15 @@ def is_nested(value: Any) -> bool:
     """Whether it is a list of lists, as kernels are and truth vectors are not."""
     if isinstance(value, np.ndarray):
         return value.ndim > 1
-    return isinstance(value, (list, tuple, ReducedKernels)) and (not value or isinstance(value[0], (list, tuple)))
+    return isinstance(value, (list, tuple)) and (not value or isinstance(value[0], (list, tuple)))
 
 
 def _function_or_kernel(value: Any) -> Any:
     if isinstance(value, Iterator):  # such as the library's reduced kernels, of which one is enough
         first = list(islice(value, 1))
         value = first if first and is_nested(first[0]) else [*first, *value]
+    if isinstance(value, ReducedKernels):
+        value = value[:1]
     if not is_nested(value):
         return boolean(value)
     # The pair with the value starts with the kernel, and any one reduced kernel has the same reduced kernels as that.
