@@ -106,3 +106,26 @@ def test_limits_are_refused():
         tangle.count()
     with pytest.raises(ts.LimitExceeded, match="truth table"):
         _ = majority(29, 9).function.table
+
+
+def test_an_element_too_large_for_a_diagram(monkeypatch):
+    monkeypatch.setattr("thelma_sym.kernel.diagrams.graph.MAX_NODES", 1000)
+    rule = majority(100, 10**30)
+    padded = ThresholdElement([*(7 * weight for weight in rule.weights), 2, -1], 7 * rule.threshold - 4)
+    assert ts.realize(padded) == ts.realize(padded.function) == ThresholdElement([*rule.weights, 0, 0], rule.threshold)
+    assert ts.is_threshold(rule.function) and ts.is_regular(rule) and ts.is_unate(rule)
+    assert (ts.polarity(padded, "x1"), len(ts.essential_variables(padded))) == (1, 100)
+    point = next(ts.minimal_true_points(rule))
+    assert rule(point) and not any(rule(*point[:i], 0, *point[i + 1 :]) for i in range(100) if point[i])
+
+
+def test_many_variables_that_only_look_alike():
+    f = BooleanFunction.from_expr(" | ".join(f"x{i} & y{i} & z{i}" for i in range(20)))
+    assert [list(map(str, group)) for group in ts.symmetric_variables(f)] == [
+        [v + str(i) for v in "xyz"] for i in range(20)
+    ]
+    assert not ts.is_symmetric(f)
+
+
+def test_the_kernel_of_a_wide_function():
+    assert ts.kernel_of(f"{total('x', 40)} >= 1") == (((0,) * 40,), 0)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
 import sympy
@@ -13,23 +14,17 @@ from sympy.logic import boolalg
 import thelma_sym as ts
 from thelma_sym import BooleanFunction
 
-WHOLE = [
-    "chow_parameters",
-    "characteristic_vector",
-    "is_unate",
-    "is_monotone",
-    "essential_variables",
-    "symmetric_variables",
-    "is_symmetric",
-    "strength_order",
-    "is_regular",
-    "is_self_dual",
-    "self_dual_extension",
-    "minimal_true_points",
-    "maximal_false_points",
-    "prime_implicants",
+#: Each group is one row: its functions are called one after another, each on a fresh value.
+ANALYSES = [
+    "chow_parameters characteristic_vector",
+    "is_unate is_monotone essential_variables",
+    "polarity influence compare_strength shannon_split",
+    "symmetric_variables is_symmetric strength_order is_regular",
+    "is_self_dual self_dual_extension",
+    "minimal_true_points maximal_false_points prime_implicants",
+    "banzhaf shapley_shubik",
 ]
-BY_VARIABLE = {"polarity": ["x2"], "influence": ["x2"], "shannon_split": ["x2"], "compare_strength": ["x2", "x3"]}
+ARGUMENTS = {"polarity": ["x2"], "influence": ["x2"], "shannon_split": ["x2"], "compare_strength": ["x2", "x3"]}
 
 
 def uncached(job):
@@ -62,29 +57,48 @@ def conversions(n):
         "minterms to table": lambda: BooleanFunction.from_minterms(rows, n),
     }
     for name, job in jobs.items():
-        peer, theirs = peers.get(name, ("", None)) if n <= 8 else ("", None)
-        yield Case(f"{name}, {n} inputs", uncached(job), peer, theirs and uncached(theirs))
+        if n > 8:
+            yield Case(f"{name}, {n} inputs", uncached(job))
+        elif name in peers:
+            yield Case(f"{name}, {n} inputs", uncached(job), peers[name][0], uncached(peers[name][1]))
 
 
-def analysis(n):
+@cache
+def weighted_table(n):
     weights, threshold = random_weights(random.Random(n), n)
-    bits = ts.ThresholdElement(map(abs, weights), sum(map(abs, weights)) // 2 + threshold % 9).function.bits
-    names = [*WHOLE, *BY_VARIABLE, "banzhaf", "shapley_shubik", *["kernel_of", "reduced_kernels"] * (n <= 16)]
-    for name in names:
+    return ts.ThresholdElement(map(abs, weights), sum(map(abs, weights)) // 2 + threshold % 9).function.bits
 
-        def job(name=name):
-            result = getattr(ts, name)(BooleanFunction.from_int(bits, n), *BY_VARIABLE.get(name, ()))
-            return (
+
+def analysis(group, n):
+    names, bits = group.split(), weighted_table(n)
+
+    def job():
+        for name in names:
+            result = getattr(ts, name)(BooleanFunction.from_int(bits, n), *ARGUMENTS.get(name, ()))
+            if isinstance(result, Iterator):
                 list(islice(result, 2 if name == "reduced_kernels" else 1000))
-                if isinstance(result, Iterator)
-                else result
-            )
 
-        yield Case(f"`{name}`, {n} inputs", job)
+    label = "mean of " * (len(names) > 1) + ", ".join(f"`{name}`" for name in names)
+    return Case(f"{label}, {n} inputs", job, calls=len(names))
+
+
+def transforms(n):
+    f = BooleanFunction.from_int(weighted_table(n), n)
+    jobs = [
+        f.dual,
+        lambda: f.cofactors("x2"),
+        lambda: f.permute(f.names[::-1]),
+        lambda: f.substitute({"x1": "x2 & x3"}),
+    ]
+    label = f"mean of `dual`, `cofactors`, `permute`, `substitute`, {n} inputs"
+    return Case(label, lambda: [job() for job in jobs], calls=len(jobs))
 
 
 def cases():
     for n in (8, 16):
         yield from conversions(n)
-    for n in (6, 16, 24):
-        yield from analysis(n)
+    for n in (6, 24):
+        yield transforms(n)
+        yield from (analysis(group, n) for group in ANALYSES)
+    yield analysis("kernel_of reduced_kernels", 16)
+    yield from (analysis(group, 28) for group in ("chow_parameters", "strength_order", "realize"))

@@ -1,5 +1,7 @@
 """Functions too wide for a table, and power indices."""
 
+from itertools import islice
+
 import powerindex
 from harness import Case, shell
 from rules import CANADA, SECURITY_COUNCIL, UNITED_STATES, hidden, majority
@@ -43,6 +45,12 @@ def cases():
     for n, largest in ((40, 100), (60, 100), (60, 1000), (200, 20)):
         label = f"`realize` and `verify`, {n} hidden weights up to {largest:,}"
         yield Case(label, lambda n=n, largest=largest: proved(hidden(majority(n, largest))))
+    yield Case("`strength_order`, 60 hidden weights up to 1,000", lambda: ts.strength_order(hidden(majority(60, 1000))))
+    yield Case("`realize`, 100 weights of 30 digits", lambda: ts.realize(majority(100, 10**30)))
+    yield Case(
+        "1,000 `minimal_true_points`, 1,000 weights up to 100",
+        lambda: list(islice(ts.minimal_true_points(majority(1000, 100)), 1000)),
+    )
     for n in (100, 1000):
         yield from weights(n)
     for n in (51, 200):
@@ -50,7 +58,9 @@ def cases():
         yield power("shapley_shubik", n, peer=n < 100)  # at 200 voters the peer's floats overflow
     yield power("shapley_shubik", 100, peer=True)
     yield power("banzhaf", 2000)
-    yield power("shapley_shubik", 500)
+    yield power("banzhaf", 100, 10**5)
+    yield power("banzhaf", 10_000, 3)
+    yield power("shapley_shubik", 400)
     yield power("banzhaf", 40, 10**15)
     yield power("shapley_shubik", 40, 10**15)
     yield Case(

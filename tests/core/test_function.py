@@ -190,3 +190,57 @@ def test_bad_input_names_its_cause(make, cause):
 def test_a_function_has_no_truth_value():
     with pytest.raises(TypeError):
         bool(BooleanFunction.from_table("01"))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: BooleanFunction.from_table("0010")({1, 0}),
+        lambda: BooleanFunction.from_minterms([{0: 1, 1: 0}], 2),
+        lambda: BooleanFunction.from_minimal_true_points([{0, 1}]),
+        lambda: BooleanFunction.from_callable(3, 3),
+        lambda: BooleanFunction.from_callable(lambda point: point[0], 3),
+        lambda: BooleanFunction.from_expr("a & ~b").permute({a: b, b: a}),
+        lambda: BooleanFunction.from_expr("a & ~b").rename({a: b}),
+        lambda: BooleanFunction.from_expr("a").implies(None),
+        lambda: ts.ThresholdElement.random(3, seed=1.5),
+    ],
+)
+def test_input_that_could_be_misread_is_refused(call):
+    with pytest.raises(ts.InputError):
+        call()
+
+
+def test_other_spellings():
+    f = BooleanFunction.from_expr(a & ~b)
+    assert (f.rename({a: b, b: a}).sop(), f.rename({"b": d}).sop(), f.negate_inputs(b).sop()) == (b & ~a, a & ~d, a & b)
+    _, x, y = sympy.ring([a, b], sympy.GF(2))
+    assert ts.as_function(x * y + x) == f == BooleanFunction.from_table(sympy.Matrix([0, 0, 1, 0]), [a, b])
+    element = ts.ThresholdElement(sympy.Matrix([[1, -1]]), 1, [a, b])
+    assert element.function == f == element & element == (element | element) == 0 ^ element
+    assert ts.ThresholdElement.from_bipolar({a: 1, b: -1}, -1).function == f
+
+
+@given(vectors(0, 6), st.permutations([*sympy.symbols("x10 x2 B a y_1", real=True), sympy.Dummy("z")]))
+def test_normal_forms_are_what_sympy_would_build(vector, symbols):
+    f = BooleanFunction.from_table(vector, symbols[: len(vector).bit_length() - 1])
+
+    def rebuilt(expr):
+        return expr.func(*map(rebuilt, expr.args[::-1])) if expr.args else expr
+
+    for expr in (f.sop(), f.pos()):
+        assert expr == rebuilt(expr) and expr.args == rebuilt(expr).args
+        assert sympy.Or.make_args(expr) == sympy.Or.make_args(rebuilt(expr))
+
+
+def test_what_sympy_could_not_hold_is_refused():
+    def nested(n):
+        return BooleanFunction.from_expr("".join(f"x{i % n} {'&|'[i % 2]} (" for i in range(600)) + "y" + ")" * 600)
+
+    assert nested(4).expr == nested(4).sop()
+    with pytest.raises(ts.LimitExceeded, match="nested"):
+        _ = nested(600).expr
+    with pytest.raises(ts.LimitExceeded, match="flint_polynomial"):
+        _ = BooleanFunction.constant(1, 401).polynomial
+    with pytest.raises(ts.LimitExceeded, match="listed"):
+        BooleanFunction.constant(1, 25).minterms()

@@ -1,14 +1,17 @@
 """The table, the diagram and the weights all give the answers of brute force."""
 
 import itertools
+import random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from oracles import cube, defined, is_proof, structures, truth_vector, vectors
+from oxidd.util import DDMemoryError
 
 import thelma_sym as ts
-from thelma_sym.kernel import covers, formula
+from thelma_sym.kernel import covers, formula, fronts, knapsack
+from thelma_sym.kernel import tables as packed
 from thelma_sym.kernel.diagrams.building import Diagrams
 from thelma_sym.kernel.diagrams.form import Diagram
 from thelma_sym.kernel.weighted import weighted_of
@@ -60,6 +63,8 @@ def check(form, vector):
         for chosen in cube(len(places)):
             witnesses = [p for p in true if tuple(p[i] for i in places) == chosen and not values[flipped(p, places)]]
             assert form.exceeds(dict(zip(places, chosen))) in (witnesses or [None])
+            if isinstance(form, Diagram):
+                assert form.graph.exceeds({form.levels[i]: x for i, x in zip(places, chosen)}) == bool(witnesses)
     if not any(below(p, q) for p in true for q in false):
         for i, counts in enumerate(form.swings()):
             swings = [sum(point) for point in false if values[flipped(point, {i})]]
@@ -77,7 +82,9 @@ def test_tables_and_diagrams(vector, rng):
 @given(structures(high=5), st.booleans())
 def test_weights(scale, structure, monotone):
     weights = [(abs(weight) if monotone else weight) * scale + i * (scale > 1) for i, weight in enumerate(structure[0])]
-    check(weighted(weights, structure[1] * scale), truth_vector(weights, structure[1] * scale))
+    form = weighted(weights, structure[1] * scale)
+    check(form, truth_vector(weights, structure[1] * scale))
+    assert form.essential_weights == [weight * bool(form.influence(i)) for i, weight in enumerate(form.weights)]
 
 
 @given(st.integers(0, 9).flatmap(lambda n: st.tuples(structures(n, n, 5), structures(n, n, 5))), st.booleans())
@@ -114,3 +121,57 @@ def test_a_diagram_gets_the_verdict_of_its_table(vector, rng):
     if 0 < f.count() < len(vector):
         form = diagram(f, rng)
         assert is_proof(solve(DiagramProgram(f.names, Ranking(*form.ones()), form)), vector)
+
+
+@given(structures(0, 7, 4), structures(7, 7, 9))
+def test_both_searches_for_two_inequalities(one, other):
+    other = other[0][: len(one[0])], other[1]
+    rows = zip(cube(len(one[0])), truth_vector(*one), truth_vector(*other))
+    first = next((point for point, a, b in rows if a == b == "1"), None)
+    assert fronts._by_table(*one, *other) == fronts._by_front(*one, *other) == first
+
+
+@pytest.mark.parametrize("quick_bits, crowd", [(0, 999), (1 << 17, 999), (1 << 30, 999), (0, 0)])
+def test_each_way_to_count_many_voters(monkeypatch, quick_bits, crowd):
+    monkeypatch.setattr(knapsack, "_QUICK_BITS", quick_bits)
+    monkeypatch.setattr(knapsack, "_CROWD", crowd)
+    sizes, quota = [*random.Random(0).choices(range(1, 7), k=130), 500], 230
+
+    def by_weight(sizes):
+        counts = [1] + [0] * (quota - 1)
+        for size in sizes:
+            counts = [count + lighter for count, lighter in zip(counts, [0] * size + counts)]
+        return counts
+
+    swings = {
+        size: sum(by_weight(sizes[:i] + sizes[i + 1 :])[-size:]) for size in {*sizes} for i in [sizes.index(size)]
+    }
+    assert knapsack.count_swings(sizes, quota) == (2 ** len(sizes) - sum(by_weight(sizes)), swings)
+    assert {size: sum(counts) for size, counts in knapsack.swings_by_size(sizes, quota).items()} == swings
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_tables_as_words_answer_like_integers(monkeypatch, seed):
+    element = ts.ThresholdElement.random(10, seed=seed)
+    bits = element.function.bits ^ (seed % 2) << 777
+
+    def answers():
+        f = ts.BooleanFunction.from_int(bits, 10)
+        border = list(ts.minimal_true_points(f)), list(ts.maximal_false_points(f))
+        return ts.realize(f), f.dual(), f.polynomial, border, [ts.polarity(f, name) for name in f.names]
+
+    expected = answers()
+    monkeypatch.setattr(packed, "CACHED_INPUTS", 9)
+    assert answers() == expected
+
+
+def test_a_full_store_of_nodes_is_a_limit(monkeypatch):
+    form = diagram(ts.BooleanFunction.from_table("0110"), random.Random(0))
+
+    def split(*_):
+        raise DDMemoryError
+
+    monkeypatch.setattr(form, "split", split)
+    for call in (lambda: list(covers.primes(form, form.root)), lambda: covers.compact(form, form.root, form.root)):
+        with pytest.raises(ts.LimitExceeded):
+            call()

@@ -58,11 +58,14 @@ def test_a_regular_function_gets_weights_or_two_points_a_side(n):
 
 
 def test_an_element_past_the_limits_answers_for_itself(monkeypatch):
-    def refuse(f):
-        raise ts.LimitExceeded("too large")
+    def refuse(f, pose=decision.pose):
+        if f.arity > 20:
+            raise ts.LimitExceeded("too large")
+        return pose(f)
 
     monkeypatch.setattr(decision, "pose", refuse)
     element = ts.ThresholdElement([f"{weight}/2" for weight in range(1, 31)], 100)
     assert ts.realize(element) == ts.ThresholdElement(range(1, 31), 200) and ts.is_threshold(element)
+    assert ts.realize(element.function) == ts.realize(element)
     with pytest.raises(ts.LimitExceeded):
-        ts.realize(element.function)
+        ts.realize(element & "x1")

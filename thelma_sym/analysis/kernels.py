@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from thelma_sym.core.coercion import FunctionLike, as_partial
+from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.display import MAX_REPR, in_dollars, latex_digits, shortened
+from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native, point_matrix
 from thelma_sym.kernel.points import to_tuples
-from thelma_sym.kernel.tables import Point
+from thelma_sym.kernel.tables import Point, require_listed
 
 
 class Kernel(NamedTuple):
@@ -40,8 +41,11 @@ def kernel_of(f: FunctionLike) -> Kernel:
     >>> kernel_of("a | b")
     Kernel(points=((0, 0),), value=0)
     """
-    f = as_partial(f)
+    f = as_function(f)
     value = int(f.count(1) <= f.count(0))
+    if isinstance(f, BooleanFunction):
+        require_listed(f.count(value))
+        return Kernel(tuple(sorted(f.points(value))), value)
     return Kernel(f.true_points if value else f.false_points, value)
 
 

@@ -12,8 +12,14 @@ from typing import Any
 
 from thelma_sym.analysis.unateness import is_monotone
 from thelma_sym.core.coercion import FunctionLike, as_total
+from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Variable, position
+from thelma_sym.kernel.evaluation import Columns
 from thelma_sym.kernel.forms import Form
+from thelma_sym.kernel.tables import Point
+from thelma_sym.kernel.weighted import Weighted
+
+_FEW = 30  # more candidates are worth sifting with the witness against one of them
 
 
 def compare_strength(f: FunctionLike, first: Variable, second: Variable) -> int | None:
@@ -36,7 +42,7 @@ def symmetric_variables(f: FunctionLike) -> tuple[tuple[Any, ...], ...]:
     """
     f = as_total(f)
     variables = f.variables
-    return tuple(tuple(variables[i] for i in group) for group in symmetry_classes(f.form))
+    return tuple(tuple(variables[i] for i in group) for group in symmetry_classes(f))
 
 
 def is_symmetric(f: FunctionLike) -> bool:
@@ -45,7 +51,8 @@ def is_symmetric(f: FunctionLike) -> bool:
     >>> is_symmetric("a ^ b ^ c")
     True
     """
-    return len(symmetry_classes(as_total(f).form)) <= 1
+    form = as_total(f).form
+    return len(set(form.ones()[1])) <= 1 and not any(_beats(form, i, j) for i, j in pairwise(range(form.n)))
 
 
 def strength_order(f: FunctionLike) -> tuple[tuple[Any, ...], ...] | None:
@@ -66,20 +73,39 @@ def is_regular(f: FunctionLike) -> bool:
     (True, False)
     """
     f = as_total(f)
-    return is_monotone(f) and _ranked(f.form) is not None
+    return is_monotone(f) and (isinstance(f.form, Weighted) or _ranked(f.form) is not None)
 
 
-def symmetry_classes(form: Form) -> list[list[int]]:
+def symmetry_classes(f: BooleanFunction) -> list[list[int]]:
     """The positions of the variables, grouped by symmetry."""
-    groups: list[list[int]] = []
-    alike: dict[int, list[list[int]]] = {}
-    for i, count in enumerate(form.ones()[1]):
-        group = next((group for group in alike.setdefault(count, [])[::-1] if not _beats(form, i, group[-1])), None)
-        if group is None:
-            groups.append(group := [])
-            alike[count].append(group)
-        group.append(i)
-    return groups
+    alike: dict[int, list[int]] = {}
+    for i, count in enumerate(f.form.ones()[1]):
+        alike.setdefault(count, []).append(i)
+    groups = []
+    for rest in alike.values():
+        while rest:
+            group, candidates = rest[:1], rest[:0:-1]
+            while candidates:
+                j = candidates.pop()
+                if (witness := f.form.exceeds({group[-1]: 1, j: 0})) is None:
+                    group.append(j)
+                elif len(candidates) > _FEW:
+                    candidates = _unrefuted(f, witness, group[-1], candidates)
+            groups.append(group)
+            rest = sorted(set(rest).difference(group))
+    return sorted(groups)
+
+
+def _unrefuted(f: BooleanFunction, true: Point, i: int, candidates: list[int]) -> list[int]:
+    """The candidates whose exchange with variable i, which is 1 in this true point, leaves the point true."""
+    everywhere = (1 << len(candidates)) - 1
+    columns = [everywhere * value for value in true]
+    for place, j in enumerate(candidates):
+        if not true[j]:
+            columns[j] = 1 << place
+            columns[i] ^= 1 << place
+    values = Columns(len(candidates), dict(zip(f.names, columns))).evaluate(f.formula)
+    return [j for place, j in enumerate(candidates) if values >> place & 1]
 
 
 def _ranked(form: Form) -> list[list[int]] | None:

@@ -8,6 +8,7 @@ from typing import Any
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.names import Variable, position
 from thelma_sym.kernel.forms import Form
+from thelma_sym.kernel.weighted import Weighted
 
 
 def polarity(f: FunctionLike, variable: Variable) -> int | None:
@@ -30,7 +31,8 @@ def is_unate(f: FunctionLike, variable: Variable | None = None) -> bool:
     """
     if variable is not None:
         return polarity(f, variable) is not None
-    return None not in polarities(as_total(f).form)
+    form = as_total(f).form
+    return isinstance(form, Weighted) or None not in polarities(form)
 
 
 def is_monotone(f: FunctionLike) -> bool:
@@ -65,6 +67,9 @@ def essential_variables(f: FunctionLike) -> tuple[Any, ...]:
 
 def polarities(form: Form) -> Iterator[int | None]:
     """The polarity of each variable. Its Chow parameter leaves only one direction to rule out."""
+    if isinstance(form, Weighted):
+        yield from ((weight > 0) - (weight < 0) for weight in form.essential_weights)
+        return
     count, ones = form.ones()
     for i, true in enumerate(ones):
         sign = (2 * true > count) - (2 * true < count)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from thelma_sym.core.coercion import Function, as_function
-from thelma_sym.core.display import Displayed, latex_lines
+from thelma_sym.core.display import Displayed, latex_lines, rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.inputs import native
 from thelma_sym.core.network import Network
@@ -37,6 +37,10 @@ class Certificate(Displayed):
             return self.proof.verify(self.function)
         except InputError:
             return False
+
+    def __repr__(self) -> str:
+        summary = f"Certificate of {self.function.arity} variables: {type(self.proof).__name__}"
+        return rebuilding(f"Certificate({self.function!r}, {self.proof!r})", summary)
 
     def _latex(self, printer: Any = None) -> str:
         return latex_lines([self.function._latex(), self.proof._latex()])

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from thelma_sym.core.function import BooleanFunction, from_symbolic
-from thelma_sym.core.inputs import native
+from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel import tables
@@ -31,7 +31,7 @@ def as_function(f: FunctionLike) -> Function:
     """
     if isinstance(f, (BooleanFunction, PartialFunction)):
         return f
-    f = native(f)
+    f = unwrapped(native(f))
     if isinstance(function := getattr(f, "function", f), (BooleanFunction, PartialFunction)):
         return function
     if _is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):

@@ -18,7 +18,7 @@ from thelma_sym.core.unit import Unit
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.formula import Formula, variable
-from thelma_sym.kernel.numbers import Exact, Number, exact, outward, over_common_denominator, ratio, written
+from thelma_sym.kernel.numbers import Exact, Number, exact, natural, outward, over_common_denominator, ratio, written
 from thelma_sym.kernel.points import dot
 
 
@@ -41,7 +41,7 @@ class ThresholdElement(Unit):
         if isinstance(weights, Mapping) and variables is None:
             variables = list(weights)
             weights = list(weights.values())
-        if isinstance(weights, (str, Mapping, set, frozenset)) or not isinstance(weights, Iterable):
+        if isinstance(weights, str) or not inputs.is_ordered(weights := inputs.unwrapped(weights)):
             raise InputError(f"weights must be a list of numbers, one for each variable, not {brief(weights)}")
         numbers = [*(exact(weight, "a weight") for weight in weights), exact(threshold, "the threshold")]
         (*whole, self._bound), self._scale = over_common_denominator(numbers)
@@ -60,8 +60,9 @@ class ThresholdElement(Unit):
     @classmethod
     def from_bipolar(cls, weights: Iterable[Number], bias: Number, variables: Variables = None) -> ThresholdElement:
         """The element that fires when ``weights.y + bias >= 0`` on the inputs ``y = 2x - 1``, which are -1 and 1."""
-        *numbers, offset = cls(weights, bias).exact
-        return cls([2 * weight for weight in numbers], sum(numbers) - offset, variables)
+        given = cls(weights, bias, variables)
+        *numbers, offset = given.exact
+        return cls([2 * weight for weight in numbers], sum(numbers) - offset, given.names)
 
     @classmethod
     def random(
@@ -71,7 +72,7 @@ class ThresholdElement(Unit):
         names, ends = inputs.counted_names(variables), (exact(low, "low"), exact(high, "high"))
         if not isinstance(ends[0], int) or not isinstance(ends[1], int) or ends[0] > ends[1]:
             raise InputError(f"low and high must be integers with low <= high, not {brief(low)} and {brief(high)}")
-        generator = random.Random(exact(seed, "seed").numerator)
+        generator = random.Random(natural(seed, "seed"))
         *weights, threshold = (generator.randint(ends[0], ends[1]) for _ in range(len(names) + 1))
         return cls.from_integers(tuple(weights), threshold, names)
 

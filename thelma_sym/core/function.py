@@ -13,7 +13,6 @@ from typing import Any, NoReturn
 
 from thelma_sym.core import inputs, parsing, printing, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, latex_name, shortened
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, brief
@@ -108,7 +107,7 @@ class BooleanFunction(Named):
     @classmethod
     def from_callable(cls, function: Callable[..., Any], variables: int | Variables = None) -> BooleanFunction:
         """From a function of n arguments, each 0 or 1. By default the variables are named after its parameters."""
-        names = inputs.counted_names(inputs.parameters(function) if variables is None else variables, table=True)
+        names = inputs.callable_names(function, variables)
         values = itertools.starmap(function, itertools.product((0, 1), repeat=len(names)))
         return cls.from_table(list(values), names)
 
@@ -178,7 +177,7 @@ class BooleanFunction(Named):
     @property
     def expr(self) -> Any:
         """The function as sympy logic: the expression that defined it, or else :meth:`sop`."""
-        if self.is_tabular and any(node.op in ("table", "linear") for node in self.formula.nodes()):
+        if self.is_tabular and not printing.is_plain_logic(self.formula):
             return self.sop()
         return printing.as_sympy(self.formula, self._names)
 
@@ -215,9 +214,9 @@ class BooleanFunction(Named):
 
     def minterms(self) -> list[int]:
         """The numbers of the true rows, ascending."""
-        if self.is_tabular:
+        tables.require_listed(self.count())
+        if self.arity <= tables.MAX_TABLE_INPUTS:
             return tables.to_rows(self.bits, self.arity).tolist()
-        covers.require_terms(self.count())
         return sorted(map(tables.row_of, self.points()))
 
     def __call__(self, *point: Any) -> int:
@@ -263,17 +262,17 @@ class BooleanFunction(Named):
         places = [naming.position(self._names, name) for name in chosen]
         if not self.is_tabular:
             return BooleanFunction(self._names, self.formula.substituted({name: ~variable(name) for name in chosen}))
-        bits = self.bits
-        for i in places:
-            bits = tables.flip(bits, self.arity, i)
-        return BooleanFunction(self._names, bits)
+        return BooleanFunction(self._names, tables.flip(self.bits, self.arity, *places))
 
     def dual(self) -> BooleanFunction:
         """The function ``~f(~x)``."""
         return ~self.negate_inputs()
 
-    def rename(self, variables: Iterable[Variable]) -> BooleanFunction:
-        """The same table under new names, one for each variable."""
+    def rename(self, variables: Iterable[Variable] | Mapping[Variable, Variable]) -> BooleanFunction:
+        """The same table under new names: one for each variable, or a mapping from some of the old to the new."""
+        if isinstance(variables, Mapping):
+            changed = {naming.position(self._names, old): new for old, new in variables.items()}
+            variables = [changed.get(i, name) for i, name in enumerate(self._names)]
         names = naming.checked_names(variables, self.arity)
         if self.is_tabular:
             return BooleanFunction(names, self.bits)
@@ -290,8 +289,9 @@ class BooleanFunction(Named):
         >>> BooleanFunction.from_expr("a & ~b | c").permute("b c a").sop()
         a | (b & ~c)
         """
-        if set(names := naming.checked_names(variables, self.arity)) != set(self._names):
-            raise InputError(f"variables must be {brief(self._names)} in some order; for new names use rename")
+        names = () if isinstance(variables, Mapping) else naming.checked_names(variables, self.arity)
+        if set(names) != set(self._names):
+            raise InputError(f"variables must list {brief(self._names)} in some order; for new names use rename")
         return self.rename(names).over(self._names)
 
     def _derived(self, names: Names, formula: Formula, *others: BooleanFunction) -> BooleanFunction:
@@ -303,7 +303,9 @@ class BooleanFunction(Named):
 
     def implies(self, other: Any) -> bool:
         """Whether ``other`` is true wherever this function is."""
-        return not (self ^ self & other).count()
+        if (g := _operand(other)) is None:
+            raise InputError(f"other must be 0, 1, an expression or a total function, not {brief(other)}")
+        return not (self & ~g).count()
 
     def _combined(self, op: str, other: Any) -> Any:
         if (g := _operand(other)) is None:
@@ -347,21 +349,11 @@ class BooleanFunction(Named):
         return BooleanFunction, (self._names, self._formula or self._bits)
 
     def __repr__(self) -> str:
-        names, text = self._names, ""
-        if self.arity <= 8:
-            text = f"from_table({self.table!r}{naming.variables_argument(names)})"
-        elif printing.size(self.formula) < MAX_REPR and all(map(parsing.is_name, names)):
-            expr = printing.as_text(self.formula)
-            is_inferred = naming.inferred_names(parsing.parse_logic(expr).names()) == names
-            text = f"from_expr({expr!r})" if is_inferred else f"from_expr({expr!r}, variables={' '.join(names)!r})"
-        elif self.arity <= 11:
-            text = f"from_int({self.bits:#x}, {self.arity if names == naming.default_names(self.arity) else names!r})"
-        return f"BooleanFunction.{text}" if 0 < len(text) < MAX_REPR else f"<BooleanFunction of {self.arity} variables>"
+        call = printing.constructor(self.formula, self._names)
+        return f"BooleanFunction.{call}" if call else f"<BooleanFunction of {self.arity} variables>"
 
     def _latex(self, printer: Any = None) -> str:
-        arguments = ", ".join(shortened([latex_name(name) for name in self._names], r"\ldots", 10))
-        is_short = self.arity <= 8 or printing.size(self.formula) < 5 * MAX_REPR
-        return rf"\left({arguments}\right) \mapsto " + (printing.as_latex(self.formula) if is_short else r"\cdots")
+        return printing.latex_mapping(self.formula, self._names)
 
 
 def _operand(value: Any) -> BooleanFunction | None:

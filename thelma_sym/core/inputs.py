@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,19 @@ def native(value: Any) -> Any:
     return value.to_library() if hasattr(value, "to_library") else value
 
 
+def is_ordered(value: Any) -> bool:
+    """Whether iterating over ``value`` gives its entries in order, as it does not for a set or a mapping."""
+    return isinstance(value, Iterable) and not isinstance(value, (Mapping, Set))
+
+
+def unwrapped(vector: Any) -> Any:
+    """The entries of a sympy or flint matrix of one row or one column; anything else as it is."""
+    if not hasattr(vector, "tolist") or not type(vector).__module__.startswith(("sympy", "flint")):
+        return vector
+    rows = vector.tolist()
+    return rows[0] if len(rows) == 1 else [row[0] if len(row) == 1 else row for row in rows]
+
+
 def counted_names(variables: Any, table: bool = False) -> Names:
     """The names in an argument that lists the variables or gives their number. With ``table``, few enough for one."""
     names = checked_names(variables) if isinstance(variables, Iterable) else None
@@ -33,17 +46,29 @@ def counted_names(variables: Any, table: bool = False) -> Names:
     return default_names(n) if names is None else names
 
 
-def parameters(function: Callable[..., Any]) -> list[str]:
-    """The names of the arguments that a Python function needs."""
+def callable_names(function: Callable[..., Any], variables: Any) -> Names:
+    """The variables of a Python function: those given, which it must accept, or else its parameters."""
     import inspect
 
+    if not callable(function):
+        raise InputError(f"function must be callable, not {brief(function)}")
+    names = None if variables is None else counted_names(variables, table=True)
     try:
-        found = inspect.signature(function).parameters.values()
+        signature = inspect.signature(function)
     except (TypeError, ValueError):
-        raise InputError(f"cannot read the parameters of {brief(function)}; pass variables") from None
-    if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in found):
-        raise InputError("the function takes any number of arguments; pass variables, or their number")
-    return [parameter.name for parameter in found if parameter.default is parameter.empty]
+        if names is None:
+            raise InputError(f"cannot read the parameters of {brief(function)}; pass variables") from None
+        return names
+    if names is None:
+        found = signature.parameters.values()
+        if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in found):
+            raise InputError("the function takes any number of arguments; pass variables, or their number")
+        names = counted_names([parameter.name for parameter in found if parameter.default is parameter.empty], True)
+    try:
+        signature.bind(*names)
+    except TypeError:
+        raise InputError(f"the function must take its {len(names)} inputs as separate arguments, by position") from None
+    return names
 
 
 def bit(value: Any, what: str = "an input") -> int:
@@ -58,7 +83,7 @@ def bit(value: Any, what: str = "an input") -> int:
 
 def checked_point(point: Any, n: int | None = None) -> Point:
     """A point, from a sequence or a string of 0 and 1."""
-    if not isinstance(point, Iterable):
+    if not isinstance(point, (tuple, list)) and not is_ordered(point):
         raise InputError(f"a point must be a sequence of 0 and 1, not {brief(point)}")
     values = tuple(point)
     try:
@@ -84,7 +109,7 @@ def called_point(args: Sequence[Any], names: Names) -> Point:
 
 def point_matrix(points: Iterable[Any], what: str) -> np.ndarray:
     """Points as a matrix. With no points it has no columns, unless it came as a matrix."""
-    if not isinstance(points, Iterable) or isinstance(points, str):
+    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, str):
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if hasattr(points, "__array__"):
         matrix = np.asarray(points)
@@ -105,7 +130,7 @@ def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
         if not (valid := true | (table == 0)).all():
             raise InputError(f"row {valid.argmin()} of the table must be 0 or 1, not {table[valid.argmin()]}")
         return n, tables.from_array(true), 0
-    if not isinstance(table, Iterable) or isinstance(table, (Mapping, set, frozenset)):
+    if not is_ordered(table := unwrapped(table)):
         raise InputError(f"table must be a string or a sequence of 0 and 1, not {brief(table)}")
     if not isinstance(table, str):
         values = list(table)

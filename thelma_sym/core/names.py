@@ -59,6 +59,8 @@ def checked_names(variables: Iterable[Variable] | None, n: int | None = None) ->
         return default_names(n or 0)
     if isinstance(variables, str):
         variables = variables.replace(",", " ").split()
+    elif getattr(variables, "is_symbol", False):
+        variables = [variables]
     if isinstance(variables, (set, frozenset)) or not isinstance(variables, Iterable):
         raise InputError(f"variables must be a list of names or symbols, in order, not {brief(variables)}")
     names = tuple(map(name_of, variables))

@@ -13,12 +13,10 @@ from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
 from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction, Variables
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
-from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel import covers, points, tables
 from thelma_sym.kernel.forms import Table
 from thelma_sym.kernel.tables import Point
-
-MAX_LISTED = 1 << 24
 
 
 class PartialFunction(Named):
@@ -93,8 +91,7 @@ class PartialFunction(Named):
     def listed(self) -> tuple[np.ndarray, np.ndarray]:
         """The defined points in row order, as a read-only matrix of 0 and 1, and their values as an array of bool."""
         if self._listed is None:
-            if self.size > MAX_LISTED:
-                raise LimitExceeded(f"at most {MAX_LISTED:,} points are listed, and this function has {self.size:,}")
+            tables.require_listed(self.size)
             true, false = self.masks
             rows = tables.to_rows(true | false, self.arity)
             self._listed = points.from_rows(rows, self.arity), tables.values_at(true, self.arity, rows)

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from thelma_sym.core import parsing
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
-from thelma_sym.core.names import Names, symbols_of
+from thelma_sym.core.names import Names, default_names, inferred_names, symbols_of, variables_argument
 from thelma_sym.core.symbolic import write_inequality
-from thelma_sym.kernel import covers
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel import covers, tables
+from thelma_sym.kernel.evaluation import Tables
 from thelma_sym.kernel.forms import Table
 from thelma_sym.kernel.formula import Formula, constant
 from thelma_sym.kernel.numbers import written
 
+MAX_DEPTH = 100  # sympy recurses several times a level, even to print
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
 _LATEX = {"and": r" \wedge ", "or": r" \vee ", "xor": r" \oplus "}
 
@@ -23,7 +27,40 @@ def cover_formula(products: Iterable[covers.Product], args: Iterable[Formula]) -
     return Formula("or", [Formula("and", [literals[i][sign] for i, sign in product]) for product in products])
 
 
-def size(formula: Formula) -> int:
+def constructor(formula: Formula, names: Names) -> str | None:
+    """The call of a constructor of BooleanFunction that rebuilds this one, if there is a short one."""
+    n = len(names)
+    if n <= 8:
+        text = f"from_table({tables.to_text(Tables(names).evaluate(formula), n)!r}{variables_argument(names)})"
+        return text if len(text) < MAX_REPR else None
+    if _size(formula) < MAX_REPR and all(map(parsing.is_name, names)):
+        expr = as_text(formula)
+        is_inferred = inferred_names(parsing.parse_logic(expr).names()) == names
+        text = f"from_expr({expr!r})" if is_inferred else f"from_expr({expr!r}, variables={' '.join(names)!r})"
+    elif n <= 11:
+        text = f"from_int({Tables(names).evaluate(formula):#x}, {n if names == default_names(n) else names!r})"
+    else:
+        return None
+    return text if len(text) < MAX_REPR else None
+
+
+def latex_mapping(formula: Formula, names: Names) -> str:
+    """The function as its arguments, an arrow and its formula."""
+    arguments = ", ".join(shortened([latex_name(name) for name in names], r"\ldots", 10))
+    is_short = len(names) <= 8 or _size(formula) < 5 * MAX_REPR
+    return rf"\left({arguments}\right) \mapsto " + (as_latex(formula) if is_short else r"\cdots")
+
+
+def is_plain_logic(formula: Formula) -> bool:
+    """Whether the formula has only connectives, and few enough levels of them for sympy."""
+    return all(node.op not in ("table", "linear") for node in formula.nodes()) and _depth(_plain(formula)) <= MAX_DEPTH
+
+
+def _depth(formula: Formula) -> int:
+    return formula.fold(lambda _, depths: max(depths, default=-1) + 1)
+
+
+def _size(formula: Formula) -> int:
     """About how many symbols the formula has when written out, counting a table at its worst."""
     return formula.fold(lambda node, sizes: (1 + sum(sizes)) << (max(0, len(sizes) - 3) if node.op == "table" else 0))
 
@@ -74,7 +111,9 @@ def as_sympy(formula: Formula, names: Names) -> Any:
             return write_inequality(node.data[0], node.data[1], terms)
         return getattr(sympy, node.op.title())(*args)
 
-    return _plain(formula).fold(write)
+    if _depth(formula := _plain(formula)) > MAX_DEPTH:
+        raise LimitExceeded(f"a sympy expression is nested at most {MAX_DEPTH} deep, and this one is deeper; try sop()")
+    return formula.fold(write)
 
 
 def _is_compound(node: Formula) -> bool:

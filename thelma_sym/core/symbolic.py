@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from thelma_sym.core.names import Names, name_of, symbols_of
-from thelma_sym.errors import InputError, brief
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.covers import Product
 from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant, variable
 from thelma_sym.kernel.numbers import Exact, exact
-from thelma_sym.kernel.tables import Point
+from thelma_sym.kernel.tables import Point, row_of
+
+MAX_GENERATORS = 400  # sympy recurses on each, up to twice
 
 
 def is_polynomial(value: Any) -> bool:
     """Whether an object of sympy or flint is arithmetic rather than logic."""
-    return type(value).__name__ in ("nmod_mpoly", "Poly", "PurePoly", "Add", "Mul", "Pow")
+    return type(value).__name__ in ("nmod_mpoly", "Poly", "PurePoly", "PolyElement", "Add", "Mul", "Pow")
 
 
 def read_logic(expr: Any) -> Formula:
@@ -48,6 +50,10 @@ def read_polynomial(polynomial: Any) -> tuple[Formula, Names | None]:
         return _read_terms(polynomial.terms(), tuple(ring.names()), ring.modulus())
     import sympy
 
+    if isinstance(polynomial, sympy.polys.rings.PolyElement):
+        ring = polynomial.ring
+        terms = ((exponents, ring.domain.to_sympy(value)) for exponents, value in polynomial.items())
+        return _read_terms(terms, tuple(map(name_of, ring.symbols)), ring.domain.characteristic())
     if isinstance(polynomial, sympy.Poly) and polynomial.gens == (_no_variable(),):
         return constant(_parity(polynomial.as_expr())), ()
     if isinstance(polynomial, sympy.Poly) and not polynomial.free_symbols_in_domain:
@@ -76,17 +82,19 @@ def write_polynomial(monomials: Iterable[Point], names: Names) -> Any:
     from sympy import GF, Poly
     from sympy.polys.polyclasses import DMP
 
+    if len(names) > MAX_GENERATORS:
+        raise LimitExceeded(f"a sympy Poly has at most {MAX_GENERATORS} variables; flint_polynomial has any number")
     field, symbols = GF(2), symbols_of(names) or (_no_variable(),)
     # sympy nests one list of coefficients a variable, highest power first. Its own constructors recurse on each term.
-    layer: dict[Point, Any] = dict.fromkeys((monomial or (0,) for monomial in monomials), field.one)
+    layer: dict[int, Any] = dict.fromkeys(map(row_of, monomials), field.one)
     zero: Any = field.zero
     for level in range(len(symbols)):
         layer = {
-            head: [layer[high], layer.get((*head, 0), zero)] if (high := (*head, 1)) in layer else [layer[*head, 0]]
-            for head in {monomial[:-1] for monomial in layer}
+            head: [layer[2 * head + 1], layer.get(2 * head, zero)] if 2 * head + 1 in layer else [layer[2 * head]]
+            for head in {row >> 1 for row in layer}
         }
         zero = [zero] if level else []
-    return Poly.new(DMP.new(layer.get((), zero), field, len(symbols) - 1), *symbols)
+    return Poly.new(DMP.new(layer.get(0, zero), field, len(symbols) - 1), *symbols)
 
 
 def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
@@ -98,11 +106,35 @@ def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
 
 def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
     """The sum of these products for value 1. For value 0 they cover the false points: the product of sums."""
-    from sympy import And, Or
+    from sympy import And, Or, default_sort_key
 
-    literals = [(~symbol, symbol) if value else (symbol, ~symbol) for symbol in symbols_of(names)]
+    symbols = symbols_of(names)
+    literals = [literal for symbol in symbols for literal in ((~symbol, symbol) if value else (symbol, ~symbol))]
     outer, inner = (Or, And) if value else (And, Or)
-    return outer(*(inner(*(literals[i][sign] for i, sign in product)) for product in products))
+    terms = [[2 * i + sign for i, sign in product] for product in products]
+    if len(terms) < 2 or not all(symbol.is_Symbol for symbol in symbols):
+        return outer(*(inner(*(literals[k] for k in term)) for term in terms))
+    # sympy's constructors spend nearly all their time sorting arguments: by their number of nodes, then by their number
+    # of arguments, and then by the sort keys of those. Ranking the literals once gives the same order.
+    ranked = sorted(range(len(literals)), key=lambda k: (literals[k].is_Not, default_sort_key(literals[k])))
+    by_key = sorted(ranked, key=lambda k: default_sort_key(literals[k]))
+    place, key = ({k: rank for rank, k in enumerate(order)} for order in (ranked, by_key))
+    nodes = [1 + literal.is_Not for literal in literals]
+    for term in terms:
+        term.sort(key=place.__getitem__)
+    terms.sort(key=lambda term: (sum(nodes[k] for k in term) + (len(term) > 1), len(term), [key[k] for k in term]))
+    return _gate(outer, [_gate(inner, [literals[k] for k in term]) for term in terms])
+
+
+def _gate(kind: Any, args: Sequence[Any]) -> Any:
+    """And or Or of distinct arguments that are already in sympy's order."""
+    from sympy import Basic
+
+    if len(args) == 1:
+        return args[0]
+    gate = Basic.__new__(kind, *args)
+    gate._argset = frozenset(args)
+    return gate
 
 
 def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any]) -> Any:

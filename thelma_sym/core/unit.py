@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from thelma_sym.errors import InputError, brief
 
 
 class Unit(Named):
-    """A device with named inputs and one output."""
+    """A device with named inputs and one output. ``&``, ``|`` and ``^`` combine its function with another."""
 
     __slots__ = ()
 
@@ -26,6 +27,17 @@ class Unit(Named):
     @abstractmethod
     def fires(self, points: np.ndarray) -> np.ndarray:
         """The output at each row of a matrix of 0 and 1, as an array of bool."""
+
+    def __and__(self, other: Any) -> BooleanFunction:
+        return self.function.__and__(other)
+
+    def __or__(self, other: Any) -> BooleanFunction:
+        return self.function.__or__(other)
+
+    def __xor__(self, other: Any) -> BooleanFunction:
+        return self.function.__xor__(other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def verify(self, f: FunctionLike) -> bool:
         """Whether it agrees with ``f`` wherever that is defined. No solver is involved.

@@ -26,6 +26,11 @@ class Cut(NamedTuple):
     column: str
     value: Number
 
+    def __repr__(self) -> str:
+        value = self.value
+        text = f"Rational({value.p}, {value.q})" if getattr(value, "q", 1) > 1 else repr(value)
+        return f"Cut(column={self.column!r}, value={text})"
+
     def _latex(self, printer: Any = None) -> str:
         return latex_condition(f"{self.column} >= {decimal_text(cells.bounded(self.value, 'a cut'))}")
 

@@ -7,6 +7,7 @@ between the true points and the allowed points on one variable at a time, and it
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,6 +28,15 @@ def require_terms(count: int) -> None:
         raise LimitExceeded(f"an expression is written out with at most {MAX_TERMS:,} terms, and this one needs more")
 
 
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    """The parts of a diagram live in a store of fixed size, which raises a MemoryError when it is full."""
+    try:
+        yield
+    except MemoryError:
+        raise LimitExceeded("the products of this function need more room than a decision diagram has") from None
+
+
 def compact(form: Form, needed: Any, allowed: Any) -> list[Product]:
     """An irredundant sum of primes between two parts of ``form``, with the fewest terms up to 6 inputs."""
     cover = irredundant(form, needed, allowed)
@@ -36,7 +46,13 @@ def compact(form: Form, needed: Any, allowed: Any) -> list[Product]:
 
 
 def primes(form: Form, part: Any) -> Iterator[Product]:
-    """The prime implicants of a part, lazily.
+    """The prime implicants of a part, lazily."""
+    with _within_memory():
+        yield from _primes(form, part)
+
+
+def _primes(form: Form, part: Any) -> Iterator[Product]:
+    """A depth-first search.
 
     A product is prime when it implies the function and stops doing so on losing any literal. So each literal taken
     adds the opposite cofactor to the list of functions that the finished product must not imply.
@@ -57,6 +73,7 @@ def primes(form: Form, part: Any) -> Iterator[Product]:
             stack.append((level + 1, halves[value], rest, (*product, (form.order[level], value))))
 
 
+@_within_memory()
 def irredundant(form: Form, needed: Any, allowed: Any) -> list[Product]:
     """A sum of primes of ``allowed`` that covers ``needed`` and has no term to spare."""
     zero, one = form.constant(0, 0), [form.constant(1, level) for level in range(form.n + 1)]

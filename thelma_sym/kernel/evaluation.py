@@ -16,6 +16,7 @@ from thelma_sym.kernel.numbers import integer_type
 
 _OPERATORS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 _MANY_TERMS = 64
+_CHUNK_BITS = 16
 
 
 class Algebra(ABC):
@@ -105,19 +106,33 @@ class Columns(Algebra):
         return self.values[name]
 
     def linear(self, weights: Sequence[int], threshold: int, values: Sequence[int]) -> int:
-        return tables.from_array(self._sums(weights, values, abs(threshold)) >= threshold)
+        return self._by_sums(weights, values, lambda sums: sums >= threshold, abs(threshold))
 
     def table(self, bits: int, values: Sequence[int]) -> int:
-        rows = self._sums([1 << place for place in reversed(range(len(values)))], values)
-        return tables.from_array(tables.values_at(bits, len(values), rows))
+        strides = [1 << place for place in reversed(range(len(values)))]
+        truth = tables.to_array(bits, 1 << len(values)) if self.size >> _CHUNK_BITS else None
+        return self._by_sums(
+            strides, values, lambda rows: tables.values_at(bits, len(values), rows) if truth is None else truth[rows]
+        )
 
-    def _sums(self, weights: Sequence[int], values: Sequence[int], room: int = 0) -> np.ndarray:
+    def _by_sums(
+        self, weights: Sequence[int], values: Sequence[int], decide: Callable[[np.ndarray], np.ndarray], room: int = 0
+    ) -> int:
+        """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time."""
         magnitude = sum(map(abs, weights)) + room
-        sums = np.zeros(self.size, np.int32 if magnitude < 1 << 31 else integer_type(magnitude))
-        for weight, value in zip(weights, values):
-            if value:
-                sums += tables.to_array(value, self.size) * np.array([weight], sums.dtype)
-        return sums
+        kind = np.int32 if magnitude < 1 << 31 else integer_type(magnitude)
+        terms = [
+            (np.array([weight], kind), np.frombuffer(value.to_bytes((self.size + 7) >> 3, "little"), np.uint8))
+            for weight, value in zip(weights, values)
+            if value
+        ]
+        chunks = []
+        for start in range(0, self.size, 1 << _CHUNK_BITS):
+            sums = np.zeros(min(self.size - start, 1 << _CHUNK_BITS), kind)
+            for weight, octets in terms:
+                sums += np.unpackbits(octets[start >> 3 :][: len(sums)], count=len(sums), bitorder="little") * weight
+            chunks.append(np.packbits(decide(sums), bitorder="little").tobytes())
+        return int.from_bytes(b"".join(chunks), "little")
 
 
 class Tables(Columns):

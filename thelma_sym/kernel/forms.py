@@ -79,10 +79,16 @@ class Form(Protocol):
 class Table:
     """A packed truth table as a :class:`Form`. Points come in row order."""
 
-    __slots__ = ("n", "root")
+    __slots__ = ("_sides", "n", "root")
 
     def __init__(self, bits: int, n: int) -> None:
         self.root, self.n = bits, n
+        self._sides: tuple[Any, Any] | None = None
+
+    def _unpacked(self, value: int) -> Any:
+        if self._sides is None:
+            self._sides = tables.unpacked(self.side(0), self.n), tables.unpacked(self.root, self.n)
+        return self._sides[value]
 
     def count(self) -> int:
         return self.root.bit_count()
@@ -107,33 +113,34 @@ class Table:
         return tables.point_of((self.root & -self.root).bit_length() - 1, self.n) if self.root else None
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
-        bits = found = self.root
-        n, distance = self.n, 0
+        turned = self._unpacked(0)
         for i, value in setting.items():
-            high = found & tables.column(n, i)
-            found = high if value else found ^ high
-            distance += (2 * value - 1) << (n - 1 - i)
-        found ^= found & (bits << distance if distance > 0 else bits >> -distance)
-        return tables.point_of(found.bit_length() - 1, n) if found else None
+            turned = tables.moved(turned, self.n, i, value)
+        found = turned & self._unpacked(1)
+        if not (found if isinstance(found, int) else found.any()):
+            return None
+        return tables.point_of(tables.packed(found).bit_length() - 1, self.n)
 
     def points(self, value: int) -> Iterator[Point]:
         return self._listed(self.side(value))
 
     def extremal(self, value: int) -> Iterator[Point]:
-        n = self.n
-        side = reached = self.side(value)
-        beyond = 0
-        for i in range(n):
-            stride, literal = 1 << (n - 1 - i), tables.column(n, i)
-            beyond |= reached << stride & literal if value else (reached & literal) >> stride
-            reached |= beyond
-        return self._listed(side ^ side & beyond)
+        side = reached = self._unpacked(value)
+        beyond: Any = 0
+        for i in range(self.n):
+            beyond |= tables.moved(reached, self.n, i, value)
+            reached = reached | beyond
+        return self._listed(tables.packed(side ^ side & beyond))
 
     def coefficients(self) -> Table:
         return Table(tables.mobius(self.root, self.n), self.n)
 
     def heaviest(self) -> int:
-        return max(int(np.bitwise_count(rows).max(initial=0)) for rows in self._chunks(self.root))
+        # The ones of a row are those of its word's number and those of its place in the word.
+        words = tables.to_words(self.root, self.n)
+        outer = np.bitwise_count(np.arange(len(words), dtype=np.uint32))
+        found = (outer[words & tables.from_weights([1] * 6, inner) != 0] + inner for inner in range(7))
+        return max(int(sizes.max(initial=0)) for sizes in found)
 
     def _listed(self, bits: int) -> Iterator[Point]:
         for rows in self._chunks(bits):

@@ -1,17 +1,20 @@
 """Counting straight from the weights of ``w.x >= T``, with no table and no diagram.
 
 The number of subsets of each weight is a coefficient of the product of the 1 + z^w, which flint multiplies in a
-balanced tree. Leaving one factor out is a division, and needs only every w-th coefficient. When the weights are huge,
-the sums of the two halves of the variables meet in the middle instead (Horowitz and Sahni, 1974).
+balanced tree for as long as that is quick. Each further factor is a shift and an addition. Leaving one factor out is a
+division, and needs only every w-th coefficient. When the weights are huge, the sums of the two halves of the variables
+meet in the middle instead (Horowitz and Sahni, 1974).
+
+An array of counts has a row for each digit of 32 bits. The words have 64, so carries can wait for ``_LAZY`` additions.
 """
 
 from __future__ import annotations
 
+import operator
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Sequence
-from itertools import accumulate
-from math import comb
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -22,6 +25,9 @@ from thelma_sym.kernel.numbers import integer_type
 
 MAX_COUNT_BITS = 1 << 32
 MAX_HALF = 22  # variables whose sums are listed at once
+_QUICK_BITS = 1 << 25  # flint cannot be interrupted, so it gets no larger product
+_LAZY = 28
+_CROWD = 25  # voters of each size, from which on it pays to take them together
 
 
 def count_swings(sizes: Sequence[int], quota: int) -> tuple[int, dict[int, int]]:
@@ -34,8 +40,16 @@ def count_swings(sizes: Sequence[int], quota: int) -> tuple[int, dict[int, int]]
         return 1 << n, dict.fromkeys(sizes, 0)
     if n <= 2 * MAX_HALF and quota > 1 << n // 2:
         return _meet(sizes, quota)
-    below = _running_sums(sizes, quota)
-    return (1 << n) - int(below[-1]), {size: _window(below, size, 0) for size in set(sizes)}
+    _require_bits(quota * (n + 512))
+    if n > _CROWD * len(set(sizes)):
+        return _by_kinds(Counter(sizes), quota)
+    below = _running_sums(sorted(sizes), quota)
+    swings = {}
+    for size in set(sizes):
+        # Dividing by 1 + z^size leaves an alternating sum, and the swings are the difference of two of them.
+        steps = below[:, ::-size]
+        swings[size] = _number(2 * (steps[:, ::2].sum(axis=1) - steps[:, 1::2].sum(axis=1)) - steps[:, 0])
+    return (1 << n) - _number(below[:, -1]), swings
 
 
 def swings_by_size(sizes: Sequence[int], quota: int) -> dict[int, list[int]]:
@@ -60,62 +74,112 @@ def _require_bits(bits: int) -> None:
         raise LimitExceeded(f"counting from these weights needs more than {MAX_COUNT_BITS >> 23} MB of coefficients")
 
 
-def _running_sums(sizes: Sequence[int], quota: int) -> list[Any]:
-    """For each s below the quota, the number of subsets of weight at most s."""
+def _by_kinds(times: Mapping[int, int], quota: int) -> tuple[int, dict[int, int]]:
+    """:func:`count_swings` for many voters of few sizes, by the derivative of the product.
+
+    Summed over the subsets of weight s, the members' sizes make s times their number. Those with a given member are
+    the subsets of the others that weigh less by its size, and the latest of these counts are its swings.
+    """
+    others = {size: deque([0] * min(size, quota), maxlen=min(size, quota)) for size in times}
+    shares, short = [size * times[size] for size in times], 0
+    for total in range(quota):
+        with_one = [latest[0] for latest in others.values()]
+        count = sum(map(operator.mul, shares, with_one)) // total if total else 1
+        for latest, used in zip(others.values(), with_one):
+            latest.append(count - used)
+        short += count
+    return (1 << sum(times.values())) - short, {size: sum(latest) for size, latest in others.items()}
+
+
+def _running_sums(sizes: Sequence[int], quota: int) -> np.ndarray:
+    """For ascending sizes and each s below the quota, the number of subsets of weight at most s."""
+    totals = [0, *accumulate(sizes)]
+    lengths = [min(total + 1, quota) for total in totals]
+    head = bisect_left(range(1, len(totals)), _QUICK_BITS, key=lambda j: lengths[j] * (j + 1024))
+    counts = np.zeros((len(sizes) // 32 + 1, quota), np.int64)
+    packed = b"".join(int(count).to_bytes(4 * len(counts), "little") for count in _product(sizes[:head], quota))
+    known = np.frombuffer(packed, "<u4").reshape(-1, len(counts)).T
+    counts[:, : known.shape[1]] = known
+    spare = np.empty(quota, np.int64)
+    for start in range(head, len(sizes), _LAZY):
+        end = min(start + _LAZY, len(sizes))
+        for digit in counts[: start // 32 + 1]:  # one at a time, to stay in the cache
+            for size, length in zip(sizes[start:end], lengths[start + 1 : end + 1]):
+                moved = max(0, length - size)
+                spare[:moved] = digit[:moved]
+                digit[size:length] += spare[:moved]
+        _carry(counts[: end // 32 + 1, : lengths[end]])
+    for digit in counts:
+        digit.cumsum(out=digit)
+    return _carry(counts)
+
+
+def _product(sizes: Sequence[int], length: int) -> list[Any]:
+    """The first coefficients of the product of the 1 + z^size."""
     from flint import fmpz_poly
 
-    _require_bits(quota * (len(sizes) + 512))
-    factors = []
-    for size, times in sorted(Counter(sizes).items()):
+    factors = [fmpz_poly([1])]
+    for size, times in Counter(sizes).items():
         factors.append(factor := fmpz_poly())
-        for k in reversed(range(min(times, (quota - 1) // size) + 1)):
-            factor[k * size] = comb(times, k)
+        for k, binomial in enumerate(fmpz_poly([1, 1]).pow_trunc(times, (length - 1) // size + 1).coeffs()):
+            factor[k * size] = binomial
     while len(factors) > 1:
         factors.sort(key=lambda factor: -factor.length() * factor.height_bits())
-        factors.append(factors.pop().mul_low(factors.pop(), quota))
-    counts = factors[0].coeffs()
-    return list(accumulate(counts + [0] * (quota - len(counts))))
+        factors.append(factors.pop().mul_low(factors.pop(), length))
+    return factors[0].coeffs()
 
 
 def _running_sums_by_size(sizes: Sequence[int], quota: int) -> list[int]:
-    """The same for ascending sizes, with the subsets of k members in lane k of a long integer.
+    """The same with the subsets of k members in lane k of a long integer.
 
     The subsets of k members weigh at least as much as the first k and at most as much as the latest k. That band is a
-    small part of the table, which a product of polynomials could not exploit. A count is held as digits of 32 bits in
-    words of 64, so that carries can wait.
+    small part of the table, which a product of polynomials could not exploit.
     """
     totals = [0, *accumulate(sizes)]
     most, digits = bisect_left(totals, quota) - 1, len(sizes) // 32 + 1
     _require_bits((most + 1) * quota * digits * 32)
-    bands = [np.zeros((quota - least, digits), np.uint64) for least in totals[: most + 1]]
-    bands[0][0, 0] = 1
-    for j, size in enumerate(sizes):
-        for k in reversed(range(min(j + 1, most))):
-            offset = size - sizes[k]
-            width = max(0, min(totals[j] - totals[j - k] - totals[k] + 1, len(bands[k + 1]) - offset))
-            bands[k + 1][offset : offset + width] += bands[k][:width]
-        if j % 28 == 27:
-            for band in bands:
-                _carry(band)
+    bands = [np.ones((1, 1), np.int64)]
+    for start in range(0, len(sizes), _LAZY):
+        # The bands grow to the room that these steps need. Their digits lie side by side, so a step is one slice.
+        end, used = min(start + _LAZY, len(sizes)), start // 32 + 1
+        bands += [bands[0][:0]] * (min(end, most) + 1 - len(bands))
+        for k, band in enumerate(bands):
+            bands[k] = np.zeros((min(totals[end] - totals[end - k] + 1, quota) - totals[k], used), np.int64)
+            _carry(_filled(bands[k], band).T)
+        for j, size in enumerate(sizes[start:end], start):
+            for k in reversed(range(min(j + 1, most))):
+                offset = size - sizes[k]
+                width = max(0, min(totals[j] - totals[j - k] - totals[k] + 1, len(bands[k + 1]) - offset))
+                bands[k + 1][offset : offset + width] += bands[k][:width]
     below = np.zeros((quota, most + 1, digits), "<u4")
     for k in reversed(range(most + 1)):
-        below[totals[k] :, k] = _carry(_carry(bands.pop()).cumsum(axis=0))
+        band = _filled(np.zeros((quota - totals[k], digits), np.int64), bands.pop())
+        below[totals[k] :, k] = _carry(_carry(band.T).cumsum(axis=1)).T
     return [int.from_bytes(line.tobytes(), "little") for line in below]
 
 
+def _filled(room: np.ndarray, band: np.ndarray) -> np.ndarray:
+    room[: len(band), : band.shape[1]] = band
+    return room
+
+
 def _carry(counts: np.ndarray) -> np.ndarray:
-    for place in range(counts.shape[1] - 1):
-        counts[:, place + 1] += counts[:, place] >> 32
-    counts &= 0xFFFFFFFF
+    for low, high in pairwise(counts):
+        high += low >> 32
+        low &= 0xFFFFFFFF
     return counts
 
 
-def _window(below: Sequence[Any], size: int, shift: int) -> int:
-    """The subsets of the others that fall short of the quota by at most ``size``."""
+def _number(digits: np.ndarray) -> int:
+    return sum(digit << 32 * place for place, digit in enumerate(digits.tolist()))
+
+
+def _window(below: Sequence[int], size: int, shift: int) -> int:
+    """The subsets of the others that fall short of the quota by at most ``size``, in lanes of ``shift`` bits."""
     lower = upper = 0
     for total in below[(len(below) - 1) % size :: size]:
         lower, upper = upper, total - (upper << shift)
-    return int(upper - lower)
+    return upper - lower
 
 
 def _meet(sizes: Sequence[int], quota: int) -> tuple[int, dict[int, int]]:

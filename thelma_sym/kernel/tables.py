@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from thelma_sym.errors import LimitExceeded
+from thelma_sym.errors import LimitExceeded, brief
 from thelma_sym.kernel.numbers import integer_type
 
 Point: TypeAlias = tuple[int, ...]
@@ -20,7 +20,8 @@ Cube: TypeAlias = tuple[int, int]
 
 MAX_TABLE_INPUTS = 28
 _LISTED = 12  # a cube of up to 2**12 words is quicker to list than to slice
-_CACHED_INPUTS = 24  # the masks of 24 inputs take 50 MB, those of 28 would take 1 GB
+MAX_LISTED = 1 << 24
+CACHED_INPUTS = 24  # the masks of 24 inputs take 50 MB, those of 28 would take 1 GB
 _DIGITS_TO_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -30,6 +31,12 @@ def require_table(n: int) -> None:
         raise LimitExceeded(f"a truth table has at most {MAX_TABLE_INPUTS} inputs, and this one would have {n}")
 
 
+def require_listed(count: int) -> None:
+    """Refuse to make a list of too many points."""
+    if count > MAX_LISTED:
+        raise LimitExceeded(f"at most {MAX_LISTED:,} points are listed, and this would take {brief(count)}")
+
+
 def full(n: int) -> int:
     """The table of the constant 1."""
     return (1 << (1 << n)) - 1
@@ -37,7 +44,7 @@ def full(n: int) -> int:
 
 def column(n: int, i: int) -> int:
     """The table of variable i."""
-    return columns(n)[i] if n <= _CACHED_INPUTS else _column(n, i)
+    return columns(n)[i] if n <= CACHED_INPUTS else _column(n, i)
 
 
 @cache
@@ -96,7 +103,11 @@ def from_array(values: np.ndarray) -> int:
 
 def to_text(bits: int, n: int) -> str:
     """The truth vector, row 0 first."""
-    return format(bits, f"0{1 << n}b")[::-1]
+    if n <= 10:
+        return format(bits, f"0{1 << n}b")[::-1]
+    digits = to_array(bits, 1 << n)
+    digits += ord("0")
+    return str(digits.data, "ascii")
 
 
 def to_rows(bits: int, n: int) -> np.ndarray:
@@ -195,30 +206,49 @@ def subset_sums(weights: Sequence[int], kind: type) -> np.ndarray:
     return sums
 
 
+def unpacked(bits: int, n: int) -> Any:
+    """The table as :func:`moved` takes it: as it is, or as words where masks are too large to keep."""
+    return bits if n <= CACHED_INPUTS else to_words(bits, n)
+
+
+def packed(table: Any) -> int:
+    """The inverse of :func:`unpacked`."""
+    return table if isinstance(table, int) else from_words(table)
+
+
+def moved(table: Any, n: int, i: int, value: int) -> Any:
+    """The true rows in which variable i does not have ``value``, moved to where it has."""
+    stride = 1 << (n - 1 - i)
+    if isinstance(table, int) or stride < 64:
+        literal = column(n, i) if isinstance(table, int) else column(6, i + 6 - n)
+        return table << stride & literal if value else (table & literal) >> stride
+    found = np.zeros_like(table)
+    found.reshape(-1, 2, stride >> 6)[:, value] = table.reshape(-1, 2, stride >> 6)[:, 1 - value]
+    return found
+
+
 def mobius(bits: int, n: int) -> int:
     """The GF(2) coefficients of a table, or the table of the coefficients: the transform is its own inverse."""
+    table = unpacked(bits, n)
     for i in range(n):
-        bits ^= bits << (1 << (n - 1 - i)) & column(n, i)
-    return bits
+        table = table ^ moved(table, n, i, 1)
+    return packed(table)
 
 
-def flip(bits: int, n: int, i: int) -> int:
-    """The table with variable i negated."""
-    stride, high = 1 << (n - 1 - i), bits & column(n, i)
-    return high >> stride | (bits ^ high) << stride
-
-
-def fix(bits: int, n: int, i: int, value: int) -> int:
-    """The table with variable i held at ``value``. It keeps n inputs."""
-    stride, high = 1 << (n - 1 - i), bits & column(n, i)
-    half = high >> stride if value else bits ^ high
-    return half | half << stride
+def flip(bits: int, n: int, *places: int) -> int:
+    """The table with these variables negated."""
+    table = unpacked(bits, n)
+    for i in places:
+        table = moved(table, n, i, 0) | moved(table, n, i, 1)
+    return packed(table)
 
 
 def drop(bits: int, n: int, i: int, value: int) -> int:
     """The table of the other n - 1 variables, with variable i held at ``value``."""
     if i == 0:
         return bits >> (1 << (n - 1)) if value else bits & full(n - 1)
+    if n - i > 6:
+        return from_words(to_words(bits, n).reshape(1 << i, 2, -1)[:, value])
     return from_array(to_array(bits, 1 << n).reshape(1 << i, 2, -1)[:, value].ravel())
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 from math import gcd
 from typing import TYPE_CHECKING, Any
 
@@ -92,9 +93,46 @@ class Weighted:
             return None
         rest = [0 if i in setting else weight for i, weight in enumerate(self.weights)]
         with suppress(LimitExceeded):
-            point = fronts.first_point(rest, self.threshold - kept, [-w for w in rest], negated + 1 - self.threshold)
+            point = fronts.point_between(rest, self.threshold - kept, self.threshold - negated - 1)
             return None if point is None else tuple(setting.get(i, value) for i, value in enumerate(point))
         return self.diagram.exceeds(setting)
+
+    @cached_property
+    def essential_weights(self) -> list[int]:
+        """The weights, with 0 for those that never matter.
+
+        Those cannot matter together either, so they add up to less than any other weight. It raises
+        LimitExceeded if the sums of huge weights would have to be searched.
+        """
+        if not 0 < self._quota <= sum(self._sizes):
+            return [0] * self.n
+        sizes = sorted(self._sizes)
+        totals = [0, *accumulate(sizes)]
+        for k in reversed(range(1, len(sizes))):
+            if sizes[k] > totals[k] and not fronts.point_between(sizes[k:], self._quota - totals[k], self._quota - 1):
+                return [weight if abs(weight) >= sizes[k] else 0 for weight in self.weights]
+        return self.weights
+
+    def extremal(self, value: int) -> Iterator[Point]:
+        """Lowering a variable of weight 0 or less keeps a point true, so the minimal ones have only the others.
+
+        Taken from the heaviest down, they are minimal as soon as they suffice. The false points are the dual's.
+        """
+        order = sorted((i for i in range(self.n) if self.weights[i] > 0), key=lambda i: -self.weights[i])
+        left = [*accumulate((self.weights[i] for i in order[::-1]), initial=0)][::-1]
+        stack: list[tuple[int, int, tuple[int, ...]]] = [
+            (0, self.threshold if value else sum(self.weights) + 1 - self.threshold, ())
+        ]
+        while stack:
+            place, needed, chosen = stack.pop()
+            if needed <= 0:
+                point = [1 - value] * self.n
+                for i in chosen:
+                    point[i] = value
+                yield tuple(point)
+            elif needed <= left[place]:
+                i = order[place]
+                stack += [(place + 1, needed - self.weights[i], (*chosen, i)), (place + 1, needed, chosen)]
 
     def first_difference(self, other: Weighted) -> Point | None:
         """The first point in row order at which two such functions differ. It may raise LimitExceeded."""

@@ -41,6 +41,8 @@ def first_difference(first: Formula, second: Formula, names: Sequence[str]) -> P
 
 def are_equal(one: Form, other: Form, first: Formula, second: Formula, names: Sequence[str]) -> bool:
     """Whether two formulas, whose forms are at hand, are the same function."""
+    if sample(first, names) != sample(second, names):
+        return False
     sums = [form for form in (one, other) if isinstance(form, Weighted)]
     if isinstance(one, Table) or isinstance(other, Table):
         return Tables(names).evaluate(first) == Tables(names).evaluate(second)

@@ -47,6 +47,10 @@ class Update(Displayed):
         """The threshold after the update."""
         return self.element.threshold
 
+    def __repr__(self) -> str:
+        call = f"Update({self.pass_number}, {self.point}, {self.target}, {self.element!r})"
+        return rebuilding(call, f"Update of {self.element.arity} variables in pass {self.pass_number}")
+
     def _latex(self, printer: Any = None) -> str:
         cause = "" if self.point is None else rf"\text{{ at }} {LATEX.point(self.point)}"
         return rf"\text{{pass {self.pass_number}}}{cause}: \quad {self.element._latex()}"

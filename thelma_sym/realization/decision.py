@@ -5,9 +5,9 @@ from __future__ import annotations
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.inputs import native
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.kernel.weighted import weighted_of
 from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.pairs import pair_obstruction
@@ -45,11 +45,11 @@ def is_threshold(f: FunctionLike) -> bool:
     False
     """
     if type(f) is not BooleanFunction:
-        if isinstance(native(f), ThresholdElement):
-            return True
         f = as_function(f)
     if isinstance(f, BooleanFunction) and f.arity <= MAX_INPUTS:
         return look_up(f) is not None
+    if isinstance(f, BooleanFunction) and weighted_of(f.formula, f.names):
+        return True
     return bool(realize(f))
 
 

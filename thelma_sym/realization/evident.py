@@ -7,14 +7,17 @@ value, is an obstruction of the whole: the two sides have equally many points, s
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
+from math import gcd
 
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import default_names
+from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import tables
 from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.weighted import weighted_of
+from thelma_sym.kernel.weighted import Weighted, weighted_of
 
 _WINDOW = 12  # the variables of a subfunction: those that the formula mentions first
 
@@ -24,7 +27,7 @@ def evident_verdict(
 ) -> ThresholdElement | Obstruction | None:
     """The element that f is written as, or an obstruction that ``decide`` finds in a subfunction, or None."""
     if weighted := weighted_of(f.formula, f.names):
-        return ThresholdElement.from_integers(tuple(weighted.weights), weighted.threshold, f.names)
+        return _own_element(weighted, f.names)
     window = f.formula.names()[:_WINDOW]
     n = len(window)
     for held in (0, 1):
@@ -38,3 +41,11 @@ def evident_verdict(
             )
             return Obstruction.from_counts(true, false, f.names)
     return None
+
+
+def _own_element(form: Weighted, names: Names) -> ThresholdElement:
+    weights = form.weights
+    with suppress(LimitExceeded):
+        weights = form.essential_weights
+    divisor = gcd(*weights) or 1
+    return ThresholdElement.from_integers(tuple(w // divisor for w in weights), -(-form.threshold // divisor), names)

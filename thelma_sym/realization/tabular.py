@@ -27,6 +27,8 @@ _ALL_AT_ONCE = 700  # rows; with more, the pivots run on a selection
 def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:
     """The program of a table that is not constant, or an obstruction if it is not regular."""
     n, order, active = len(names), ranking.order, ranking.active
+    if n > tables.CACHED_INPUTS:
+        return _large_table_program(bits, names, ranking)
     everything = tables.full(n)
     implied = 0
     weaker, step = 0, 0
@@ -47,6 +49,24 @@ def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | O
         weaker, step = literal, stride
     kept = implied ^ everything
     return TableProgram(names, ranking, tables.to_rows(kept & bits, n), tables.to_rows(kept ^ kept & bits, n))
+
+
+def _large_table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:
+    """The same on words, which need no masks."""
+    n = len(names)
+    true = tables.to_words(bits, n)
+    false, implied = ~true, np.zeros_like(true)
+    for place in reversed(range(n)):
+        raised, lowered = true, false
+        for i, value in ranking.link(place).items():
+            raised, lowered = tables.moved(raised, n, i, value), tables.moved(lowered, n, i, 1 - value)
+        if (raised & false).any():
+            obstruction = broken_link(Table(bits, n), ranking.link(place), names)
+            assert obstruction is not None
+            return obstruction
+        implied |= raised
+        implied |= lowered
+    return TableProgram(names, ranking, *(tables.to_rows(tables.packed(side & ~implied), n) for side in (true, false)))
 
 
 class TableProgram(OrderedProgram):

@@ -136,21 +136,27 @@ def _shortfalls(sizes: Sequence[int], needed: int) -> list[tuple[np.ndarray, np.
     makeable = [np.zeros(1, kind)]  # by all sizes after the last level, the last but one, ...
     for level, size in enumerate(sizes):
         while len(makeable) < len(sizes) - level and len(makeable[-1]) < len(nodes):
-            makeable.append(_distinct(makeable[-1], makeable[-1] + sizes[-len(makeable)]))
+            makeable.append(_distinct(np.concatenate((makeable[-1], makeable[-1] + sizes[-len(makeable)])))[0])
         left -= size
-        after = np.clip(np.concatenate((nodes, nodes - size)), 0, left + 1)
+        after = np.concatenate((np.array([0, left + 1], kind), nodes, nodes - size))
         if len(makeable) == len(sizes) - level:
             sums = makeable.pop()
             after = np.append(sums, np.array([left + 1], kind))[np.searchsorted(sums, after)]
-        found = _distinct(after, np.array([0, left + 1], kind))
-        places = np.searchsorted(found, after)
+        found, places = _distinct(after)
+        # Amounts of 0 or less are all true, and those above what is left are all false.
+        first, last = places[:2]
+        found, places = found[first : last + 1], np.clip(places[2:], first, last) - first
         layers.append((places[: len(nodes)], places[len(nodes) :]))
         nodes = found[1:-1]
         require_nodes(total := total + len(nodes))
     return layers
 
 
-def _distinct(*runs: np.ndarray) -> np.ndarray:
-    """The union of ascending arrays. The stable sort merges them in linear time, which np.unique would not."""
-    merged = np.sort(np.concatenate(runs), kind="stable")
-    return merged[np.append(True, merged[1:] != merged[:-1])]
+def _distinct(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """np.unique with its inverse, for a few ascending runs: the stable sort merges those in linear time."""
+    order = np.argsort(runs, kind="stable")
+    merged = runs[order]
+    is_new = np.append(True, merged[1:] != merged[:-1])
+    places = np.empty(len(runs), np.int64)
+    places[order] = is_new.cumsum() - 1
+    return merged[is_new], places

@@ -16,6 +16,8 @@ from thelma_sym.kernel.diagrams.graph import Graph, require_nodes
 from thelma_sym.kernel.formula import Formula
 from thelma_sym.kernel.tables import Point
 
+_WIDE_LEVEL = 100  # nodes
+
 
 def diagram_of(formula: Formula, names: Sequence[str]) -> Diagram:
     """The diagram of a formula: in the order that it suggests or, if that is too large, in that of ``names``."""
@@ -91,7 +93,16 @@ class Diagram:
         for level, value in setting.items():
             chosen &= self.manager.var(level)
             cube &= self.manager.var(level) if value else self.manager.not_var(level)
-        return guarded(self.manager, self.root.apply_exists, BooleanOperator.AND, cube, chosen)
+        return self.root.apply_exists(BooleanOperator.AND, cube, chosen)
+
+    def _witness(self, setting: Mapping[int, int]) -> list[int] | None:
+        """:meth:`exceeds`, by level. Where levels are wide, arrays rule a witness out sooner than new diagrams do."""
+        if len(self.graph.levels) > _WIDE_LEVEL * self.n and not self.graph.exceeds(setting):
+            return None
+        negated = {level: 1 - value for level, value in setting.items()}
+        found = guarded(self.manager, lambda: self._restricted(negated).imp_strict(self._restricted(setting)))
+        cube = found.pick_cube()
+        return None if cube is None else [int(bool(value)) for value in cube[: self.n]]
 
     def influence(self, i: int) -> int:
         level = self._run_start[self.levels[i]]
@@ -111,9 +122,7 @@ class Diagram:
         if len(asked) == 2 and sum(asked.values()) == 1 and len({self._run_start[level] for level in asked}) == 1:
             return None
         if (key := tuple(asked.items())) not in self._witnesses:
-            negated = self._restricted({level: 1 - value for level, value in key})
-            cube = guarded(self.manager, negated.imp_strict, self._restricted(asked)).pick_cube()
-            self._witnesses[key] = None if cube is None else [int(bool(value)) for value in cube[: self.n]]
+            self._witnesses[key] = self._witness(asked)
         if (witness := self._witnesses[key]) is None:
             return None
         free = (value for level, value in enumerate(witness) if level not in asked)

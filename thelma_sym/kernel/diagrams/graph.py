@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Any
@@ -89,6 +89,24 @@ class Graph:
                 break
             own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
         return total
+
+    def exceeds(self, setting: Mapping[int, int]) -> bool:
+        """Whether some true point with these values at these levels turns false when they are negated."""
+        false, true = len(self.levels) - 2, len(self.levels) - 1
+        own = other = np.array([self.root])
+        last = max(setting)
+        for level in range(self.n):
+            own, other = self._successors(own, level), self._successors(other, level)
+            if level in setting:
+                own, other = own.reshape(2, -1)[setting[level]], other.reshape(2, -1)[1 - setting[level]]
+            is_open = (own != false) & (other != true) & ((own != other) | (level < last))
+            codes = np.sort((own << 32 | other)[is_open])
+            codes = codes[np.diff(codes, prepend=-1) > 0]
+            if not len(codes):
+                return False
+            require_nodes(len(codes))
+            own, other = codes >> 32, codes & 0xFFFFFFFF
+        return True
 
     def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
         return np.where(self.levels[nodes] == level, (self.low[nodes], self.high[nodes]), nodes).ravel()

@@ -52,7 +52,7 @@ def threshold_degree(f: FunctionLike) -> ThresholdDegree:
     if isinstance(linear, ThresholdElement):
         return _linear_degree(f, linear)
     if isinstance(f, BooleanFunction):
-        classes = symmetry_classes(f.form)
+        classes = symmetry_classes(f)
         groups = [group for group in classes if f.form.influence(group[0])]
     else:
         listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing

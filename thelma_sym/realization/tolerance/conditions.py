@@ -13,7 +13,7 @@ from thelma_sym.analysis.unateness import is_unate
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native
-from thelma_sym.core.partial import MAX_LISTED, PartialFunction
+from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import tables
 
@@ -57,8 +57,10 @@ def kernel_is_large_enough(f: FunctionLike | Kernel) -> bool:
         return True
     radius = size.bit_length() - 1
     if n > _TABLE_INPUTS:
-        if size > MAX_LISTED >> 4:
-            raise LimitExceeded(f"past {_TABLE_INPUTS} inputs this takes kernels of up to {MAX_LISTED >> 4:,} points")
+        if size > tables.MAX_LISTED >> 4:
+            raise LimitExceeded(
+                f"past {_TABLE_INPUTS} inputs this takes kernels of up to {tables.MAX_LISTED >> 4:,} points"
+            )
         return _has_centre(np.packbits(np.array(list(kernel.points()), np.uint8), axis=1), radius)
     # A point is too far from some point of the kernel just when its complement is near that one.
     near = kernel.bits if radius < n else 0

@@ -1,0 +1,31 @@
+"""Every public value pickles, hashes, and has a repr that rebuilds it or is a summary in angle brackets."""
+
+import inspect
+import pickle
+
+import pytest
+from samples import GROUPS, group
+from sympy import Rational
+
+import thelma_sym as ts
+from thelma_sym import gap
+
+
+def test_every_public_class_is_among_them():
+    classes = {value for name in dir(ts) if inspect.isclass(value := getattr(ts, name))}
+    seen = {type(value) for name in GROUPS for value in group(name).values()}
+    assert classes - seen == {ts.InputError, ts.LimitExceeded}
+
+
+@pytest.mark.parametrize("name", GROUPS)
+def test_round_trips(name, subtests):
+    for label, value in group(name).items():
+        with subtests.test(label):
+            copies = [pickle.loads(pickle.dumps(value))]
+            if not repr(value).startswith("<"):
+                module = gap if label.startswith("GAP") else ts
+                names = {name: getattr(module, name) for name in module.__all__}
+                copies.append(eval(repr(value), names | {"Rational": Rational}))
+            for copy in copies:
+                assert type(copy) is type(value) and copy == value and hash(copy) == hash(value)
+                assert repr(copy) == repr(value)
