@@ -53,3 +53,9 @@ def test_unused_variables_do_not_count_towards_the_limit():
 def test_bad_vectors(vector):
     with pytest.raises(ts.InputError, match="vector"):
         ts.is_characteristic_vector(vector)
+
+
+def test_cutting_planes_do_without_proposals(monkeypatch):
+    f = ts.ThresholdElement(*random_weights(random.Random(1), 11)).function
+    monkeypatch.setattr("thelma_sym.census.reconstruction.proposals", lambda sizes: iter([[1] * 11 + [-7]]))
+    assert ts.from_chow_parameters(ts.chow_parameters(f)).function == f

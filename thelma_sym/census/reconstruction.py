@@ -3,7 +3,8 @@
 With at most nine parameters that are not 0, the table answers. Past that, use that ``w.b`` is the sum of
 ``f(y) (w.y)``, so that among all functions the one that the weights w realize makes it largest. Weights for the
 parameters b must therefore have ``w.(b - c) > 0`` for the parameters c of any other function. Each wrong guess gives
-such a row, which cuts it off, until a guess is right or the rows contradict each other.
+such a row, which cuts it off, until a guess is right or the rows contradict each other. The first guesses come from
+:mod:`~thelma_sym.census.logistic`, and the later ones are the least weights that the rows allow.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from typing import cast
 import numpy as np
 
 from thelma_sym.analysis.chow import chow_parameters
+from thelma_sym.census.logistic import proposals
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import Variables
 from thelma_sym.core.names import Names, checked_names, default_names
@@ -87,7 +89,7 @@ def _searched(sizes: list[int]) -> list[int] | None:
     """Weights for descending, positive parameters. The unknowns are the drops in weight between unequal ones."""
     levels, counts = zip(*((size, len(list(group))) for size, group in groupby(sizes)))
     ends, names = list(accumulate(counts)), default_names(len(sizes) - 1)
-    simplex, weight = Simplex(ends), dict(zip(levels, levels))
+    simplex, weight, guesses = Simplex(ends), dict(zip(levels, levels)), proposals(sizes)
     rows = np.column_stack((np.eye(len(ends), dtype=np.int64), np.full(len(ends), -1)))
     while True:
         weights = [2 * weight[size] for size in sizes]
@@ -100,6 +102,9 @@ def _searched(sizes: list[int]) -> list[int] | None:
         gaps = list(accumulate(b - c for b, c in zip(sizes, found)))
         # Old rows may go: each cut moves the vertex up in the order of the simplex method, so none comes back.
         rows = np.vstack((rows[-3 * len(ends) :], [*(gaps[end - 1] for end in ends), -4]))
+        if guess := next(guesses, None):
+            weight = dict(zip(sizes, guess))
+            continue
         if not simplex.satisfy(rows):
             return None
         weight = dict(zip(reversed(levels), accumulate(simplex.point[-2::-1])))

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from thelma_sym.kernel.lifting import solution
+from thelma_sym.kernel.points import dot
 from thelma_sym.kernel.simplex import Combination
 
 #: The lines of a sparse matrix's entries, ascending, their places in the lines, and the entries.
@@ -139,13 +141,16 @@ def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | No
 
     if not len(rows) or not len(unknowns):
         return None
-    kernel, nullity = fmpz_mat(rows[:, unknowns].T.tolist()).nullspace()
-    if not nullity:
-        return None
-    ray = [int(kernel[i, 0]) for i in range(len(rows))]
+    if len(rows) == len(unknowns) + 1 and (found := solution(rows[:, [*unknowns, -1]].T, [0] * len(unknowns) + [-1])):
+        ray = found[:-1]
+    else:
+        kernel, nullity = fmpz_mat(rows[:, unknowns].T.tolist()).nullspace()
+        if not nullity:
+            return None
+        ray = [int(kernel[i, 0]) for i in range(len(rows))]
     divisor = gcd(*ray) * (1 if max(ray) > 0 else -1)
     ray = [entry // divisor for entry in ray]
-    *sums, last = (fmpz_mat([ray]) * fmpz_mat(rows.tolist())).entries()
+    *sums, last = dot(rows.T, ray, int(abs(rows).max())).tolist()
     if min(ray) < 0 or last >= 0 or any(entry > 0 for entry in sums):
         return None
     return [(row, times) for row, times in zip(rows.tolist(), ray) if times]

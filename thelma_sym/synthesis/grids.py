@@ -12,26 +12,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from thelma_sym.analysis.unateness import polarity
-from thelma_sym.core.coercion import Function, as_partial
+from thelma_sym.core.coercion import Function
 from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction
 from thelma_sym.core.names import Names
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.kernel import tables
-from thelma_sym.kernel.evaluation import Columns
 from thelma_sym.kernel.forms import Form, Table
 from thelma_sym.realization.listed import ListedProgram
+from thelma_sym.realization.optimal.profiles import MAX_PROFILES, profile_rows, profile_values
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.problem import Kind, Problem
 from thelma_sym.synthesis.trades import Trades
 
-MAX_GRID = 1 << 22  # cells
 MAX_POINTS = 1 << 20  # needed and barred together, after the reductions
 MAX_EXTREMAL = 1 << 17  # entries of the extremal points on each side, for a function without a table
 _UNDEFINED = -1
@@ -77,7 +76,7 @@ class Grid(NamedTuple):
 def has_table(f: Function) -> bool:
     """Whether f is best treated as a table, and not as a diagram or a list of points."""
     if isinstance(f, BooleanFunction):
-        return 1 << f.arity <= MAX_GRID
+        return 1 << f.arity <= MAX_PROFILES
     return f.arity <= 12 or (f.arity <= ALWAYS_TABLE and f.size << 4 >= 1 << f.arity)
 
 
@@ -115,22 +114,14 @@ def kinds_of(f: Function) -> list[Kind]:
 def grid_of(f: Function, kinds: Sequence[Kind]) -> Grid | None:
     """The grid of f for kinds of symmetric literals, unless it is too large. Other variables are held at 0."""
     shape, n = [len(kind) + 1 for kind in kinds], f.arity
-    if prod(shape) > MAX_GRID or (isinstance(f, PartialFunction) and not has_table(f)):
+    if prod(shape) > MAX_PROFILES or (isinstance(f, PartialFunction) and not has_table(f)):
         return None
-    if has_table(f):
-        rows = np.zeros(1, np.int32)
-        for kind in kinds:
-            steps = [(2 * active - 1) << (n - 1 - i) for i, active in kind]
-            rows = (rows[:, None] + np.cumsum([-sum(step for step in steps if step < 0), *steps])).ravel()
-        true, false = (tables.values_at(mask, n, rows) for mask in as_partial(f).masks)
-        return Grid(f.names, kinds, (2 * true.view(np.int8) + false + _UNDEFINED).astype(np.int8).reshape(shape))
-    assert isinstance(f, BooleanFunction)
-    columns = dict.fromkeys(f.names, 0)
-    for kind, counts in zip(kinds, np.indices(shape, sparse=True)):
-        for place, (i, active) in enumerate(kind):
-            columns[f.names[i]] = tables.from_array(np.broadcast_to((counts > place) == active, shape).ravel())
-    bits = Columns(prod(shape), columns).evaluate(f.formula)
-    return Grid(f.names, kinds, tables.to_array(bits, prod(shape)).view(np.int8).reshape(shape))
+    groups, given = [[i for i, _ in kind] for kind in kinds], dict(chain(*kinds))
+    active = [given.get(i, 1) for i in range(n)]
+    if isinstance(f, BooleanFunction):
+        return Grid(f.names, kinds, profile_values(f, groups, active).view(np.int8))
+    true, false = (tables.values_at(mask, n, profile_rows(n, groups, active)) for mask in f.masks)
+    return Grid(f.names, kinds, (2 * true.view(np.int8) + false + _UNDEFINED).astype(np.int8).reshape(shape))
 
 
 class Symmetry:

@@ -19,6 +19,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.numbers import Exact, over_common_denominator
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.decision import realize
@@ -105,9 +106,21 @@ def _by_sign_changes(sample: Sample) -> tuple[dict[Term, int], int, Balance]:
 
 def _by_programs(sample: Sample) -> tuple[dict[Term, int], int, Balance]:
     """Weights and a threshold for the least degree from 2 up, and what refuted the degree before, if one was tried."""
-    degree, balance = 2, Balance()
-    while isinstance(found := (program := TermProgram(sample, degree)).solved(), Obstruction):
-        degree, balance = degree + 1, [found.true_points, found.false_points]
+    # Least squares fail much sooner than a degree is refuted. So climb on their word, and then step down to a proof.
+    programs = [TermProgram(sample, 2)]
+    while not programs[-1].is_easily_solved and not programs[-1].is_complete:
+        try:
+            programs.append(TermProgram(sample, len(programs) + 2))
+        except LimitExceeded:
+            if not programs[-1].solved:
+                raise
+            break
+    program = programs.pop()
+    while programs and programs[-1].solved:
+        program = programs.pop()
+    found, below = program.solved, programs[-1].solved if programs else None
+    assert isinstance(found, ThresholdElement)
+    balance: Balance = [below.true_points, below.false_points] if isinstance(below, Obstruction) else []
     return {term: weight for term, weight in zip(program.terms, found.weights) if weight}, found.threshold, balance
 
 

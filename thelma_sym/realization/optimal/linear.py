@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from math import lcm
 
 import numpy as np
 
 from thelma_sym.kernel import highs
+from thelma_sym.kernel.lifting import solution
 from thelma_sym.kernel.points import dot
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program
@@ -34,27 +36,24 @@ def proposed_optimum(program: Program) -> tuple[list[int], Combination] | None:
 
     That takes two linear systems, where the simplex method would invert the basis one pivot at a time.
     """
-    from flint import fmpz_mat
-
     proposer, cost = highs.Proposer(program.cost), program.cost
     rows = proposer.refine(program.first_rows(), program.wrong)
     if not proposer.is_solved:
         return None
     tight, basic = rows[proposer.tight()], proposer.basic().tolist()
-    square = fmpz_mat(tight[:, basic].tolist())
-    if not len(tight) == len(basic) > 0 or not (denominator := abs(int(square.det()))):
+    if not len(tight) == len(basic) > 0:
         return None
-
-    def solved(matrix: fmpz_mat, sides: list[int]) -> list[int]:
-        return [int(x * denominator) for x in matrix.solve(fmpz_mat(len(sides), 1, sides)).entries()]
-
-    values = dict(zip(basic, solved(square, (-tight[:, -1]).tolist())))
-    prices = solved(square.transpose(), [cost[i] for i in basic])
-    point = [values.get(i, 0) for i in range(len(cost))] + [denominator]
-    spent = np.array(prices, object) @ tight
-    if min(*point, *prices) < 0 or any(total > price * denominator for total, price in zip(spent, cost)):
+    primal = solution(tight[:, basic], (-tight[:, -1]).tolist())
+    dual = solution(tight[:, basic].T, [cost[i] for i in basic])
+    if primal is None or dual is None or min(*primal, *dual) < 0:
         return None
-    if dot(rows, point, int(abs(rows).max())).min() < 0 or len(program.wrong(point)):
+    denominator, largest = lcm(primal[-1], dual[-1]), int(abs(rows).max())
+    values, prices = ([x * (denominator // found[-1]) for x in found[:-1]] for found in (primal, dual))
+    given = dict(zip(basic, values))
+    point = [given.get(i, 0) for i in range(len(cost))] + [denominator]
+    if any(total > price * denominator for total, price in zip(dot(tight.T, prices, largest).tolist(), cost)):
+        return None
+    if dot(rows, point, largest).min() < 0 or len(program.wrong(point)):
         return None
     return point, [(row, times) for row, times in zip(tight.tolist(), prices) if times]
 

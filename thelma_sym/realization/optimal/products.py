@@ -55,6 +55,10 @@ def monomials(term: Term, groups: Groups) -> list[tuple[int, ...]]:
 def term_values(terms: Sequence[Term], profiles: np.ndarray, largest: int) -> np.ndarray:
     """One line a profile and one column a term. ``largest`` bounds the values."""
     kind = integer_type(largest)
+    if profiles.shape[1] < 63 and profiles.max(initial=0) <= 1 and all(len({*term}) == len(term) for term in terms):
+        # Points and monomials, as masks.
+        masks = np.array([sum([1 << g for g in term]) for term in terms], np.int64)
+        return ((profiles @ (1 << np.arange(profiles.shape[1])))[:, None] & masks == masks).astype(kind)
     known: dict[tuple[int, int], np.ndarray] = {}
     values: np.ndarray = np.ones((len(terms), len(profiles)), kind)
     for line, term in zip(values, terms):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import prod
 
 import numpy as np
@@ -25,6 +26,8 @@ def profile_values(f: BooleanFunction, groups: Sequence[Sequence[int]], active: 
             f"this visits every point up to the exchange of symmetric variables, at most {MAX_PROFILES:,} of them, "
             f"and f has {brief(size)}"
         )
+    if 1 << f.arity <= MAX_PROFILES:
+        return tables.values_at(f.bits, f.arity, profile_rows(f.arity, groups, active)).view(bool).reshape(shape)
     blocks = []
     for start in range(0, size, _BLOCK):
         cells = np.arange(start, min(size, start + _BLOCK))
@@ -37,3 +40,12 @@ def profile_values(f: BooleanFunction, groups: Sequence[Sequence[int]], active: 
         bits = Columns(len(cells), dict(zip(f.names, columns))).evaluate(f.formula)
         blocks.append(tables.to_array(bits, len(cells)))
     return np.concatenate(blocks).view(bool).reshape(shape)
+
+
+def profile_rows(n: int, groups: Sequence[Sequence[int]], active: Sequence[int] = ()) -> np.ndarray:
+    """The row number of a point with each profile, in a table of n inputs."""
+    strides = [(2 * value - 1) << (n - 1 - i) for i, value in enumerate(active or [1] * n)]
+    rows = np.array([-sum(stride for stride in strides if stride < 0)], np.int32)
+    for group in groups:
+        rows = (rows[:, None] + np.array([0, *accumulate(strides[i] for i in group)], np.int32)).ravel()
+    return rows

@@ -46,14 +46,22 @@ class TermProgram(Program):
         self.names, self.cost = default_names(count), [1] * (2 * count) + [0, 0]
         self.largest = max(products.monomial_count(term, sample.sizes) for term in self.terms)
         self.is_explicit = profiles <= max(256, _ALL_AT_ONCE * count)
+        #: Whether no degree has more terms. There is then an element.
+        self.is_complete = degree >= sum(sample.sizes)
+        self._is_proposed = len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24
 
+    @property
+    def is_easily_solved(self) -> bool:
+        """Whether the first method finds an element. If not, there is probably none."""
+        return bool(self._fitted[0] if self._is_proposed else self.solved)
+
+    @cached_property
     def solved(self) -> ThresholdElement | Obstruction:
         """An element on the terms, or an obstruction whose points are profiles."""
-        rows = self.first_rows()
-        if len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24:
-            element, rows = self._fitted(rows)
-            if element:
-                return element
+        element, rows = self._fitted if self._is_proposed else (None, self.first_rows())
+        if element:
+            return element
+        if self._is_proposed:
             point, refutation = proposed_verdict(self, rows)
             if refutation:
                 return self.obstruction(refutation)
@@ -71,9 +79,10 @@ class TermProgram(Program):
         assert element is not None, "the numerators themselves are among the roundings"
         return element
 
-    def _fitted(self, rows: np.ndarray) -> tuple[ThresholdElement | None, np.ndarray]:
+    @cached_property
+    def _fitted(self) -> tuple[ThresholdElement | None, np.ndarray]:
         """The element that least squares propose, if it is right, and the rows that they were given."""
-        columns = [*range(len(self.terms)), -2]
+        rows, columns = self.first_rows(), [*range(len(self.terms)), -2]
         vector = np.zeros(len(columns))
         for _ in range(_ROUNDS):
             if (better := improved(rows[:, columns].astype(float), vector)) is None:
