@@ -70,12 +70,7 @@ def test_bad_input(command, words, message):
     assert (code, out) == (2, "") and message in err and err.count("\n") == 1
 
 
-def test_negative_values_and_row_numbers(capsys):
-    from thelma_sym.cli import main
-
-    outputs = []
-    for words in (["--start", "-1,0,0", "--order", "3,2,1,0"], ["--start", "-1 0; 0", "--order", "11 10 01 00"]):
-        assert main(["train", "0001", "--history", *words]) == 0
-        outputs.append(capsys.readouterr().out)
-    assert outputs[0] == outputs[1]
-    assert main(["train", "0001", "--rate", "-1/2"]) == 2 and "greater than 0" in capsys.readouterr().err
+def test_negative_values_and_row_numbers(command):
+    expected = command("train", "0001", "--history", "--start", "-1 0; 0", "--order", "11 10 01 00")
+    assert command("train", "0001", "--history", "--start", "-1,0,0", "--order", "3,2,1,0") == expected
+    assert expected[0] == 0 and "greater than 0" in command("train", "0001", "--rate", "-1/2")[2]

@@ -19,6 +19,7 @@ def kernels():
         vector[rng.randrange(1 << n)] = rng.choice("01")
         yield n, oracle.kernel(vector)[0]
     yield 5, [point for point in cube(5) if sum(point) % 2]
+    yield 6, [point for point in cube(6) if sum(point) % 4 < 2]
     yield 5, [*[point for point in cube(5) if sum(point) % 2][:-3], (1, 1, 1, 1, 0)]
 
 

@@ -1,8 +1,8 @@
 """The largest staircase in a set of points, and the greedy cover by such staircases.
 
 Each staircase that is taken changes the order of the places, so all anchors compete anew. An anchor whose neighbours in
-the first d places are present, but not the next, has at most 2**d points. That *depth* is found for all anchors at
-once, one bit an anchor, and only the deepest are measured.
+the first d places are present, but not the next, has at most 2**d points, and just d + 1 if it is the corner of no
+square. That *depth* is found for all anchors at once, one bit an anchor, and only the deepest are measured.
 """
 
 from __future__ import annotations
@@ -65,27 +65,29 @@ class _Points:
 
     def remove(self, rows: list[int]) -> None:
         links, sieve = self.links.data, self.sieve
-        if sieve and 3 * (sieve.alive.bit_count() - len(rows)) < 2 * len(sieve.rows):
+        if sieve and 3 * (sieve.count - len(rows)) < 2 * len(sieve.rows):
             sieve = self.sieve = None  # a new one is shorter
         for row in rows:
             del self.left[row]
             rest, links[row] = links[row], 0
             self.edges -= rest.bit_count()
+            if sieve:
+                sieve.remove(row, rest)
             while rest:
                 rest ^= (stride := rest & -rest)
                 links[row ^ stride] ^= stride
-                if sieve:
-                    sieve.cut(row ^ stride, 2 * (self.n - stride.bit_length()) + (not row & stride))
-            if sieve:
-                sieve.drop(row)
 
     def _sifted(self, order: list[int], literals: list[Literal]) -> int:
         sieve = self.sieve = self.sieve or _Sieve(self.links, self.rows, self.literals)
         depth, deepest = _greatest(digits := sieve.depths(order))
-        if depth < 2:
-            return sieve.first(deepest) if depth else self._first()
-        size = staircase_size(self.links.data, sieve.first(deepest), literals)
-        return self._winner(sieve.listed(_at_least(digits, (size - 1).bit_length())), literals)
+        if not depth:
+            return self._first()
+        first = sieve.first(deepest)
+        if depth == 1:
+            return first
+        size = staircase_size(self.links.data, first, literals)
+        rivals = _at_least(digits, (size - 1).bit_length()) & sieve.in_squares
+        return self._winner(sieve.listed(rivals | 1 << sieve.places[first]), literals) if rivals else first
 
     def _first(self) -> int:
         row, _ = self.left.popitem()  # unlike a look at the end, this does not walk over the deleted keys again
@@ -105,17 +107,21 @@ class _Sieve:
     def __init__(self, links: np.ndarray, rows: np.ndarray, literals: list[Literal]) -> None:
         self.rows = rows = rows[links[rows] != 0][::-1].copy()
         self.places, own = dict(zip(rows.tolist(), range(len(rows)))), links[rows]
-        self.alive = (1 << len(rows)) - 1
+        self.count, self.alive = len(rows), (1 << len(rows)) - 1
+        squares = [(own & stride != 0) & (own & links[rows ^ stride] != stride) for stride, _ in literals[::2]]
+        self.in_squares = tables.from_array(np.any(squares, axis=0))
         #: By literal: the points that have it, and those that do not or else have their neighbour along it.
         self.having = [tables.from_array(rows & stride == bit) for stride, bit in literals]
         self.passing = [tables.from_array((rows ^ bit | own) & stride != 0) for stride, bit in literals]
 
-    def cut(self, row: int, literal: int) -> None:
-        self.passing[literal] ^= 1 << self.places[row]
-
-    def drop(self, row: int) -> None:
-        if row in self.places:
-            self.alive ^= 1 << self.places[row]
+    def remove(self, row: int, links: int) -> None:
+        places, passing, top = self.places, self.passing, len(self.passing)
+        if row in places:
+            self.alive ^= 1 << places[row]
+            self.count -= 1
+        while links:
+            links ^= (stride := links & -links)
+            passing[top - 2 * stride.bit_length() + (not row & stride)] ^= 1 << places[row ^ stride]
 
     def depths(self, order: list[int]) -> list[int]:
         """The depths in binary: for each digit, from the lowest, the points that have a 1 there."""
