@@ -85,6 +85,12 @@ def test_a_wrong_proposal_changes_nothing(monkeypatch):
         ts.threshold_degree(f)
 
 
+def test_least_squares_alone_refute_a_degree(monkeypatch):
+    monkeypatch.delattr(term_program, "proposed_verdict")
+    f = ts.BooleanFunction.from_int(random.Random(0).getrandbits(256), 8)
+    assert ts.threshold_degree(f).verify(f)
+
+
 def test_listed_points():
     rng = random.Random(2)
     values = {tuple(rng.choices((0, 1), k=30)): rng.getrandbits(1) for _ in range(120)}

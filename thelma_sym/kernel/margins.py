@@ -37,8 +37,8 @@ def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | N
     return None
 
 
-def improved(rows: np.ndarray, x: np.ndarray) -> np.ndarray | None:
-    """A vector at which every row is at least 1/2, sought from x with no regard to its size; or None."""
+def improved(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """A vector at which every row is at least 1/2, sought from x with no regard to its size; or else the nearest."""
     loss, damping = np.inf, 1e-9 * len(rows)
     for _ in range(_MOST_UNPENALIZED):
         if (needs := 1 - rows @ x).max() <= 0.5:
@@ -47,7 +47,38 @@ def improved(rows: np.ndarray, x: np.ndarray) -> np.ndarray | None:
         if not loss < earlier - 1e-6:
             break
         x = x + newton_step(rows, needs, 0 * x, 0 * needs, damping)[0]
-    return None
+    return x
+
+
+def cancelling(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The positions of one row more than there are columns, which seem to cancel with positive multipliers; or none.
+
+    Where the squared shortfalls are least, they are such multipliers, but for too many rows. These are dropped one by
+    one while a basis of the others makes up for them (Carathéodory).
+    """
+    needs, k = 1 - rows @ x, rows.shape[1]
+    order = np.argsort(-needs, kind="stable")[: np.count_nonzero(needs > 1e-9)]
+    if len(order) <= k:
+        return order[:0]
+    basis, others = order[:k], order[k:]
+    try:
+        shares = np.ascontiguousarray(-np.linalg.solve(rows[basis].T, rows[others].T).T)
+    except np.linalg.LinAlgError:
+        return order[:0]
+    times = needs[others] @ shares
+    if not times.min() > 0:
+        return order[:0]
+    for j in range(len(others) - 1, 0, -1):
+        line = shares[j]
+        i = int((line / times).argmax())
+        step = min(needs[others[j]], times[i] / line[i] if line[i] > 0 else np.inf)
+        times = np.maximum(times - step * line, 1e-14)
+        if step < needs[others[j]]:  # row i runs out first, and this one takes its place
+            basis[i], times[i] = others[j], needs[others[j]] - step
+            factors = shares[:j, i] / line[i]
+            shares[:j] -= factors[:, None] * line
+            shares[:j, i] = -factors
+    return np.append(basis, others[0])
 
 
 def newton_step(

@@ -1,7 +1,7 @@
 """The separation program of a function on the terms up to one degree.
 
-Small programs go straight to the exact simplex method. On large ones least squares propose a polynomial and HiGHS a
-refutation, and either counts only once exact arithmetic has confirmed it.
+Small programs go straight to the exact simplex method. On large ones least squares propose a polynomial or a
+refutation, and failing that HiGHS does. Either counts only once exact arithmetic has confirmed it.
 """
 
 from __future__ import annotations
@@ -16,7 +16,8 @@ from thelma_sym.core.names import default_names
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel import points
-from thelma_sym.kernel.margins import improved
+from thelma_sym.kernel.highs import exact_refutation
+from thelma_sym.kernel.margins import cancelling, improved
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.kernel.tables import Point
 from thelma_sym.realization.optimal import products
@@ -48,6 +49,7 @@ class TermProgram(Program):
         self.is_explicit = profiles <= max(256, _ALL_AT_ONCE * count)
         #: Whether no degree has more terms. There is then an element.
         self.is_complete = degree >= sum(sample.sizes)
+        self._signed = np.array([*range(count), -2])  # the unknowns that suffice if they may be negative
         self._is_proposed = len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24
 
     @property
@@ -58,15 +60,19 @@ class TermProgram(Program):
     @cached_property
     def solved(self) -> ThresholdElement | Obstruction:
         """An element on the terms, or an obstruction whose points are profiles."""
-        element, rows = self._fitted if self._is_proposed else (None, self.first_rows())
-        if element:
-            return element
         if self._is_proposed:
+            element, rows, vector = self._fitted
+            if element:
+                return element
+            if refutation := exact_refutation(rows[cancelling(rows[:, self._signed], vector)], self._signed):
+                return self.obstruction(refutation)
             point, refutation = proposed_verdict(self, rows)
             if refutation:
                 return self.obstruction(refutation)
             if element := self._rounded(point):
                 return element
+        else:
+            rows = self.first_rows()
         if len(self.terms) > MAX_EXACT_TERMS:
             raise LimitExceeded(
                 f"floating point has proposed nothing usable for {len(self.terms):,} terms of degree up to "
@@ -80,21 +86,20 @@ class TermProgram(Program):
         return element
 
     @cached_property
-    def _fitted(self) -> tuple[ThresholdElement | None, np.ndarray]:
-        """The element that least squares propose, if it is right, and the rows that they were given."""
-        rows, columns = self.first_rows(), [*range(len(self.terms)), -2]
-        vector = np.zeros(len(columns))
+    def _fitted(self) -> tuple[ThresholdElement | None, np.ndarray, np.ndarray]:
+        """The element that least squares propose, if it is right; the rows that they were given; and their solution."""
+        rows, vector = self.first_rows(), np.zeros(len(self._signed))
         for _ in range(_ROUNDS):
-            if (better := improved(rows[:, columns].astype(float), vector)) is None:
+            vector = improved(lines := rows[:, self._signed].astype(float), vector)
+            if not (lines @ vector).min() >= 0.5:
                 break
-            vector = better
             *weights, constant = (round(entry * _SCALE) for entry in vector.tolist())
             point = [*weights, *[0] * len(weights), 0, constant - _SCALE // 8, _SCALE // 4]
             # A quarter of the margin, centred, is enough to round from.
             if self.is_explicit or not len(more := self.wrong(point)):
-                return self._rounded(point), rows
+                return self._rounded(point), rows, vector
             rows = np.concatenate((rows, more))
-        return None, rows
+        return None, rows, vector
 
     def _rounded(self, point: Sequence[int]) -> ThresholdElement | None:
         weights, denominator, scale = self.weights(point), point[-1], 1
