@@ -34,9 +34,9 @@ def self_dual_extension(f: FunctionLike, variable: Variable | None = None) -> Bo
     name = next(unused) if variable is None else name_of(variable)
     if name in f.names:
         raise InputError(f"f has a variable {brief(name)} already; choose another name for the new one")
-    names = (*f.names, name)
+    names = (name, *f.names)  # a table gains a first variable at no cost, so its rows move only once
     switch = BooleanFunction(names, formula.variable(name))
-    return f.over(names) & ~switch | f.dual().over(names) & switch
+    return (f.over(names) & ~switch | f.dual().over(names) & switch).over((*f.names, name))
 
 
 def shannon_split(f: FunctionLike, variable: Variable, output: str = "or") -> tuple[BooleanFunction, BooleanFunction]:

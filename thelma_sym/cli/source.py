@@ -12,7 +12,7 @@ import thelma_sym
 from thelma_sym.core import BooleanFunction, PartialFunction, as_function
 from thelma_sym.core.brackets import without_comments
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.names import Names, checked_names, default_names
 from thelma_sym.errors import InputError, brief
 

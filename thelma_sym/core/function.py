@@ -1,8 +1,4 @@
-"""Total Boolean functions.
-
-A function holds a packed table, a formula, or both. It computes on the table if it was given one or has few inputs, and
-otherwise on a decision diagram; each is made from the formula when first needed.
-"""
+"""Total Boolean functions: making, reading, transforming and combining them."""
 
 from __future__ import annotations
 
@@ -13,21 +9,19 @@ from typing import Any, NoReturn
 
 from thelma_sym.core import inputs, parsing, printing, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.named import Named
-from thelma_sym.core.names import Names, Variable
+from thelma_sym.core.defined import Defined
+from thelma_sym.core.names import Variable
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import covers, tables, wide
-from thelma_sym.kernel.evaluation import Columns, Tables
-from thelma_sym.kernel.forms import Form, Table
+from thelma_sym.kernel import covers, tables
+from thelma_sym.kernel.evaluation import Columns
 from thelma_sym.kernel.formula import Formula, constant, variable
 from thelma_sym.kernel.numbers import natural
 from thelma_sym.kernel.tables import Point
 
-ALWAYS_TABLE = 20  # up to this many inputs a table is never much slower than a diagram, and often much faster
 Variables = Iterable[Variable] | None
 
 
-class BooleanFunction(Named):
+class BooleanFunction(Defined):
     """A Boolean function of named variables, of any width.
 
     Two functions are equal when they have the same variables in the same order, and the same values.
@@ -39,18 +33,7 @@ class BooleanFunction(Named):
     True
     """
 
-    __slots__ = ("_bits", "_form", "_formula")
-
-    def __init__(self, names: Names, definition: int | Formula) -> None:
-        """Use the ``from_`` constructors: this one takes the library's internal forms."""
-        if type(names) is not tuple:
-            raise InputError(
-                "make a BooleanFunction with from_expr, from_polynomial, from_table or another from_ method"
-            )
-        self._names = names
-        self._form: Form | None = None
-        self._formula = definition if isinstance(definition, Formula) else None
-        self._bits = None if isinstance(definition, Formula) else definition
+    __slots__ = ()
 
     @classmethod
     def from_expr(cls, expr: Any, variables: Variables = None) -> BooleanFunction:
@@ -117,42 +100,9 @@ class BooleanFunction(Named):
         return cls(inputs.counted_names(variables), constant(inputs.bit(value, "value")))
 
     @property
-    def bits(self) -> int:
-        """The truth table as an integer whose bit r is row r."""
-        if self._bits is None:
-            self._bits = Tables(self._names).evaluate(self.formula)
-        return self._bits
-
-    @property
     def table(self) -> str:
         """The truth vector, row 0 first."""
         return tables.to_text(self.bits, self.arity)
-
-    @property
-    def formula(self) -> Formula:
-        """The definition, in the library's internal form.
-
-        :meta private:
-        """
-        return self._formula or Formula("table", list(map(variable, self._names)), self._bits)
-
-    @property
-    def form(self) -> Form:
-        """The table or the diagram on which to compute.
-
-        :meta private:
-        """
-        if self._form is None:
-            self._form = Table(self.bits, self.arity) if self.is_tabular else wide.form_of(self.formula, self._names)
-        return self._form
-
-    @property
-    def is_tabular(self) -> bool:
-        """Whether to compute on the table.
-
-        :meta private:
-        """
-        return self._formula is None or len(self._names) <= ALWAYS_TABLE
 
     @property
     def polynomial(self) -> Any:
@@ -294,13 +244,6 @@ class BooleanFunction(Named):
             raise InputError(f"variables must list {brief(self._names)} in some order; for new names use rename")
         return self.rename(names).over(self._names)
 
-    def _derived(self, names: Names, formula: Formula, *others: BooleanFunction) -> BooleanFunction:
-        """The function of a formula over this one. A large table stays one, as its diagram may be far larger."""
-        from_table = any(f._formula is None and f.arity > ALWAYS_TABLE for f in (self, *others))
-        if len(names) <= (tables.MAX_TABLE_INPUTS if from_table else ALWAYS_TABLE):
-            return BooleanFunction(names, Tables(names).evaluate(formula))
-        return BooleanFunction(names, formula)
-
     def implies(self, other: Any) -> bool:
         """Whether ``other`` is true wherever this function is."""
         if (g := _operand(other)) is None:
@@ -328,25 +271,8 @@ class BooleanFunction(Named):
     def __invert__(self) -> BooleanFunction:
         return BooleanFunction(self._names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, BooleanFunction):
-            return NotImplemented
-        if self._names != other._names:
-            return False
-        if self.is_tabular or other.is_tabular:
-            return self.bits == other.bits
-        return self._formula is other._formula or wide.are_equal(
-            self.form, other.form, self.formula, other.formula, self._names
-        )
-
-    def __hash__(self) -> int:
-        return hash((self._names, self.bits if self.arity <= ALWAYS_TABLE else wide.sample(self.formula, self._names)))
-
     def __bool__(self) -> NoReturn:
         raise TypeError("a Boolean function has no truth value; use & | ~ to combine it, or count() to test it")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return BooleanFunction, (self._names, self._formula or self._bits)
 
     def __repr__(self) -> str:
         call = printing.constructor(self.formula, self._names)

@@ -9,8 +9,9 @@ import numpy as np
 
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
+from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, shortened
-from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction, Variables
+from thelma_sym.core.function import BooleanFunction, Variables
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, brief

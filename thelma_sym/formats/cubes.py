@@ -15,7 +15,7 @@ import numpy as np
 
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.text import Text

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from thelma_sym.core import BooleanFunction, Network, Obstruction, PartialFunction, ThresholdElement
-from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
 from thelma_sym.core.names import checked_names
 from thelma_sym.errors import InputError, brief

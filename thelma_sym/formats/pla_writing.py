@@ -9,7 +9,7 @@ import numpy as np
 
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.function import ALWAYS_TABLE
+from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import default_labels, functions_of, legal_names, renamings

@@ -20,7 +20,8 @@ import numpy as np
 
 from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.function import ALWAYS_TABLE, BooleanFunction
+from thelma_sym.core.defined import ALWAYS_TABLE
+from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.kernel import tables
