@@ -19,6 +19,7 @@ from thelma_sym.realization.trades import two_trade
 
 MAX_LEVELS = 2000  # that hold both classes
 _NEIGHBOURS = 400  # boxes a side among which a structure of four is sought
+_SAMPLE = 2000  # boxes, at least, in the first program
 _WORK = 2 * 10**8  # for setting fewer rows aside, at an effort of 1
 
 
@@ -45,7 +46,7 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, 
         return dict.fromkeys(boxes[cross].tolist(), 1)
     if len(np.unique(levels)) > MAX_LEVELS:
         return None
-    support = np.flatnonzero(_Dual(levels, is_positive, is_normalized=True).solve() > 1e-10)
+    support = _vertex(levels, is_positive)
     if len(support) > 4 and (cross := _cross(levels, is_positive, support[0])) is not None:
         return dict.fromkeys(boxes[cross].tolist(), 1)
     signed = _indicators(levels[:, support]) * np.where(is_positive[support], 1, -1)[:, None]
@@ -55,6 +56,17 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, 
     for box, count in zip(support, times):
         totals[levels[:, box]] += count if is_positive[box] else -count
     return None if min(times) <= 0 or totals.any() else dict(zip(boxes[support].tolist(), times))
+
+
+def _vertex(levels: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
+    """The boxes that carry weight at a vertex. Three for each level are mostly enough, so samples are tried first."""
+    order, size = np.random.default_rng(0).permutation(len(is_positive)), max(_SAMPLE, 3 * len(np.unique(levels)))
+    while True:
+        boxes = np.sort(order[:size])
+        support = boxes[_Dual(levels[:, boxes], is_positive[boxes], is_normalized=True).solve() > 1e-10]
+        if len(support) or size >= len(order):
+            return support
+        size *= 4
 
 
 def _null_vector(matrix: np.ndarray, entries: int) -> list[int] | None:
@@ -164,6 +176,7 @@ class _Dual:
         self._model.add_entries(size, (places.ravel()[order], order % count, 2 * is_positive[order % count] - 1), 0, 0)
         if is_normalized:
             self._model.add_rows(np.ones((1, count)), 0, count)
+            self._model.use_primal()
         self._step = count + places.size // 8 + size * size // 16 + 500  # the work of one iteration
         self.work = 0
 

@@ -42,6 +42,8 @@ class Margins:
 
     def __init__(self, layout: Layout) -> None:
         self.layout, self.penalty, self.work, self.trials = layout, 1e-5, 0, 0
+        #: If the last terms that fitted the boxes in view did no better than chance on the others: how many all need.
+        self.forecast = 0
         self._signs = np.where(layout.is_positive, 1.0, -1.0)
         sides = np.flatnonzero(layout.is_positive), np.flatnonzero(~layout.is_positive)
         generator = np.random.default_rng(0)
@@ -93,6 +95,8 @@ class Margins:
             margins[self.boxes] = np.inf
             if margins.min() > 1e-6:
                 break
+            is_chance = np.count_nonzero(margins <= 0) > 0.4 * (len(margins) - len(self.boxes))
+            self.forecast = is_chance * len(trial.terms) * len(margins) // len(self.boxes)
             near = np.flatnonzero(margins < 0.5)
             self._look_at(np.concatenate((self.boxes, near[:: 1 + 2 * len(near) // len(self.boxes)])))
             trial = self.trial(trial.terms, trial.weights)

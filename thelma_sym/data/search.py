@@ -52,6 +52,11 @@ class Search:
             if limit is not None and count >= limit:
                 return False
             require_few(count, len(trial.margins))
+            if count > _WIDEST and margins.forecast > 3 * MAX_TERMS // 2:
+                raise LimitExceeded(
+                    f"the classes look like noise: a scorecard would need about {round(margins.forecast, -2):,} cuts "
+                    f"and categories, and has at most {MAX_TERMS:,}; give coarser cuts and set rows aside"
+                )
             wanted = margins.most_wanted(trial, 1 + count // (24 if count < _WIDEST else 8))
             if not wanted or margins.penalty * (trial.weights @ trial.weights) > 1.5 * trial.loss:
                 if margins.penalty < 2 * _LEAST_PENALTY:
