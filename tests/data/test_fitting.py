@@ -249,3 +249,30 @@ def test_values(value):
 def test_bad_input(make):
     with pytest.raises(InputError):
         make()
+
+
+def test_a_structure_of_many_rows_is_minimal():
+    generator = np.random.default_rng(3)
+    rows, labels = generator.integers(40, size=(2500, 6)), generator.random(2500) < 0.5
+    structure = fit(rows, labels)
+    assert structure.verify(rows, labels)
+    found = [row.position for row in structure.positive + structure.negative]
+    indicators = (rows[found][:, :, None] == np.arange(40)).reshape(len(found), -1)
+    assert np.linalg.matrix_rank(indicators) == len(found) - 1 > 100
+
+
+def test_slips_among_many_rows_are_set_aside():
+    generator = np.random.default_rng(3)
+    rows, slips = generator.integers(4, size=(40_000, 10)), generator.random(40_000) < 0.01
+    labels = ((rows[:, :3] > 1).sum(axis=1) >= 2) ^ slips
+    card = fit(rows, labels, set_aside=True, effort=0)
+    assert card.verify(rows, labels)
+    assert len(card.set_aside) <= slips.sum()
+
+
+def test_plain_noise_is_given_up_early(monkeypatch):
+    monkeypatch.setattr("thelma_sym.data.margins._SAMPLE", 150)
+    monkeypatch.setattr("thelma_sym.data.search._WIDEST", 20)
+    generator = np.random.default_rng(3)
+    with pytest.raises(LimitExceeded, match="noise"):
+        fit(generator.random((30_000, 8)), generator.random(30_000) < 0.5)

@@ -13,13 +13,14 @@ from math import isqrt
 
 import numpy as np
 
+from thelma_sym.data.levels import LevelPoints
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.kernel.highs import Model
 from thelma_sym.realization.trades import two_trade
 
 MAX_LEVELS = 2000  # that hold both classes
 _NEIGHBOURS = 400  # boxes a side among which a structure of four is sought
-_SAMPLE = 2000  # boxes, at least, in the first program
+_LARGEST_PROGRAM = 10**6  # boxes times levels
 _WORK = 2 * 10**8  # for setting fewer rows aside, at an effort of 1
 
 
@@ -46,7 +47,7 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, 
         return dict.fromkeys(boxes[cross].tolist(), 1)
     if len(np.unique(levels)) > MAX_LEVELS:
         return None
-    support = _vertex(levels, is_positive)
+    support = LevelPoints(levels, is_positive).vertex()
     if len(support) > 4 and (cross := _cross(levels, is_positive, support[0])) is not None:
         return dict.fromkeys(boxes[cross].tolist(), 1)
     signed = _indicators(levels[:, support]) * np.where(is_positive[support], 1, -1)[:, None]
@@ -56,17 +57,6 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray) -> dict[int, 
     for box, count in zip(support, times):
         totals[levels[:, box]] += count if is_positive[box] else -count
     return None if min(times) <= 0 or totals.any() else dict(zip(boxes[support].tolist(), times))
-
-
-def _vertex(levels: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
-    """The boxes that carry weight at a vertex. Three for each level are mostly enough, so samples are tried first."""
-    order, size = np.random.default_rng(0).permutation(len(is_positive)), max(_SAMPLE, 3 * len(np.unique(levels)))
-    while True:
-        boxes = np.sort(order[:size])
-        support = boxes[_Dual(levels[:, boxes], is_positive[boxes], is_normalized=True).solve() > 1e-10]
-        if len(support) or size >= len(order):
-            return support
-        size *= 4
 
 
 def _null_vector(matrix: np.ndarray, entries: int) -> list[int] | None:
@@ -103,9 +93,23 @@ def outliers(levels: np.ndarray, is_positive: np.ndarray, counts: np.ndarray, ef
             f"rows are set aside when at most {MAX_LEVELS:,} values occur in both classes, and here {size:,} do; "
             "give coarser cuts"
         )
-    dual, counts = _Dual(levels[:, boxes], is_positive[boxes]), counts[boxes].astype(float)
+    counts = counts[boxes].astype(float)
+    if size * len(boxes) > _LARGEST_PROGRAM:
+        return boxes[_trimmed(LevelPoints(levels[:, boxes], is_positive[boxes]), counts)]
+    dual = _Dual(levels[:, boxes], is_positive[boxes])
     attempts = _attempts(dual, counts, effort, np.random.default_rng(seed))
     return boxes[min(attempts, key=lambda aside: counts[aside].sum())]
+
+
+def _trimmed(points: LevelPoints, counts: np.ndarray) -> np.ndarray:
+    """The same heuristic as :func:`_cleared` on squared shortfalls, for a program too large for the simplex method."""
+    kept, steps = counts.copy(), 8
+    while not points.improve(kept, steps):
+        shortfalls = np.where(kept > 0, points.shortfalls, 0).round(6)
+        count = 1 + np.count_nonzero(shortfalls >= 1) // 5
+        kept[np.lexsort((kept, -shortfalls))[:count]] = 0
+        steps = 2 if count > 4 else 4
+    return points.shortfalls > 1 - 1e-7
 
 
 def _attempts(dual: _Dual, counts: np.ndarray, effort: float, generator: np.random.Generator) -> Iterator[np.ndarray]:
@@ -169,21 +173,17 @@ def _cross(levels: np.ndarray, is_positive: np.ndarray, centre: int) -> np.ndarr
 class _Dual:
     """A warm HiGHS model that maximizes the total weight. It is sparse: a box has one entry for each column."""
 
-    def __init__(self, levels: np.ndarray, is_positive: np.ndarray, is_normalized: bool = False) -> None:
+    def __init__(self, levels: np.ndarray, is_positive: np.ndarray) -> None:
         seen, places = np.unique(levels, return_inverse=True)
         count, size, order = len(is_positive), len(seen), np.argsort(places, axis=None, kind="stable")
-        self._model = Model(-np.ones(count), np.inf if is_normalized else 1)
+        self._model = Model(-np.ones(count), 1)
         self._model.add_entries(size, (places.ravel()[order], order % count, 2 * is_positive[order % count] - 1), 0, 0)
-        if is_normalized:
-            self._model.add_rows(np.ones((1, count)), 0, count)
-            self._model.use_primal()
         self._step = count + places.size // 8 + size * size // 16 + 500  # the work of one iteration
         self.work = 0
 
-    def solve(self, bounds: np.ndarray | None = None) -> np.ndarray:
+    def solve(self, bounds: np.ndarray) -> np.ndarray:
         """The weights of the boxes, each at most its bound."""
-        if bounds is not None:
-            self._model.set_bounds(0, bounds)
+        self._model.set_bounds(0, bounds)
         self._model.solve()
         self.work += (self._model.iterations + 40) * self._step
         return self._model.values

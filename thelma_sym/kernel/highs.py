@@ -56,10 +56,6 @@ class Model:
         self._lower[:], self._upper[:] = lower, upper
         self._model.changeColsBounds(len(changed), changed, self._lower[changed], self._upper[changed])
 
-    def use_primal(self) -> None:
-        """Solve by the primal simplex method, which is far quicker where most costs tie and 0 is a solution."""
-        self._model.setOptionValue("simplex_strategy", 4)
-
     def solve(self) -> bool:
         """Whether HiGHS claims an optimum."""
         model, self.iterations = self._model, 0

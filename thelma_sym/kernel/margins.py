@@ -92,8 +92,8 @@ def newton_step(
     """A better x, and its ``sums = rows.x``, for ``|max(0, targets - sums)|^2 + penalty |x / scales|^2``."""
     is_short = sums < targets
     direction = _ridge(rows[is_short] * scales, targets[is_short], penalty) * scales - x
-    gains = rows @ direction
-    length = _best_length(targets - sums, gains, x / scales, direction / scales, penalty)
+    gains, stride = rows @ direction, direction / scales
+    length = best_length(targets - sums, gains, penalty * (x / scales) @ stride, penalty * stride @ stride)
     return x + length * direction, sums + length * gains
 
 
@@ -105,10 +105,12 @@ def _ridge(rows: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
     return np.linalg.solve(gram, targets @ rows) if is_tall else np.linalg.solve(gram, targets) @ rows
 
 
-def _best_length(needs: np.ndarray, gains: np.ndarray, start: np.ndarray, stride: np.ndarray, penalty: float) -> float:
-    """How far to go along a direction: Newton's method in one unknown, until it hardly moves or would cycle."""
-    length, squares, offset, curvature = 1.0, gains * gains, penalty * start @ stride, penalty * stride @ stride
-    too_far = np.inf
+def best_length(needs: np.ndarray, gains: np.ndarray, offset: float = 0, curvature: float = 0) -> float:
+    """How far to go along a direction: Newton's method in one unknown, until it hardly moves or would cycle.
+
+    ``offset`` and ``curvature`` are the first two derivatives of a penalty.
+    """
+    length, squares, too_far = 1.0, gains * gains, np.inf
     for _ in range(_MOST_STEPS):
         is_short = needs > length * gains
         length, earlier = (needs * gains @ is_short - offset) / (squares @ is_short + curvature + 1e-300), length
