@@ -136,3 +136,31 @@ def test_formulas_stay_text(command, tmp_path):
     command("fit", "-", "-o", card := tmp_path / "card.json", stdin=text)
     assert command("predict", card, "-", "-o", saved := tmp_path / "out.csv", stdin=text)[:2] == (0, "")
     assert saved.read_text().split()[:3] == ["'=1+1,y,prediction", "'@x,'=A1,'=A1", "'-b,'+c,'+c"]
+
+
+def test_the_data_are_never_overwritten(command, tmp_path):
+    (data := tmp_path / "data.csv").write_text("dose,works\n1,no\n2,yes\n")
+    card = tmp_path / "card.json"
+    assert command("fit", data, "-o", card)[0] == 0
+    for words in (["fit", data, "-o", data], ["fit", data, "--proof", data], ["predict", card, data, "-o", card]):
+        code, _, errors = command(*words)
+        assert code == 2
+        assert "would replace the input" in errors
+    assert command("predict", card, data, "--only", "-o", "-")[1] == "prediction\nno\nyes\n"
+
+
+def test_a_last_column_of_one_value_is_not_the_class(command):
+    code, _, errors = command("fit", "-", stdin="dose,works,remark\n1,no,checked\n2,yes,checked\n")
+    assert code == 2
+    assert "only the class 'checked'" in errors
+
+
+def test_a_class_in_another_letter_case_is_pointed_out(command):
+    errors = command("fit", "-", "--positive", "yes", stdin="dose,works\n1,no\n2,yes\n3,Yes\n")[2]
+    assert "line 4, column 'works' has 'Yes', which is not the same as 'yes'" in errors
+
+
+def test_cuts_on_serial_numbers_are_pointed_out(command):
+    text = "".join(f"{1000 + i},{i % 3},{i >= 12}\n" for i in range(24))
+    assert "column 'x1' has cuts; if it is an id" in command("fit", "-", stdin=text)[2]
+    assert "an id" not in command("fit", "-", "--use", "1", stdin=text)[2]

@@ -18,3 +18,10 @@ def test_named_weights_as_json(command):
 def test_bad_input(command, words):
     code, out, err = command("power", *words)
     assert (code, out, err.count("\n")) == (2, "", 1)
+
+
+def test_spellings_of_a_weighted_game(command):
+    expected = command("power", "2*x1 + x2 + x3 >= 3")
+    assert expected[0] == 0
+    for words in (["[3; 2, 1, 1]"], ["[3: 2 1 1]"], ["-q", 3, "-w", "2,1,1"], ["-2*x1-x2-x3<=-3"]):
+        assert command("power", *words) == expected

@@ -136,3 +136,9 @@ def test_limits(text):
 def test_a_long_number_is_scanned_once():
     with pytest.raises(ts.InputError, match="operator is missing"):
         parse_polynomial("1" * 200_000 + "z")
+
+
+def test_a_product_among_logic_is_and():
+    assert ts.as_function("a or b*c") == ts.as_function("a | b'' * c") == ts.as_function("a | b & c")
+    with pytest.raises(ts.InputError, match=r"write \| for OR"):
+        ts.as_function("a*b + c'")

@@ -1,6 +1,7 @@
 import io
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -161,3 +162,15 @@ def test_names_stay_text():
 def test_a_type_without_dont_cares_does_not_drop_them():
     with pytest.raises(ts.InputError, match="don't-cares"):
         written("0x11", "f")
+
+
+@pytest.mark.parametrize("n", [5, 7, 13, 20])
+def test_cubes_of_every_size(n):
+    rng = random.Random(n)
+    rows = [("".join(rng.choices("01" + "-" * k, k=n)), rng.choice("1-")) for k in (0, 0, 1, 1, 2, 3, 5, 8)]
+    rows += [("-" * (n - 3) + "101", "1"), ("1" + "-" * (n - 4) + "011", "-")]
+    expected = np.full((2,) * n, b"0")
+    for inputs, mark in sorted(rows, key=lambda row: row[1] == "-"):
+        expected[tuple(slice(None) if cell == "-" else int(cell) for cell in inputs)] = mark.replace("-", "x")
+    text = f".i {n}\n.o 1\n" + "".join(f"{inputs} {mark}\n" for inputs, mark in rows)
+    assert ts.read_pla(io.StringIO(text))["y1"].table.encode() == expected.tobytes()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,6 +28,7 @@ COMMANDS = {
     "fit": "find a scorecard that classifies the rows of a CSV file",
     "predict": "apply a saved scorecard to a CSV file",
 }
+_DASHED = r"[01xX-]+|-(?!-).*[<>=+*].*"  # a truth vector or a sum that only looks like an option
 
 
 class _Parser(argparse.ArgumentParser):
@@ -88,8 +90,8 @@ def _parsed(words: list[str]) -> argparse.Namespace:
             module.configure(subparser)
             subparser.set_defaults(run=module.run, usage=subparser)
     args, rest = parser.parse_known_args(words)
-    if len(rest) == 1 and getattr(args, "function", "") is None and not rest[0].strip("01xX-"):
-        args.function = rest.pop()  # a truth vector that starts with a don't-care looks like an option
+    if len(rest) == 1 and getattr(args, "function", "") is None and re.fullmatch(_DASHED, rest[0]):
+        args.function = rest.pop()
     if rest:
         cure = "" if rest[0].startswith("-") else "; put an expression in quotes"
         args.usage.error(f"unexpected argument {brief(rest[0])}{cure}")

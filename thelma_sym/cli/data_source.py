@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
 from thelma_sym.data.files import DataFile
 from thelma_sym.kernel.files import read_text
@@ -27,7 +28,7 @@ def add_data_source(parser: argparse.ArgumentParser) -> None:
 def read_data(args: argparse.Namespace, expected: Iterable[str] = ()) -> DataFile:
     """The file that the arguments of :func:`add_data_source` give."""
     return DataFile(
-        read_text(sys.stdin.buffer if args.file == "-" else args.file),
+        read_text(opened(args.file)),
         header=args.header,
         separator="\t" if args.separator in ("tab", "\\t") else args.separator,
         decimal={"point": ".", "comma": ","}.get(args.decimal),

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import argparse
 
+import thelma_sym
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
+from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard, fit
+from thelma_sym.data.cells import MISSING
 from thelma_sym.data.files import DataFile
 from thelma_sym.errors import InputError, brief
 
@@ -34,15 +37,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    require_writable([args.output, args.proof], [args.file])
     data = read_data(args)
     label = len(data.names) - 1 if args.label is None else data.position(args.label)
     categorical, used = data.positions(args.categorical), _used_columns(data, label, args)
     table, labels = data.table(used, [data.names[j] for j in used], categorical), data.cells(label)
-    if args.positive is None and len(classes := set(labels) - {"", "?"}) > 2:
-        raise InputError(
-            f"column {brief(data.names[label])} has {len(classes)} classes, {brief(sorted(classes))}; "
-            "name one with --positive, or another column with --label"
-        )
+    _check_classes(data, label, args.positive)
     result = fit(
         table,
         labels,
@@ -53,22 +53,45 @@ def run(args: argparse.Namespace) -> int:
         effort=args.effort,
         seed=args.seed,
     )
+    _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
+    if not args.use and result.axes[0].exact and data.is_serial(used[0]):
+        data.notes.append(f"column {brief(data.names[used[0]])} has cuts; if it is an id, leave it out with --ignore")
     tell(data.notes)
-    if args.output or args.proof or args.json:
-        from thelma_sym.formats import save, to_json
     if args.proof:
-        save(result.certificate(table, labels) if isinstance(result, Scorecard) else result, args.proof)
-    if args.output:
-        save(result, args.output)
-    if args.json:
-        print(to_json(result), end="")
+        thelma_sym.save(result.certificate(table, labels) if isinstance(result, Scorecard) else result, args.proof)
+    if args.output not in (None, "-"):
+        thelma_sym.save(result, args.output)
+    if args.json or args.output == "-":
+        print(thelma_sym.to_json(result), end="")
     elif isinstance(result, Scorecard):
         cuts, right = sum(len(axis.exact) for axis in result.axes), table.size - len(result.set_aside)
         print(f"{result}\n{right} of {table.size} rows are classified correctly, with {cuts} cut{'s' * (cuts != 1)}.")
-        print(f"Set aside: {line_list(data, result.set_aside)}.\n" * bool(result.set_aside), end="")
+        if result.set_aside:
+            print(f"Set aside: {line_list(data, result.set_aside)}.")
     else:
         print(f"{result}\n--set-aside finds a scorecard for most of the rows.")
     return YES if result else NO
+
+
+def _check_classes(data: DataFile, label: int, positive: str | None) -> None:
+    classes, column = sorted(set(data.cells(label)) - MISSING), brief(data.names[label])
+    if len(classes) == 1:
+        raise InputError(f"column {column} has only the class {brief(classes[0])}; name another column with --label")
+    if len(classes) > 2 and positive is None:
+        raise InputError(
+            f"column {column} has {len(classes)} classes, {brief(classes)}; "
+            "name one with --positive, or another column with --label"
+        )
+
+
+def _note_spellings(data: DataFile, columns: list[int]) -> None:
+    """Point out words that differ only in letter case, which is mostly a slip."""
+    for j in columns:
+        seen: dict[str, str] = {}
+        for cell in dict.fromkeys(data.cells(j)):
+            if len(cell) > 1 and cell not in MISSING and (first := seen.setdefault(cell.casefold(), cell)) != cell:
+                data.notes.append(f"{data.where(j, cell)} has {brief(cell)}, which is not the same as {brief(first)}")
+                break
 
 
 def _used_columns(data: DataFile, label: int, args: argparse.Namespace) -> list[int]:

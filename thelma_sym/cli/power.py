@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 
 from thelma_sym.analysis.power import banzhaf_shares, shapley_shubik_shares
 from thelma_sym.cli import YES
 from thelma_sym.cli.source import add_source, read_function
 from thelma_sym.core import ThresholdElement
-from thelma_sym.core.coercion import as_total
+from thelma_sym.core.coercion import Function, as_total
 from thelma_sym.core.display import text_table
 from thelma_sym.errors import InputError
 from thelma_sym.kernel.numbers import Exact, written
@@ -26,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    f = as_total(read_function(args) if args.quota is None and args.weights is None else _weighted_rule(args))
+    f = as_total(_rule(args))
     indices = {name: shares(f) for name, shares in _INDICES.items() if args.index in (None, name)}
     if args.json:
         print(
@@ -38,12 +39,19 @@ def run(args: argparse.Namespace) -> int:
     return YES
 
 
-def _weighted_rule(args: argparse.Namespace) -> ThresholdElement:
-    if args.quota is None or args.weights is None or args.function is not None or args.file is not None:
+def _rule(args: argparse.Namespace) -> Function | ThresholdElement:
+    quota, weights = args.quota, args.weights
+    if quota is None and weights is None:
+        if not (game := re.fullmatch(r"\s*\[([^;:]+)[;:](.+)\]\s*", args.function or "")):
+            return read_function(args)
+        quota, weights = game[1].strip(), re.findall(r"[^\s,]+", game[2])
+    elif quota is None or weights is None or args.function is not None or args.file is not None:
         raise InputError("give either a function, or both --quota and --weights")
-    words = [word.rpartition("=") for item in args.weights for word in ([item] if "=" in item else item.split())]
+    elif len(weights) == 1:  # the whole list in one argument
+        weights = re.findall(r"[^\s,]+", weights[0])
+    words = [word.rstrip(",").rpartition("=") for word in weights]
     names = [name or f"x{i}" for i, (name, _, _) in enumerate(words, 1)]
-    return ThresholdElement([weight.rstrip(",") for _, _, weight in words], args.quota, args.variables or names)
+    return ThresholdElement([weight for _, _, weight in words], quota, args.variables or names)
 
 
 def _share(value: Exact) -> str:

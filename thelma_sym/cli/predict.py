@@ -7,6 +7,8 @@ import re
 
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
+from thelma_sym.cli.source import opened
+from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard
 from thelma_sym.data.files import DataFile
 from thelma_sym.errors import InputError, brief
@@ -28,7 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not isinstance(card := load(args.card), Scorecard):
+    require_writable([args.output], [args.card, args.file])
+    if not isinstance(card := load(opened(args.card)), Scorecard):
         raise InputError(f"{args.card} holds no scorecard; save one with fit -o")
     needed = [i for i, points in enumerate(card.points) if min(points) < max(points)]
     data = read_data(args, [card.columns[i] for i in needed])
@@ -56,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             header.append(name)
         rows.insert(0, header)
     text = write_sheet(rows, data.separator)
-    if args.output:
+    if args.output not in (None, "-"):
         write_text(args.output, text)
     else:
         print(text, end="")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import thelma_sym
@@ -56,14 +56,19 @@ def read_targets(args: argparse.Namespace, formats: Mapping[str, str]) -> list[T
     """The targets that the arguments give, checked before any long work starts."""
     paths = [None if path in ("-", "/dev/stdout") else path for path in args.output or ["-"] * bool(args.to)]
     targets = [Target(path, args.to or _format(path or "", formats)) for path in paths]
-    origin = source.source_path(args)
-    for path in filter(None, [*paths, getattr(args, "proof", None)]):
+    require_writable([*paths, getattr(args, "proof", None)], [source.source_path(args)])
+    return list(dict.fromkeys(targets + [Target(None, "json")] * args.json))
+
+
+def require_writable(paths: Iterable[str | None], origins: Sequence[str | None]) -> None:
+    """Refuse a path that cannot be written, or that is one of the files to be read."""
+    for path in filter(None, paths):
         if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
             reason = "it is a folder" if os.path.isdir(path) else "its folder does not exist"
             raise InputError(f"cannot write {path}: {reason}")
-        if origin and os.path.isfile(origin) and os.path.exists(path) and os.path.samefile(origin, path):
-            raise InputError(f"writing {path} would replace the input; choose another name")
-    return list(dict.fromkeys(targets + [Target(None, "json")] * args.json))
+        for origin in filter(None, origins):
+            if os.path.isfile(origin) and os.path.exists(path) and os.path.samefile(origin, path):
+                raise InputError(f"writing {path} would replace the input; choose another name")
 
 
 def _format(path: str, formats: Mapping[str, str]) -> str:

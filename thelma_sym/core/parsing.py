@@ -46,7 +46,9 @@ def parse_polynomial(text: str) -> Formula:
 def is_polynomial(text: str) -> bool:
     """Whether text is meant as a polynomial: it has arithmetic, but neither logic nor a comparison."""
     text = without_comments(text)
-    return ("+" in text or "*" in text) and not re.search("[&|~!<>=≥≤≠∧∨¬]", text)
+    if ("+" not in text and "*" not in text) or re.search("[&|~!<>=≥≤≠∧∨¬→↔⇒⇔'’′]", text):
+        return False
+    return not re.search(r"(?i)\b(?:and|x?or|not)\b", text)
 
 
 def is_name(text: str) -> bool:
@@ -127,7 +129,10 @@ class _LogicReader(Reader):
 
     def flat(self, text: str) -> Any:
         if ("=" in text or "≠" in text) and re.search("[&|^→↔]", text):
-            raise InputError(f"put brackets round the equation or round its sides in {self.quoted(text)}")
+            raise InputError(
+                f"put brackets round the equation or round its sides in {self.quoted(text)}; "
+                "if = only names the function, leave the name out"
+            )
         return self.split(text, "↔→|^&")
 
     def split(self, text: str, operators: str) -> Any:
@@ -235,6 +240,8 @@ class _LogicReader(Reader):
             return value
         if isinstance(value, int) and value in (0, 1):
             return constant(value)
+        if isinstance(value, _Sum) and not value.offset and len(value.terms) == 1 == value.terms[0][0]:
+            return value.terms[0][1]  # a product of truth values
         raise InputError(
             "a number or a sum stands where a truth value belongs: write | for OR and & for AND, "
             "compare it as in a + b >= 2, or read the text as a polynomial"

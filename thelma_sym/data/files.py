@@ -95,6 +95,11 @@ class DataFile:
             return bool(self.header[j]) or j == 0
         return len(distinct) == len(self.rows) >= 20 and not any(map(_is_number, distinct))
 
+    def is_serial(self, j: int) -> bool:
+        """Whether column j may be an id all the same: it is the first, and has whole numbers that hardly repeat."""
+        distinct = set(self._columns[j])
+        return j == 0 and 10 * len(distinct) >= 9 * len(self.rows) >= 180 and all(map(str.isdigit, distinct))
+
     def table(self, positions: Sequence[int], names: Sequence[str], categorical: Iterable[int] = ()) -> Table:
         """These columns under these names, with their numbers spelled plainly."""
         as_text = set(categorical)
@@ -111,7 +116,7 @@ class DataFile:
             return column
         if len(units := {re.sub(r"[^%$€£¥]", "", cell): cell for cell in spelled if cell.strip("0.,")}) > 1:
             one, other, *_ = units.values()
-            raise InputError(f"{self._where(j, other)} has {brief(other)} beside {brief(one)}; use one unit")
+            raise InputError(f"{self.where(j, other)} has {brief(other)} beside {brief(one)}; use one unit")
         mark = self._decimal or self._mark(j, spelled)
         plain = {
             cell: match[1].replace("−", "-")
@@ -121,7 +126,7 @@ class DataFile:
             if _DIGITS[mark].fullmatch(match[2])
         }
         if stray := next((cell for cell in spelled if cell not in plain and cells.is_numeral(cell)), None):
-            raise InputError(f"{self._where(j, stray)} has {brief(stray)}, but the decimal mark is a comma; correct it")
+            raise InputError(f"{self.where(j, stray)} has {brief(stray)}, but the decimal mark is a comma; correct it")
         return [plain.get(cell, cell) for cell in column]
 
     def _mark(self, j: int, spelled: dict[str, re.Match[str]]) -> str:
@@ -139,11 +144,12 @@ class DataFile:
         if not self._marks and self.separator == ";" and not any("." in cell for cell in doubtful):
             return ","
         raise InputError(
-            f"{self._where(j, doubtful[0])} has {brief(doubtful[0])}, which may be a decimal or thousands; "
+            f"{self.where(j, doubtful[0])} has {brief(doubtful[0])}, which may be a decimal or thousands; "
             "pass --decimal point or --decimal comma"
         )
 
-    def _where(self, j: int, cell: str) -> str:
+    def where(self, j: int, cell: str) -> str:
+        """How a message names the first cell of column j with this text."""
         return f"line {self.lines[self._columns[j].index(cell)]}, column {brief(self.names[j])}"
 
 

@@ -75,7 +75,7 @@ class LevelPoints:
                 gone = falling[(own[falling] / direction[falling]).argmin()]
                 own = np.maximum(own - own[gone] / direction[gone] * direction, 0)
                 # The direction that is largest there is spent on clearing the others, which keeps them all small.
-                pivot = i + abs(directions[i:, gone]).argmax()
+                pivot = i + int(abs(directions[i:, gone]).argmax())
                 directions[[i, pivot]] = directions[[pivot, i]]
                 directions[i + 1 :] -= np.outer(directions[i + 1 :, gone] / directions[i, gone], directions[i])
                 own[gone] = directions[i + 1 :, gone] = 0

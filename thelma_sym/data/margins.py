@@ -96,7 +96,7 @@ class Margins:
             if margins.min() > 1e-6:
                 break
             is_chance = np.count_nonzero(margins <= 0) > 0.4 * (len(margins) - len(self.boxes))
-            self.forecast = is_chance * len(trial.terms) * len(margins) // len(self.boxes)
+            self.forecast = len(trial.terms) * len(margins) // len(self.boxes) if is_chance else 0
             near = np.flatnonzero(margins < 0.5)
             self._look_at(np.concatenate((self.boxes, near[:: 1 + 2 * len(near) // len(self.boxes)])))
             trial = self.trial(trial.terms, trial.weights)

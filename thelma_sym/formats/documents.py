@@ -96,11 +96,8 @@ def _codecs() -> Iterator[Codec]:
     yield Codec("certificate", Certificate, _write_certificate, _read_certificate)
     yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
-    from thelma_sym.formats import (
-        json_data,
-        json_optimal,
-        json_synthesis,
-    )  # these layers load only for their own values
+    # These layers load only for their own values.
+    from thelma_sym.formats import json_data, json_optimal, json_synthesis
 
     yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS)
 
