@@ -68,6 +68,7 @@ def test_weights_a_diagram_and_a_table_agree(seed, largest):
 def test_counts_past_many_words():
     element = majority(70, 12)
     assert ts.shapley_shubik(element) == ts.shapley_shubik(hidden(element))
+    assert ts.shapley_shubik(majority(60, 2)) == ts.shapley_shubik(hidden(majority(60, 2)))
     assert ts.chow_parameters(element) == ts.chow_parameters(hidden(element))
     assert ts.chow_parameters(ThresholdElement([3] * 1001, 1502)) == (2 * comb(1000, 500),) * 1001 + (0,)
 

@@ -61,6 +61,7 @@ def cases():
     yield power("banzhaf", 100, 10**5)
     yield power("banzhaf", 10_000, 3)
     yield power("shapley_shubik", 400)
+    yield power("shapley_shubik", 3000, 2)
     yield power("banzhaf", 40, 10**15)
     yield power("shapley_shubik", 40, 10**15)
     yield Case(

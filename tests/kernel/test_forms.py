@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -175,3 +176,16 @@ def test_a_full_store_of_nodes_is_a_limit(monkeypatch):
     for call in (lambda: list(covers.primes(form, form.root)), lambda: covers.compact(form, form.root, form.root)):
         with pytest.raises(ts.LimitExceeded):
             call()
+
+
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=8), st.integers(1, 20), st.sampled_from([1, 10**20]))
+def test_each_way_to_count_swings_by_size(sizes, quota, scale):
+    sizes, quota = [size * scale + 1 for size in sizes], quota * scale
+    expected = {}
+    for i, size in enumerate(sizes):
+        others = sizes[:i] + sizes[i + 1 :]
+        subsets = (itertools.combinations(others, k) for k in range(len(sizes)))
+        expected[size] = [sum(quota - size <= sum(subset) < quota for subset in some) for some in subsets]
+    assert knapsack.swings_by_size(sizes, quota) == expected
+    for size, common in itertools.product(set(sizes), repeat=2):
+        assert knapsack._by_make_up(Counter(sizes) - Counter([size]), common, quota - size, quota) == expected[size]

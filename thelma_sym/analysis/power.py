@@ -7,6 +7,7 @@ k! (n - 1 - k)! times.
 
 from __future__ import annotations
 
+from itertools import accumulate
 from math import factorial
 from typing import Any
 
@@ -45,10 +46,11 @@ def banzhaf_shares(f: BooleanFunction) -> list[Exact]:
 
 def shapley_shubik_shares(f: BooleanFunction) -> list[Exact]:
     """The Shapley-Shubik index by position."""
-    swings = list(map(tuple, _voting_form(f).swings()))
-    orders = [factorial(k) * factorial(f.arity - 1 - k) for k in range(f.arity)]
-    totals = {counts: sum(map(int.__mul__, counts, orders)) for counts in set(swings)}
-    return _shares([totals[counts] for counts in swings])
+    swings, n = _voting_form(f).swings(), f.arity
+    orders = list(accumulate(range(1, n), lambda ways, k: ways * k // (n - k), initial=factorial(max(0, n - 1))))
+    distinct = {id(counts): counts for counts in swings}  # voters of one kind share a list
+    totals = {key: sum(map(int.__mul__, counts, orders)) for key, counts in distinct.items()}
+    return _shares([totals[id(counts)] for counts in swings])
 
 
 def _voting_form(f: BooleanFunction) -> Form:

@@ -15,6 +15,7 @@ from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ MAX_COUNT_BITS = 1 << 32
 MAX_HALF = 22  # variables whose sums are listed at once
 _QUICK_BITS = 1 << 25  # flint cannot be interrupted, so it gets no larger product
 _LAZY = 28
+_MAKE_UPS = 1 << 21  # ways to say how many of each size a subset has, that are quick to list
 _CROWD = 25  # voters of each size, from which on it pays to take them together
 
 
@@ -58,7 +60,12 @@ def swings_by_size(sizes: Sequence[int], quota: int) -> dict[int, list[int]]:
     if mirrored < quota:
         return {size: counts[::-1] for size, counts in swings_by_size(sizes, mirrored).items()}
     if quota <= 0:
-        return {size: [0] * n for size in sizes}
+        return {size: [0] * n for size in set(sizes)}
+    times = Counter(sizes)
+    (common, most), *rest = times.most_common()
+    work = len(times) * prod(m + 1 for _, m in rest) * min(most, max(sizes) // common + 1)
+    if work <= min(_MAKE_UPS, n * n * quota // 64, 1 << n // 2):
+        return {size: _by_make_up(times - Counter([size]), common, quota - size, quota) for size in times}
     if n <= 2 * MAX_HALF and quota > 1 << n // 2:
         return _meet_by_size(sizes, quota)
     lane = 4 * (n // 32 + 1)
@@ -89,6 +96,27 @@ def _by_kinds(times: Mapping[int, int], quota: int) -> tuple[int, dict[int, int]
             latest.append(count - used)
         short += count
     return (1 << sum(times.values())) - short, {size: sum(latest) for size, latest in others.items()}
+
+
+def _by_make_up(times: Counter[int], common: int, low: int, high: int) -> list[int]:
+    """The subsets that weigh from ``low`` to below ``high``, by their number of members.
+
+    It lists how many there are of each size but the ``common`` one, whose number the window then all but fixes.
+    """
+    make_ups = [(0, 0, 1)]
+    for size in times.keys() - {common}:
+        choices = list(enumerate(_binomials(times[size])))
+        make_ups = [(k + j, weight + j * size, ways * more) for k, weight, ways in make_ups for j, more in choices]
+    found, last = [0] * (times.total() + 1), _binomials(times[common])
+    for k, weight, ways in make_ups:
+        for j in range(max(0, -((weight - low) // common)), min(len(last), -((weight - high) // common))):
+            found[k + j] += ways * last[j]
+    return found
+
+
+def _binomials(m: int) -> list[int]:
+    """The number of subsets of m things that have 0, 1, ..., m members."""
+    return list(accumulate(range(m), lambda ways, j: ways * (m - j) // (j + 1), initial=1))
 
 
 def _running_sums(sizes: Sequence[int], quota: int) -> np.ndarray:
