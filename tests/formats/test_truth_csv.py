@@ -86,6 +86,7 @@ def test_which_columns_are_outputs():
         ("alarm door key", "000 111 010", None),
         ("both p s", "010 111 000 001", None),
         ("a b c s", "0000 0101 1001 1110", None),
+        ("g1 g0 | b1 b0", "00|00 01|01 11|10 10|11", None),
         ("door f key", "000 111", None),
     ],
 )

@@ -36,8 +36,8 @@ class Cubes:
     def __init__(self, text: Text, names: Names, matrix: np.ndarray, lines: Any) -> None:
         self.text, self.names, self.lines, self.n = text, names, lines, len(names)
         self.inputs, self.outputs = matrix[:, : self.n], matrix[:, self.n :]
-        self.free = (self.inputs == DASH).sum(axis=1)
-        self.sizes = np.exp2(np.minimum(self.free, 100))  # for estimates only
+        self.has_dashes = self.inputs.max(initial=0) == DASH
+        self.free = self._dashes(self.inputs)
 
     def functions(self, labels: Names, kind: str) -> dict[str, Function]:
         """The function of each output. One without don't-cares is total."""
@@ -61,8 +61,8 @@ class Cubes:
         """The work of making one output, and the way to do it: as a formula, as listed points or as tables."""
         sets = [(column == mark).nonzero()[0] if letter in kind else _NO_ROWS for letter, mark in _SETS]
         rows, both_sides = np.concatenate(sets), "f" in kind and "r" in kind
-        size = self.sizes[rows].sum()
         if self.n > ALWAYS_TABLE:
+            size = np.exp2(np.minimum(self.free[rows], 100)).sum()
             dense = 2.0 ** (self.n - 10) if self.n <= tables.MAX_TABLE_INPUTS else np.inf
             if not both_sides and not len(sets[2]) and len(rows) < dense:
                 return 0, lambda: self._from_products(rows, kind)
@@ -74,9 +74,10 @@ class Cubes:
                     f"{tables.MAX_TABLE_INPUTS} inputs such an output must list its true and false points, with few "
                     "dashes; in a PLA, '.type f' makes the don't-cares false"
                 )
-        words = self._words[rows]
-        marking = (20 + np.minimum(6 * words, 25_000 + 4 * words)).sum()
-        return 100_000 + 1.5 * (1 << self.n) + marking, lambda: self._from_tables(label, sets, kind)
+        return 100_000 + 1.5 * (1 << self.n) + self._marking[rows].sum(), lambda: self._from_tables(label, sets, kind)
+
+    def _dashes(self, cells: np.ndarray) -> np.ndarray:
+        return (cells == DASH).sum(axis=1) if self.has_dashes else np.zeros(len(cells), int)
 
     def _from_products(self, rows: np.ndarray, kind: str) -> BooleanFunction:
         cover = Formula("or", [self._products[row] for row in rows.tolist()])
@@ -108,14 +109,16 @@ class Cubes:
         return [Formula("and", list(islice(found, count))) for count in (self.n - self.free).tolist()]
 
     @cached_property
-    def _words(self) -> np.ndarray:
-        """How many words of a table each row meets."""
-        return np.exp2((self.inputs[:, :-6] == DASH).sum(axis=1))
+    def _marking(self) -> np.ndarray:
+        """The work of marking each row in a table, by the words that it meets."""
+        words = 1 << self._dashes(self.inputs[:, :-6])
+        return 20 + np.minimum(6 * words, 25_000 + 4 * words)
 
     @cached_property
     def _masks(self) -> tuple[np.ndarray, np.ndarray]:
         """The care and the value of each row."""
-        return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
+        value = points.to_rows(self.inputs == 1)
+        return points.to_rows(self.inputs != DASH) if self.has_dashes else np.full_like(value, (1 << self.n) - 1), value
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
         sides = [_points_of(self.inputs[rows]) for rows in sets]

@@ -37,6 +37,12 @@ def output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
     return [width - 1] if not names or width <= 2 or covers_all or _is_series(names[:-1]) else None
 
 
+def runs_backwards(before: np.ndarray, after: np.ndarray) -> bool:
+    """Whether the columns on the two sides of a gap determine each other, and only the later ones count in binary."""
+    is_square = before.shape[1] == after.shape[1] >= 2 and len(before) == 1 << before.shape[1]
+    return is_square and _key_kind(before) == _COMPLETE and _key_kind(after) == _COUNTING
+
+
 def _key_kind(codes: np.ndarray) -> int:
     """Whether the rows of these columns count in binary, in any direction, or at least hold each point once."""
     count, n = codes.shape

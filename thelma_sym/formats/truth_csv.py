@@ -18,7 +18,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.cubes import DASH, Cubes
 from thelma_sym.formats.outputs import default_labels, functions_of, legal_names
 from thelma_sym.formats.text import File, Text, read, write
-from thelma_sym.formats.truth_columns import output_columns
+from thelma_sym.formats.truth_columns import output_columns, runs_backwards
 from thelma_sym.kernel import points
 from thelma_sym.kernel.delimited import MAX_CELLS, read_sheet, write_sheet
 from thelma_sym.kernel.numbers import natural
@@ -28,6 +28,7 @@ _PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name
 _CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
 _DIGIT = re.compile(r"[01](?:[.,]0++)?(?:e\+?0++)?")
 _REGULAR = re.compile(rb"[01x-](([,;\t]) ?)\1?[01x-](?:\1\1?[01x-])*+\n")
+_DOUBT = "the table does not show which columns are its outputs"
 _CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
 _INITIALS = bytes.maketrans(b"tf", b"10")
 _BLOCK = 1 << 16
@@ -63,7 +64,7 @@ def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) 
     if table.header:
         names, labels = _names(text, table, inputs), _names(text, table, chosen)
     try:
-        return Cubes(text, names, table.codes[:, inputs + chosen], table.lines).functions(labels, "fr")
+        return Cubes(text, names, table.taken(inputs + chosen), table.lines).functions(labels, "fr")
     except InputError as clash:
         raise clash if outputs is not None else InputError(f"{clash}, or {_CURE}") from None
 
@@ -109,6 +110,9 @@ class _Table(NamedTuple):
     def named(self) -> Any:
         return np.array([name not in ("", "|") for name in self.header] or False)
 
+    def taken(self, columns: list[int]) -> np.ndarray:
+        return self.codes if columns == list(range(self.codes.shape[1])) else self.codes[:, columns]
+
 
 def _table(text: Text) -> _Table:
     # Where every line is laid out like the second, as in any large file, the others need not be cut into cells.
@@ -127,10 +131,10 @@ def _table(text: Text) -> _Table:
     codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
     codes = codes.reshape(len(rows), len(sheet.rows[0]))
     if count:
-        more = np.repeat(codes[-1:], count, axis=0)
         cells = np.frombuffer(body.translate(_CHARACTERS, b",;\t \n"), np.uint8).reshape(count, -1)
-        more[:, codes[-1] != _GAP] = cells
-        codes, lines = np.vstack((codes, more)), np.concatenate((lines, np.arange(3, 3 + count)))
+        gaps = np.flatnonzero(codes[-1] == _GAP)
+        codes = np.vstack((codes, np.insert(cells, gaps - np.arange(len(gaps)), _GAP, axis=1) if len(gaps) else cells))
+        lines = np.concatenate((lines, np.arange(3, 3 + count)))
     return _Table(header, sheet.lines[0], rows, codes, lines)
 
 
@@ -196,6 +200,8 @@ def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple
         if not gaps and not is_constant:
             return _inferred(text, table, columns)
         n = gaps[-1] if gaps else 0
+        if runs_backwards(table.codes[:, columns[:n]], table.codes[:, columns[n:]]):
+            raise text.error(table.top, f"{_DOUBT}; {_CURE}")
     elif isinstance(outputs, Iterable):
         places = dict(zip(_names(text, table, columns), columns)) if table.header else {}
         wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
@@ -209,12 +215,12 @@ def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple
 
 
 def _inferred(text: Text, table: _Table, columns: list[int]) -> tuple[list[int], list[int]]:
-    codes = table.codes[:, columns]
+    codes = table.taken(columns)
     if len(codes) > 1 and (codes[0] == DASH).all():  # a rule under the header
         codes = codes[1:]
     found = output_columns(codes, [table.header[column] for column in columns if table.header])
     if found is None:
-        raise text.error(table.top, f"the table does not show which columns are its outputs; {_CURE}")
+        raise text.error(table.top, f"{_DOUBT}; {_CURE}")
     chosen = set(found)
     return [column for j, column in enumerate(columns) if j not in chosen], [columns[j] for j in found]
 

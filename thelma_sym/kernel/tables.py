@@ -143,6 +143,8 @@ def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
     if not len(care):
         return words
     patterns, first, free = _patterns(n - high)[care & 63, value & 63], value >> 6, ~care >> 6 & (1 << high) - 1
+    if len(care) << high <= 1 << 13:  # few enough to try each cube on each word
+        return np.bitwise_or.reduce(patterns * (np.arange(1 << high)[:, None] & ~free == first), axis=1)
     sizes = np.bitwise_count(free)
     for size in np.bincount(sizes).nonzero()[0].tolist():
         cubes = (sizes == size).nonzero()[0]
