@@ -45,7 +45,7 @@ def load():
 def cases():
     rng = random.Random(0)
     yield Case("load and index the table", load)
-    for n in (4, 5, 8):
+    for n in (5, 8):
         kinds = {
             "threshold": [ts.ThresholdElement(*random_weights(rng, n)).function.bits for _ in range(500)],
             "near misses": [near_miss(rng, n) for _ in range(500)],
@@ -62,10 +62,6 @@ def cases():
                 each(ts.is_threshold, tables * 60, n),
                 len(words),
             )
-    sparse = [ts.ThresholdElement([0] * 8 + w, t).function.bits for w, t in (random_weights(rng, 8) for _ in range(50))]
-    yield Case(
-        "realize, 8 of 16 inputs matter", each(ts.realize, sparse, 16), "no look-up", each(by_program, sparse, 16), 50
-    )
     for kind in ("all", "regular"):
         yield Case(f"count, 8 inputs, {kind}", lambda kind=kind: ts.count_threshold_functions(8, kind))
     for n in (7, 8):
@@ -73,7 +69,7 @@ def cases():
     yield Case("threshold_classes(8), all", drain(ts.threshold_classes, 8))
     yield Case("threshold_functions(5), all", drain(ts.threshold_functions, 5))
     yield Case("regular_functions(7), all", drain(ts.regular_functions, 7))
-    for n in (8, 12, 16):
+    for n in (8, 14, 20):
         f = ts.ThresholdElement(*random_weights(rng, n)).function
         parameters = ts.chow_parameters(f)
         yield Case(f"canonical_form, {n} inputs", each(ts.canonical_form, [f.bits], n))

@@ -84,6 +84,7 @@ def cases():
     yield on_tables(ts.minimal_elements, "threshold", 14, weighted(14, 5))
     for count, n, has_peer in ((40, 8, True), (200, 16, True), (40, 20, True), (50_000, 20, False), (20, 100, True)):
         yield on_points(ts.minimal_element, count, n, has_peer)
+    yield on_points(ts.minimal_element, 40, 40, True)
     yield on_points(ts.minimal_element, 200, 16, objective="largest")
     yield on_points(ts.minimal_elements, 200, 16)
     yield Case("minimal_element, the Security Council", lambda: ts.minimal_element(SECURITY_COUNCIL))
@@ -95,7 +96,7 @@ def cases():
             lambda structure=structure: ts.minimal_element(ts.ThresholdElement(*structure).function),
         )
     yield on_tables(ts.weight_bound, "threshold", 12, weighted(12, 3), True)
-    yield on_points(ts.weight_bound, 2000, 40, True)
+    yield on_points(ts.weight_bound, 1000, 100, True)
 
     edge = ts.ThresholdElement((14, 18, 24, 26, 27, 30, 31, 36, 37), 82).function
     edge |= ts.BooleanFunction.from_minterms(["100001001", "010010010", "001100100"], 9)

@@ -10,7 +10,9 @@ from oracles import cube, defined, fires, truth_vector, vectors
 from rules import CANADA, SECURITY_COUNCIL, total
 
 import thelma_sym as ts
-from thelma_sym.synthesis import constructions, exhaustive
+from thelma_sym.synthesis import constructions, exhaustive, grids
+from thelma_sym.synthesis.budget import Budget
+from thelma_sym.synthesis.covering import Covering
 
 
 def size(found):
@@ -142,7 +144,8 @@ def test_the_default_is_the_better_of_the_gates_even_when_the_work_runs_out():
 
 
 @pytest.mark.parametrize("output", ["or", "and"])
-def test_the_constructions_for_large_tables_are_right(output):
+def test_the_constructions_for_large_tables_are_right(output, monkeypatch):
+    monkeypatch.setattr(constructions, "_BLOCK_INPUTS", 8)
     f = ts.BooleanFunction.from_int(random_function(7, seed=5).bits << 64 | (1 << 512) - (1 << 256), 9)
     for g in (f, ~f):
         steps = constructions.by_blocks(g, output, 1000)
@@ -152,6 +155,17 @@ def test_the_constructions_for_large_tables_are_right(output):
         for elements in (done.value.value, constructions.classical(g, output, 1000)):
             assert ts.Network(elements, output).verify(g)
     assert constructions.classical(f, output, 3) is None
+
+
+def test_an_unfinished_greedy_cover_is_completed_and_not_dropped():
+    f = random_function(8, seed=1)
+    problem = grids.plain_problem(f, 1, Budget())
+    covering, terms = Covering(problem), ts.dnf_network(f, "or").elements
+    while covering.extend() < 0.8:
+        pass
+    covering.offer(problem.halfspace(list(e.weights)) for e in terms)
+    assert len(covering.best) < len(terms) - 5
+    assert ts.Network([problem.element(w, t) for w, t, _ in covering.best]).verify(f)
 
 
 def test_constants_need_no_element_under_the_right_gate():

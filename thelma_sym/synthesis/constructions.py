@@ -27,8 +27,9 @@ from thelma_sym.synthesis.grids import MAX_EXTREMAL, has_table, outermost, plain
 from thelma_sym.synthesis.search import Search
 
 MAX_ELEMENTS = 1 << 15
-_BLOCK_INPUTS = 8
-_MAX_BLOCKS = 1 << 9  # different ones, of 2**8 rows; a table with more is too irregular for a normal form
+_BLOCK_INPUTS = 10  # of a block that is covered by itself
+_MAX_FIXED = 7  # inputs outside such a block
+_MAX_PATTERNS = 1 << 9  # different blocks of 8 inputs; a table with more is too irregular for a normal form
 _MAX_NODES = 1 << 12
 
 
@@ -44,9 +45,9 @@ def normal_form(f: Function, output: str, most: int) -> list[ThresholdElement] |
     if f.count(DECISIVE[output]) <= most:
         is_irregular = False
     elif isinstance(f, PartialFunction):
-        is_irregular = has_table(f) and len(set(_blocks(f))) > _MAX_BLOCKS
+        is_irregular = has_table(f) and len(set(_blocks(f, 8))) > _MAX_PATTERNS
     elif isinstance(f.form, Table):
-        is_irregular = len(set(_blocks(f))) > _MAX_BLOCKS
+        is_irregular = len(set(_blocks(f, 8))) > _MAX_PATTERNS
     else:
         # Each outermost point is the corner of a term of its own.
         enough = min(most, MAX_EXTREMAL // f.arity) + 1
@@ -72,11 +73,11 @@ def classical(f: BooleanFunction, output: str, most: int) -> list[ThresholdEleme
 def by_blocks(f: Function, output: str, most: int) -> Generator[None, None, list[ThresholdElement] | None]:
     """A greedy cover of each block of a large table, which is f with all but the last few variables fixed."""
     value, fixed = DECISIVE[output], f.arity - _BLOCK_INPUTS
-    if fixed < 1 or 1 << fixed > _MAX_BLOCKS:
+    if not 1 <= fixed <= _MAX_FIXED:
         return None
     covers: dict[tuple[int, int], list[ThresholdElement]] = {}
     elements = []
-    for row, block in enumerate(_blocks(f)):
+    for row, block in enumerate(_blocks(f, _BLOCK_INPUTS)):
         if block not in covers:
             covers[block] = yield from _block_cover(PartialFunction(default_names(_BLOCK_INPUTS), block), value)
         corner = tables.point_of(row, fixed)
@@ -102,9 +103,9 @@ def _block_cover(block: PartialFunction, value: int) -> Generator[None, None, li
     return search.elements(np.inf)
 
 
-def _blocks(f: Function) -> Iterator[tuple[int, int]]:
-    """The true rows and the false rows of each block in turn."""
-    size, step = max(1, 1 << f.arity >> 3), 1 << _BLOCK_INPUTS >> 3
+def _blocks(f: Function, inputs: int) -> Iterator[tuple[int, int]]:
+    """The true rows and the false rows of each block of so many inputs in turn."""
+    size, step = max(1, 1 << f.arity >> 3), 1 << inputs >> 3
     true, false = (mask.to_bytes(size, "little") for mask in as_partial(f).masks)
     for start in range(0, size, step):
         yield (

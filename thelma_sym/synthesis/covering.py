@@ -79,9 +79,16 @@ class Covering:
         return share
 
     def offer(self, halfspaces: Iterable[Halfspace]) -> None:
-        """Add half-spaces to the pool, and go on from them if they are a better cover."""
+        """Add half-spaces to the pool, and go on from them if they are a better cover, or finish the first one."""
         indices = list(dict.fromkeys(map(self._pooled, halfspaces)))
-        if (self.best is None or len(indices) < len(self.best)) and self._matrix[indices].any(axis=0).all():
+        if not self._matrix[indices].any(axis=0).all():
+            return
+        if self.best is None and self._chosen:
+            for index in sorted(indices, key=lambda index: -np.count_nonzero(self._matrix[index] > self._count)):
+                if (self._matrix[index] > self._count).any():
+                    self._choose(index)
+            self._record()
+        if self.best is None or len(indices) < len(self.best):
             for index in self._chosen[:]:
                 self._give_up(index)
             for index in indices:
