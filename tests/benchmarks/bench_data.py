@@ -77,7 +77,7 @@ def cases():
     for label, (rows, labels) in {
         "150 x 4, overlapping": overlapping(150, 4, 1),
         "700 x 9, overlapping": overlapping(700, 9, 2),
-        "1,000 x 10, 12 cuts planted": planted(1000, 10, 12, 3),
+        "400 x 10, 12 cuts planted": planted(400, 10, 12, 3),
     }.items():
         peer = "reweighted L1 on scipy", lambda a=rows, b=labels: reweighted_cuts(a, b)
         yield Case(f"fit, {label}", lambda a=rows, b=labels: ts.fit(a, b))
@@ -93,9 +93,13 @@ def cases():
     yield Case("scorecard to JSON and back", lambda: ts.from_json(ts.to_json(card)))
     for size in 8000, 80_000:
         yield Case(f"fit, {size:,} x 22 categories", lambda data=categories(size, 22, 4): ts.fit(*data))  # noqa: B008
-    noisy = categories(1000, 9, 5, 0.02)
-    yield Case("fit, 1,000 x 9 categories, forbidden", lambda: ts.fit(*noisy))
-    yield Case("fit, 1,000 x 9 categories, set aside", lambda: ts.fit(*noisy, set_aside=True))
+    noisy = categories(600, 9, 5, 0.02)
+    yield Case("fit, 600 x 9 categories, forbidden", lambda: ts.fit(*noisy))
+    yield Case("fit, 600 x 9 categories, set aside", lambda: ts.fit(*noisy, set_aside=True))
+    slips = categories(20_000, 12, 6, 0.02)
+    yield Case("fit, 20,000 x 12 categories, set aside", lambda: ts.fit(*slips, set_aside=True))
+    noise = np.random.default_rng(7).integers(200, size=(4000, 6))
+    yield Case("fit, 4,000 x 5, noise on 1,000 values, forbidden", lambda: ts.fit(noise[:, 1:], noise[:, 0] % 2))
     small = ts.BoxGrid.from_table(["+-.", ".+-", "-.+"])
     yield Case("decide, 3 x 3 grid", small.decide, "realize", lambda: ts.realize(small.function))
     for label, table in grids(1000):

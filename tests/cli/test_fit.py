@@ -164,3 +164,16 @@ def test_cuts_on_serial_numbers_are_pointed_out(command):
     text = "".join(f"{1000 + i},{i % 3},{i >= 12}\n" for i in range(24))
     assert "column 'x1' has cuts; if it is an id" in command("fit", "-", stdin=text)[2]
     assert "an id" not in command("fit", "-", "--use", "1", stdin=text)[2]
+
+
+def test_a_repeated_header_is_no_row(command):
+    code, _, errors = command("fit", "-", "--positive", 1, stdin="a,b,y\n1,5,0\n2,6,1\na,b,y\n4,4,1\n")
+    assert code == 2
+    assert "line 4 repeats the header" in errors
+
+
+def test_classes_that_are_numbers_go_by_value(command, tmp_path):
+    card = tmp_path / "card.json"
+    assert "with 1 cut." in command("fit", "-", "--positive", 1, "-o", card, stdin="a,y\n1,0\n2,1.0\n3,1\n")[1]
+    assert "2 of 2 rows" in command("predict", card, "-", "--label", "y", stdin="a,y\n1,0.0\n5,1.0\n")[2]
+    assert "line 2 has the class 'no'" in command("predict", card, "-", "--label", "y", stdin="a,y\n1,no\n")[2]

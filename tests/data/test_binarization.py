@@ -127,7 +127,7 @@ def test_the_positive_class(labels, positive, classes):
     ("rows", "labels", "options", "message"),
     [
         ([[1], [2, 3]], [0, 1], {}, "row 1 has 2 cells"),
-        ([1, 2], [0, 1], {}, "row 0 must be a list"),
+        ([1, 2], [0, 1], {}, "row 0, even of one column, must be a list"),
         ("ab", [0, 1], {}, "rows must be"),
         ([], [], {}, "no rows"),
         ([[], []], [0, 1], {}, "no columns"),

@@ -276,3 +276,10 @@ def test_plain_noise_is_given_up_early(monkeypatch):
     generator = np.random.default_rng(3)
     with pytest.raises(LimitExceeded, match="noise"):
         fit(generator.random((30_000, 8)), generator.random(30_000) < 0.5)
+
+
+def test_sympy_values():
+    for labels, plain in (([sympy.Integer(0), sympy.Integer(7)], int), ([sympy.false, sympy.true], bool)):
+        assert set(map(type, fit([[1], [2]], labels).classes)) == {plain}
+    with pytest.raises(InputError, match=r"row 1.*sqrt\(2\) is not a rational number"):
+        fit([[1], [sympy.sqrt(2)], [sympy.pi]], [0, 1, 0])

@@ -41,8 +41,7 @@ def run(args: argparse.Namespace) -> int:
     data = read_data(args)
     label = len(data.names) - 1 if args.label is None else data.position(args.label)
     categorical, used = data.positions(args.categorical), _used_columns(data, label, args)
-    table, labels = data.table(used, [data.names[j] for j in used], categorical), data.cells(label)
-    _check_classes(data, label, args.positive)
+    table, labels = data.table(used, [data.names[j] for j in used], categorical), _labels(data, label, args.positive)
     result = fit(
         table,
         labels,
@@ -73,15 +72,18 @@ def run(args: argparse.Namespace) -> int:
     return YES if result else NO
 
 
-def _check_classes(data: DataFile, label: int, positive: str | None) -> None:
-    classes, column = sorted(set(data.cells(label)) - MISSING), brief(data.names[label])
+def _labels(data: DataFile, label: int, positive: str | None) -> list[str]:
+    labels = data.labels(label, [] if positive is None else [positive])
+    classes, column = sorted(set(labels) - MISSING), brief(data.names[label])
     if len(classes) == 1:
         raise InputError(f"column {column} has only the class {brief(classes[0])}; name another column with --label")
     if len(classes) > 2 and positive is None:
         raise InputError(
             f"column {column} has {len(classes)} classes, {brief(classes)}; "
             "name one with --positive, or another column with --label"
+            + ("" if data.header else f"; if line {data.lines[0]} has the names, pass --header")
         )
+    return labels
 
 
 def _note_spellings(data: DataFile, columns: list[int]) -> None:

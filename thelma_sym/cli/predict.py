@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
+from typing import Any
 
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
@@ -46,8 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if undecided := [row for row, label in enumerate(predictions) if label is None]:
         data.notes.append(f"the card has no points for a value that decides {_some_lines(data, undecided)}")
     if label is not None:
-        names = {str(name): name for name in card.classes}
-        wrong = card.mistakes(table, [names.get(cell, cell) for cell in data.cells(label)])
+        wrong = card.mistakes(table, _labels(card, data, label))
         where = f"; not so {_some_lines(data, wrong)}" if wrong else ""
         data.notes.append(f"{table.size - len(wrong)} of {table.size} rows are predicted correctly{where}")
     rows = [[*([] if args.only else row), *new] for row, new in zip(data.rows, zip(*added.values()))]
@@ -65,6 +65,18 @@ def run(args: argparse.Namespace) -> int:
         print(text, end="")
     tell(data.notes)
     return YES
+
+
+def _labels(card: Scorecard, data: DataFile, j: int) -> list[Any]:
+    labels, (negative, positive) = data.labels(j, card.classes), card.classes
+    if negative != f"not {positive}":
+        for row, label in enumerate(labels):
+            if label not in card.classes:
+                raise InputError(
+                    f"line {data.lines[row]} has the class {brief(label)}, and the card has {brief(card.classes)}; "
+                    "correct it, or leave out --label"
+                )
+    return labels
 
 
 def _places(card: Scorecard, needed: list[int], data: DataFile, left_out: set[int | None]) -> list[int]:

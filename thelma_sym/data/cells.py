@@ -80,6 +80,8 @@ def category(cell: Any) -> str:
     if isinstance(cell, (list, tuple, set, frozenset, dict, np.ndarray, complex)):
         raise InputError(f"a cell must be a number or a category, not {brief(cell)}")
     number = sortable(cell)
+    if number is None and getattr(cell, "is_number", False):
+        raise InputError(f"{brief(cell)} is not a rational number; round it, as with float()")
     return str(cell) if number is None or abs(number) == math.inf else decimal_text(bounded(number, "a category"))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from thelma_sym.data import cells
 from thelma_sym.data.table import MAX_COLUMNS, Table
@@ -51,7 +52,8 @@ class DataFile:
             raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {len(first):,}")
         if header is None:
             is_expected = bool(wanted) and wanted <= {cell.casefold() for cell in first}
-            header = is_expected or _is_header(first, sheet.rows[1:_SAMPLE], cells.MISSING | self._missing)
+            others = [row for row in sheet.rows[1:_SAMPLE] if row != first]
+            header = is_expected or _is_header(first, others, cells.MISSING | self._missing)
             self.notes += [f"line {sheet.lines[0]} is taken for data, and the columns are x1, x2, ..."] * (not header)
         self.header = first if header else None
         self.rows, self.lines = sheet.rows[header:], sheet.lines[header:]
@@ -61,6 +63,8 @@ class DataFile:
             raise InputError(f"line {sheet.lines[0]} names two columns {name}; rename one, or pass --no-header")
         if not self.rows:
             raise InputError(f"line {sheet.lines[0]} is taken for a header, and no rows follow it")
+        if header and first in self.rows:
+            raise InputError(f"line {self.lines[self.rows.index(first)]} repeats the header; remove it")
         self._columns = list(zip(*self.rows))
         self._places = {name.casefold(): j for j, name in enumerate(self.names)}
         self._places |= {name: j for j, name in enumerate(self.names)}
@@ -87,6 +91,12 @@ class DataFile:
         """The text of column j, empty where it has a mark that was declared to mean missing."""
         column = self._columns[j]
         return ["" if cell in self._missing else cell for cell in column] if self._missing else column
+
+    def labels(self, j: int, known: Iterable[Any] = ()) -> list[Any]:
+        """Column j as classes. Numbers such as 1 and 1.0 are one class: a ``known`` one, or else the first spelling."""
+        classes = {_class_key(str(label)): label for label in known}
+        found = {cell: classes.setdefault(_class_key(cell), cell) for cell in dict.fromkeys(self.cells(j))}
+        return list(map(found.__getitem__, self.cells(j)))
 
     def is_identifier(self, j: int) -> bool:
         """Whether column j only tells the rows apart: it is headed like an id, or has other words in every row."""
@@ -160,6 +170,10 @@ def _evidence(texts: Iterable[str]) -> Counter[str]:
         if ("," in text or "." in text) and (match := _SPELLED.fullmatch(text)) and not _AMBIGUOUS.fullmatch(match[2]):
             found.update(mark for mark, digits in _DIGITS.items() if digits.fullmatch(match[2]))
     return found
+
+
+def _class_key(cell: str) -> Any:
+    return cell if (number := cells.sortable(cell)) is None else number
 
 
 def _is_number(cell: str) -> bool:

@@ -167,7 +167,7 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
         return [[row.get(name) for row in rows] for name in names], len(rows), names
     for i, row in enumerate(rows):
         if type(row) not in (list, tuple):
-            rows[i] = row = _vector(row, f"row {i}")
+            rows[i] = row = _vector(row, f"row {i}, even of one column,")
         if len(row) != len(rows[0]):
             raise InputError(f"row {i} has {len(row)} cells and row 0 has {len(rows[0])}; all need the same")
     return list(zip(*rows)), len(rows), None
@@ -254,7 +254,16 @@ def _distinct_labels(labels: Any, table: Table) -> tuple[list[Any], np.ndarray]:
         if cells.is_missing(label):
             row = int((codes == code).argmax())
             raise InputError(f"{table.where(row)} has no class; give it one, or remove the row")
-    return [label.item() if isinstance(label, np.generic) else label for label in distinct], codes
+    return list(map(_plain, distinct)), codes
+
+
+def _plain(label: Any) -> Any:
+    """A label of numpy or sympy as Python's own number or truth value."""
+    if isinstance(label, np.generic):
+        return label.item()
+    if type(label).__name__ in ("BooleanTrue", "BooleanFalse"):
+        return bool(label)
+    return int(label) if getattr(label, "is_Integer", False) else label
 
 
 def checked_classes(classes: Any) -> tuple[Any, Any]:
