@@ -30,7 +30,7 @@ class Bounding:
         self.apart = [0]
         #: Sets of points that no half-space holds, each with the rows that show it.
         self.groups: dict[tuple[int, ...], Combination] = {}
-        self._random = random.Random(0)
+        self._random, self._is_tried = random.Random(0), False
         self._colouring: Colouring | None = None
         self._active: list[int] = []
         self._solved: dict[tuple[int, ...], Piece] = {}
@@ -46,6 +46,9 @@ class Bounding:
         self._accept(chosen[:])
         problem.budget.charge(100 + problem.size // 4)
         noise = np.random.RandomState(self._random.getrandbits(32)).random_sample(problem.size)
+        # The first try goes in the order of the rows, which finds the regular patterns that chance would break up.
+        noise *= self._is_tried
+        self._is_tried = True
         order = np.argsort(-hardness * (1 + noise) * (1 + neighbours), kind="stable")
         order = order[neighbours[order] < trades.n][:_SHORTLIST]
         kept = [point for point in self.apart if neighbours[point] < trades.n and self._random.random() < 0.7]

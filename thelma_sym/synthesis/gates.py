@@ -31,6 +31,7 @@ class Attempt:
         self._work, self._first_work = WORK * effort, FIRST * WORK * max(1, effort)
         self._elements: list[ThresholdElement] | None = None
         self._proof = Conflicts(output, 2, tuple(facing(obstruction, output).true_points), (obstruction,), f.names)
+        self._normal_form: list[ThresholdElement] | None = None
         self._search: Search | None = None
 
     @property
@@ -69,7 +70,7 @@ class Attempt:
     def constructions(self) -> Iterator[None]:
         """The same for the networks that need no search."""
         f = self.f
-        self._offer(constructions.normal_form(f, self.output, self._most))
+        self._offer_normal_form(self._most)
         yield
         if grids.has_table(f) and not (self._search and self._search.size < inf):
             self._offer((yield from constructions.by_blocks(f, self.output, self._most)))
@@ -83,10 +84,10 @@ class Attempt:
             search.spread()
         yield
         if problem.trades and self.f.arity in _QUICK_INPUTS:
-            self._offer(constructions.normal_form(self.f, self.output, min(self._most, self.bound)))
+            self._offer_normal_form(self.bound)
         yield from search.start(self._first_work)
         if search.size == inf:
-            self._offer(constructions.normal_form(self.f, self.output, min(self._most, _MAX_SEED // problem.size)))
+            self._offer_normal_form(_MAX_SEED // problem.size)
         if self._elements and len(self._elements) * len(problem.points) <= _MAX_SEED:
             sign = 2 * self.value - 1
             search.covering.offer(problem.halfspace([sign * w for w in e.integers[0]]) for e in self._elements)
@@ -103,6 +104,11 @@ class Attempt:
     def _offer(self, elements: list[ThresholdElement] | None) -> None:
         if elements and len(elements) <= self._most:
             self._elements = elements
+
+    def _offer_normal_form(self, most: int) -> None:
+        if self._normal_form is None:
+            self._normal_form = constructions.normal_form(self.f, self.output, min(self._most, most))
+            self._offer(self._normal_form)
 
     def _fitted(self, search: Search) -> list[ThresholdElement]:
         return [element if self.value else ~element for element in search.elements(self._first_work)]
