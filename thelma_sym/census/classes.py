@@ -14,6 +14,7 @@ from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.kernel.orders import arrangements
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import catalogue
 
@@ -82,17 +83,6 @@ def _members(n: int, signed: bool) -> Iterator[ThresholdElement]:
     for element in _classes(n, "np"):
         sizes, threshold = element.integers
         total = sum(sizes)
-        for order in _arrangements(sizes):
+        for order in arrangements(sizes):
             for weights in product(*((w, -w) if w and signed else (w,) for w in order)):
                 yield make(weights, threshold + (sum(weights) - total) // 2, names)
-
-
-def _arrangements(values: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """The distinct orders of sorted values."""
-    if len(values) < 2:
-        yield values
-        return
-    for i, first in enumerate(values):
-        if i == 0 or first != values[i - 1]:
-            for rest in _arrangements(values[:i] + values[i + 1 :]):
-                yield first, *rest

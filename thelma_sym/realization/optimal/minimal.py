@@ -7,11 +7,10 @@ most 1 within a group, and the other optima are found in descending order and th
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
-from math import factorial, prod
+from math import prod
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -22,6 +21,7 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import natural
+from thelma_sym.kernel.orders import arrangement_count, arrangements
 from thelma_sym.kernel.simplex import MAX_UNKNOWNS
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
@@ -104,11 +104,11 @@ def minimal_elements(
     elements: list[ThresholdElement] = []
     for point in optima:
         shares = [point[group.start : group.stop] for group in groups]
-        if len(elements) + prod(map(_arrangement_count, shares)) > MAX_OPTIMA:
+        if len(elements) + prod(map(arrangement_count, shares)) > MAX_OPTIMA:
             raise LimitExceeded(
                 f"at most {MAX_OPTIMA:,} optima are listed, and f has more; pass symmetric=True, or use minimal_element"
             )
-        for parts in product(*map(_arrangements, shares)):
+        for parts in product(*map(arrangements, shares)):
             elements.append(model.assembled([*(weight for part in parts for weight in part), *point[model.size :]]))
     return tuple(elements)
 
@@ -161,18 +161,3 @@ def _first_goal(model: Model, objective: Objective, rows: np.ndarray) -> tuple[l
 
 def _limited(cost: list[int], most: int, rows: np.ndarray) -> np.ndarray:
     return np.concatenate((rows, integer_matrix([[*(-entry for entry in cost), most]])))
-
-
-def _arrangement_count(weights: Sequence[int]) -> int:
-    return factorial(len(weights)) // prod(map(factorial, Counter(weights).values()))
-
-
-def _arrangements(weights: Sequence[int]) -> Iterator[list[int]]:
-    """The distinct orders of descending weights, in descending lexicographic order."""
-    if weights[0] == weights[-1]:
-        yield list(weights)
-        return
-    from sympy.utilities.iterables import multiset_permutations
-
-    for order in multiset_permutations([-weight for weight in weights]):
-        yield [-weight for weight in order]
