@@ -20,6 +20,7 @@ MAX_LENGTH = 20_000_000
 NAME = re.compile(r"[^\W\d]\w*(?:\[[0-9]+\])?")
 _DECIMAL = re.compile(r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][0-9]++)?")
 _STEPS, _NO_BRACKETS = bytes.maketrans(b"()", b"\x01\xff"), bytes(range(256)).replace(b"()", b"")
+_BRACKET = re.compile(r"(\([^()]*+\)|[()])")  # an innermost pair is one piece
 _COMMENT = re.compile("#.*")
 CONSTANTS = {"true": 1, "false": 0}
 _GROUP = "\0"  # followed by a number, it stands for a bracket that has been read
@@ -65,18 +66,18 @@ class Reader(ABC):
         steps = self.text.encode(errors="replace").translate(_STEPS, _NO_BRACKETS)
         if max(accumulate(memoryview(steps).cast("b")), default=0) > MAX_DEPTH:
             raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
-        stack: list[list[str]] = [[]]
-        for piece in re.split("([()])", self.normalized(self.text)):
-            if piece == "(":
-                stack.append([])
-            elif piece == ")":
-                if len(stack) == 1:
-                    raise InputError("the expression has a ')' that closes nothing")
-                inside = "".join(stack.pop())
-                stack[-1][-1], value = self.group(stack[-1][-1], inside)
-                stack[-1].append(self.stored(value))
-            else:
-                stack[-1].append(piece)
+        first, *pieces = _BRACKET.split(self.normalized(self.text))
+        stack = [[first]]
+        for bracket, after in zip(pieces[::2], pieces[1::2]):
+            if bracket == "(":
+                stack.append([after])
+                continue
+            if bracket == ")" and len(stack) == 1:
+                raise InputError("the expression has a ')' that closes nothing")
+            inside = "".join(stack.pop()) if bracket == ")" else bracket[1:-1]
+            outside = stack[-1]
+            outside[-1], value = self.group(outside[-1], inside)
+            outside += self.stored(value), after
         if len(stack) > 1:
             raise InputError("the expression has a '(' that is never closed")
         return self.flat("".join(stack[0]))

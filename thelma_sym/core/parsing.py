@@ -116,8 +116,8 @@ class _LogicReader(Reader):
         return re.sub(r"(?i)\b(?:and|or|xor|not)\b", spell, text) if any(w in lowered for w in _SPELLINGS) else text
 
     def group(self, before: str, inside: str) -> tuple[str, Any]:
-        called = _CALLED.search(before.rstrip()[-40:])
-        if not called:
+        end = before.rstrip()[-40:]
+        if not end or end[-1] in "|&^~" or not (called := _CALLED.search(end)):
             return before, self.flat(inside)
         if called.group().lower() not in _CALLS:
             raise InputError(f"{brief(called.group())} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
@@ -141,9 +141,9 @@ class _LogicReader(Reader):
         if match := _LITERAL.fullmatch(text):
             atoms[text] = literal = ~self.named(match[2]) if match[1] else self.named(match[2])
             return literal
-        for index, operator in enumerate(operators, 1):
+        for operator in operators:
             if operator in text:
-                rest = operators[index:]
+                rest = operators.partition(operator)[2]
                 args = [atoms.get(part) or self.split(part, rest) for part in map(str.strip, text.split(operator))]
                 if set(map(type, args)) != {Formula}:
                     args = list(map(self.truth, args))

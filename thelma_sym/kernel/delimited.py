@@ -17,6 +17,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 MAX_CELLS = 1 << 25
 _SEPARATORS = "\t;|,"  # on a tie the comma loses, since it may be a decimal comma
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 1 << 20
+_ACTIVE = re.compile(r"\r|\n[^\S\n]*+[=+@-]")  # what may need care, when a line feed stands before each cell
 _NUMERAL = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)?")
 
 
@@ -80,7 +81,7 @@ def write_sheet(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
     """
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(
-        [_inert(cell) if cell.lstrip()[:1] in "=+-@" or "\r" in cell else cell for cell in row] for row in rows
+        map(_inert, row) if _ACTIVE.search("\n" + "\n".join(row)) else row for row in rows
     )
     return stream.getvalue()
 

@@ -54,7 +54,14 @@ class Formula:
 
     def names(self) -> list[str]:
         """The variables, in order of first appearance."""
-        return list(dict.fromkeys(node.data for node in self.nodes() if node.op == "var"))
+        found, seen, stack = {}, set(), [self]
+        while stack:
+            if (node := stack.pop()).op == "var":
+                found[node.data] = True
+            elif node not in seen:
+                seen.add(node)
+                stack += node.args[::-1]
+        return list(found)
 
     def fold(self, combine: Callable[[Formula, list[T]], T]) -> T:
         """Work upwards: ``combine`` gets each node with the results for its arguments."""
