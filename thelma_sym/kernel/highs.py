@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import gcd
+from math import gcd, lcm
 from typing import TypeAlias
 
 import numpy as np
@@ -159,22 +159,22 @@ def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | No
 def exact_optimum(cost: Sequence[int], rows: np.ndarray, basic: np.ndarray) -> tuple[list[int], Combination] | None:
     """The vertex at which ``rows`` bind and only the ``basic`` unknowns are not 0, with the rows of its dual.
 
-    It is None unless exact arithmetic confirms that this is the optimum under those rows.
+    Both are over the vertex's denominator. It is None unless exact arithmetic confirms that this is the optimum under
+    those rows.
     """
-    from flint import fmpz_mat
-
-    point, count = [0] * len(cost) + [1], len(rows)
-    if count != len(basic):
+    if len(rows) != len(basic):
         return None
-    square = fmpz_mat(count, count, rows[:, basic].ravel().tolist())
-    try:
-        vertex, point[-1] = square.solve(fmpz_mat(count, 1, (-rows[:, -1]).tolist())).numer_denom()
-        prices, scale = square.transpose().solve(fmpz_mat(count, 1, [cost[j] for j in basic])).numer_denom()
-    except ZeroDivisionError:
+    if not len(rows):
+        return ([0] * len(cost) + [1], []) if min(cost, default=0) >= 0 else None
+    primal = solution(rows[:, basic], (-rows[:, -1]).tolist())
+    dual = solution(rows[:, basic].T, [cost[j] for j in basic])
+    if primal is None or dual is None or min(*primal, *dual) < 0:
         return None
-    for j, entry in zip(basic.tolist(), vertex.entries()):
-        point[j] = entry
-    paid = (prices.transpose() * fmpz_mat(count, len(point), rows.ravel().tolist())).entries()
-    if min(*point, *prices.entries(), 0) < 0 or any(total > scale * entry for total, entry in zip(paid, cost)):
+    denominator = lcm(primal[-1], dual[-1])
+    values, prices = ([x * (denominator // found[-1]) for x in found[:-1]] for found in (primal, dual))
+    paid = dot(rows.T, prices, int(abs(rows).max())).tolist()
+    if any(total > denominator * entry for total, entry in zip(paid, cost)):
         return None
-    return list(map(int, point)), [(row, int(price)) for row, price in zip(rows.tolist(), prices.entries()) if price]
+    given = dict(zip(basic.tolist(), values))
+    point = [given.get(j, 0) for j in range(len(cost))] + [denominator]
+    return point, [(row, price) for row, price in zip(rows.tolist(), prices) if price]

@@ -101,7 +101,8 @@ class Simplex:
             if slack.item(worst) >= 0:
                 return True, 0
             if self.meter:
-                self.meter(24 + (d + 1) * (len(system) + 5 * d + 6) // (1000 if bound else 25))
+                length = 1 + self._determinant.bit_length() // 128
+                self.meter(24 + length * (d + 1) * (len(system) + 5 * d + 6) // (1000 if bound else 25))
             row, determinant = system[worst], self._determinant
             gains, costs = frame.dot(row, rates).tolist(), prices.tolist()
             k, pivot, price = -1, 0, 1

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import lcm
 
 import numpy as np
 
 from thelma_sym.kernel import highs
-from thelma_sym.kernel.lifting import solution
 from thelma_sym.kernel.points import dot
 from thelma_sym.kernel.simplex import Combination, Simplex
 from thelma_sym.realization.program import Program
@@ -36,26 +34,12 @@ def proposed_optimum(program: Program) -> tuple[list[int], Combination] | None:
 
     That takes two linear systems, where the simplex method would invert the basis one pivot at a time.
     """
-    proposer, cost = highs.Proposer(program.cost), program.cost
+    proposer = highs.Proposer(program.cost)
     rows = proposer.refine(program.first_rows(), program.wrong)
-    if not proposer.is_solved:
+    found = highs.exact_optimum(program.cost, rows[proposer.tight()], proposer.basic()) if proposer.is_solved else None
+    if found is None or dot(rows, found[0], int(abs(rows).max())).min() < 0 or len(program.wrong(found[0])):
         return None
-    tight, basic = rows[proposer.tight()], proposer.basic().tolist()
-    if not len(tight) == len(basic) > 0:
-        return None
-    primal = solution(tight[:, basic], (-tight[:, -1]).tolist())
-    dual = solution(tight[:, basic].T, [cost[i] for i in basic])
-    if primal is None or dual is None or min(*primal, *dual) < 0:
-        return None
-    denominator, largest = lcm(primal[-1], dual[-1]), int(abs(rows).max())
-    values, prices = ([x * (denominator // found[-1]) for x in found[:-1]] for found in (primal, dual))
-    given = dict(zip(basic, values))
-    point = [given.get(i, 0) for i in range(len(cost))] + [denominator]
-    if any(total > price * denominator for total, price in zip(dot(tight.T, prices, largest).tolist(), cost)):
-        return None
-    if dot(rows, point, largest).min() < 0 or len(program.wrong(point)):
-        return None
-    return point, [(row, times) for row, times in zip(tight.tolist(), prices) if times]
+    return found
 
 
 def proposed_verdict(program: Program, rows: np.ndarray) -> tuple[list[int], Combination | None]:
