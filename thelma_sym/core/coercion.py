@@ -40,6 +40,8 @@ def as_function(f: FunctionLike) -> Function:
         return partial.completed(0) if true | false == tables.full(partial.arity) else partial
     if isinstance(f, str) or type(f).__module__.startswith(("sympy", "flint")):
         return from_symbolic(f)
+    if callable(f):
+        raise InputError(f"{brief(f)} is Python code; BooleanFunction.from_callable makes a function of it")
     raise InputError(f"expected a function, an element, an expression or a truth vector, not {brief(f)}")
 
 

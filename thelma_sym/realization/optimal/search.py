@@ -23,7 +23,7 @@ from thelma_sym.realization.optimal.linear import optimum
 from thelma_sym.realization.optimal.models import Model
 
 _STORED = 1 << 24  # entries in the simplex states of waiting regions; further regions start again from the root
-_PLAIN_SPLITS = 4  # most searches end within so many, and need no reduced basis
+_PLAIN_SPLITS = 16  # most searches end within so many, which cost less than loading flint for a reduced basis
 
 
 class Region(NamedTuple):
