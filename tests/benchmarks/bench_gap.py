@@ -133,6 +133,8 @@ def cases():
     yield case(ts.staircase_network, "random", 6, peer=oracle.staircase_structures)
     yield case(ts.dasg_network, "random", 6, peer=oracle.dasg_structures)
     yield case(ts.dnf_network, "random", 16)
+    for test in (ts.kernel_has_opposites, ts.kernel_is_closed, ts.kernel_is_large_enough):
+        yield case(test, "threshold", 16)
     yield case(ts.best_staircase, "threshold", 16)
     for order, n in ((9, 3), (31, 16), (81, 6)):
         yield case(ts.realize_over_field, "random", n, order)

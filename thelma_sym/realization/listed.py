@@ -23,13 +23,26 @@ from thelma_sym.realization.program import Program, worst
 from thelma_sym.realization.trades import reduced, two_trade
 
 _ALL_AT_ONCE = 256  # rows; with more, the pivots run on a selection
+_FEW = 32  # points; with fewer, nothing is quicker than the exact method
 _LISTED = 1 << 17  # points; a denser table answers faster as a table
 _TRADERS = 256  # points a side among which a short obstruction is sought
 
 
-def partial_program(f: PartialFunction, grouped: bool = True) -> SignedProgram:
-    """The program of a partial function that has both true and false points."""
-    return MaskProgram(f) if f.size > _LISTED and f.size << 6 > 1 << f.arity else ListedProgram(f, grouped)
+def partial_program(f: PartialFunction, grouped: bool = True) -> SignedProgram | Obstruction:
+    """The program of a partial function that has both true and false points, or an obstruction if one is at hand."""
+    if f.size > _LISTED and f.size << 6 > 1 << f.arity:
+        return MaskProgram(f)
+    # Two random pairs of points have the same sum with probability (3/8)**n, so in few variables a sample has many.
+    sample = int(2 * (8 / 3) ** (min(f.arity, 99) / 4))
+    if f.size >= max(_FEW, sample) and sample <= _TRADERS // 2 and (trade := _sampled_trade(f, sample)) is not None:
+        return trade
+    return ListedProgram(f, grouped)
+
+
+def _sampled_trade(f: PartialFunction, limit: int) -> Obstruction | None:
+    matrix, values = f.listed
+    true, false = (matrix[_spaced(side.nonzero()[0], limit)] for side in (values, ~values))
+    return two_trade(true, false, f.names)
 
 
 class SignedProgram(Program):
@@ -93,7 +106,7 @@ class ListedProgram(SignedProgram):
         self.is_explicit = len(matrix) <= _ALL_AT_ONCE
 
     def guess(self) -> list[int] | None:
-        # The linear program is the quicker on few variables, and on very many points, of which it needs only a few.
+        # A linear program beats Newton's method on few variables, and on very many points, of which it needs only a few.
         count, n = self.matrix.shape
         if n < 12 or count > 200 * n or count * n > 1 << 24:
             return None
@@ -124,11 +137,7 @@ class ListedProgram(SignedProgram):
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         found = super().obstruction(refutation)
-        if found.size == 2:
-            return found
-        matrix = self.f.listed[0]
-        true, false = (matrix[_spaced(side.nonzero()[0], _TRADERS)] for side in (self.values, ~self.values))
-        short = two_trade(true, false, self.names)
+        short = None if found.size == 2 else _sampled_trade(self.f, _TRADERS)
         return found if short is None else short
 
 

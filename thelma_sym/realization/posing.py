@@ -16,7 +16,7 @@ from thelma_sym.realization.tabular import table_program
 
 
 def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obstruction:
-    """The separation program of f, or the verdict if that needs none: f is constant, or an irregular table.
+    """The separation program of f, or the verdict if that needs none: f is constant, or has a plain trade.
 
     With ``grouped``, symmetric variables share a weight, and of columns that repeat each other only one gets any. That
     loses no verdict, but can lose an integer optimum.

@@ -12,6 +12,8 @@ from thelma_sym.core.names import Names
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel.tables import Point
 
+_BASE = 0x9E3779B97F4A7C15  # odd, with powers that look random modulo 2**64
+
 
 def reduced(true: Mapping[Point, int], false: Mapping[Point, int], names: Names) -> Obstruction:
     """The obstruction with these sides, without a common factor of the multiplicities."""
@@ -33,7 +35,7 @@ def two_trade(true: np.ndarray, false: np.ndarray, names: Names) -> Obstruction 
 
     A linear hash turns equal sums of points into equal sums of numbers; a match is then checked on the points.
     """
-    codes = np.random.default_rng(0).integers(1 << 63, size=true.shape[1], dtype=np.uint64)
+    codes = np.full(true.shape[1], _BASE, np.uint64).cumprod()
     hashes = [side.astype(np.uint64) @ codes for side in (true, false)]
     sums = [np.add.outer(side, side)[np.tri(len(side), k=-1, dtype=bool)] for side in hashes]
     # The last bit tells the side, so after sorting a match is a pair of neighbours that differ in it alone.
