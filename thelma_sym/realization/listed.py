@@ -106,7 +106,7 @@ class ListedProgram(SignedProgram):
         self.is_explicit = len(matrix) <= _ALL_AT_ONCE
 
     def guess(self) -> list[int] | None:
-        # A linear program beats Newton's method on few variables, and on very many points, of which it needs only a few.
+        # A linear program is quicker on few variables, and on very many points, of which it needs only a few.
         count, n = self.matrix.shape
         if n < 12 or count > 200 * n or count * n > 1 << 24:
             return None
