@@ -132,7 +132,7 @@ class Proposer(Model):
 
 def as_point(values: np.ndarray) -> list[int]:
     """Floating-point unknowns as numerators of at least 0, followed by their denominator."""
-    return [max(0, round(value * _SCALE)) for value in values.tolist()] + [_SCALE]
+    return [int(value * _SCALE + 0.5) if value > 0 else 0 for value in values.tolist()] + [_SCALE]
 
 
 def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | None:

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
+from operator import sub
 
 import numpy as np
 
@@ -33,11 +34,11 @@ class Ranking:
         #: The number of true points.
         self.count = count
         #: For each variable, the value that favours the function.
-        self.active = [int(2 * true >= count) for true in ones]
+        self.active = [1 if 2 * true >= count else 0 for true in ones]
         sizes = [abs(2 * true - count) for true in ones]
         #: The variables from the strongest down. Those with a parameter of 0 come last.
         self.order = order = sorted(range(len(ones)), key=sizes.__getitem__, reverse=True)
-        ranked = [sizes[i] for i in order] + [0]
+        ranked = [*sorted(sizes, reverse=True), 0]
         #: Where in ``order`` each group of equal, positive strength ends, and that strength. Ungrouped, each is alone.
         self.ends = [place + 1 for place in range(len(order)) if ranked[place] > ranked[place + 1] * grouped]
         self.strengths = [ranked[end - 1] for end in self.ends]
@@ -85,7 +86,7 @@ class OrderedProgram(Program):
 
     def drops(self, weights: Sequence[int]) -> list[int]:
         """The unknowns, without the threshold, for these weights of the groups."""
-        return [weight - following for weight, following in zip(weights, [*weights[1:], 0])]
+        return list(map(sub, weights, [*weights[1:], 0]))
 
     def spread(self, weights: Sequence[int]) -> list[int]:
         """The signed weight of each variable, from the weight of each group."""
@@ -99,7 +100,7 @@ class OrderedProgram(Program):
     def assembled(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
         """The element for the weights of the groups and a threshold on the literals."""
         signed = self.spread(weights)
-        return ThresholdElement.from_integers(tuple(signed), threshold + sum(w for w in signed if w < 0), self.names)
+        return ThresholdElement.from_integers(tuple(signed), threshold + sum([w for w in signed if w < 0]), self.names)
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         """The rows say that some true points have, in sum, no larger a profile than as many false points.

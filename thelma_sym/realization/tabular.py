@@ -29,12 +29,12 @@ def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | O
     n, order, active = len(names), ranking.order, ranking.active
     if n > tables.CACHED_INPUTS:
         return _large_table_program(bits, names, ranking)
-    everything = tables.full(n)
+    everything, columns = tables.full(n), tables.columns(n)
     implied = 0
     weaker, step = 0, 0
     for place in reversed(range(n)):
         i = order[place]
-        literal, stride = tables.column(n, i), 1 << (n - 1 - i)
+        literal, stride = columns[i], 1 << (n - 1 - i)
         if not active[i]:
             literal, stride = literal ^ everything, -stride
         movable, distance = literal ^ literal & weaker, stride - step
@@ -48,7 +48,8 @@ def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | O
         implied |= after | (still_false >> distance if distance > 0 else still_false << -distance)
         weaker, step = literal, stride
     kept = implied ^ everything
-    return TableProgram(names, ranking, tables.to_rows(kept & bits, n), tables.to_rows(kept ^ kept & bits, n))
+    true = kept & bits
+    return TableProgram(names, ranking, true, kept ^ true)
 
 
 def _large_table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:
@@ -66,21 +67,23 @@ def _large_table_program(bits: int, names: Names, ranking: Ranking) -> TableProg
             return obstruction
         implied |= raised
         implied |= lowered
-    return TableProgram(names, ranking, *(tables.to_rows(tables.packed(side & ~implied), n) for side in (true, false)))
+    return TableProgram(names, ranking, tables.packed(true & ~implied), tables.packed(false & ~implied))
 
 
 class TableProgram(OrderedProgram):
     """The rows of the shift-minimal true points, followed by those of the shift-maximal false points."""
 
-    def __init__(self, names: Names, ranking: Ranking, true: np.ndarray, false: np.ndarray) -> None:
+    def __init__(self, names: Names, ranking: Ranking, true: int, false: int) -> None:
         super().__init__(names, ranking)
-        self.true_count = len(true)
-        strides = [1 << (len(names) - 1 - i) for i in ranking.order]
+        n = len(names)
+        rows = tables.to_rows(false << (1 << n) | true, n + 1)  # both tables in one pass, with a high bit for false
+        self.true_count = int(rows.searchsorted(1 << n))
+        strides = [1 << (n - 1 - i) for i in ranking.order]
         negated = sum([stride for stride, i in zip(strides, ranking.order) if not ranking.active[i]])
         prefixes = [0, *accumulate(strides)]
-        literals = np.concatenate((true, false)) ^ negated
+        literals = rows ^ negated
         self.matrix = self.signed(
-            np.bitwise_count(literals[:, None] & [prefixes[end] for end in ranking.ends]), len(true)
+            np.bitwise_count(literals[:, None] & [prefixes[end] for end in ranking.ends]), self.true_count
         )
         self.is_explicit = len(self.matrix) <= _ALL_AT_ONCE
 
