@@ -160,3 +160,9 @@ def test_names_stay_text(names):
 def test_too_many_cells():
     with pytest.raises(ts.LimitExceeded, match="PLA"):
         written(ts.ThresholdElement([1] * 40, 3))
+
+
+def test_a_first_name_that_looks_like_a_byte_order_mark(tmp_path):
+    outputs = {"f": ts.BooleanFunction.from_table("10", ["\ufeff"])}
+    ts.write_truth_csv(outputs, tmp_path / "table.csv")
+    assert ts.read_truth_csv(tmp_path / "table.csv") == outputs

@@ -83,7 +83,8 @@ def write_sheet(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
     csv.writer(stream, delimiter=separator, lineterminator="\n").writerows(
         map(_inert, row) if _ACTIVE.search("\n" + "\n".join(row)) else row for row in rows
     )
-    return stream.getvalue()
+    text = stream.getvalue()
+    return "\n" * text.startswith("\ufeff") + text  # at the very start, a reader would drop it as a byte order mark
 
 
 def _inert(cell: str) -> str:
