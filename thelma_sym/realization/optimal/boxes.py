@@ -114,7 +114,7 @@ class BoxSearch:
     def _relaxed(self, box: Box) -> tuple[np.ndarray, int]:
         """The proposed rational optimum of a box, and a proven bound on the cost there, in units of 1/_SCALE."""
         solver = self._solver
-        solver.set_bounds(np.append(box.low, 0), np.append(box.high, np.inf))
+        solver.set_bounds(np.append(box.low, [0.0]), np.append(box.high, [np.inf]))
         is_solved = solver.solve()
         self._budget.charge(200 + (solver.iterations + 8) * (15 + self.rows.size // 400))
         values, prices = solver.values, solver.prices.clip(0)
