@@ -13,6 +13,7 @@ from thelma_sym.core import display, inputs, printing
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.display import Displayed, latex_name, latex_text, shortened
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
@@ -23,7 +24,7 @@ MAX_FREE = 8
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-class KarnaughMap(Displayed):
+class KarnaughMap(Displayed, Keyed):
     """The map of a total or partial function: its first variables label the rows, and the others the columns.
 
     ``fixed`` gives values to some variables. If more than 8 remain, the first of those are 0, and a note says so.
@@ -87,12 +88,6 @@ class KarnaughMap(Displayed):
 
     def _key(self) -> tuple[Any, ...]:
         return self._f, self._fixed, self._groups
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, KarnaughMap) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __repr__(self) -> str:
         options = f", {dict(self._fixed)!r}" * bool(self._fixed) + ", groups=True" * self._groups

@@ -13,6 +13,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import MAX_SHOWN, Displayed, short_number, shortened
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.evaluation import Columns
 from thelma_sym.kernel.numbers import written
@@ -24,7 +25,7 @@ _PRINTED = 256
 _COLUMNS = 16
 
 
-class TruthTable(Displayed):
+class TruthTable(Displayed, Keyed):
     """The table of a total or partial function, or of a mapping from names to functions, with x for undefined.
 
     A large table loses its middle rows and columns. ``rows`` chooses the rows to show, as numbers or points.
@@ -80,12 +81,6 @@ class TruthTable(Displayed):
 
     def _key(self) -> tuple[Any, ...]:
         return self._outputs, self._rows
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, TruthTable) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return TruthTable, (dict(self._outputs), self._rows)

@@ -13,6 +13,7 @@ from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, text_sum
 from thelma_sym.core.function import BooleanFunction, Variables
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.core.unit import Unit
 from thelma_sym.errors import InputError, brief
@@ -22,7 +23,7 @@ from thelma_sym.kernel.numbers import Exact, Number, exact, natural, outward, ov
 from thelma_sym.kernel.points import dot
 
 
-class ThresholdElement(Unit):
+class ThresholdElement(Unit, Keyed):
     """The element that fires when ``w.x >= T``, on inputs 0 and 1. It is truthy, as the "yes" of :func:`realize`.
 
     ``==`` compares weights, threshold and variables; :func:`equivalent` compares behaviour.
@@ -141,12 +142,6 @@ class ThresholdElement(Unit):
 
     def _key(self) -> tuple[Any, ...]:
         return self._weights, self._bound, self._scale, self._names
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, ThresholdElement) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ThresholdElement, (self.exact[:-1], self.exact[-1], self._names)

@@ -17,13 +17,14 @@ from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, s
 from thelma_sym.core.field_number import FieldNumber, log_in
 from thelma_sym.core.function import Variables
 from thelma_sym.core.inputs import native
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.many_valued import ManyValuedFunction, as_many_valued, checked_radices, count_rows
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.fields import field
 
 
-class FieldThresholdElement(Displayed):
+class FieldThresholdElement(Displayed, Keyed):
     """The element over GF(order) whose value is ``floor(levels * log(w.x + T) / (order - 1))``.
 
     A weight is a :class:`FieldNumber`, an integer or a flint fq_default. ``radices`` and ``levels`` are as for a
@@ -101,12 +102,6 @@ class FieldThresholdElement(Displayed):
     def _key(self) -> tuple[tuple[FieldNumber, ...], FieldNumber, int, tuple[int, ...], int, Names]:
         f = self._function
         return self.weights, self.threshold, self._order, f.radices, f.levels, f.names
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, FieldThresholdElement) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FieldThresholdElement, self._key()

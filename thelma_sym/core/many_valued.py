@@ -13,6 +13,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import as_total
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
 from thelma_sym.core.function import BooleanFunction, Variables
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.named import Named
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel import tables
@@ -22,7 +23,7 @@ MAX_ROWS = 1 << 24
 MAX_RADIX = 1 << 30
 
 
-class ManyValuedFunction(Named):
+class ManyValuedFunction(Named, Keyed):
     """A table of values from 0 to ``levels`` - 1, with the rows in lexicographic order.
 
     ``radices`` gives the number of values of each input, or one number for all. ``levels`` is by default that one
@@ -104,12 +105,6 @@ class ManyValuedFunction(Named):
 
     def _key(self) -> tuple[Any, ...]:
         return self._array.tobytes(), self.radices, self._levels, self._names
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, ManyValuedFunction) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a many-valued function has no truth value; look at its values")

@@ -13,13 +13,14 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction, Variables
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.unit import Unit
 from thelma_sym.errors import InputError, brief
 from thelma_sym.kernel.formula import Formula, variable
 from thelma_sym.kernel.numbers import written
 
 
-class Network(Unit):
+class Network(Unit, Keyed):
     """Hidden elements on the same variables, under "or", "and" or a threshold element with one weight for each.
 
     >>> xor = Network([ThresholdElement((1, 1), 1), ThresholdElement((-1, -1), -1)], "and")
@@ -105,12 +106,6 @@ class Network(Unit):
 
     def _key(self) -> tuple[Any, ...]:
         return self._elements, self._output, self._names
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, Network) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, self._key()

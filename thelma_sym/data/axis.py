@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.data import cells
 from thelma_sym.data.cells import Cell, decimal_text
@@ -38,7 +39,7 @@ class Cut(NamedTuple):
         return in_dollars(self._latex())
 
 
-class Axis(Displayed):
+class Axis(Displayed, Keyed):
     """The levels of a column, numbered from 0: its intervals or its categories, and last, with ``missing``, no value.
 
     >>> age = Axis("age", cuts=(18, 64.5), missing=True)
@@ -152,12 +153,6 @@ class Axis(Displayed):
 
     def _key(self) -> tuple[Any, ...]:
         return self._name, self._cuts, self._categories, self._missing
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, Axis) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Axis, self._key()

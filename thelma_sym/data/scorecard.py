@@ -22,6 +22,7 @@ from thelma_sym.core.display import (
     shortened,
     text_table,
 )
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import symbols_of
 from thelma_sym.data.axis import Axis, Cut, checked_axes, cuts_of, latex_condition
 from thelma_sym.data.cells import bounded
@@ -33,7 +34,7 @@ from thelma_sym.kernel.numbers import Number, exact, integer_type, natural, writ
 _HEADER = ("column", "condition", "points")
 
 
-class Scorecard(Displayed):
+class Scorecard(Displayed, Keyed):
     """A row scores the points of its level on each axis, and is positive when the total reaches the threshold.
 
     ``classes`` are the negative and the positive label. It is truthy, as the "yes" of :func:`fit`.
@@ -211,12 +212,6 @@ class Scorecard(Displayed):
 
     def _key(self) -> tuple[Any, ...]:
         return self._axes, self._points, self._threshold, self._classes, self._set_aside
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, Scorecard) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorecard, self._key()

@@ -12,6 +12,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_table, shortened, text_table
 from thelma_sym.core.function import Variables
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
@@ -19,7 +20,7 @@ from thelma_sym.kernel.numbers import Exact, Number, exact, outward, written
 from thelma_sym.kernel.tables import Point
 
 
-class Sides(Named):
+class Sides(Named, Keyed):
     """Two mappings from points to multipliers, over named variables."""
 
     __slots__ = ("_false", "_true")
@@ -62,12 +63,6 @@ class Sides(Named):
 
     def _key(self) -> tuple[Any, ...]:
         return tuple(self._true.items()), tuple(self._false.items()), self._arguments()
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, type(self)) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._true, self._false, *self._arguments())
