@@ -130,3 +130,11 @@ def test_many_variables_that_only_look_alike():
 
 def test_the_kernel_of_a_wide_function():
     assert ts.kernel_of(f"{total('x', 40)} >= 1") == (((0,) * 40,), 0)
+
+
+def test_an_inequality_keeps_its_weights_if_smaller_ones_take_too_long(monkeypatch):
+    element = ThresholdElement([3**i + 1 for i in range(22)], 3**21 // 2)
+    assert sum(ts.realize(element).weights) < sum(element.weights) // 2
+    monkeypatch.setattr("thelma_sym.realization.decision._SHRINKING", 0)
+    found = ts.realize(element)
+    assert found.verify(element) and 2 * found.weights[-1] == element.weights[-1]

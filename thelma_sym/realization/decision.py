@@ -7,13 +7,16 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.weighted import weighted_of
+from thelma_sym.kernel.weighted import Weighted, weighted_of
+from thelma_sym.realization.budget import Budget
 from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.pairs import pair_obstruction
 from thelma_sym.realization.posing import pose
 from thelma_sym.realization.program import Program
 from thelma_sym.realization.solver import solve
+
+_SHRINKING = 50_000  # the budget for smaller weights for an inequality, which has its own to fall back on
 
 
 def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
@@ -61,4 +64,5 @@ def _searched(f: Function) -> ThresholdElement | Obstruction:
         obstruction = pair_obstruction(f.bits, f.names)
         assert obstruction is not None, "the look-up has said no"
         return obstruction
-    return solve(posed)
+    has_weights = isinstance(f, BooleanFunction) and isinstance(f.form, Weighted)
+    return solve(posed, Budget(_SHRINKING) if has_weights else None)

@@ -16,13 +16,14 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.kernel import highs
 from thelma_sym.kernel.simplex import Simplex
+from thelma_sym.realization.budget import Budget
 from thelma_sym.realization.program import Program
 
 EXACT_UNKNOWNS = 36  # past this many, determinants tend to outgrow int64 and floating point is worth asking
 
 
-def solve(program: Program) -> ThresholdElement | Obstruction:
-    """An element with small integer weights, or an obstruction."""
+def solve(program: Program, budget: Budget | None = None) -> ThresholdElement | Obstruction:
+    """An element with small integer weights, or an obstruction. A budget pays for the exact pivots."""
     if (guess := program.guess()) and (element := rounded(program, guess)):
         return element
     rows = program.first_rows()
@@ -35,6 +36,7 @@ def solve(program: Program) -> ThresholdElement | Obstruction:
         if refutation := highs.exact_refutation(rows[proposer.suspects()], proposer.basic()):
             return program.obstruction(refutation)
     simplex = Simplex(program.cost)
+    simplex.meter = None if budget is None else budget.charge
     settle(program, simplex, rows)
     if simplex.refutation:
         return program.obstruction(simplex.refutation)

@@ -22,7 +22,6 @@ class Colouring:
         self._solver, self._charged = Minisat22(), 0
         # The variable that switches a point on. Those of its colours follow.
         self._switch: dict[int, int] = {}
-        self._opened: list[int] = []
 
     def __contains__(self, point: int) -> bool:
         return point in self._switch

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thelma_sym.kernel import highs
-from thelma_sym.realization.optimal.budget import Budget
+from thelma_sym.realization.budget import Budget
 from thelma_sym.realization.optimal.models import Model
 
 #: The highest cost that is searched. No weight of an optimum exceeds its cost, whatever the objective.

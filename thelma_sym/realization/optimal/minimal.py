@@ -23,11 +23,11 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.kernel.numbers import natural
 from thelma_sym.kernel.orders import arrangement_count, arrangements
 from thelma_sym.kernel.simplex import MAX_UNKNOWNS
+from thelma_sym.realization.budget import BUDGET, Budget
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.optimal.boxes import MAX_COST, BoxSearch, Unconfirmed
 from thelma_sym.realization.optimal.branching import integer_matrix
-from thelma_sym.realization.optimal.budget import BUDGET, Budget
 from thelma_sym.realization.optimal.models import Model, RankedModel, SignedModel, model_of
 from thelma_sym.realization.optimal.search import Search
 from thelma_sym.realization.solver import solve

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from thelma_sym.kernel.simplex import Simplex
+from thelma_sym.realization.budget import BUDGET, Budget
 from thelma_sym.realization.optimal.branching import Splitter, integer_matrix
-from thelma_sym.realization.optimal.budget import BUDGET, Budget
 from thelma_sym.realization.optimal.linear import optimum
 from thelma_sym.realization.optimal.models import Model
 

@@ -1,4 +1,4 @@
-"""Counting the work of a search for least weights, so that it gives up at the same place on every run."""
+"""Counting the work of a search for small weights, so that it gives up at the same place on every run."""
 
 from __future__ import annotations
 
