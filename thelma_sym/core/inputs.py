@@ -95,6 +95,14 @@ def checked_point(point: Any, n: int | None = None) -> Point:
     return values
 
 
+def point_names(points: Iterable[Point], variables: Any) -> Names:
+    """The names in a ``variables`` argument that goes with these points, which need to be of one width."""
+    widths = set(map(len, points))
+    if len(widths) > 1:
+        raise InputError(f"the points have {min(widths)} and {max(widths)} entries; all need the same")
+    return checked_names(variables, min(widths, default=None))
+
+
 def called_point(args: Sequence[Any], names: Names) -> Point:
     """The point in ``f(1, 0, 1)``, ``f((1, 0, 1))`` or ``f({"a": 1, "b": 0, "c": 1})``."""
     if len(args) == 1 and isinstance(args[0], Mapping):

@@ -50,10 +50,7 @@ class Obstruction(Named):
 
     def __init__(self, true_points: Any, false_points: Any, variables: Variables = None) -> None:
         self._true, self._false = _side(true_points, "true_points"), _side(false_points, "false_points")
-        widths = {len(point) for point in (*self._true, *self._false)}
-        if len(widths) > 1:
-            raise InputError(f"the points have {min(widths)} and {max(widths)} entries; all need the same")
-        self._names = naming.checked_names(variables, min(widths, default=None))
+        self._names = inputs.point_names((*self._true, *self._false), variables)
 
     @staticmethod
     def from_counts(true_points: dict[Point, int], false_points: dict[Point, int], names: Names) -> Obstruction:

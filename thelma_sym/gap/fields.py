@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from thelma_sym.core.field_number import FieldNumber
 from thelma_sym.core.inputs import native
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.errors import brief
 from thelma_sym.kernel.fields import field
 from thelma_sym.kernel.numbers import natural
@@ -36,7 +37,7 @@ class FFE(FieldNumber):
         return Integer(int(self))
 
 
-class GF:
+class GF(Keyed):
     """The finite field ``GF(q)``, or ``GF(p, k)``.
 
     >>> GF(9), list(GF(3))
@@ -59,11 +60,8 @@ class GF:
     def __iter__(self) -> Iterator[FFE]:
         return (FFE(self._order, exponent) for exponent in (None, *range(self._order - 1)))
 
-    def __eq__(self, other: object) -> bool:
-        return self._order == other._order if isinstance(other, GF) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._order)
+    def _key(self) -> tuple[Any, ...]:
+        return (self._order,)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GF, (self._order,)

@@ -8,6 +8,7 @@ from typing import Any
 
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import rebuilding
+from thelma_sym.core.keyed import Keyed
 from thelma_sym.kernel.points import to_tuples
 from thelma_sym.kernel.tables import Point
 from thelma_sym.learning.irredundant import essential_rows
@@ -31,7 +32,7 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False) -> Inequalities:
     return Inequalities(essential_rows(f) if one_of(irredundant, (False, True), "irredundant") else f)
 
 
-class Inequalities(Tabulated, Sequence[Any]):
+class Inequalities(Tabulated, Sequence[Any], Keyed):
     """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for.
 
     >>> print(inequalities("0x10"))
@@ -77,11 +78,8 @@ class Inequalities(Tabulated, Sequence[Any]):
         for point, value in map(self._sample.row, indices):
             yield [style.point(point), str(value), style.inequality(point, value)]
 
-    def __eq__(self, other: object) -> bool:
-        return self.f == other.f if isinstance(other, Inequalities) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self.f)
+    def _key(self) -> tuple[Any, ...]:
+        return (self.f,)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Inequalities, (self.f,)

@@ -29,10 +29,7 @@ class Sides(Named, Keyed):
         self, true_points: Mapping[Any, Number], false_points: Mapping[Any, Number], variables: Variables
     ) -> None:
         self._true, self._false = _side(true_points, "true_points"), _side(false_points, "false_points")
-        widths = {len(point) for point in (*self._true, *self._false)}
-        if len(widths) > 1:
-            raise InputError(f"the points have {min(widths)} and {max(widths)} entries; all need the same")
-        self._names = naming.checked_names(variables, min(widths, default=None))
+        self._names = inputs.point_names((*self._true, *self._false), variables)
 
     @abstractmethod
     def _arguments(self) -> tuple[Any, ...]:
