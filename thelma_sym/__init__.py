@@ -15,15 +15,20 @@ from thelma_sym.errors import InputError, LimitExceeded
 __version__ = "0.1.0"
 _PACKAGES = (
     "core",
+    "proofs",
     "analysis",
     "realization",
-    "realization.optimal",
-    "realization.tolerance",
-    "realization.fields",
+    "realization.weights",
+    "realization.degree",
+    "realization.asummability",
+    "tolerance",
+    "fields",
+    "inequality_systems",
     "learning",
     "census",
     "synthesis",
     "synthesis.classical",
+    "voting",
     "data",
     "formats",
 )
@@ -33,14 +38,19 @@ if TYPE_CHECKING:
     from thelma_sym.census import *
     from thelma_sym.core import *
     from thelma_sym.data import *
+    from thelma_sym.fields import *
     from thelma_sym.formats import *
+    from thelma_sym.inequality_systems import *
     from thelma_sym.learning import *
+    from thelma_sym.proofs import *
     from thelma_sym.realization import *
-    from thelma_sym.realization.fields import *
-    from thelma_sym.realization.optimal import *
-    from thelma_sym.realization.tolerance import *
+    from thelma_sym.realization.asummability import *
+    from thelma_sym.realization.degree import *
+    from thelma_sym.realization.weights import *
     from thelma_sym.synthesis import *
     from thelma_sym.synthesis.classical import *
+    from thelma_sym.tolerance import *
+    from thelma_sym.voting import *
 else:
 
     def __dir__():

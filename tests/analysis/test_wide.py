@@ -110,7 +110,7 @@ def test_limits_are_refused():
 
 
 def test_an_element_too_large_for_a_diagram(monkeypatch):
-    monkeypatch.setattr("thelma_sym.kernel.diagrams.graph.MAX_NODES", 1000)
+    monkeypatch.setattr("thelma_sym._backend.diagrams.graph.MAX_NODES", 1000)
     rule = majority(100, 10**30)
     padded = ThresholdElement([*(7 * weight for weight in rule.weights), 2, -1], 7 * rule.threshold - 4)
     assert ts.realize(padded) == ts.realize(padded.function) == ThresholdElement([*rule.weights, 0, 0], rule.threshold)

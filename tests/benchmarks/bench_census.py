@@ -11,10 +11,10 @@ from harness import Case, shell
 from oracles import random_weights
 
 import thelma_sym as ts
-from thelma_sym.kernel.tables import to_words
+from thelma_sym._backend.tables import to_words
 from thelma_sym.realization import lookup
 from thelma_sym.realization.posing import pose
-from thelma_sym.realization.program import Program
+from thelma_sym.realization.programs.separation import Program
 from thelma_sym.realization.solver import solve
 
 

@@ -7,7 +7,7 @@ from harness import Case, shell
 from rules import CANADA, UNITED_STATES
 
 import thelma_sym as ts
-from thelma_sym.kernel.tables import to_array
+from thelma_sym._backend.tables import to_array
 from thelma_sym.synthesis.exhaustive import largest_sets
 
 

@@ -29,7 +29,7 @@ def test_a_sample_of_eight_inputs_is_remade_with_every_exception():
 
 
 def test_the_weights_agree_with_the_integer_search(monkeypatch):
-    monkeypatch.setattr("thelma_sym.realization.optimal.minimal.look_up", lambda f, least: None)
+    monkeypatch.setattr("thelma_sym.realization.weights.minimal.look_up", lambda f, least: None)
     table = lookup.catalogue()
     for row in np.union1d(np.flatnonzero(~table.least), np.arange(0, len(table.least), 5003)):
         element = ts.ThresholdElement(weights := table.weights[row].tolist(), sum(weights) // 2 + 1)

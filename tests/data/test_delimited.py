@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thelma_sym import InputError, LimitExceeded
-from thelma_sym.kernel import delimited
-from thelma_sym.kernel.delimited import read_sheet, write_sheet
+from thelma_sym.formats import delimited
+from thelma_sym.formats.delimited import read_sheet, write_sheet
 
 CLEAN = "a,b,c\n1,x y,3\n4,,6\n"
 ROWS = [["a", "b", "c"], ["1", "x y", "3"], ["4", "", "6"]]

@@ -10,7 +10,7 @@ from sympy import EmptySet, Interval, Rational, oo
 
 import thelma_sym as ts
 from thelma_sym import InputError, LimitExceeded
-from thelma_sym.kernel.highs import Proposer, exact_optimum
+from thelma_sym._backend.lp.highs import Proposer, exact_optimum
 
 w1, w2, w3, T = sympy.symbols("w1 w2 w3 T")
 TABLES = ["".join(map(str, bits)) for bits in cube(8)]
@@ -91,7 +91,7 @@ def test_the_classroom_ranges():
 
 @pytest.mark.parametrize("exact_unknowns", [0, 36])
 def test_ranges_agree_with_elimination(exact_unknowns, monkeypatch):
-    monkeypatch.setattr("thelma_sym.learning.linear.EXACT_UNKNOWNS", exact_unknowns)
+    monkeypatch.setattr("thelma_sym.inequality_systems.linear.EXACT_UNKNOWNS", exact_unknowns)
     rng, kinds = random.Random(1), set()
     for _ in range(50):
         weights, threshold = random_weights(rng, 3)
@@ -115,7 +115,7 @@ def test_a_proposed_basis_counts_only_if_it_is_optimal(lie, monkeypatch):
     given = {"w2": weights[1] * 10**30, "T": threshold * 10**30 - 1}
     expected = ts.weight_range(table, "w1", given)
     assert expected.measure > 0
-    monkeypatch.setattr("thelma_sym.learning.linear.EXACT_UNKNOWNS", 0)
+    monkeypatch.setattr("thelma_sym.inequality_systems.linear.EXACT_UNKNOWNS", 0)
     if lie:
         honest = getattr(Proposer, lie)
         monkeypatch.setattr(Proposer, lie, lambda self: np.arange(len(honest(self))))

@@ -68,10 +68,10 @@ def test_a_margin_whose_weights_outgrow_64_bits():
 def test_floating_point_proposals_change_no_margin(monkeypatch):
     tables = [*samples(4, 5), "01101001"]
     expected = list(map(ts.margin, tables))
-    monkeypatch.setattr("thelma_sym.learning.nearest._EXACT_DIMENSION", 0)
+    monkeypatch.setattr("thelma_sym.inequality_systems.nearest._EXACT_DIMENSION", 0)
     assert list(map(ts.margin, tables)) == expected
     for forged in (lambda lowest, first: first * 2, lambda lowest, first: [*first, lowest([1] * len(first[0]))]):
-        monkeypatch.setattr("thelma_sym.learning.nearest._proposed", forged)
+        monkeypatch.setattr("thelma_sym.inequality_systems.nearest._proposed", forged)
         assert list(map(ts.margin, tables)) == expected
 
 

@@ -7,7 +7,7 @@ from oracles import cube, fires, is_proof, random_weights, structures, truth_vec
 
 import thelma_sym as ts
 from thelma_sym.realization.posing import pose
-from thelma_sym.realization.program import Program
+from thelma_sym.realization.programs.separation import Program
 from thelma_sym.realization.solver import solve
 
 

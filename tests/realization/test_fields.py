@@ -9,7 +9,7 @@ import sympy
 
 import thelma_sym as ts
 from thelma_sym import FieldNumber, FieldThresholdElement, ManyValuedFunction
-from thelma_sym.realization.fields import search
+from thelma_sym.fields import search
 
 
 class Plain:

@@ -5,7 +5,8 @@ import pytest
 from oracles import cube, defined, is_proof
 
 import thelma_sym as ts
-from thelma_sym.realization.optimal import asummability, summing
+from thelma_sym.realization.asummability import shortest as asummability
+from thelma_sym.realization.asummability import summing
 from thelma_sym.realization.posing import pose
 
 THREE_A_SIDE = "".join(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import thelma_sym as ts
-from thelma_sym.realization.optimal import minimal, relaxation
+from thelma_sym.realization.weights import minimal, relaxation
 
 
 def sample(count, n, seed=0):

@@ -11,7 +11,7 @@ from oracles import cube, defined, random_weights, vectors
 from rules import CANADA, SECURITY_COUNCIL, total
 
 import thelma_sym as ts
-from thelma_sym.realization.optimal import term_program
+from thelma_sym.realization.degree import term_program
 
 
 def proves(result, values):

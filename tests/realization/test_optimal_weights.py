@@ -10,7 +10,7 @@ from oracles import cube, defined, is_proof, random_weights, truth_vector
 from rules import CANADA, SECURITY_COUNCIL
 
 import thelma_sym as ts
-from thelma_sym.realization.optimal import search
+from thelma_sym.realization.weights import search
 
 OBJECTIVES = ("sum", "largest", "threshold")
 
@@ -239,6 +239,6 @@ def test_bad_options_and_limits(monkeypatch):
     f = ts.ThresholdElement((29, 25, 19, 15, 12, 8, 3, 3), 53)
     with pytest.raises(ts.LimitExceeded, match="raise budget"):
         ts.minimal_element(f, budget=0)
-    monkeypatch.setattr("thelma_sym.realization.optimal.minimal.MAX_OPTIMA", 1)
+    monkeypatch.setattr("thelma_sym.realization.weights.minimal.MAX_OPTIMA", 1)
     with pytest.raises(ts.LimitExceeded, match="symmetric=True"):
         ts.minimal_elements(f)

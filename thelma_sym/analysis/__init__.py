@@ -5,17 +5,13 @@ from thelma_sym.analysis.comparison import distinguishing_point, equivalent
 from thelma_sym.analysis.decomposition import is_self_dual, self_dual_extension, shannon_split
 from thelma_sym.analysis.extremal import maximal_false_points, minimal_true_points, prime_implicants
 from thelma_sym.analysis.karnaugh import KarnaughMap
-from thelma_sym.analysis.kernels import Kernel, kernel_of, reduced_kernels
-from thelma_sym.analysis.power import banzhaf, shapley_shubik
 from thelma_sym.analysis.strength import compare_strength, is_regular, is_symmetric, strength_order, symmetric_variables
 from thelma_sym.analysis.truth_table import TruthTable
 from thelma_sym.analysis.unateness import essential_variables, influence, is_monotone, is_unate, polarity
 
 __all__ = [
     "KarnaughMap",
-    "Kernel",
     "TruthTable",
-    "banzhaf",
     "characteristic_vector",
     "chow_parameters",
     "compare_strength",
@@ -28,15 +24,12 @@ __all__ = [
     "is_self_dual",
     "is_symmetric",
     "is_unate",
-    "kernel_of",
     "maximal_false_points",
     "minimal_true_points",
     "polarity",
     "prime_implicants",
-    "reduced_kernels",
     "self_dual_extension",
     "shannon_split",
-    "shapley_shubik",
     "strength_order",
     "symmetric_variables",
 ]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend import form_choice
+from thelma_sym._backend.forms import Table
+from thelma_sym._backend.tables import Point
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.kernel import wide
-from thelma_sym.kernel.forms import Table
-from thelma_sym.kernel.tables import Point
 
 
 def equivalent(x: FunctionLike, y: FunctionLike) -> bool:
@@ -31,7 +31,7 @@ def distinguishing_point(x: FunctionLike, y: FunctionLike) -> Point | None:
     f, g = _aligned(x, y)
     if f.is_tabular or g.is_tabular:
         return Table(f.bits ^ g.bits, f.arity).first()
-    return wide.first_difference(f.formula, g.formula, f.names)
+    return form_choice.first_difference(f.formula, g.formula, f.names)
 
 
 def _aligned(x: FunctionLike, y: FunctionLike) -> tuple[BooleanFunction, BooleanFunction]:

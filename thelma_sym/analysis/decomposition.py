@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from itertools import count
 
+from thelma_sym._backend import formula
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Variable, name_of, position
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import formula
 
 
 def is_self_dual(f: FunctionLike) -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
+from thelma_sym._backend import covers
+from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.unateness import polarities
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.kernel import covers
-from thelma_sym.kernel.tables import Point
 
 
 def minimal_true_points(f: FunctionLike) -> Iterator[Point]:

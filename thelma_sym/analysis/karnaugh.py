@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.formula import Formula, variable
+from thelma_sym._backend.tables import Point, point_of, row_of
 from thelma_sym.analysis.truth_table import cell_style, marks
 from thelma_sym.core import display, inputs, printing
 from thelma_sym.core import names as naming
@@ -17,8 +19,6 @@ from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.formula import Formula, variable
-from thelma_sym.kernel.tables import Point, point_of, row_of
 
 MAX_FREE = 8
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -10,14 +10,14 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Any
 
+from thelma_sym._backend.evaluation import Columns
+from thelma_sym._backend.forms import Form
+from thelma_sym._backend.tables import Point
+from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.unateness import is_monotone
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Variable, position
-from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.forms import Form
-from thelma_sym.kernel.tables import Point
-from thelma_sym.kernel.weighted import Weighted
 
 _FEW = 30  # more candidates are worth sifting with the witness against one of them
 

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.evaluation import Columns
+from thelma_sym._backend.numbers import written
+from thelma_sym._backend.tables import from_array, point_of
 from thelma_sym.core import display, inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
@@ -15,9 +18,6 @@ from thelma_sym.core.display import MAX_SHOWN, Displayed, short_number, shortene
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.keyed import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.numbers import written
-from thelma_sym.kernel.tables import from_array, point_of
 
 MAX_CHOSEN = 4096
 _WHOLE = 64  # rows in a notebook

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from thelma_sym._backend.forms import Form
+from thelma_sym._backend.weighted import Weighted
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.names import Variable, position
-from thelma_sym.kernel.forms import Form
-from thelma_sym.kernel.weighted import Weighted
 
 
 def polarity(f: FunctionLike, variable: Variable) -> int | None:

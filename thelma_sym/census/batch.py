@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
 from thelma_sym.census.sizes import checked_size
 from thelma_sym.census.sweeps import sweep
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import tables
 from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
 
 if TYPE_CHECKING:

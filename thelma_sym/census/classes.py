@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
+from thelma_sym._backend.multiset_permutations import arrangements
 from thelma_sym.census.sizes import checked_choice, checked_size
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import default_names
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.orders import arrangements
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import catalogue
 

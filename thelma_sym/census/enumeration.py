@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
 from thelma_sym.census.batch import sorted_sizes
 from thelma_sym.census.bounds import lower_bounds
 from thelma_sym.census.regular import lowest_true, self_dual_tables
 from thelma_sym.census.sweeps import sweep
-from thelma_sym.kernel import points, tables
 from thelma_sym.realization.lookup import MAX_INPUTS, WIDTH, Catalogue
 
 if TYPE_CHECKING:

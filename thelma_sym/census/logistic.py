@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from thelma_sym.kernel import points
+from thelma_sym._backend import points
 
 _STEPS = 40
 _GRAIN = 64

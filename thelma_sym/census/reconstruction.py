@@ -16,14 +16,14 @@ from typing import cast
 
 import numpy as np
 
+from thelma_sym._backend.lp.simplex import Simplex
+from thelma_sym._backend.numbers import Number, exact
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.census.logistic import proposals
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import Variables
 from thelma_sym.core.names import Names, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import Number, exact
-from thelma_sym.kernel.simplex import Simplex
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import WIDTH, with_bias, with_parameters
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
+from thelma_sym._backend import tables
 from thelma_sym.census.sizes import checked_size
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import default_names
-from thelma_sym.kernel import tables
 
 
 def regular_functions(n: int) -> Iterator[BooleanFunction]:

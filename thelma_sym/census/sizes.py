@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
+from thelma_sym._backend.numbers import natural
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import natural
 from thelma_sym.realization.lookup import MAX_INPUTS
 
 

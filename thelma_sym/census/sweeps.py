@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from thelma_sym._backend.progress import with_progress
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.progress import with_progress
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future

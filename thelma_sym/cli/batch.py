@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_functions
 from thelma_sym.cli.targets import CIRCUITS, Target, add_targets, read_targets
-from thelma_sym.core import Certificate
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line, text_table
 from thelma_sym.errors import LimitExceeded, brief
+from thelma_sym.proofs import Certificate
 
 
 class Finding(NamedTuple):

@@ -8,9 +8,9 @@ import os
 import signal
 from contextlib import ExitStack
 
+from thelma_sym._backend.numbers import natural
 from thelma_sym.census.counting import KINDS, METHODS, count_threshold_functions
 from thelma_sym.cli import YES
-from thelma_sym.kernel.numbers import natural
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from thelma_sym._backend.files import read_text
 from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
-from thelma_sym.data.files import DataFile
-from thelma_sym.kernel.files import read_text
+from thelma_sym.formats.data_csv import DataFile
 
 
 def add_data_source(parser: argparse.ArgumentParser) -> None:

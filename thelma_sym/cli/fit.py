@@ -10,8 +10,8 @@ from thelma_sym.cli.data_source import add_data_source, line_list, read_data, te
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard, fit
 from thelma_sym.data.cells import MISSING
-from thelma_sym.data.files import DataFile
 from thelma_sym.errors import InputError, brief
+from thelma_sym.formats.data_csv import DataFile
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

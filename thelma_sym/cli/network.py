@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 
+from thelma_sym._backend.numbers import written
 from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
 from thelma_sym.cli.targets import CIRCUITS, read_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.errors import InputError
-from thelma_sym.kernel.numbers import written
 from thelma_sym.synthesis import synthesize
 
 _HEADER = ("elements", "lower bound", "optimal", "gate", "largest weight")

@@ -6,14 +6,14 @@ import argparse
 import json
 import re
 
-from thelma_sym.analysis.power import banzhaf_shares, shapley_shubik_shares
+from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.cli import YES
 from thelma_sym.cli.source import add_source, read_function
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.coercion import Function, as_total
 from thelma_sym.core.display import text_table
 from thelma_sym.errors import InputError
-from thelma_sym.kernel.numbers import Exact, written
+from thelma_sym.voting.power import banzhaf_shares, shapley_shubik_shares
 
 _INDICES = {"banzhaf": banzhaf_shares, "shapley-shubik": shapley_shubik_shares}
 

@@ -6,17 +6,17 @@ import argparse
 import re
 from typing import Any
 
+from thelma_sym._backend.files import write_text
+from thelma_sym._backend.numbers import written
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
 from thelma_sym.cli.source import opened
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard
-from thelma_sym.data.files import DataFile
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import load
-from thelma_sym.kernel.delimited import write_sheet
-from thelma_sym.kernel.files import write_text
-from thelma_sym.kernel.numbers import written
+from thelma_sym.formats.data_csv import DataFile
+from thelma_sym.formats.delimited import write_sheet
 
 _NAMED_LINES = 20
 

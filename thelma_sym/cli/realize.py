@@ -6,10 +6,11 @@ import argparse
 from collections.abc import Mapping
 
 import thelma_sym
+from thelma_sym._backend.numbers import written
+from thelma_sym._backend.tables import Point
 from thelma_sym.cli.batch import Finding, add_batch, run_batch
-from thelma_sym.core import Obstruction, ThresholdElement
-from thelma_sym.kernel.numbers import written
-from thelma_sym.kernel.tables import Point
+from thelma_sym.core import ThresholdElement
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 _WIDEST = 100  # characters of a proof in the summary

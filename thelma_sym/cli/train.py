@@ -7,12 +7,12 @@ import re
 from typing import Any
 
 from thelma_sym import learning
+from thelma_sym._backend.numbers import natural
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_function
 from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets
-from thelma_sym.core import Certificate
 from thelma_sym.errors import InputError
-from thelma_sym.kernel.numbers import natural
+from thelma_sym.proofs import Certificate
 
 # The options that each rule takes.
 _RULES = {

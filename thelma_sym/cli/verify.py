@@ -7,11 +7,12 @@ from typing import Any
 
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.source import UNNAMED, add_reading, opened, read_functions
-from thelma_sym.core import Certificate, Network, Obstruction, ThresholdElement
+from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import load
+from thelma_sym.proofs import Certificate, Obstruction
 
 _FINDINGS = {
     ThresholdElement: ("the element realizes the function", "the element does not realize the function"),

@@ -1,18 +1,14 @@
 """The values: functions, elements, networks and obstructions. They verify, and import no solver."""
 
-from thelma_sym.core.certificate import Certificate
 from thelma_sym.core.coercion import as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.core.partial import PartialFunction
 
 __all__ = [
     "BooleanFunction",
-    "Certificate",
     "Network",
-    "Obstruction",
     "PartialFunction",
     "ThresholdElement",
     "as_function",

@@ -11,9 +11,9 @@ from abc import ABC, abstractmethod
 from itertools import accumulate
 from typing import Any
 
+from thelma_sym._backend.allowance import Allowance
+from thelma_sym._backend.formula import Formula, constant, variable
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.allowance import Allowance
-from thelma_sym.kernel.formula import Formula, constant, variable
 
 MAX_DEPTH = 10_000
 MAX_LENGTH = 20_000_000

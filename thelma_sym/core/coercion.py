@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend import tables
 from thelma_sym.core.function import BooleanFunction, from_symbolic
 from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import tables
 
 Function: TypeAlias = BooleanFunction | PartialFunction
 #: A function, an element, a network, sympy logic, a polynomial, a truth vector, the text of one, or a GAP layer object.

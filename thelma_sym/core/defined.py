@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import Any, Self
 
+from thelma_sym._backend import form_choice, tables
+from thelma_sym._backend.evaluation import Tables
+from thelma_sym._backend.forms import Form, Table
+from thelma_sym._backend.formula import Formula, variable
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError
-from thelma_sym.kernel import tables, wide
-from thelma_sym.kernel.evaluation import Tables
-from thelma_sym.kernel.forms import Form, Table
-from thelma_sym.kernel.formula import Formula, variable
 
 ALWAYS_TABLE = 20  # up to this many inputs a table is never much slower than a diagram, and often much faster
 
@@ -57,7 +57,9 @@ class Defined(Named):
         :meta private:
         """
         if self._form is None:
-            self._form = Table(self.bits, self.arity) if self.is_tabular else wide.form_of(self.formula, self._names)
+            self._form = (
+                Table(self.bits, self.arity) if self.is_tabular else form_choice.form_of(self.formula, self._names)
+            )
         return self._form
 
     @property
@@ -83,12 +85,14 @@ class Defined(Named):
             return False
         if self.is_tabular or other.is_tabular:
             return self.bits == other.bits
-        return self._formula is other._formula or wide.are_equal(
+        return self._formula is other._formula or form_choice.are_equal(
             self.form, other.form, self.formula, other.formula, self._names
         )
 
     def __hash__(self) -> int:
-        return hash((self._names, self.bits if self.arity <= ALWAYS_TABLE else wide.sample(self.formula, self._names)))
+        return hash(
+            (self._names, self.bits if self.arity <= ALWAYS_TABLE else form_choice.sample(self.formula, self._names))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._names, self._formula or self._bits)

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from thelma_sym.kernel.numbers import Exact, written
+from thelma_sym._backend.numbers import Exact, written
 
 T = TypeVar("T")
 

@@ -9,6 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.formula import Formula, variable
+from thelma_sym._backend.numbers import Exact, Number, exact, natural, outward, over_common_denominator, ratio, written
+from thelma_sym._backend.points import dot
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, text_sum
@@ -17,10 +21,6 @@ from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.core.unit import Unit
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.formula import Formula, variable
-from thelma_sym.kernel.numbers import Exact, Number, exact, natural, outward, over_common_denominator, ratio, written
-from thelma_sym.kernel.points import dot
 
 
 class ThresholdElement(Unit, Keyed):

@@ -7,16 +7,16 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NoReturn
 
+from thelma_sym._backend import covers, tables
+from thelma_sym._backend.evaluation import Columns
+from thelma_sym._backend.formula import Formula, constant, variable
+from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs, parsing, printing, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.defined import Defined
 from thelma_sym.core.names import Variable
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import covers, tables
-from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.formula import Formula, constant, variable
-from thelma_sym.kernel.numbers import natural
-from thelma_sym.kernel.tables import Point
 
 Variables = Iterable[Variable] | None
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import Names, checked_names, default_names, name_of
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.numbers import natural
-from thelma_sym.kernel.tables import Point
 
 _LAYOUT = str.maketrans("", "", " \t\r\n,;_[]")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1}

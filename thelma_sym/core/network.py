@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from thelma_sym._backend.formula import Formula, variable
+from thelma_sym._backend.numbers import written
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
@@ -16,8 +18,6 @@ from thelma_sym.core.function import BooleanFunction, Variables
 from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.unit import Unit
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.formula import Formula, variable
-from thelma_sym.kernel.numbers import written
 
 
 class Network(Unit, Keyed):

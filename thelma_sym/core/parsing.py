@@ -10,11 +10,11 @@ import re
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from thelma_sym._backend.allowance import size
+from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.brackets import CONSTANTS, MAX_DEPTH, NAME, Reader, without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.allowance import size
-from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant
-from thelma_sym.kernel.numbers import Exact
 
 _SIGNED_EXPONENT = re.compile(r"(?<![\w.])(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)[eE][+-][0-9]++")
 # The commonest pieces of a long text, which take a shorter way.

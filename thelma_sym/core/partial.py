@@ -7,6 +7,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from thelma_sym._backend import covers, points, tables
+from thelma_sym._backend.forms import Table
+from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.defined import ALWAYS_TABLE
@@ -15,9 +18,6 @@ from thelma_sym.core.function import BooleanFunction, Variables
 from thelma_sym.core.named import Named
 from thelma_sym.core.names import Names, Variable
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import covers, points, tables
-from thelma_sym.kernel.forms import Table
-from thelma_sym.kernel.tables import Point
 
 
 class PartialFunction(Named):

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from thelma_sym._backend import covers, tables
+from thelma_sym._backend.evaluation import Tables
+from thelma_sym._backend.forms import Table
+from thelma_sym._backend.formula import Formula, constant
+from thelma_sym._backend.numbers import written
 from thelma_sym.core import parsing
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, default_names, inferred_names, symbols_of, variables_argument
 from thelma_sym.core.symbolic import write_inequality
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import covers, tables
-from thelma_sym.kernel.evaluation import Tables
-from thelma_sym.kernel.forms import Table
-from thelma_sym.kernel.formula import Formula, constant
-from thelma_sym.kernel.numbers import written
 
 MAX_DEPTH = 100  # sympy recurses several times a level, even to print
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}

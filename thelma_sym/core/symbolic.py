@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from thelma_sym._backend.covers import Product
+from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant, variable
+from thelma_sym._backend.numbers import Exact, exact
+from thelma_sym._backend.tables import Point, row_of
 from thelma_sym.core.names import Names, name_of, symbols_of
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.covers import Product
-from thelma_sym.kernel.formula import CONNECTIVES, Formula, comparison, constant, variable
-from thelma_sym.kernel.numbers import Exact, exact
-from thelma_sym.kernel.tables import Point, row_of
 
 MAX_GENERATORS = 400  # sympy recurses on each, up to twice
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Exact, Number, outward
 from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
 from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable, name_of
@@ -16,7 +17,6 @@ from thelma_sym.data import cells
 from thelma_sym.data.cells import Cell, decimal_text
 from thelma_sym.data.table import Column, checked_columns
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import Exact, Number, outward
 
 MAX_NAME = 1000  # characters; each level repeats the name of its column
 

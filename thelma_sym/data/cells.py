@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Exact, exact, outward, ratio, written
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import Exact, exact, outward, ratio, written
 
 Cell: TypeAlias = Exact | str | None
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.names import name_of
 from thelma_sym.data import cells
 from thelma_sym.data.axis import Axis, Cut
 from thelma_sym.data.table import Column, Table, checked_columns
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import Exact
 
 MAX_ENTRIES = 1 << 28  # rows times variables in an encoding
 

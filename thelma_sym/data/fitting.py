@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Exact, Number, natural
 from thelma_sym.data import balance
 from thelma_sym.data.axis import Axis
 from thelma_sym.data.cells import between, bounded
@@ -23,7 +24,6 @@ from thelma_sym.data.search import Search
 from thelma_sym.data.settling import settled
 from thelma_sym.data.table import Table, as_labels, as_table
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Exact, Number, natural
 
 _HOPEFUL = 48  # terms that are tried before asking whether any number would do
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from thelma_sym.core import Obstruction
+from thelma_sym._backend.numbers import natural, written
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.display import (
     MAX_REPR,
     html_lines,
@@ -23,8 +24,7 @@ from thelma_sym.data.axis import Axis, checked_axes
 from thelma_sym.data.cells import cell_text, literal, shown
 from thelma_sym.data.table import as_table, checked_classes, labelled
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import natural, written
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs import Obstruction
 
 MAX_ENTRIES = 1 << 24  # rows times levels
 

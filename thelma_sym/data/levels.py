@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from thelma_sym.kernel.margins import best_length
+from thelma_sym._backend.lp.newton import best_length
 
 _DAMPING = 1e-12  # times the largest entry of the Gram matrix, which is singular
 _BLOCK = 1 << 22  # entries in one call, so that Ctrl-C is heard

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym.core import Certificate, PartialFunction, ThresholdElement, symbolic
+from thelma_sym._backend.numbers import Number, exact, integer_type, natural, written
+from thelma_sym.core import PartialFunction, ThresholdElement, symbolic
 from thelma_sym.core.display import (
     MAX_REPR,
     Displayed,
@@ -29,7 +30,7 @@ from thelma_sym.data.cells import bounded
 from thelma_sym.data.cutting import encoded, located
 from thelma_sym.data.table import as_table, checked_classes, labelled
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Number, exact, integer_type, natural, written
+from thelma_sym.proofs import Certificate
 
 _HEADER = ("column", "condition", "points")
 

@@ -10,12 +10,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from thelma_sym.core import Obstruction, PartialFunction, ThresholdElement
+from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.data.layout import Layout, grouped
 from thelma_sym.data.search import require_few
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
-from thelma_sym.realization.optimal import minimal_element
+from thelma_sym.realization.weights import minimal_element
 
 _FEW = 40  # terms, up to which exact arithmetic also prunes them and seeks the least weights
 _BUDGET = 300  # for the search for the least weights

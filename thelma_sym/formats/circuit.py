@@ -7,10 +7,11 @@ from collections.abc import Iterable, Sequence
 from math import gcd
 from typing import Any, NamedTuple
 
-from thelma_sym.core import Certificate, Network, ThresholdElement
+from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import all_names, named
+from thelma_sym.proofs import Certificate
 
 
 class Gate(NamedTuple):

@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
+from thelma_sym._backend.formula import Formula, variable
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.text import Text
-from thelma_sym.kernel import points, tables
-from thelma_sym.kernel.formula import Formula, variable
 
 DASH, SILENT = 2, 3
 MAX_OUTPUTS = 10_000

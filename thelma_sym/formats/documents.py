@@ -6,13 +6,13 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from thelma_sym.core import Certificate
+from thelma_sym._backend.allowance import Allowance
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats import json_values
 from thelma_sym.formats.json_fields import Codec, Fields
 from thelma_sym.formats.text import File, read, write
-from thelma_sym.kernel.allowance import Allowance
+from thelma_sym.proofs import Certificate
 
 FORMAT = "thelma-sym"
 VERSION = 1

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from thelma_sym._backend.numbers import written
 from thelma_sym.core.display import one_line
 from thelma_sym.formats.circuit import Circuit, design_name
 from thelma_sym.formats.text import File, write
-from thelma_sym.kernel.numbers import written
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _LONGEST = 200  # characters in a label: Graphviz cannot lay out much wider ones

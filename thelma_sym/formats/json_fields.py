@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from thelma_sym._backend.allowance import Allowance
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.allowance import Allowance
-from thelma_sym.kernel.numbers import Exact
 
 _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer", bool: "true or false"}
 

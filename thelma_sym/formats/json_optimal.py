@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from thelma_sym._backend.numbers import written
 from thelma_sym.formats.json_fields import Codec, Fields
 from thelma_sym.formats.json_values import read_element, read_sides, write_sides, write_structure
-from thelma_sym.kernel.numbers import written
-from thelma_sym.realization.optimal import DegreeObstruction, ThresholdDegree, WeightBound
+from thelma_sym.realization.degree import DegreeObstruction, ThresholdDegree
+from thelma_sym.realization.weights import WeightBound
 
 
 def _write_bound(bound: WeightBound) -> dict[str, Any]:

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym.core import BooleanFunction, Network, Obstruction, PartialFunction, ThresholdElement
+from thelma_sym._backend import formula, tables
+from thelma_sym._backend.numbers import Exact, written
+from thelma_sym._backend.tables import Point
+from thelma_sym.core import BooleanFunction, Network, PartialFunction, ThresholdElement
 from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
 from thelma_sym.core.names import checked_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields
-from thelma_sym.kernel import formula, tables
-from thelma_sym.kernel.numbers import Exact, written
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs import Obstruction
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from thelma_sym._backend.numbers import written
 from thelma_sym.core import Network
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.circuit import Circuit
 from thelma_sym.formats.outputs import renamings
 from thelma_sym.formats.text import File, write
-from thelma_sym.kernel.numbers import written
 
 
 def write_opb(elements: Any, file: File) -> None:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from thelma_sym._backend import tables
 from thelma_sym.core import PartialFunction
 from thelma_sym.core.coercion import Function, as_function
 from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.names import Names, inferred_names, name_of
 from thelma_sym.errors import InputError
-from thelma_sym.kernel import tables
 
 T = TypeVar("T")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import covers, points, tables
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.defined import ALWAYS_TABLE
@@ -15,7 +16,6 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import default_labels, functions_of, legal_names, renamings
 from thelma_sym.formats.pla import TYPES
 from thelma_sym.formats.text import File, write
-from thelma_sym.kernel import covers, points, tables
 
 _MARKS = {"f": ord("1"), "d": ord("-"), "r": ord("0")}
 _BARRED = r"[\s\x00-\x1f\x7f#\\]"

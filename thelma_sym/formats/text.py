@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
+from thelma_sym._backend.files import FilePath, name_of_file, read_text, write_text
 from thelma_sym.core.display import one_line
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.files import FilePath, name_of_file, read_text, write_text
 
 
 class Text(NamedTuple):

@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from thelma_sym._backend import tables
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.inputs import counted_names
 from thelma_sym.core.names import Names, Variable, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.outputs import default_labels, functions_of
 from thelma_sym.formats.text import File, Text, read, write
-from thelma_sym.kernel import tables
 
 MAX_TABLES, MAX_ROWS = 100_000, 1 << 29
 _CONTENT = re.compile(r"^[^\S\n]*+([^#\s][^#\n]*+)", re.MULTILINE)

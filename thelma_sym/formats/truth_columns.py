@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from thelma_sym._backend import points
 from thelma_sym.formats.cubes import DASH
-from thelma_sym.kernel import points
 
 _FEW = 8  # so many rows can look like a whole table by chance
 _NO_KEY, _COMPLETE, _COUNTING = range(3)

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from thelma_sym._backend import points
+from thelma_sym._backend.numbers import natural
 from thelma_sym.core import PartialFunction
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.names import Names, Variable, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.cubes import DASH, Cubes
+from thelma_sym.formats.delimited import MAX_CELLS, read_sheet, write_sheet
 from thelma_sym.formats.outputs import default_labels, functions_of, legal_names
 from thelma_sym.formats.text import File, Text, read, write
 from thelma_sym.formats.truth_columns import output_columns, runs_backwards
-from thelma_sym.kernel import points
-from thelma_sym.kernel.delimited import MAX_CELLS, read_sheet, write_sheet
-from thelma_sym.kernel.numbers import natural
 
 _GAP, _WORD = 4, 5  # an empty cell, and one that is no value
 _PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name

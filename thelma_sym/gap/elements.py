@@ -6,7 +6,7 @@ import itertools
 from typing import Any
 
 from thelma_sym import core
-from thelma_sym.analysis import Kernel
+from thelma_sym._backend.numbers import natural
 from thelma_sym.core.coercion import as_function
 from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
@@ -16,8 +16,7 @@ from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.kernels import has_value, is_nested, matrix_of
 from thelma_sym.gap.objects import LogicFunction, ThresholdElement, as_gap, numbered_element
 from thelma_sym.gap.text import List
-from thelma_sym.kernel.numbers import natural
-from thelma_sym.realization.tolerance import realize_by_tolerance
+from thelma_sym.tolerance import Kernel, realize_by_tolerance
 
 _seeds = itertools.count()
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-from thelma_sym.core.field_number import FieldNumber
+from thelma_sym._backend.numbers import natural
 from thelma_sym.core.inputs import native
 from thelma_sym.core.keyed import Keyed
 from thelma_sym.errors import brief
-from thelma_sym.kernel.fields import field
-from thelma_sym.kernel.numbers import natural
+from thelma_sym.fields.logarithms import field
+from thelma_sym.fields.number import FieldNumber
 
 
 class FFE(FieldNumber):

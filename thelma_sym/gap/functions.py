@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from thelma_sym import analysis
+from thelma_sym._backend.numbers import natural
 from thelma_sym.core.coercion import as_total
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import bit, native
-from thelma_sym.core.many_valued import ManyValuedFunction
 from thelma_sym.errors import InputError
+from thelma_sym.fields.many_valued import ManyValuedFunction
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.objects import LogicFunction, as_gap, numbered
 from thelma_sym.gap.polynomials import is_polynomial, polynomial_function
 from thelma_sym.gap.text import List
-from thelma_sym.kernel.numbers import natural
 
 
 def boolean(f: Any, n: int | None = None) -> BooleanFunction:

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym.analysis import Kernel, kernel_of
+from thelma_sym import tolerance
 from thelma_sym.core.inputs import point_matrix
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.text import List, Vector, list_text
-from thelma_sym.realization import tolerance
+from thelma_sym.tolerance import Kernel, kernel_of
 
 _LISTED = 256  # the reduced kernels of more points are made one at a time
 

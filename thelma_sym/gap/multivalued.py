@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from thelma_sym.core.inputs import native
-from thelma_sym.core.many_valued import ManyValuedFunction
 from thelma_sym.errors import InputError, brief
+from thelma_sym.fields import realize_over_field
+from thelma_sym.fields.many_valued import ManyValuedFunction
 from thelma_sym.gap.fields import GF
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.objects import LogicFunction, MVThresholdElement, as_gap
 from thelma_sym.gap.text import List
-from thelma_sym.realization.fields import realize_over_field
 
 
 def IsMVThresholdElement(value: Any) -> bool:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from thelma_sym.core.coercion import as_function
-from thelma_sym.core.field_number import FieldNumber
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.fields.logarithms import field
+from thelma_sym.fields.number import FieldNumber
 from thelma_sym.gap.fields import FFE
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.objects import GapObject, LogicFunction, as_gap
 from thelma_sym.gap.polynomials import is_polynomial, polynomial_text
 from thelma_sym.gap.text import Vector, aligned, dotted, list_text, view
-from thelma_sym.kernel.fields import field
 
 
 def Print(*values: Any) -> None:

@@ -7,14 +7,14 @@ import sys
 import threading
 from typing import Any
 
+from thelma_sym._backend.numbers import natural
 from thelma_sym.analysis import essential_variables
 from thelma_sym.core import names as naming
-from thelma_sym.core.field_number import FieldNumber
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, brief
+from thelma_sym.fields.number import FieldNumber
 from thelma_sym.gap.fields import GF
-from thelma_sym.kernel.numbers import natural
 
 _created: dict[str, int] = {}
 _creating = threading.Lock()

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Rational
 from typing import Any
 
-from thelma_sym.kernel.numbers import exact, written
+from thelma_sym._backend.numbers import exact, written
 
 true, false = True, False
 

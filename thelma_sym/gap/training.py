@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from thelma_sym import learning
+from thelma_sym._backend.numbers import Number, natural
 from thelma_sym.analysis import is_monotone
 from thelma_sym.gap.elements import element_or_no
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.objects import ThresholdElement, numbered_element
 from thelma_sym.gap.text import List
-from thelma_sym.kernel.numbers import Number, natural
 from thelma_sym.learning.rule import above
 from thelma_sym.realization import realize
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Number, exact
 from thelma_sym.core.coercion import Function, as_function
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement
@@ -17,9 +18,8 @@ from thelma_sym.core.inputs import point_matrix
 from thelma_sym.core.names import Names, name_of, union
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Number, exact
+from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, unknown_names
 from thelma_sym.learning.hebb import hebb
-from thelma_sym.learning.notation import Style, Tabulated, counted, unknown_names
 from thelma_sym.learning.run import Outcome, Run
 
 _ROWS = (list, tuple, np.ndarray)

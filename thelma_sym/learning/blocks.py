@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from thelma_sym.learning.sample import Sample
+from thelma_sym.inequality_systems.sample import Sample
 
 #: A level that no run lives to reach.
 FAR = 1 << 51

@@ -10,15 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number, over_common_denominator
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.numbers import Exact, Number, over_common_denominator
-from thelma_sym.learning.irredundant import border
-from thelma_sym.learning.linear import minimize
-from thelma_sym.learning.margins import lowest_row
-from thelma_sym.learning.nearest import nearest_point
-from thelma_sym.learning.rule import above, one_of
-from thelma_sym.learning.sample import Sample
+from thelma_sym.inequality_systems.irredundant import border
+from thelma_sym.inequality_systems.linear import minimize
+from thelma_sym.inequality_systems.margins import lowest_row
+from thelma_sym.inequality_systems.nearest import nearest_point
+from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.learning.rule import above
 from thelma_sym.learning.winnow import DEMOTIONS
 
 _POWER_BITS = 1 << 20
@@ -35,7 +36,7 @@ def novikoff_bound(f: FunctionLike, *, start: Any = None, rate: Number = 1, batc
     """
     sample, rate = Sample(f), above(rate, 0, "rate")
     *weights, threshold = (0,) * (sample.n + 1) if start is None else sample.aligned(start, "start").exact
-    repeats = sample.size if one_of(batch, (False, True), "batch") else 1
+    repeats = sample.size if checked_choice(batch, (False, True), "batch") else 1
     if not sample.size:
         return 0
     rows = border(sample.f)
@@ -66,7 +67,7 @@ def littlestone_bound(
     (2, 36)
     """
     sample, alpha = Sample(f), Fraction(above(factor, 1, "factor"))
-    divides, n = one_of(demotion, DEMOTIONS, "demotion") == "divide", sample.n
+    divides, n = checked_choice(demotion, DEMOTIONS, "demotion") == "divide", sample.n
     theta = Fraction(n, 2) if threshold is None else above(threshold, 0, "threshold")
     if not theta:
         return _infinity() if sample.f.count(0) else 0

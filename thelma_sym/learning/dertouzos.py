@@ -11,16 +11,16 @@ from collections.abc import Hashable, Iterator
 from math import gcd
 from operator import mul
 
+from thelma_sym._backend import points, tables
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.kernel import points, tables
+from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning.hebb import correlations
 from thelma_sym.learning.loop import train
 from thelma_sym.learning.rule import Rule
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.sample import Sample
 
 
 def dertouzos(f: FunctionLike, *, max_rounds: int | None = None) -> Run:

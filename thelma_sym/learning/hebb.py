@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.numbers import Exact, Number
+from thelma_sym.inequality_systems.sample import Sample, signed_sum
 from thelma_sym.learning.loop import train
 from thelma_sym.learning.perceptron import Additive, additive_options
-from thelma_sym.learning.rule import one_of
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.sample import Sample, signed_sum
 
 ENCODINGS = ("bipolar", "binary")
 
@@ -50,8 +50,8 @@ def hebb(
         sample,
         None,
         **additive_options(sample, start, rate),
-        encoding=None if one_of(encoding, ENCODINGS, "encoding") == "bipolar" else encoding,
-        bias=None if one_of(bias, (False, True), "bias") else False,
+        encoding=None if checked_choice(encoding, ENCODINGS, "encoding") == "bipolar" else encoding,
+        bias=None if checked_choice(bias, (False, True), "bias") else False,
     )
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any
 
+from thelma_sym._backend.numbers import Number
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.display import Displayed, rebuilding
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.kernel.numbers import Number
-from thelma_sym.kernel.tables import Point
-from thelma_sym.learning.notation import LATEX, Style, Tabulated, unknown_names
+from thelma_sym.inequality_systems.notation import LATEX, Style, Tabulated, unknown_names
 from thelma_sym.learning.rule import Recipe, Rule
 
 _PAGE = 2048  # updates kept after indexing, so that a loop over the indices does not repeat the run for each

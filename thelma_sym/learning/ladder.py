@@ -11,8 +11,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from thelma_sym.kernel.numbers import Exact
-from thelma_sym.learning.sample import Sample
+from thelma_sym._backend.numbers import Exact
+from thelma_sym.inequality_systems.sample import Sample
 
 _UNIT_BITS = 41  # a million weights of this size still add up within 64 bits
 _ENTRIES = 1 << 18  # in one product

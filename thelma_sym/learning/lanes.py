@@ -14,9 +14,9 @@ from operator import mul
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
 from thelma_sym.core.coercion import as_partial
-from thelma_sym.kernel import points, tables
-from thelma_sym.learning.sample import Sample
+from thelma_sym.inequality_systems.sample import Sample
 
 _LOW = 7  # the variables that change within a block
 _TOP = 1 << 31

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.numbers import natural
+from thelma_sym._backend.numbers import natural
+from thelma_sym.inequality_systems.notation import counted
+from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning.history import History
-from thelma_sym.learning.notation import counted
 from thelma_sym.learning.rule import Recipe, Rule
 from thelma_sym.learning.run import Outcome, Run
-from thelma_sym.learning.sample import Sample
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
 
 _PATIENCE = 1 << 17  # rows after which a run on the default budget asks whether it can succeed at all

@@ -17,17 +17,18 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number, over_common_denominator
+from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.numbers import Exact, Number, over_common_denominator
-from thelma_sym.kernel.points import dot
+from thelma_sym.inequality_systems.sample import Sample, signed_sum
 from thelma_sym.learning.blocks import FAR, Blocks
 from thelma_sym.learning.lanes import Lanes
 from thelma_sym.learning.loop import train
-from thelma_sym.learning.rule import Rule, above, one_of
+from thelma_sym.learning.rule import Rule, above
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.sample import Sample, signed_sum
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.trades import reduced
 
 _CHUNK = 1 << 14  # rows in one step over long integers, during which Ctrl-C waits
@@ -53,7 +54,7 @@ def perceptron(
     >>> perceptron("a ^ b").obstruction
     Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, variables=('a', 'b'))
     """
-    sample, batch = Sample(f, order), one_of(batch, (False, True), "batch")
+    sample, batch = Sample(f, order), checked_choice(batch, (False, True), "batch")
     return train(Perceptron, sample, max_passes, **additive_options(sample, start, rate), batch=batch or None)
 
 

@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from thelma_sym._backend.numbers import Exact, Number, exact, written
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Exact, Number, exact, written
-from thelma_sym.kernel.tables import Point
-from thelma_sym.learning.sample import Sample
+from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.proofs.obstruction import Obstruction
 
 
 class Rule(ABC):
@@ -93,13 +93,6 @@ def above(value: Number, least: int, what: str) -> Exact:
     if (number := exact(value, what)) <= least:
         raise InputError(f"{what} must be greater than {least}, not {brief(value)}")
     return number
-
-
-def one_of(value: Any, choices: tuple[Any, ...], what: str) -> Any:
-    """The choice that an argument makes."""
-    if not isinstance(value, Hashable) or value not in choices:
-        raise InputError(f"{what} must be {' or '.join(map(repr, choices))}, not {brief(value)}")
-    return choices[choices.index(value)]
 
 
 def _argument(value: Any) -> str:

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeAlias
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import Displayed, latex_lines, latex_text, rebuilding
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.obstruction import Obstruction
+from thelma_sym.inequality_systems.notation import counted
 from thelma_sym.learning.history import History
-from thelma_sym.learning.notation import counted
+from thelma_sym.proofs.obstruction import Obstruction
 
 Outcome: TypeAlias = Literal["converged", "impossible", "out_of_budget"]
 

@@ -14,17 +14,18 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number
 from thelma_sym.analysis.unateness import is_monotone
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import InputError
-from thelma_sym.kernel.numbers import Exact, Number
+from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning.ladder import Ladder, Scanner, threshold_units
 from thelma_sym.learning.loop import train
-from thelma_sym.learning.rule import Rule, above, one_of
+from thelma_sym.learning.rule import Rule, above
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.sample import Sample
 
 DEMOTIONS = ("divide", "eliminate")
 _NARROW = 48  # variables; up to here a row costs less in Python than a few calls of numpy do
@@ -64,7 +65,7 @@ def winnow(
         sample,
         max_passes,
         factor=None if factor == 2 else factor,
-        demotion=None if one_of(demotion, DEMOTIONS, "demotion") == "divide" else demotion,
+        demotion=None if checked_choice(demotion, DEMOTIONS, "demotion") == "divide" else demotion,
         threshold=None if threshold is None else above(threshold, 0, "threshold"),
         start=start,
     )

@@ -9,10 +9,10 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.display import short_number, short_text, text_sum
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Exact
 
 # Blue against orange suits colour-blind readers; filled against hollow suits print.
 TRUE, FALSE, INK, GREY, WRONG = "#1f5fa8", "#d9690f", "#222222", "#999999", "#c1121f"

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from thelma_sym.core import Certificate, Network, Obstruction, PartialFunction, ThresholdElement
+from thelma_sym.core import Network, PartialFunction, ThresholdElement
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.inputs import native
 from thelma_sym.core.names import matched
@@ -21,6 +21,7 @@ from thelma_sym.learning import Run
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import FALSE, GREY, INK, MARKERS, SERIES, TRUE, WRONG, name_text, number_text, write
 from thelma_sym.plot.sections import Plane, View, edges, plane_of
+from thelma_sym.proofs import Certificate, Obstruction
 from thelma_sym.realization import realize
 from thelma_sym.synthesis import Synthesis
 

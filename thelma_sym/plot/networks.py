@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyBboxPatch
 
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.display import shortened
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.numbers import Exact
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import FALSE, GREY, INK, TRUE, name_text, number_text, write
 from thelma_sym.synthesis import Synthesis

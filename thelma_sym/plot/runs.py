@@ -11,12 +11,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.points import dot
 from thelma_sym.core import ThresholdElement
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel.points import dot
+from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning import Run
-from thelma_sym.learning.rule import one_of
-from thelma_sym.learning.sample import Sample
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import INK, PLAIN, SERIES, TRUE, name_text
 
@@ -38,7 +38,7 @@ def training(run: Run, show: str = "weights", *, ax: Axes | None = None) -> Axes
     """
     if not isinstance(run, Run):
         raise InputError(f"run must be the result of perceptron, winnow, hebb or dertouzos, not {brief(run)}")
-    listed = Sample(run.f).listed if one_of(show, ("weights", "errors"), "show") == "errors" else None
+    listed = Sample(run.f).listed if checked_choice(show, ("weights", "errors"), "show") == "errors" else None
     limit = max(20, min(MAX_UPDATES, _WORK // (1 + (listed[0].size if listed else 500 * run.f.arity))))
     step = -(-run.updates // limit) or 1
     numbers = range((run.updates - 1) % step, run.updates, step)

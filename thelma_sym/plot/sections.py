@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.kernel.numbers import Exact
 
 # Where the third axis of the cube points on the page, the most usual first.
 _DEPTHS = ((0.44, 0.3), (-0.44, 0.3), (0.44, -0.3), (-0.44, -0.3))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend.weighted import Weighted, weighted_of
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel.weighted import Weighted, weighted_of
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.budget import Budget
 from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.pairs import pair_obstruction
 from thelma_sym.realization.posing import pose
-from thelma_sym.realization.program import Program
+from thelma_sym.realization.programs.separation import Program
 from thelma_sym.realization.solver import solve
 
 _SHRINKING = 50_000  # the budget for smaller weights for an inequality, which has its own to fall back on

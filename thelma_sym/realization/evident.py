@@ -10,14 +10,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import gcd
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.evaluation import Columns
+from thelma_sym._backend.weighted import Weighted, weighted_of
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names, default_names
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.weighted import Weighted, weighted_of
+from thelma_sym.proofs.obstruction import Obstruction
 
 _WINDOW = 12  # the variables of a subfunction: those that the formula mentions first
 

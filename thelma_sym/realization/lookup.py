@@ -17,10 +17,10 @@ from math import gcd
 
 import numpy as np
 
+from thelma_sym._backend.tables import columns
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
-from thelma_sym.kernel.tables import columns
 
 MAX_INPUTS = 8
 WIDTH = MAX_INPUTS + 1

@@ -11,9 +11,9 @@ from functools import cache
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
 from thelma_sym.core.names import Names
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import points, tables
+from thelma_sym.proofs.obstruction import Obstruction
 
 
 def pair_obstruction(bits: int, names: Names) -> Obstruction | None:

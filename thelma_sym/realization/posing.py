@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend.forms import Table
+from thelma_sym._backend.weighted import Weighted
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.forms import Table
-from thelma_sym.kernel.weighted import Weighted
-from thelma_sym.realization.diagrammatic import DiagramProgram
-from thelma_sym.realization.listed import partial_program
-from thelma_sym.realization.ordered import Ranking
-from thelma_sym.realization.program import Program
-from thelma_sym.realization.tabular import table_program
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.diagram import DiagramProgram
+from thelma_sym.realization.programs.points import partial_program
+from thelma_sym.realization.programs.regular import Ranking
+from thelma_sym.realization.programs.separation import Program
+from thelma_sym.realization.programs.table import table_program
 
 
 def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obstruction:

@@ -12,12 +12,12 @@ from math import gcd
 
 import numpy as np
 
+from thelma_sym._backend.lp import highs
+from thelma_sym._backend.lp.simplex import Simplex
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import highs
-from thelma_sym.kernel.simplex import Simplex
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.budget import Budget
-from thelma_sym.realization.program import Program
+from thelma_sym.realization.programs.separation import Program
 
 EXACT_UNKNOWNS = 36  # past this many, determinants tend to outgrow int64 and floating point is worth asking
 

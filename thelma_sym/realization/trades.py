@@ -8,9 +8,9 @@ from math import gcd
 
 import numpy as np
 
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import Names
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs.obstruction import Obstruction
 
 _BASE = 0x9E3779B97F4A7C15  # odd, with powers that look random modulo 2**64
 

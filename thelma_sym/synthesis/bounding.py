@@ -12,7 +12,7 @@ import random
 
 import numpy as np
 
-from thelma_sym.kernel.simplex import Combination
+from thelma_sym._backend.lp.simplex import Combination
 from thelma_sym.synthesis.colouring import Colouring
 from thelma_sym.synthesis.piece import Piece
 from thelma_sym.synthesis.problem import Halfspace, Problem

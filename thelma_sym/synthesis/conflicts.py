@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_table, shortened, text_table
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import InputError, brief
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.numbers import natural
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.trades import crossing
 from thelma_sym.synthesis import exhaustive
 from thelma_sym.synthesis.budget import Budget

@@ -9,22 +9,22 @@ from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.forms import Table
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import default_names
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.forms import Table
-from thelma_sym.kernel.staircase_search import greedy_cover
-from thelma_sym.realization.tolerance.method import kernel_element
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.classical import dnf_network
 from thelma_sym.synthesis.classical.dasg import dasg_elements, dasg_gate
 from thelma_sym.synthesis.conflicts import DECISIVE
 from thelma_sym.synthesis.grids import MAX_EXTREMAL, has_table, outermost, plain_problem
 from thelma_sym.synthesis.search import Search
+from thelma_sym.tolerance.method import kernel_element
+from thelma_sym.tolerance.staircase_search import greedy_cover
 
 MAX_ELEMENTS = 1 << 15
 _BLOCK_INPUTS = 10  # of a block that is covered by itself

@@ -13,8 +13,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from thelma_sym.kernel import points, tables
-from thelma_sym.kernel.highs import Model
+from thelma_sym._backend import points, tables
+from thelma_sym._backend.lp.highs import Model
 
 MAX_INPUTS = 6
 _LARGEST_WEIGHT = 9  # that a threshold function of 6 inputs needs (Muroga, Toda and Kondo, 1962)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from thelma_sym.kernel.margins import newton_step
+from thelma_sym._backend.lp.newton import newton_step
 from thelma_sym.synthesis.problem import Halfspace, Problem
 
 _ROUNDS, _STEPS = 100, 600

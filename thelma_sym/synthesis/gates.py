@@ -7,10 +7,10 @@ from math import inf
 
 import numpy as np
 
+from thelma_sym._backend import points
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import points
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.synthesis import constructions, exhaustive, grids, structure
 from thelma_sym.synthesis.budget import FIRST, WORK, Budget
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts, facing

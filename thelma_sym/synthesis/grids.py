@@ -18,16 +18,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.forms import Form, Table
+from thelma_sym.analysis.profiles import MAX_PROFILES, profile_rows, profile_values
 from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.defined import ALWAYS_TABLE
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
 from thelma_sym.core.partial import PartialFunction
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.forms import Form, Table
-from thelma_sym.realization.listed import ListedProgram
-from thelma_sym.realization.optimal.profiles import MAX_PROFILES, profile_rows, profile_values
+from thelma_sym.realization.programs.points import ListedProgram
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.problem import Kind, Problem
 from thelma_sym.synthesis.trades import Trades

@@ -12,11 +12,11 @@ from itertools import cycle
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.network import Network
 from thelma_sym.core.partial import PartialFunction
-from thelma_sym.kernel import points, tables
 from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids
 from thelma_sym.synthesis.budget import FIRST, WORK, Budget

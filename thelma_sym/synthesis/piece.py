@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from thelma_sym._backend.lp.simplex import Combination, Simplex
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel.simplex import Combination, Simplex
-from thelma_sym.realization.program import Program, worst
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.separation import Program, worst
 from thelma_sym.realization.solver import rounded, settle, solve
 from thelma_sym.synthesis.problem import Halfspace, Problem
 

@@ -14,13 +14,13 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
+from thelma_sym._backend.lp.simplex import Combination
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
-from thelma_sym.core.obstruction import Obstruction
-from thelma_sym.kernel import points, tables
-from thelma_sym.kernel.numbers import integer_type
-from thelma_sym.kernel.simplex import Combination
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.trades import reduced
 from thelma_sym.synthesis.budget import Budget
 from thelma_sym.synthesis.trades import Trades

@@ -8,8 +8,8 @@ from math import inf
 
 import numpy as np
 
+from thelma_sym._backend import tables
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.kernel import tables
 from thelma_sym.synthesis import exhaustive
 from thelma_sym.synthesis.bounding import Bounding
 from thelma_sym.synthesis.covering import Covering

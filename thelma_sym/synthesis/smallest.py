@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from math import inf
 
+from thelma_sym._backend.numbers import Number, exact
+from thelma_sym._backend.progress import with_progress
+from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
-from thelma_sym.core.obstruction import Obstruction
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.kernel.numbers import Number, exact
-from thelma_sym.kernel.progress import with_progress
-from thelma_sym.kernel.tables import Point
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import grids, structure
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from thelma_sym._backend import points, tables
+from thelma_sym._backend.evaluation import Columns
+from thelma_sym._backend.formula import Formula, variable
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.network import Network
-from thelma_sym.kernel import points, tables
-from thelma_sym.kernel.evaluation import Columns
-from thelma_sym.kernel.formula import Formula, variable
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.trades import crossing
 from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts, facing

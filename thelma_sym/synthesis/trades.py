@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from thelma_sym.kernel import tables
+from thelma_sym._backend import tables
 
 _FIRST_MASKS = 8
 _BALL = 4096  # masks that a limited search tries

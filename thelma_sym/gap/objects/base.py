@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from thelma_sym.analysis import distinguishing_point, equivalent
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.many_valued import as_many_valued
 from thelma_sym.core.names import default_names
+from thelma_sym.fields.many_valued import as_many_valued
 
 _wrappers: dict[type, type[GapObject]] = {}
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from thelma_sym import core
+from thelma_sym._backend.numbers import written
 from thelma_sym.core.element import as_element
 from thelma_sym.core.names import default_names
 from thelma_sym.gap.objects.base import GapObject
 from thelma_sym.gap.objects.function import realizes
 from thelma_sym.gap.text import list_text
-from thelma_sym.kernel.numbers import written
 
 
 class ThresholdElement(GapObject, wraps=(core.ThresholdElement,)):

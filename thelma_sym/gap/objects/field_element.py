@@ -6,14 +6,14 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-from thelma_sym.core.field_element import FieldThresholdElement
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, brief
+from thelma_sym.fields.element import FieldThresholdElement
+from thelma_sym.fields.logarithms import field
 from thelma_sym.gap.fields import FFE, GF
 from thelma_sym.gap.objects.base import GapObject
 from thelma_sym.gap.objects.function import dimensions_of
 from thelma_sym.gap.text import list_text, view
-from thelma_sym.kernel.fields import field
 
 
 class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):

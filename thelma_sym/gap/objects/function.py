@@ -6,13 +6,13 @@ import itertools
 from collections.abc import Iterable
 from typing import Any, Self
 
+from thelma_sym._backend.numbers import natural
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.many_valued import ManyValuedFunction, as_many_valued, count_rows
 from thelma_sym.errors import InputError
+from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, count_rows
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.objects.base import GapObject
 from thelma_sym.gap.text import list_text, view
-from thelma_sym.kernel.numbers import natural
 
 _TABLE_INPUTS = 4  # Display shows the table of an element or a network up to here
 

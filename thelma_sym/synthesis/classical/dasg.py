@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from thelma_sym._backend import tables
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.network import Network
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.kernel import tables
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.tolerance.method import realize_by_tolerance, total_element
+from thelma_sym.tolerance.method import realize_by_tolerance, total_element
 
 MAX_ELEMENTS = 1 << 18
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend import tables
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.network import Network
-from thelma_sym.kernel import tables
-from thelma_sym.kernel.staircase_search import greedy_cover
-from thelma_sym.realization.tolerance.method import kernel_element, realize_by_tolerance
+from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
+from thelma_sym.tolerance.staircase_search import greedy_cover
 
 
 def staircase_network(f: FunctionLike) -> Network:

@@ -1,0 +1,63 @@
+import random
+
+import pytest
+import staircase_oracle as oracle
+from oracles import cube, random_weights, truth_vector
+
+from thelma_sym._backend import tables
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.tolerance import staircase_search, staircase_sizes
+from thelma_sym.tolerance.staircase_search import greedy_cover
+from thelma_sym.tolerance.staircases import as_staircase
+
+
+def kernels():
+    """Random sets, sets with large blocks, and sets with few edges."""
+    rng = random.Random(1)
+    for n in (2, 3, 4, 4, 5, 5, 5, 6, 6, 6):
+        yield n, oracle.kernel("".join(rng.choices("01", k=1 << n)))[0]
+        vector = list(truth_vector(*random_weights(rng, n)))
+        vector[rng.randrange(1 << n)] = rng.choice("01")
+        yield n, oracle.kernel(vector)[0]
+    yield 5, [point for point in cube(5) if sum(point) % 2]
+    yield 6, [point for point in cube(6) if sum(point) % 4 < 2]
+    yield 5, [*[point for point in cube(5) if sum(point) % 2][:-3], (1, 1, 1, 1, 0)]
+
+
+CASES = [(n, points, oracle.cover(points)) for n, points in kernels()]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"_UNSIFTED": 0},
+        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0},
+        {"_UNSIFTED": 64, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 0},
+        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 8},
+        {"_ONE_AT_A_TIME": 0, "_LOOKUPS": 8, "_SUBCUBE_INPUTS": 0},
+    ],
+)
+def test_every_way_to_search_gives_the_cover_of_the_definition(settings, monkeypatch):
+    for name, value in settings.items():
+        monkeypatch.setattr(staircase_search if hasattr(staircase_search, name) else staircase_sizes, name, value)
+    for n, points, expected in CASES:
+        pieces = list(greedy_cover(tables.from_rows([tables.row_of(point) for point in points], n), n))
+        assert [[tables.point_of(row, n) for row in piece.rows()] for piece in pieces] == expected
+        assert [piece.counts() for piece in pieces] == [(len(x), list(map(sum, zip(*x)))) for x in expected]
+
+
+def test_the_counts_alone_tell_a_staircase():
+    for n, points, pieces in CASES:
+        for subset in filter(None, (points, *pieces)):
+            found = as_staircase(len(subset), list(map(sum, zip(*subset))))
+            expected = oracle.best(subset)
+            assert (found is not None) == (len(expected) == len(subset))
+            if found:
+                assert [tables.point_of(row, n) for row in found.rows()] == expected
+                assert truth_vector(*found.structure()) == "".join("01"[point in subset] for point in cube(n))
+
+
+def test_a_huge_kernel_is_refused():
+    with pytest.raises(LimitExceeded, match="65,536 points"):
+        next(greedy_cover(tables.column(18, 0), 18))

@@ -1,0 +1,163 @@
+"""A finished diagram as arrays, for the arithmetic on it: shortest paths, symmetric levels and counting."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym.errors import LimitExceeded
+
+MAX_NODES = 2_000_000
+_VARIANTS = 256
+
+
+def require_nodes(count: int) -> None:
+    """Refuse a diagram that is too large."""
+    if count > MAX_NODES:
+        raise LimitExceeded(f"this needs a decision diagram of more than {MAX_NODES:,} nodes, which is the limit")
+
+
+class Graph:
+    """Nodes are numbered level by level from the root, and the false and the true leaf come last, at level n."""
+
+    def __init__(self, root: Any, n: int) -> None:
+        nodes = list(dict.fromkeys((root.manager.false(), root.manager.true(), root)))
+        number = {node: index for index, node in enumerate(nodes)}
+        edges, levels = [0, 0, 1, 1], [n, n]
+        while len(levels) < len(nodes):
+            node = nodes[len(levels)]
+            levels.append(node.node_level())
+            for child in node.cofactors()[::-1]:
+                edges.append(index := number.setdefault(child, len(nodes)))
+                if index == len(nodes):
+                    nodes.append(child)
+        order = np.argsort(levels, kind="stable")
+        renumbered = np.argsort(order)
+        self.n, self.root = n, int(renumbered[number[root]])
+        self.levels = np.array(levels)[order]
+        self.low, self.high = renumbered[np.array(edges).reshape(-1, 2)[order].T.copy()]
+        self.spans = [slice(*ends) for ends in pairwise(np.searchsorted(self.levels, range(n + 1)).tolist())]
+
+    def lightest(self, weights: Sequence[int], value: int, variants: bool = False) -> tuple[int, np.ndarray] | None:
+        """The least ``w.x`` among the points with this value, and a matrix of such points whose first row attains it.
+
+        With ``variants``, further rows each take the other branch at one level, and are the lightest from there on.
+        Each variable costs nothing at its better value, so the levels that a path skips need no care.
+        """
+        far = sum(map(abs, weights)) + 1
+        rest = np.zeros(len(self.levels), integer_type(2 * far))
+        rest[-1 - value] = far
+        rises = np.zeros(len(self.levels), bool)
+        for span, weight in zip(self.spans[::-1], weights[::-1]):
+            low, high = rest[self.low[span]] + max(-weight, 0), rest[self.high[span]] + max(weight, 0)
+            rises[span] = high < low
+            rest[span] = np.minimum(low, high)
+        if rest[self.root] >= far:
+            return None
+        stride = self.n // _VARIANTS + 1
+        at = np.full(1 + len(range(0, self.n, stride)) * variants, self.root)
+        found = np.empty((self.n, len(at)), bool)
+        for level, weight in enumerate(weights):
+            here = self.levels[at] == level
+            found[level] = np.where(here, rises[at], weight < 0)
+            if variants and level % stride == 0:
+                found[level, level // stride + 1] ^= True
+            at = np.where(here, np.where(found[level], self.high[at], self.low[at]), at)
+        least = int(rest[self.root]) + sum(weight for weight in weights if weight < 0)
+        return least, found.T[at == len(self.levels) - 2 + value].view(np.uint8)
+
+    def pairs(self, other: Graph) -> int:
+        """How many pairs of inner nodes, one of each diagram, the points reach: the work of combining the two.
+
+        The count stops soon after it passes the limit.
+        """
+        waiting: list[list[np.ndarray]] = [[] for _ in range(self.n)]
+        own, theirs, total = np.array([self.root]), np.array([other.root]), 0
+        for level in range(self.n):
+            inner = np.maximum(self.levels[own], other.levels[theirs]) < self.n
+            codes, tops = (own << 32 | theirs)[inner], np.minimum(self.levels[own], other.levels[theirs])[inner]
+            for top in np.bincount(tops).nonzero()[0]:
+                waiting[top].append(codes[tops == top])
+            codes = np.sort(np.concatenate([codes[:0], *waiting[level]]))
+            codes, waiting[level] = codes[np.diff(codes, prepend=-1) > 0], []
+            if (total := total + len(codes)) > MAX_NODES:
+                break
+            own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
+        return total
+
+    def exceeds(self, setting: Mapping[int, int]) -> bool:
+        """Whether some true point with these values at these levels turns false when they are negated."""
+        false, true = len(self.levels) - 2, len(self.levels) - 1
+        own = other = np.array([self.root])
+        last = max(setting)
+        for level in range(self.n):
+            own, other = self._successors(own, level), self._successors(other, level)
+            if level in setting:
+                own, other = own.reshape(2, -1)[setting[level]], other.reshape(2, -1)[1 - setting[level]]
+            is_open = (own != false) & (other != true) & ((own != other) | (level < last))
+            codes = np.sort((own << 32 | other)[is_open])
+            codes = codes[np.diff(codes, prepend=-1) > 0]
+            if not len(codes):
+                return False
+            require_nodes(len(codes))
+            own, other = codes >> 32, codes & 0xFFFFFFFF
+        return True
+
+    def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
+        return np.where(self.levels[nodes] == level, (self.low[nodes], self.high[nodes]), nodes).ravel()
+
+    @cached_property
+    def runs(self) -> list[range]:
+        """The levels, cut into runs of neighbours that are symmetric.
+
+        Two neighbours are if every way to the lower one passes the upper one, and 01 and 10 lead to the same node.
+        """
+        levels, low, high = self.levels, self.low, self.high
+        crossed = [
+            np.where(levels[child] == levels + 1, other[child], child) for child, other in ((low, high), (high, low))
+        ]
+        cuts = [[0, self.n, levels[self.root]], levels[crossed[0] != crossed[1]] + 1]
+        cuts += [levels[child][levels[child] > levels + 1] for child in (low, high)]
+        return [range(*ends) for ends in pairwise(np.unique(np.concatenate(cuts)).tolist())]
+
+    def margins(self, y: Any) -> tuple[Any, list[Any]]:
+        """With a point x counting ``y**|x|``: the sum of f, and for each level that of f(x + e) - f(x).
+
+        ``y`` is 1, or the generator of a polynomial ring. A run of symmetric levels is crossed in one step, by its
+        number of ones.
+        """
+        steps: list[np.ndarray] = []
+        nodes, total = np.array([self.root]), 0
+        for run in self.runs:
+            at = np.repeat(nodes[:, None], len(run) + 1, axis=1)
+            for passed, level in enumerate(run):
+                following = np.where(np.arange(len(run) + 1) > passed, self.high[at], self.low[at])
+                at = np.where(self.levels[at] == level, following, at)
+            nodes, places = np.unique(at, return_inverse=True)
+            steps.append(places.reshape(at.shape))
+            require_nodes((total := total + len(at)) // 4)
+        below = [_objects([y**0 * int(node == len(self.levels) - 1) for node in nodes])]
+        for step in steps[::-1]:
+            below.append(below[-1][step].dot(_binomials(step.shape[1] - 1, y)))
+        whole, above, found = below.pop()[0], _objects([y**0]), []
+        for run, step in zip(self.runs, steps):
+            values = below.pop()
+            found += [above.dot(np.diff(values[step], axis=1)).dot(_binomials(len(run) - 1, y))] * len(run)
+            arriving = above[:, None] * _binomials(len(run), y)
+            above = np.zeros(len(values), object)
+            np.add.at(above, step.ravel(), arriving.ravel())
+        return whole, found
+
+
+def _binomials(m: int, y: Any) -> np.ndarray:
+    return _objects(list(accumulate(range(m), lambda term, j: term * y * (m - j) // (j + 1), initial=y**0)))
+
+
+def _objects(items: Sequence[Any]) -> np.ndarray:
+    """An array of these objects. np.array would unpack polynomials, which are sequences."""
+    return np.fromiter(items, object, len(items))

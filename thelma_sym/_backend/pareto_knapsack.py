@@ -1,0 +1,144 @@
+"""Searching straight from the weights, for a point that meets two linear inequalities.
+
+Going up from the last variable, keep the best that the remaining variables can do for both sums. Going down again, set
+each variable to 0 if that still leaves a way.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from math import gcd, isqrt
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend import tables
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.swing_counts import MAX_HALF
+from thelma_sym._backend.tables import Point
+from thelma_sym.errors import LimitExceeded
+
+_DENSE_ENTRIES = 1 << 24
+_GREEDY_TRIES = 64
+
+
+def point_between(weights: Sequence[int], low: int, high: int) -> Point | None:
+    """A point with ``low <= w.x <= high``, if there is one. Most windows are wide enough for a greedy choice."""
+    divisor = gcd(*weights) or 1
+    if high // divisor * divisor < low:
+        return None
+    order = sorted(range(len(weights)), key=lambda i: -abs(weights[i]))
+    least = sum(weight for weight in weights if weight < 0)
+    for skipped in range(min(len(order), _GREEDY_TRIES)):
+        point, total = [int(weight < 0) for weight in weights], least
+        for i in order[skipped:]:
+            if weights[i] and total + abs(weights[i]) <= high:
+                point[i] ^= 1
+                total += abs(weights[i])
+        if low <= total <= high:
+            return tuple(point)
+    return first_point(weights, low, [-weight for weight in weights], -high)
+
+
+def first_point(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> Point | None:
+    """The first point in row order at which two weighted sums both reach their bounds, if there is one."""
+    n = len(first)
+    one, other = sorted(((first, first_bound), (second, second_bound)), key=lambda side: _quota(*side))
+    if any(sum(weight for weight in weights if weight > 0) < bound for weights, bound in (one, other)):
+        return None
+    if _quota(*one) <= min(1 << n // 2, _DENSE_ENTRIES // (isqrt(n) + 1)):
+        return _by_table(*one, *other)
+    return _by_front(first, first_bound, second, second_bound)
+
+
+def _quota(weights: Sequence[int], bound: int) -> int:
+    """How far the bound lies above the least sum."""
+    return max(0, bound - sum(weight for weight in weights if weight < 0))
+
+
+def _by_table(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> Point | None:
+    """The knapsack table: for each amount that the first sum must rise above its least, the most of the second."""
+    n, quota = len(first), _quota(first, first_bound)
+    far = 2 * sum(map(abs, second)) + abs(second_bound) + 1
+
+    def widened(best: np.ndarray, i: int) -> np.ndarray:
+        size = min(abs(first[i]), len(best))
+        raised = np.concatenate((np.full(size, best[0], best.dtype), best[: len(best) - size]))
+        zero, one = (raised, best) if first[i] < 0 else (best, raised)
+        return np.maximum(zero, one + second[i])
+
+    best = np.full(quota + 1, -far, integer_type(2 * far))
+    best[0] = 0
+    kept = {n: best}
+    for i in reversed(range(n)):
+        best = widened(best, i)
+        _keep(kept, best, i, n)
+    if best[quota] < second_bound:
+        return None
+    point = []
+    for i, best in _descent(kept, widened, 0, n):
+        point.append(int(best[max(0, quota + min(first[i], 0))] < second_bound))
+        quota, second_bound = quota + min(first[i], 0) - first[i] * point[-1], second_bound - second[i] * point[-1]
+    return tuple(point)
+
+
+def _by_front(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> Point | None:
+    """Of the pairs of sums that the last variables can make, only those that no other pair beats in both matter.
+
+    This *front* (Nemhauser and Ullmann, 1969) grows until listing the first variables is cheaper.
+    """
+    n, terms = len(first), np.array([first, second], object).T
+    kind = integer_type(2 * (int(abs(terms).sum()) + abs(first_bound) + abs(second_bound)))
+    terms, needed = terms.astype(kind), np.array([first_bound, second_bound], kind)
+    # What the variables before each place leave to be made up, at the least and at the most.
+    least, most = (needed - np.cumsum([0 * needed, *clip(terms, 0)], axis=0) for clip in (np.maximum, np.minimum))
+
+    def widened(front: np.ndarray, i: int) -> np.ndarray:
+        sums = np.minimum(np.concatenate((front, front + terms[i][:, None]), axis=1), most[i][:, None])
+        sums = sums.compress((sums[0] >= least[i, 0]) & (sums[1] >= least[i, 1]), axis=1)
+        sums = sums.take(np.argsort(sums[0], kind="stable"), axis=1)
+        sums = sums.compress(
+            np.append(sums[1, :-1] > np.maximum.accumulate(sums[1, :0:-1])[::-1], True)[: sums.shape[1]], axis=1
+        )
+        if sums.shape[1] >> MAX_HALF:
+            raise LimitExceeded(f"comparing these weights needs more than {1 << MAX_HALF:,} partial sums at a time")
+        return sums
+
+    def reaches(front: np.ndarray, first_needed: Any, second_needed: Any) -> Any:
+        place = np.searchsorted(front[0], first_needed)
+        return (place < front.shape[1]) & (front[1, np.minimum(place, front.shape[1] - 1)] >= second_needed)
+
+    head = n
+    front: np.ndarray = np.zeros((2, 1), kind)
+    kept = {n: front}
+    while head > MAX_HALF or front.shape[1] < 1 << head:
+        if not front.shape[1]:
+            return None
+        head -= 1
+        front = widened(front, head)
+        _keep(kept, front, head, n)
+    starts = [needed[k] - tables.subset_sums(terms[:head, k].tolist(), kind) for k in (0, 1)]
+    if not (possible := reaches(front, *starts)).any():
+        return None
+    row = int(possible.argmax())
+    point, left = list(tables.point_of(row, head)), np.array([starts[0][row], starts[1][row]], kind)
+    for i, front in _descent(kept, widened, head, n):
+        point.append(int(not reaches(front, *left)))
+        left -= terms[i] * point[-1]
+    return tuple(point)
+
+
+def _keep(kept: dict[int, np.ndarray], state: np.ndarray, i: int, n: int) -> None:
+    """Only every so-many states are kept on the way up."""
+    if i % (isqrt(n) + 1) == 0:
+        kept[i] = state
+
+
+def _descent(
+    kept: dict[int, np.ndarray], widened: Callable[[np.ndarray, int], np.ndarray], start: int, n: int
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each variable from ``start`` on, with the state of those after it. States that were not kept are made again."""
+    for i in range(start, n):
+        for j in reversed(range(i + 1, min(place for place in kept if place > i))):
+            kept[j] = widened(kept[j + 1], j)
+        yield i, kept.pop(i + 1)

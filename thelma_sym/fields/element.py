@@ -1,0 +1,129 @@
+"""Threshold elements over finite fields (Geche).
+
+Let e be the primitive element, and u the number of units. Digit j of an input of radix k stands for the root of unity
+e**(j*u/k). The units fall into as many equal sectors as the output has levels, by their logarithms, and the element's
+value is the sector of ``w.x + T``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from thelma_sym.core import names as naming
+from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, shortened
+from thelma_sym.core.function import Variables
+from thelma_sym.core.inputs import native
+from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.names import Names
+from thelma_sym.errors import InputError, brief
+from thelma_sym.fields.logarithms import field
+from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, checked_radices, count_rows
+from thelma_sym.fields.number import FieldNumber, log_in
+
+
+class FieldThresholdElement(Displayed, Keyed):
+    """The element over GF(order) whose value is ``floor(levels * log(w.x + T) / (order - 1))``.
+
+    A weight is a :class:`FieldNumber`, an integer or a flint fq_default. ``radices`` and ``levels`` are as for a
+    :class:`ManyValuedFunction`, and each must divide ``order - 1``. No sum may be zero.
+
+    >>> e = FieldThresholdElement((6, 11), 3, 13, radices=(2, 3))
+    >>> e.function.values
+    (2, 1, 0, 0, 0, 2)
+    >>> print(e)
+    sector of 6*x1 + 11*x2 + 3 in GF(13), radices (2, 3) -> 3
+    """
+
+    __slots__ = ("_function", "_logs", "_order")
+
+    def __init__(
+        self,
+        weights: Iterable[Any],
+        threshold: Any,
+        order: int,
+        radices: int | Iterable[int] = 2,
+        levels: int | None = None,
+        variables: Variables = None,
+    ) -> None:
+        within = field(native(order))
+        if isinstance(weights, (str, dict, set, frozenset)) or not isinstance(weights, Iterable):
+            raise InputError(f"weights must be a list of field elements, one for each variable, not {brief(weights)}")
+        logs = [log_in(within, weight, "a weight") for weight in weights]
+        shape = checked_radices(radices if isinstance(radices, Iterable) else [radices] * len(logs))
+        if len(shape) != len(logs):
+            raise InputError(f"there are {len(shape)} radices for {len(logs)} weights; give one for each")
+        count_rows(shape)
+        (levels,) = checked_radices([max(shape, default=2) if levels is None else levels])
+        self._order, self._logs = within.order, (*logs, log_in(within, threshold, "the threshold"))
+        sums = within.sums(logs, self._logs[-1], shape)
+        if sums.max() == within.zero:
+            point = tuple(map(int, np.unravel_index(sums.argmax(), shape)))
+            raise InputError(f"w.x + T is zero at the point {point}, where the element has no value; change w or T")
+        self._function = ManyValuedFunction(sums // within.roots(levels)[1], shape, levels, variables)
+
+    @property
+    def order(self) -> int:
+        """The number of elements of the field."""
+        return self._order
+
+    @property
+    def weights(self) -> tuple[FieldNumber, ...]:
+        """The weights."""
+        return tuple(FieldNumber.from_log(field(self._order), log) for log in self._logs[:-1])
+
+    @property
+    def threshold(self) -> FieldNumber:
+        """The constant term."""
+        return FieldNumber.from_log(field(self._order), self._logs[-1])
+
+    @property
+    def function(self) -> ManyValuedFunction:
+        """The function that the element computes, which also has its radices, levels and variables."""
+        return self._function
+
+    def __call__(self, *point: Any) -> int:
+        """The output at a point of digits, given as arguments, as one sequence, or as a mapping from variables."""
+        return self._function(*point)
+
+    def verify(self, f: Any) -> bool:
+        """Whether it computes f, a many-valued or a Boolean function. No search is involved.
+
+        Variables are matched by name, except that the default x1 ... xn match any n others by position.
+        """
+        own, f = self._function, as_many_valued(f)
+        names = naming.matched(own.names, f.names)
+        if sorted(names) != sorted(f.names):
+            raise InputError(f"the variables {brief(names)} are not those of the function, {brief(f.names)}")
+        return own.levels == f.levels and np.array_equal(own.array.transpose(list(map(names.index, f.names))), f.array)
+
+    def _key(self) -> tuple[tuple[FieldNumber, ...], FieldNumber, int, tuple[int, ...], int, Names]:
+        f = self._function
+        return self.weights, self.threshold, self._order, f.radices, f.levels, f.names
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FieldThresholdElement, self._key()
+
+    def __repr__(self) -> str:
+        f, prime = self._function, field(self._order).prime
+        *weights, threshold = (int(x) if x.order == prime else x for x in (*self.weights, self.threshold))
+        text = (
+            f"FieldThresholdElement({tuple(weights)}, {threshold!r}, {self._order}, "
+            f"radices={f.radices}, levels={f.levels}{naming.variables_argument(f.names)})"
+        )
+        return text if len(text) < MAX_REPR else f"<FieldThresholdElement of {f.arity} variables>"
+
+    def __str__(self) -> str:
+        f = self._function
+        terms = [f"{weight}*{one_line(name)}" for weight, name in zip(self.weights, f.names) if weight]
+        total = " + ".join([*terms, str(self.threshold)])
+        return f"sector of {total} in GF({self._order}), radices {f.radices} -> {f.levels}"
+
+    def _latex(self, printer: Any = None) -> str:
+        f = self._function
+        terms = [rf"{weight._latex()}\,{latex_name(name)}" for weight, name in zip(self.weights, f.names) if weight]
+        total = " + ".join(shortened([*terms, self.threshold._latex()], r"\cdots"))
+        log = rf"\log_{{\varepsilon_{{{self._order}}}}}\left({total}\right)"
+        return rf"\left\lfloor \frac{{{f.levels}}}{{{self._order - 1}}} {log} \right\rfloor"

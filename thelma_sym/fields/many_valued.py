@@ -1,0 +1,162 @@
+"""Logic functions in which each input, and the output, has its own number of values."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+import numpy as np
+
+from thelma_sym._backend import tables
+from thelma_sym._backend.numbers import natural
+from thelma_sym.core import inputs
+from thelma_sym.core import names as naming
+from thelma_sym.core.coercion import as_total
+from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
+from thelma_sym.core.function import BooleanFunction, Variables
+from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.named import Named
+from thelma_sym.errors import InputError, LimitExceeded, brief
+
+MAX_ROWS = 1 << 24
+MAX_RADIX = 1 << 30
+
+
+class ManyValuedFunction(Named, Keyed):
+    """A table of values from 0 to ``levels`` - 1, with the rows in lexicographic order.
+
+    ``radices`` gives the number of values of each input, or one number for all. ``levels`` is by default that one
+    number, or else the largest radix.
+
+    >>> f = ManyValuedFunction([0, 0, 1, 1, 2, 2], (2, 3))
+    >>> f(1, 0), f.radices, f.levels
+    (1, (2, 3), 3)
+    """
+
+    __slots__ = ("_array", "_levels")
+
+    def __init__(
+        self, values: Any, radices: int | Iterable[int], levels: int | None = None, variables: Variables = None
+    ) -> None:
+        array = _integers(values)
+        if isinstance(radices, Iterable):
+            shape = checked_radices(radices)
+            largest = max(shape, default=2)
+        else:
+            (largest,) = checked_radices([radices])
+            shape = (largest,) * next(n for n in itertools.count() if largest**n >= len(array))
+        if len(array) != (rows := count_rows(shape)):
+            raise InputError(f"there are {len(array)} values, but the radices {brief(shape)} need {rows}: one a row")
+        (self._levels,) = checked_radices([largest if levels is None else levels])
+        if (stray := (array < 0) | (array >= self._levels)).any():
+            row = int(stray.argmax())
+            raise InputError(f"row {row} must be from 0 to {self._levels - 1}, not {brief(int(array[row]))}")
+        self._array = array.astype(np.int32).reshape(shape)
+        self._array.flags.writeable = False
+        self._names = naming.checked_names(variables, len(shape))
+
+    @property
+    def radices(self) -> tuple[int, ...]:
+        """The number of values of each input."""
+        return self._array.shape
+
+    @property
+    def levels(self) -> int:
+        """The number of values of the output."""
+        return self._levels
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """The value in each row."""
+        return tuple(self._array.ravel().tolist())
+
+    @property
+    def array(self) -> np.ndarray:
+        """The values as a read-only array with an axis for each input."""
+        return self._array
+
+    @property
+    def is_boolean(self) -> bool:
+        """Whether every input, and the output, has two values."""
+        return {*self.radices, self._levels} == {2}
+
+    def points(self) -> Iterator[tuple[int, ...]]:
+        """The inputs, in row order."""
+        return itertools.product(*map(range, self.radices))
+
+    def to_boolean(self) -> BooleanFunction:
+        """The same function as a :class:`BooleanFunction`, if every radix is 2."""
+        if not self.is_boolean:
+            raise InputError(f"a Boolean function has only the radix 2, unlike {brief((*self.radices, self._levels))}")
+        return BooleanFunction.from_table(self._array.ravel(), self._names)
+
+    def __call__(self, *point: Any) -> int:
+        """The value at a point, given as arguments, as one sequence, or as a mapping from variables."""
+        if len(point) == 1 and isinstance(point[0], Mapping):
+            named = {naming.name_of(variable): digit for variable, digit in point[0].items()}
+            point = tuple(named[name] for name in self._names if name in named)
+        elif len(point) == 1 and isinstance(point[0], Iterable):
+            point = tuple(point[0])
+        digits = tuple(natural(digit, "an input") for digit in point)
+        if len(digits) != self.arity or any(digit >= radix for digit, radix in zip(digits, self.radices)):
+            raise InputError(f"the point {brief(digits)} needs one digit below each of {brief(self.radices)}")
+        return int(self._array[digits])
+
+    def _key(self) -> tuple[Any, ...]:
+        return self._array.tobytes(), self.radices, self._levels, self._names
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a many-valued function has no truth value; look at its values")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ManyValuedFunction, (self._array.ravel(), self.radices, self._levels, self._names)
+
+    def __repr__(self) -> str:
+        values, ending = self._array.ravel()[:MAX_REPR].tolist(), naming.variables_argument(self._names)
+        text = f"ManyValuedFunction({values}, {self.radices}, {self._levels}{ending})"
+        return text if len(text) < MAX_REPR else f"<ManyValuedFunction of {self.arity} variables>"
+
+    def _latex(self, printer: Any = None) -> str:
+        size = self._array.size
+        shown = range(size) if size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
+        rows = [[*map(str, np.unravel_index(row, self.radices)), str(self._array.flat[row])] for row in shown]
+        return latex_table([*map(latex_name, self._names), "f"], rows, "c" * self.arity + "|c")
+
+
+def as_many_valued(f: Any) -> ManyValuedFunction:
+    """The function that ``f`` stands for: a many-valued one, that of an element over a field, or a Boolean one."""
+    f = inputs.native(f)
+    if isinstance(function := getattr(f, "function", f), ManyValuedFunction):
+        return function
+    total = as_total(f)
+    rows = count_rows((2,) * total.arity)
+    return ManyValuedFunction(tables.to_array(total.bits, rows), 2, variables=total.names)
+
+
+def checked_radices(radices: Iterable[Any]) -> tuple[int, ...]:
+    """Radices, each at least 2."""
+    checked = tuple(natural(radix, "a radix", 2) for radix in radices)
+    if max(checked, default=2) > MAX_RADIX:
+        raise LimitExceeded(f"a radix is at most {MAX_RADIX:,}, not {brief(max(checked))}")
+    return checked
+
+
+def count_rows(radices: Sequence[int]) -> int:
+    """The number of rows of a table with these radices, if it is not too large."""
+    rows = 1
+    for radix in radices:
+        if (rows := rows * radix) > MAX_ROWS:
+            raise LimitExceeded(f"a many-valued table has at most {MAX_ROWS:,} rows, and {brief(radices)} gives more")
+    return rows
+
+
+def _integers(values: Any) -> np.ndarray:
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biu":
+        return values
+    if not isinstance(values, Iterable) or isinstance(values, (Mapping, set, frozenset)):
+        raise InputError(f"values must be a list of whole numbers, one for each row, not {brief(values)}")
+    values = [int(x) if x.isdecimal() else x for x in values] if isinstance(values, str) else list(values)
+    if not {int}.issuperset(map(type, values)):
+        values = [natural(value, f"row {row}") for row, value in enumerate(values)]
+    return np.array(values, None if values else int)

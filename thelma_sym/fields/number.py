@@ -1,0 +1,163 @@
+"""Elements of finite fields, as powers of GAP's primitive elements.
+
+Conway polynomials make those compatible: the primitive element of a subfield is a known power of that of the field. So
+a number is kept in the smallest field that holds it, and equal numbers of different fields are one value.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from math import lcm
+from typing import Any, Self
+
+from thelma_sym.core.display import Displayed
+from thelma_sym.errors import InputError, brief
+from thelma_sym.fields.logarithms import Field, field
+
+
+class FieldNumber(Displayed):
+    """The primitive element of GF(order) to the power ``exponent``, or zero if that is None.
+
+    The primitive element is the root of the Conway polynomial; for a prime, the least primitive root. In arithmetic,
+    integers stand for multiples of 1.
+
+    >>> z = FieldNumber(9)
+    >>> z**2 - z, z**4, int(z**4), z - z
+    (FieldNumber(3, 0), FieldNumber(3, 1), 2, FieldNumber(3, None))
+    """
+
+    __slots__ = ("_exponent", "_order")
+
+    def __init__(self, order: int, exponent: int | None = 1) -> None:
+        whole = field(order)
+        if exponent is not None and not hasattr(exponent, "__index__"):
+            raise InputError(f"exponent must be an integer, or None for zero, not {brief(exponent)}")
+        log = 0 if exponent is None else operator.index(exponent) % whole.units
+        orders = (whole.prime**degree for degree in range(1, whole.degree + 1) if whole.degree % degree == 0)
+        self._order = next(order for order in orders if log * (order - 1) % whole.units == 0)
+        self._exponent = None if exponent is None else log * (self._order - 1) // whole.units
+
+    @classmethod
+    def from_log(cls, within: Field, log: Any) -> Self:
+        """From the library's internal form.
+
+        :meta private:
+        """
+        return cls(within.order, None if log == within.zero else log)
+
+    @property
+    def order(self) -> int:
+        """The order of the smallest field that holds the number."""
+        return self._order
+
+    @property
+    def exponent(self) -> int | None:
+        """The logarithm in that field, or None for zero."""
+        return self._exponent
+
+    def to_flint(self, order: int | None = None) -> Any:
+        """The number as a flint fq_default in GF(order); by default, in its smallest field."""
+        within = field(self._order if order is None else order)
+        log = log_in(within, self)
+        return within.context.zero() if log == within.zero else within.generator**log
+
+    def _combined(self, operation: Callable[[Field, int, int], Any], other: Any, reflected: bool = False) -> Any:
+        within = field(self._order)
+        if isinstance(other, FieldNumber):
+            if other._order % within.prime:
+                raise InputError(f"GF({self._order}) and GF({other._order}) lie in no common field")
+            within = field(within.prime ** lcm(within.degree, field(other._order).degree))
+        elif not hasattr(other, "__index__"):
+            return NotImplemented
+        a, b = (log_in(within, number) for number in ((other, self) if reflected else (self, other)))
+        if operation is Field.divide and b == within.zero:
+            raise ZeroDivisionError("division by the zero of a finite field")
+        return self.from_log(within, operation(within, a, b))
+
+    def __add__(self, other: Any) -> Self:
+        return self._combined(Field.add, other)
+
+    def __mul__(self, other: Any) -> Self:
+        return self._combined(Field.multiply, other)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other: Any) -> Self:
+        return self._combined(Field.subtract, other)
+
+    def __rsub__(self, other: Any) -> Self:
+        return self._combined(Field.subtract, other, reflected=True)
+
+    def __truediv__(self, other: Any) -> Self:
+        return self._combined(Field.divide, other)
+
+    def __rtruediv__(self, other: Any) -> Self:
+        return self._combined(Field.divide, other, reflected=True)
+
+    def __neg__(self) -> Self:
+        return self * -1
+
+    def __pow__(self, power: int) -> Self:
+        power = operator.index(power)
+        if self._exponent is None and power:
+            return self if power > 0 else 1 / self
+        return type(self)(self._order, (self._exponent or 0) * power)
+
+    def __int__(self) -> int:
+        within = field(self._order)
+        if within.degree > 1:
+            raise InputError(f"{self} is outside the prime field, so it is no integer")
+        return 0 if self._exponent is None else int(within.generator**self._exponent)
+
+    def __bool__(self) -> bool:
+        return self._exponent is not None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, FieldNumber):
+            return NotImplemented
+        return (self._order, self._exponent) == (other._order, other._exponent)
+
+    def __hash__(self) -> int:
+        return hash((self._order, -1 if self._exponent is None else self._exponent))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._order, self._exponent)
+
+    def __repr__(self) -> str:
+        return f"FieldNumber({self._order}, {self._exponent})"
+
+    def __str__(self) -> str:
+        if field(self._order).degree == 1:
+            return str(int(self))
+        return f"Z({self._order})" + f"^{self._exponent}" * (self._exponent != 1)
+
+    def _sympy_(self) -> Any:
+        """Sympy converts the keys of a dict that it prints, and expects its own error if they are no numbers."""
+        from sympy import Integer, SympifyError
+
+        try:
+            return Integer(int(self))
+        except InputError:
+            raise SympifyError(self) from None
+
+    def _latex(self, printer: Any = None) -> str:
+        if field(self._order).degree == 1:
+            return str(int(self))
+        return rf"\varepsilon_{{{self._order}}}" + f"^{{{self._exponent}}}" * (self._exponent != 1)
+
+
+def log_in(within: Field, number: Any, what: str = "the number") -> int:
+    """The internal form of a :class:`FieldNumber`, an integer, or a flint element of this field."""
+    if isinstance(number, FieldNumber):
+        if number.order % within.prime or within.units % (number.order - 1):
+            raise InputError(f"{what} is of GF({number.order}), which is not a subfield of GF({within.order})")
+        return within.zero if number.exponent is None else number.exponent * within.units // (number.order - 1)
+    if type(number).__name__ == "fq_default":
+        digits = list(map(int, number.to_list()))
+        if len(digits) != within.degree or within.context(digits) != number:
+            raise InputError(f"{what} is {brief(number)}, of another field than flint's default GF({within.order})")
+        return int(within.logs[sum(digit * within.prime**place for place, digit in enumerate(digits))])
+    if not hasattr(number, "__index__"):
+        raise InputError(f"{what} must be an integer or an element of GF({within.order}), not {brief(number)}")
+    return int(within.logs[operator.index(number) % within.prime])

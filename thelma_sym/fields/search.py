@@ -1,0 +1,139 @@
+"""Realizing a many-valued function by one element over a finite field.
+
+Take the last row, and for each variable the row that lowers its digit by one. The sums at these n + 1 rows fix the
+structure, and f tells the sector of each; what is open is its offset in the sector. The offsets are chosen variable by
+variable, with all offsets of the last row carried along. Each choice fixes the sums on the rows that vary only the
+variables so far, and is dropped at the first of these whose sector is wrong. Those rows at least double with each
+variable, so few choices outlive the fifth, and the work hardly grows with n.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend.numbers import natural
+from thelma_sym.core.display import Displayed
+from thelma_sym.core.inputs import native
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.fields.element import FieldThresholdElement
+from thelma_sym.fields.logarithms import Field, field
+from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued
+from thelma_sym.fields.number import FieldNumber
+
+_BATCH = 1 << 16  # choices at a time
+_SUMS = 1 << 22  # that a batch may come to hold
+
+
+@dataclass(frozen=True)
+class NoFieldElement(Displayed):
+    """The "no" of :func:`realize_over_field`, which is falsy.
+
+    No element over GF(order) is right even on the rows that vary only the first ``inputs`` variables and have the
+    others at their highest digit. Unlike an obstruction, this is checked only by searching those rows again.
+    """
+
+    order: int
+    inputs: int
+
+    def __bool__(self) -> bool:
+        return False
+
+    def _latex(self, printer: Any = None) -> str:
+        return rf"\text{{no element over }} \mathrm{{GF}}({self.order})"
+
+
+def realize_over_field(f: Any, order: int, *, budget: int = 10**8) -> FieldThresholdElement | NoFieldElement:
+    """An element over GF(order) that computes the many-valued or Boolean function f, or a falsy value if none does.
+
+    Of all such elements it is the one that Thelma finds. ``budget`` bounds the partial structures tried.
+
+    >>> realize_over_field("0110", 5)
+    FieldThresholdElement((4, 4), 4, 5, radices=(2, 2), levels=2)
+    >>> realize_over_field("0110", 3)
+    NoFieldElement(order=3, inputs=2)
+    """
+    f, within = as_many_valued(f), field(native(order))
+    search = _Search(f, within, natural(budget, "budget", 1))
+    sums = search.first()
+    if sums is None:
+        return NoFieldElement(within.order, search.reached + 1)
+    *weights, threshold = (FieldNumber.from_log(within, log) for log in search.structure(sums))
+    return FieldThresholdElement(weights, threshold, within.order, f.radices, f.levels, f.names)
+
+
+class _Search:
+    """Digits count down from the highest here, so that the rows of the first variables extend one another."""
+
+    def __init__(self, f: ManyValuedFunction, within: Field, budget: int) -> None:
+        self.field, self.budget, self.tried, self.reached = within, budget, 0, 0
+        self.width = int(within.roots(f.levels)[1])
+        self.wanted = np.flip(f.array).copy()
+        self.inputs = [within.roots(radix)[::-1] for radix in f.radices]
+        #: For each variable and digit, how far the input is from that of the highest digit.
+        self.steps = [within.subtract(values, values[0]) for values in self.inputs]
+
+    def first(self) -> np.ndarray | None:
+        """The sums at all rows for the lexicographically first offsets that fit, with that of the last row last."""
+        sums = np.arange(self.width, dtype=np.int32) + self.wanted.flat[0] * self.width
+        return self._descend(0, sums[:, None], np.zeros(self.width, int))
+
+    def structure(self, sums: np.ndarray) -> list[int]:
+        """The weights and the constant term that give these sums."""
+        within, grid = self.field, sums.reshape(self.wanted.shape)
+        weights, threshold = [], sums[0]
+        for i, values in enumerate(self.inputs):
+            lowered = grid[tuple(int(j == i) for j in range(grid.ndim))]
+            weights.append(within.divide(within.subtract(lowered, sums[0]), self.steps[i][1]))
+            threshold = within.subtract(threshold, within.multiply(weights[-1], values[0]))
+        return [*weights, threshold]
+
+    def _descend(self, i: int, sums: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
+        """``sums`` has a line for each choice so far, in order. A group differs only in the offset of the last row."""
+        self.reached = max(self.reached, i)
+        if i == self.wanted.ndim:
+            return sums[0]
+        within, steps = self.field, self.steps[i]
+        wanted = self.wanted.reshape(sums.shape[1], len(steps), -1)[:, :, 0]
+        for parents, choices in self._batches(groups, wanted.size):
+            lowered = wanted[0, 1] * self.width + (choices % self.width).astype(np.int32)
+            weights = within.divide(within.subtract(lowered, sums[parents, 0]), steps[1])
+            # The rows that lower this variable, but for the first, in ever longer stretches as the choices die out.
+            done, rows = 1, len(wanted) * (len(steps) - 1)
+            while done < rows and len(parents):
+                stretch = np.arange(done, min(rows, done + max(done // 2, 2048 // len(parents), 1)))
+                base, digit = np.divmod(stretch[:, None], len(steps) - 1)
+                found = within.add(sums[parents, base], within.multiply(weights, steps[digit + 1]))
+                kept = (found // self.width == wanted[base, digit + 1]).all(axis=0).nonzero()[0]
+                parents, choices, weights, done = parents[kept], choices[kept], weights[kept], done + len(stretch)
+            if len(parents):
+                extended = within.add(sums[parents][:, :, None], within.multiply(weights[:, None, None], steps))
+                if (answer := self._descend(i + 1, extended.reshape(len(parents), -1), choices)) is not None:
+                    return answer
+        return None
+
+    def _batches(self, groups: np.ndarray, rows: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Each group with each offset, in order, as the lines of its members and a number for the pair.
+
+        Batches start small, as the answer may come early.
+        """
+        _, starts, sizes = np.unique(groups, return_index=True, return_counts=True)
+        done, total, batch, largest = 0, len(starts) * self.width, 1 << 10, int(sizes.max())
+        while done < total:
+            pairs = np.arange(done, min(total, done + max(1, min(batch, _SUMS // rows) // largest)))
+            counts = sizes[pairs // self.width]
+            ends = counts.cumsum()
+            self.tried += int(ends[-1])
+            if self.tried > self.budget:
+                raise LimitExceeded(
+                    f"the search over GF({self.field.order}) tried {self.budget:,} partial structures "
+                    f"without an answer; raise budget"
+                )
+            yield (
+                np.arange(ends[-1]) + (starts[pairs // self.width] - ends + counts).repeat(counts),
+                pairs.repeat(counts),
+            )
+            done, batch = done + len(pairs), min(4 * batch, _BATCH)

@@ -1,0 +1,93 @@
+"""Margins: the Euclidean distance from a separating plane to the nearest point, on the cube of 0 and 1.
+
+The widest margin is half the distance between the convex hulls of the true and of the false points.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend.points import dot
+from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.errors import InputError
+from thelma_sym.inequality_systems.irredundant import border
+from thelma_sym.inequality_systems.nearest import nearest_point
+from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization import realize
+
+
+def margin(f: FunctionLike, element: Any = None) -> Any:
+    """The widest margin of any element that realizes f, as an exact sympy number: 0 if none does, oo for a constant.
+
+    With ``element``, the least distance of a point from that element's plane, negative for a point on the wrong side.
+
+    >>> margin("a & b"), margin("a & b", ((2, 1), "5/2"))
+    (sqrt(2)/4, sqrt(5)/10)
+    """
+    from sympy import Integer, Rational, oo
+
+    f = as_function(f)
+    if element is None:
+        if not f.count(1) or not f.count(0):
+            return oo
+        point, denominator = _between_hulls(border(f))
+        return _root(sum(entry * entry for entry in point)) / Integer(2 * denominator)
+    sample = Sample(f)
+    weights, threshold = sample.aligned(element, "element").integers
+    if not any(weights):
+        raise InputError("element has only weights of 0, and so no plane to measure from")
+    if not sample.size:
+        return oo
+    excess, square = dot(sample.extended, [*weights, -threshold]), sum(weight * weight for weight in weights)
+    return Rational(int(np.where(sample.listed[1], excess, -excess).min()), square) * _root(square)
+
+
+def widest_element(f: FunctionLike) -> ThresholdElement | Obstruction:
+    """The element with the widest margin, in coprime integers, or an obstruction: the exact support vector machine.
+
+    >>> print(widest_element("a & (b | c)"))
+    4*a + 2*b + 2*c >= 5
+    """
+    f = as_function(f)
+    if not f.count(1) or not f.count(0):
+        return realize(f)
+    sample = border(f)
+    weights, _ = _between_hulls(sample)
+    if not any(weights):
+        return realize(f)
+    sums, values = dot(sample.listed[0], weights), sample.listed[1]
+    middle = int(sums[values].min()) + int(sums[~values].max())
+    return ThresholdElement.from_integers(tuple(2 * w for w in weights), middle, f.names).scaled_to_integers()
+
+
+def lowest_row(matrix: np.ndarray, weights: list[int]) -> np.ndarray:
+    """A row of entries -1, 0 and 1 with the least weighted sum.
+
+    The leading bits of long weights leave each sum less than n units off, which rules out nearly all rows.
+    """
+    if (shift := sum(map(abs, weights)).bit_length() - 56) > 0:
+        rough = dot(matrix, [weight >> shift for weight in weights])
+        matrix = matrix[rough <= rough.min() + 2 * len(weights)]
+    return matrix[dot(matrix, weights).argmin()].astype(np.int64)
+
+
+def _between_hulls(sample: Sample) -> tuple[list[int], int]:
+    """The shortest vector from the hull of the false points to that of the true points."""
+    matrix, values = sample.listed
+    true, false = matrix[values], matrix[~values]
+
+    def lowest(weights: list[int]) -> list[int]:
+        return (lowest_row(true, weights) - lowest_row(false, [-weight for weight in weights])).tolist()
+
+    return nearest_point(lowest, sample.n, sample.size)
+
+
+def _root(square: int) -> Any:
+    """A square root. Simplifying that of a long integer would mean factoring it."""
+    from sympy import Pow, S, sqrt
+
+    return sqrt(square) if square.bit_length() < 4000 else Pow(square, S.Half, evaluate=False)

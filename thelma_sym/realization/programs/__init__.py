@@ -1,0 +1,1 @@
+"""The separation problem of each kind of function."""
