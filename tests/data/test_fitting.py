@@ -24,7 +24,8 @@ from thelma_sym import (
     realize,
     to_json,
 )
-from thelma_sym.data import balance, search
+from thelma_sym.data.scorecard import dual as balance
+from thelma_sym.data.scorecard import search
 
 XOR = [[1, 5], [1, 7], [2, 5], [2, 7]], [1, 0, 0, 1]
 CARD = Scorecard(
@@ -271,8 +272,8 @@ def test_slips_among_many_rows_are_set_aside():
 
 
 def test_plain_noise_is_given_up_early(monkeypatch):
-    monkeypatch.setattr("thelma_sym.data.margins._SAMPLE", 150)
-    monkeypatch.setattr("thelma_sym.data.search._WIDEST", 20)
+    monkeypatch.setattr("thelma_sym.data.scorecard.regression._SAMPLE", 150)
+    monkeypatch.setattr("thelma_sym.data.scorecard.search._WIDEST", 20)
     generator = np.random.default_rng(3)
     with pytest.raises(LimitExceeded, match="noise"):
         fit(generator.random((30_000, 8)), generator.random(30_000) < 0.5)

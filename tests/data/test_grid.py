@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from thelma_sym import BoxGrid, InputError, LimitExceeded, Obstruction, from_json, realize, to_json
-from thelma_sym.data import digraph
+from thelma_sym.data.grid import cycles as digraph
 
 HIDDEN = BoxGrid([(0, 0), (1, 1), (2, 2)], [(0, 1), (1, 2), (2, 0)])
 

@@ -2,9 +2,9 @@
 
 from thelma_sym.data.axis import Axis, Cut
 from thelma_sym.data.binarization import Binarization, binarize
-from thelma_sym.data.fitting import fit
-from thelma_sym.data.forbidden import ForbiddenStructure
-from thelma_sym.data.grid import BoxGrid
-from thelma_sym.data.scorecard import Scorecard
+from thelma_sym.data.grid.box_grid import BoxGrid
+from thelma_sym.data.scorecard.card import Scorecard
+from thelma_sym.data.scorecard.fitting import fit
+from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
 
 __all__ = ["Axis", "Binarization", "BoxGrid", "Cut", "ForbiddenStructure", "Scorecard", "binarize", "fit"]

@@ -11,9 +11,9 @@ from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_table,
 from thelma_sym.core.names import Names
 from thelma_sym.data.axis import Axis, Cut, cuts_of, latex_condition
 from thelma_sym.data.cells import Cell, decimal_text, literal, shown
-from thelma_sym.data.cutting import axis_of, class_changes, cut_between, encoded, located, read_columns
-from thelma_sym.data.grid import BoxGrid
-from thelma_sym.data.layout import grouped
+from thelma_sym.data.encoding import axis_of, class_changes, cut_between, encoded, located, read_columns
+from thelma_sym.data.grid.box_grid import BoxGrid
+from thelma_sym.data.scorecard.boxes import grouped
 from thelma_sym.data.table import Column, Labels, as_labels, as_table
 from thelma_sym.errors import InputError, brief
 

@@ -7,7 +7,7 @@ from typing import Any
 from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Scorecard, binarize
 from thelma_sym.data.cells import Cell, bounded, cell_text, decimal_text
-from thelma_sym.data.forbidden import WeightedRow
+from thelma_sym.data.scorecard.forbidden import WeightedRow
 from thelma_sym.data.table import checked_classes
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 
 from thelma_sym.data import Binarization, BoxGrid, Scorecard
-from thelma_sym.data.grid import GridWeights, Pair
+from thelma_sym.data.grid.box_grid import GridWeights, Pair
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.plot import canvas, rulers
 from thelma_sym.plot.canvas import FALSE, INK, PLAIN, TRUE, number_text, write

@@ -27,7 +27,7 @@ from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import symbols_of
 from thelma_sym.data.axis import Axis, Cut, checked_axes, cuts_of, latex_condition
 from thelma_sym.data.cells import bounded
-from thelma_sym.data.cutting import encoded, located
+from thelma_sym.data.encoding import encoded, located
 from thelma_sym.data.table import as_table, checked_classes, labelled
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs import Certificate

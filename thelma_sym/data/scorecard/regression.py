@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thelma_sym.data.layout import Layout
+from thelma_sym.data.scorecard.boxes import Layout
 
 _SAMPLE = 1024  # boxes in view at first; others join when a proposal gets them wrong
 _SHORTLIST = 96

@@ -11,8 +11,8 @@ import random
 
 import numpy as np
 
-from thelma_sym.data.layout import Layout
-from thelma_sym.data.margins import Margins, Trial
+from thelma_sym.data.scorecard.boxes import Layout
+from thelma_sym.data.scorecard.regression import Margins, Trial
 from thelma_sym.errors import LimitExceeded
 
 MAX_TERMS = 1000

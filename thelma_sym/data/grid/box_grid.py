@@ -14,8 +14,8 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_table, shortened
 from thelma_sym.core.names import Names
-from thelma_sym.data import crosses
-from thelma_sym.data.digraph import Digraph
+from thelma_sym.data.grid import crosses
+from thelma_sym.data.grid.cycles import Digraph
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 

@@ -14,7 +14,7 @@ from math import isqrt
 import numpy as np
 
 from thelma_sym._backend.lp.highs import Model
-from thelma_sym.data.levels import LevelPoints
+from thelma_sym.data.scorecard.levels import LevelPoints
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.realization.trades import two_trade
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 import numpy as np
 
 from thelma_sym.core import PartialFunction, ThresholdElement
-from thelma_sym.data.layout import Layout, grouped
-from thelma_sym.data.search import require_few
+from thelma_sym.data.scorecard.boxes import Layout, grouped
+from thelma_sym.data.scorecard.search import require_few
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize

@@ -13,15 +13,15 @@ from typing import Any
 import numpy as np
 
 from thelma_sym._backend.numbers import Exact, Number, natural
-from thelma_sym.data import balance
 from thelma_sym.data.axis import Axis
 from thelma_sym.data.cells import between, bounded
-from thelma_sym.data.cutting import axis_of, class_changes, cut_between, read_columns
-from thelma_sym.data.forbidden import ForbiddenStructure, WeightedRow
-from thelma_sym.data.layout import Layout, grouped
-from thelma_sym.data.scorecard import Scorecard
-from thelma_sym.data.search import Search
-from thelma_sym.data.settling import settled
+from thelma_sym.data.encoding import axis_of, class_changes, cut_between, read_columns
+from thelma_sym.data.scorecard import dual as balance
+from thelma_sym.data.scorecard.boxes import Layout, grouped
+from thelma_sym.data.scorecard.card import Scorecard
+from thelma_sym.data.scorecard.exact import settled
+from thelma_sym.data.scorecard.forbidden import ForbiddenStructure, WeightedRow
+from thelma_sym.data.scorecard.search import Search
 from thelma_sym.data.table import Table, as_labels, as_table
 from thelma_sym.errors import InputError, brief
 
