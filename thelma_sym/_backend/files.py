@@ -1,12 +1,11 @@
-"""Reading and writing text files, for every format."""
+"""Reading a file as text, and writing one whole or not at all, for every format."""
 
 from __future__ import annotations
 
 import os
 import shutil
-import stat
-import tempfile
-from contextlib import nullcontext
+from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -14,6 +13,7 @@ from thelma_sym.errors import InputError, LimitExceeded
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
+#: The largest file that is read. A reader holds a few copies of it in memory.
 MAX_BYTES = 1 << 29
 
 
@@ -38,23 +38,42 @@ def read_text(source: FilePath | IO[Any]) -> str:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def write_text(path: FilePath, text: str) -> None:
-    """Write a file whole or not at all: the text goes to a new file, which then takes the place of the old one."""
+def write_file(path: FilePath, content: str | bytes) -> None:
+    """Write a file whole or not at all. Text is written as UTF-8."""
+    write_files({path: content})
+
+
+def write_files(contents: Mapping[FilePath, str | bytes]) -> None:
+    """Write several files. Each goes to a draft beside it, and no old file is replaced until all drafts are whole."""
+    drafts: dict[FilePath, Path] = {}
     try:
-        data = text.encode()
-        if os.path.exists(path) and not stat.S_ISREG(os.stat(path).st_mode):
-            Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
-            return
-        target = Path(os.path.realpath(path))
-        if target.exists():
-            open(target, "ab").close()  # a file that may not be written may not be replaced either
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".thelma-sym-") as folder:
-            with open(draft := Path(folder, "draft"), "wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        for path, content in contents.items():
+            data = content.encode() if isinstance(content, str) else content
+            if os.path.exists(path) and not os.path.isfile(path):
+                Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
+            else:
+                target = Path(os.path.realpath(path))
+                drafts[path] = target.with_name(f".thelma-sym-{os.urandom(8).hex()}")
+                _write_draft(drafts[path], data, target)
+        for path, draft in drafts.items():
+            draft.replace(os.path.realpath(path))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from error
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError, ValueError):
+                draft.unlink()
+
+
+def _write_draft(draft: Path, data: bytes, target: Path) -> None:
+    """The draft is an ordinary file in the target's folder, so it gets the permissions that any new file there gets."""
+    with open(draft, "xb") as stream:
+        if target.exists():
+            open(target, "ab").close()  # a file that may not be written may not be replaced either
+            shutil.copymode(target, draft)
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+write_text = write_file

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
-from thelma_sym._backend.files import FilePath, name_of_file, read_text, write_text
+from thelma_sym._backend.files import FilePath, name_of_file, read_text, write_file
 from thelma_sym.core.display import one_line
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
@@ -56,7 +56,7 @@ def read(file: File) -> Text:
 def write(file: File, content: str) -> None:
     """Write to an open stream, or to a path, whole or not at all."""
     if isinstance(file, (str, os.PathLike)):
-        write_text(file, content)
+        write_file(file, content)
     elif not isinstance(file, Text) and hasattr(file, "write"):
         is_binary = isinstance(file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(getattr(file, "mode", ""))
         file.write(content.encode() if is_binary else content)
