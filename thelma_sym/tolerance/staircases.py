@@ -1,4 +1,4 @@
-"""Staircases: the sets of points that Geche's tolerance matrices describe.
+"""Staircases: the sets of points that Geche's tolerance matrices describe (Geche 2010).
 
 Seen from an anchor, a point has a *code*, whose bit p says whether it differs from the anchor in the variable in place
 p. The places go to the variables in the order of how many points of a given set differ there. A staircase is the block
@@ -22,11 +22,16 @@ class Staircase(NamedTuple):
     block: int
     runs: Sequence[int]
 
+    @property
+    def size(self) -> int:
+        """The number of points."""
+        return (1 << self.block) + sum(self.runs)
+
     def counts(self) -> tuple[int, list[int]]:
         """The number of points, and for each variable the number of those in which it is 1."""
-        size, away = _shape(self.block, tuple(self.runs))
-        ones = [size * value for value in self.anchor] if self.block else list(self.anchor)
-        for i, count in zip(self.order, away):
+        size = self.size
+        ones = [size * value for value in self.anchor]
+        for i, count in zip(self.order, _differing(self.block, tuple(self.runs))):
             ones[i] = size - count if ones[i] else count
         return size, ones
 
@@ -85,12 +90,14 @@ def as_staircase(size: int, ones: Sequence[int]) -> Staircase | None:
 
 
 @lru_cache(1024)
-def _shape(block: int, runs: tuple[int, ...]) -> tuple[int, tuple[int, ...]]:
-    """The number of points; and for the places of the block and of the runs, how many differ from the anchor there."""
-    inner = ((1 << block - 1) + sum(_with_bit(run, place) for run in runs) for place in range(block))
-    return (1 << block) + sum(runs), (*inner, *runs)
+def _differing(block: int, runs: tuple[int, ...]) -> tuple[int, ...]:
+    """For each place of the block and of the runs, how many points differ from the anchor there."""
+    lengths = (1 << block, *runs)
+    return (*(sum(_with_bit(length, place) for length in lengths) for place in range(block)), *runs)
 
 
 def _with_bit(length: int, place: int) -> int:
     """How many of the numbers below ``length`` have a 1 in this place."""
-    return (length >> place + 1 << place) + max(0, (length & (2 << place) - 1) - (1 << place))
+    half = 1 << place
+    periods, rest = divmod(length, 2 * half)
+    return periods * half + max(0, rest - half)

@@ -6,7 +6,7 @@ from oracles import cube, random_weights, truth_vector
 
 from thelma_sym._backend import tables
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.tolerance import staircase_search, staircase_sizes
+from thelma_sym.tolerance import staircase_search
 from thelma_sym.tolerance.staircase_search import greedy_cover
 from thelma_sym.tolerance.staircases import as_staircase
 
@@ -27,20 +27,9 @@ def kernels():
 CASES = [(n, points, oracle.cover(points)) for n, points in kernels()]
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {},
-        {"_UNSIFTED": 0},
-        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0},
-        {"_UNSIFTED": 64, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 0},
-        {"_UNSIFTED": 0, "_ONE_AT_A_TIME": 0, "_LOOKUPS": 8},
-        {"_ONE_AT_A_TIME": 0, "_LOOKUPS": 8, "_SUBCUBE_INPUTS": 0},
-    ],
-)
-def test_every_way_to_search_gives_the_cover_of_the_definition(settings, monkeypatch):
-    for name, value in settings.items():
-        monkeypatch.setattr(staircase_search if hasattr(staircase_search, name) else staircase_sizes, name, value)
+@pytest.mark.parametrize("cells", [1 << 21, 32])
+def test_the_cover_is_that_of_the_definition(cells, monkeypatch):
+    monkeypatch.setattr(staircase_search, "_CELLS", cells)
     for n, points, expected in CASES:
         pieces = list(greedy_cover(tables.from_rows([tables.row_of(point) for point in points], n), n))
         assert [[tables.point_of(row, n) for row in piece.rows()] for piece in pieces] == expected
