@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.lp.lifting import solution
+from thelma_sym._backend.lp.exact import solution
 from thelma_sym._backend.lp.simplex import Combination
 from thelma_sym._backend.points import dot
 

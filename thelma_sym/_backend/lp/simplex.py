@@ -12,16 +12,13 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend.lp.program import Combination
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.points import dot
 from thelma_sym.errors import LimitExceeded
-
-# Rows with positive multipliers. Those of x >= 0 are left out: they are whatever is needed to make up the sum.
-Combination: TypeAlias = list[tuple[list[int], int]]
 
 MAX_UNKNOWNS = 4096
 _ROOM = 1 << 62
@@ -35,18 +32,26 @@ class Simplex:
     (True, [2, 2, 3])
     """
 
-    def __init__(self, cost: Sequence[int]) -> None:
+    def __init__(self, cost: Sequence[int], ceiling: int = 0) -> None:
         d = len(cost)
         if d > MAX_UNKNOWNS:
             raise LimitExceeded(
                 f"an exact linear program has at most {MAX_UNKNOWNS:,} unknowns, and this one has {d:,}"
             )
-        self._bound = max([1, *cost])
+        self._bound = max([1, *map(abs, cost), ceiling * (1 - sum([price for price in cost if price < 0]))])
         # One line an edge and a last one for the vertex. Column 0 is the cost, the last column the denominator.
         self._frame: np.ndarray = np.eye(d + 1, d + 2, 1, np.int64 if self._bound < _ROOM else object)
         self._frame[:d, 0] = cost
         self._basis: list[np.ndarray | None] = [None] * d
         self._determinant = 1
+        #: The rows ``x_j <= ceiling`` that give a start to the unknowns of negative cost. They are not the program's.
+        self.artificial: list[list[int]] = []
+        for j, price in enumerate(cost):
+            if price < 0:
+                self._frame[-1] += ceiling * self._frame[j]
+                self._frame[j] *= -1
+                self.artificial.append([-(i == j) for i in range(d)] + [ceiling])
+                self._basis[j] = np.array([0, *self.artificial[-1]], object)
         #: Once :meth:`satisfy` has failed: rows whose weighted sum has no positive entry and a negative last one.
         self.refutation: Combination = []
         #: If set, each pivot first reports its work to this, in units of about a microsecond. It may raise.
