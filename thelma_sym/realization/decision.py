@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.weighted import Weighted, weighted_of
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.budget import Budget
 from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
-from thelma_sym.realization.pairs import pair_obstruction
-from thelma_sym.realization.posing import pose
-from thelma_sym.realization.programs.separation import Program
-from thelma_sym.realization.solver import solve
+from thelma_sym.realization.programs.choice import pose
+from thelma_sym.realization.programs.regular import two_trade_among
+from thelma_sym.realization.programs.separation import Separation
+from thelma_sym.realization.programs.table import TableProgram
 
 _SHRINKING = 50_000  # the budget for smaller weights for an inequality, which has its own to fall back on
 
@@ -58,11 +58,11 @@ def is_threshold(f: FunctionLike) -> bool:
 
 def _searched(f: Function) -> ThresholdElement | Obstruction:
     posed = pose(f)
-    if not isinstance(posed, Program):
+    if not isinstance(posed, Separation):
         return posed
-    if isinstance(f, BooleanFunction) and f.arity <= MAX_INPUTS:
-        obstruction = pair_obstruction(f.bits, f.names)
-        assert obstruction is not None, "the look-up has said no"
-        return obstruction
+    if isinstance(posed, TableProgram) and f.arity <= MAX_INPUTS:
+        trade = two_trade_among(posed.rows, posed.drops(posed.ranking.strengths))
+        assert trade, "up to 8 inputs, a function that the look-up lacks has a trade of two points a side"
+        return posed.obstruction(trade)
     has_weights = isinstance(f, BooleanFunction) and isinstance(f.form, Weighted)
-    return solve(posed, Budget(_SHRINKING) if has_weights else None)
+    return posed.decide(Budget(_SHRINKING * 1000) if has_weights else None)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from thelma_sym._backend.forms import Table
 from thelma_sym._backend.weighted import Weighted
+from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.choice import table_program
 from thelma_sym.realization.programs.diagram import DiagramProgram
 from thelma_sym.realization.programs.points import partial_program
-from thelma_sym.realization.programs.regular import Ranking
 from thelma_sym.realization.programs.separation import Program
-from thelma_sym.realization.programs.table import table_program
 
 
 def pose(f: Function, grouped: bool = True) -> Program | ThresholdElement | Obstruction:

@@ -65,6 +65,9 @@ class Program:
     one is violated. A subclass may instead override :meth:`violated_rows` and set :attr:`is_explicit` to false.
     """
 
+    #: Lower bounds on the unknowns that follow from the rows, if any are known. They give floating point a start.
+    floor: Sequence[int] | None = None
+
     def __init__(
         self,
         cost: Sequence[int],
@@ -97,10 +100,11 @@ class Program:
 
     def slack(self, point: Sequence[int]) -> np.ndarray:
         """The exact value of each listed row at a point."""
-        return dot(self.rows, point, self._largest)
+        return dot(self.rows, point, self.largest_entry)
 
     @cached_property
-    def _largest(self) -> int:
+    def largest_entry(self) -> int:
+        """A bound on the entries of the listed rows. A subclass that knows one may set it."""
         return largest_entry(self.rows)
 
     # The simplex method needs every unknown to be at least 0. In this *standard form* a free unknown is the difference

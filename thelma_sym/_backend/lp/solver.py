@@ -21,7 +21,9 @@ from thelma_sym._backend.lp.exact import confirmed_optimum, confirmed_refutation
 from thelma_sym._backend.lp.highs_method import Highs
 from thelma_sym._backend.lp.least_squares import LeastSquares
 from thelma_sym._backend.lp.program import Combination, Optimum, Program, Refutation, largest_entry
+from thelma_sym._backend.lp.rounding import as_point
 from thelma_sym._backend.lp.simplex import Simplex
+from thelma_sym._backend.lp.tableau import proposed_optimum
 from thelma_sym._backend.points import dot
 
 T = TypeVar("T")
@@ -107,7 +109,11 @@ class Solver:
         itself. It returns None if that fails, which it must not for an exact solution.
         """
         program = self.program
-        if self._exact is None and self._is_large():
+        if self._exact is None and program.floor and program.is_explicit and not self._is_large():
+            values = proposed_optimum(program.cost, self.rows, program.floor)
+            if values is not None and (answer := accept(as_point(values))) is not None:
+                return answer
+        elif self._exact is None and self._is_large():
             if LeastSquares.suits(program):
                 squares = LeastSquares(program, self.budget)
                 if self._generate_rows(squares, scale=2) and (answer := accept(squares.point)) is not None:

@@ -11,23 +11,25 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym._backend.lp.simplex import Combination
+from thelma_sym._backend.lp import Combination
 from thelma_sym._backend.points import dot
+from thelma_sym.analysis.shift_order import Ranking, broken_link
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.programs.regular import OrderedProgram, Ranking, broken_link
+from thelma_sym.realization.programs.regular import RegularProgram
+from thelma_sym.realization.programs.separation import separation_rows
 
 
-class DiagramProgram(OrderedProgram):
+class DiagramProgram(RegularProgram):
     """Rows come from paths in the diagram as candidates call for them."""
 
     def __init__(self, names: Names, ranking: Ranking, diagram: Any) -> None:
         super().__init__(names, ranking)
-        self.diagram = diagram
+        self.diagram, self.is_explicit = diagram, False
 
     def _nearest(self, weights: Sequence[int], variants: bool) -> tuple[tuple[int, np.ndarray], tuple[int, np.ndarray]]:
-        signed = self.spread(weights)
+        signed = self.signed_weights(weights)
         true, false = (
             self.diagram.lightest(signed, 1, variants),
             self.diagram.lightest([-w for w in signed], 0, variants),
@@ -39,13 +41,13 @@ class DiagramProgram(OrderedProgram):
         (_, true), (_, false) = self._nearest(weights, True)
         literals = (np.concatenate((true, false)) == np.array(self.ranking.active, np.uint8))[:, self.ranking.order]
         profiles = literals.cumsum(axis=1, dtype=np.int32)[:, [end - 1 for end in self.ranking.ends]]
-        return np.unique(self.signed(profiles, len(true)), axis=0)
+        return np.unique(separation_rows(profiles, np.arange(len(profiles)) < len(true)), axis=0)
 
     def first_rows(self) -> np.ndarray:
         shift = max(0, max(self.ranking.strengths, default=0).bit_length() - 40)
         return self._rows_near([(strength >> shift) + 1 for strength in self.ranking.strengths])
 
-    def wrong(self, point: Sequence[int]) -> np.ndarray:
+    def violated_rows(self, point: list[int]) -> np.ndarray:
         rows = self._rows_near(self.weights(point[:-1]))
         return rows[dot(rows, point, self.largest) < 0]
 
@@ -53,7 +55,7 @@ class DiagramProgram(OrderedProgram):
         (lowest_true, _), (highest_false, _) = self._nearest(weights, False)
         if lowest_true + highest_false <= 0:
             return None
-        return ThresholdElement.from_integers(tuple(self.spread(weights)), 1 - highest_false, self.names)
+        return ThresholdElement.from_integers(tuple(self.signed_weights(weights)), 1 - highest_false, self.names)
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         # Testing regularity takes a pass over the diagram for each variable, so it waits until there is no element.

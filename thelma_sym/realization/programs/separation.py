@@ -1,8 +1,7 @@
-"""The separation problem of a function, posed as one question: which points does this candidate get wrong?
+"""The separation problem of a function: a linear program whose solutions are the elements that realize it.
 
-The unknowns of a program are all at least 0. A true point gives a row that says ``w.x - T >= 0``, and a false point
-one that says ``T - w.x - 1 >= 0``, both in the layout of the simplex method. So the last entry of a row
-is 0 or -1, and tells its side.
+The last unknown is the threshold T. A true point x gives the row ``w.x - T >= 0``, and a false point the row
+``T - w.x - 1 >= 0``. So the constant of a row is 0 or -1, and tells its side. The cost is the sum of |w|.
 """
 
 from __future__ import annotations
@@ -12,10 +11,79 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from thelma_sym._backend.lp.simplex import Combination
+from thelma_sym._backend import lp
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Combination, Refutation, Solver
+from thelma_sym._backend.lp.rounding import roundings
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
+
+
+def separation_rows(features: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """The rows of points with these features, which the weights multiply, and these truth values.
+
+    >>> separation_rows(np.array([[1, 0], [0, 1]]), np.array([True, False])).tolist()
+    [[1, 0, -1, 0], [0, -1, 1, -1]]
+    """
+    rows = np.empty((len(features), features.shape[1] + 2), object if features.dtype == object else np.int64)
+    rows[:, :-2] = features
+    rows[:, -2] = -1
+    rows[:, -1] = ~values
+    rows *= np.where(values, 1, -1)[:, None]
+    return rows
+
+
+def is_of_true_point(row: Sequence[int]) -> bool:
+    """Whether a row stands for a true point."""
+    return row[-1] == 0
+
+
+class Separation(lp.Program, ABC):
+    """A separation program, with the ways to read an element from a solution and an obstruction from a refutation."""
+
+    names: Names
+
+    @property
+    def feature_sum(self) -> int:
+        """A bound on the sum of the absolute features of a point."""
+        return len(self.names)
+
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        """The weights that these unknowns stand for. It is a linear map, and its results may be rounded."""
+        return list(unknowns[:-1])
+
+    @abstractmethod
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        """The element with these weights and the least threshold that realizes the function exactly, if one does."""
+
+    @abstractmethod
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        """The obstruction that a contradiction among the rows spells out."""
+
+    def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
+        """An element with small integer weights, or an obstruction."""
+        found = Solver(self, budget).find(self.rounded)
+        return self.obstruction(found.rows) if isinstance(found, Refutation) else found
+
+    def rounded(self, point: Sequence[int]) -> ThresholdElement | None:
+        """The first element that works among the roundings of ever larger multiples of a solution.
+
+        Rounding moves the gap between a true and a false point by at most ``feature_sum``. So if the solution leaves a
+        gap of 1/2 or more, a multiple past twice that cannot fail.
+        """
+        for weights in roundings(self.weights(point[:-1]), point[-1], 2 * self.feature_sum + 2):
+            if element := self.element(weights):
+                return element
+        return None
+
+
+class SignedSeparation(Separation):
+    """A separation program in which nothing is known about signs: the unknowns are so many weights and T, all free."""
+
+    def __init__(self, names: Names, weight_count: int, rows: np.ndarray | None = None) -> None:
+        super().__init__([1] * weight_count + [0], rows, free=range(weight_count + 1), absolute=True)
+        self.names = names
 
 
 class Program(ABC):
@@ -58,18 +126,4 @@ class Program(ABC):
         """The obstruction that a contradiction among the rows spells out."""
 
 
-def worst(slack: np.ndarray, limit: int) -> np.ndarray:
-    """The positions of the ``limit`` smallest slacks if any is negative, and else none.
-
-    Rows that only just hold come along with the violated ones, since they are likely to be needed next.
-    """
-    if not len(slack) or slack.min() >= 0:
-        return np.zeros(0, int)
-    if len(slack) <= limit:
-        return np.arange(len(slack))
-    if slack.dtype == object:
-        slack = (slack >> max(0, int(abs(slack).max()).bit_length() - 1000)).astype(float)
-    cut = np.partition(slack, limit - 1)[limit - 1]
-    below, level = (slack < cut).nonzero()[0], (slack == cut).nonzero()[0]
-    room = limit - len(below)
-    return np.concatenate((below, level[np.arange(room) * len(level) // room]))
+worst = lp.most_violated

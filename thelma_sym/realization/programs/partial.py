@@ -1,0 +1,153 @@
+"""The separation program of a partial function. Nothing is known about signs or order, so every weight is free."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from thelma_sym._backend import points, tables
+from thelma_sym._backend.lp import Combination, most_violated
+from thelma_sym._backend.lp.program import LEAST_BATCH, evenly_spread
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.trades import reduced, trade_among
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.partial import PartialFunction
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.separation import SignedSeparation, is_of_true_point, separation_rows
+
+_POINTS_AT_ONCE = 256
+_MOST_LISTED = 1 << 17
+_TRADERS = 256
+
+
+def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram | Obstruction:
+    """The program of a partial function that has both true and false points, or an obstruction if one is at hand."""
+    if f.size > _MOST_LISTED and f.size << 6 > 1 << f.arity:
+        return MaskProgram(f)
+    # Two random pairs of points have the same sum with probability (3/8)**n, so in few variables a sample has many.
+    sample = int(2 * (8 / 3) ** (min(f.arity, 99) / 4))
+    if f.size >= max(32, sample) and sample <= _TRADERS // 2 and (trade := _sampled_trade(f, sample)) is not None:
+        return trade
+    return ListedProgram(f, grouped)
+
+
+def _sampled_trade(f: PartialFunction, count: int) -> Obstruction | None:
+    matrix, values = f.listed
+    true, false = (matrix[_some(side.nonzero()[0], count)] for side in (values, ~values))
+    return trade_among(true, false, f.names)
+
+
+def _some(indices: np.ndarray, count: int) -> np.ndarray:
+    return indices[evenly_spread(len(indices), count)]
+
+
+class PartialProgram(SignedSeparation):
+    """The unknowns are the weights of the variables in ``columns``, and T. The other variables get no weight."""
+
+    def __init__(self, f: PartialFunction, columns: list[int]) -> None:
+        super().__init__(f.names, len(columns))
+        self.f, self.columns, self.is_explicit = f, columns, False
+
+    @abstractmethod
+    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        """Points, on ``columns``, and their values: all, or at least some of those that the candidate gets wrong."""
+
+    def completed(self, entries: Sequence[int]) -> Point:
+        """The defined point that has these entries on ``columns``."""
+        return tuple(entries)
+
+    def all_weights(self, weights: Sequence[int]) -> tuple[int, ...]:
+        """The weight of each variable, from those of ``columns``."""
+        given = dict(zip(self.columns, weights))
+        return tuple(given.get(i, 0) for i in range(len(self.names)))
+
+    def first_rows(self) -> np.ndarray:
+        return self.violated_rows([0] * len(self.cost) + [1])
+
+    def violated_rows(self, point: list[int]) -> np.ndarray:
+        *weights, threshold, margin = point
+        matrix, values = self._suspects(weights, threshold, margin)
+        excess = points.dot(matrix, weights).astype(integer_type(sum(map(abs, point))), copy=False) - threshold
+        chosen = most_violated(np.where(values, excess, -margin - excess), max(LEAST_BATCH, len(self.columns)))
+        return separation_rows(matrix[chosen], values[chosen])
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        true, false = Counter[Point](), Counter[Point]()
+        for row, times in refutation:
+            (true if is_of_true_point(row) else false)[self.completed(list(map(abs, row[:-2])))] += times
+        return reduced(true, false, self.names)
+
+
+class ListedProgram(PartialProgram):
+    """Points in a matrix. Grouped, a column that is constant, or repeats or negates an earlier one, gets no weight."""
+
+    def __init__(self, f: PartialFunction, grouped: bool = True) -> None:
+        matrix, self.values = f.listed
+        super().__init__(f, _distinct_columns(matrix) if grouped else list(range(f.arity)))
+        self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
+        self.is_explicit = len(matrix) <= _POINTS_AT_ONCE
+
+    def first_rows(self) -> np.ndarray:
+        if self.is_explicit:
+            return separation_rows(self.matrix, self.values)
+        chosen = np.concatenate([_some(side.nonzero()[0], len(self.columns)) for side in (self.values, ~self.values)])
+        return separation_rows(self.matrix[chosen], self.values[chosen])
+
+    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        return self.matrix, self.values
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        sums = points.dot(self.matrix, weights)
+        threshold = int(sums[~self.values].max()) + 1
+        if sums[self.values].min() < threshold:
+            return None
+        return ThresholdElement.from_integers(self.all_weights(weights), threshold, self.names)
+
+    def completed(self, entries: Sequence[int]) -> Point:
+        if len(self.columns) == len(self.names):
+            return tuple(entries)
+        index = (self.matrix == np.array(entries, np.uint8)).all(axis=1).argmax()
+        return tuple(self.f.listed[0][index].tolist())
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        found = super().obstruction(refutation)
+        short = None if found.size == 2 else _sampled_trade(self.f, _TRADERS)
+        return found if short is None else short
+
+
+def _distinct_columns(matrix: np.ndarray) -> list[int]:
+    """The columns that are not constant, and neither repeat nor negate an earlier one."""
+    patterns = np.packbits(matrix ^ matrix[0], axis=0).T
+    first = {pattern.tobytes(): i for i, pattern in reversed(list(enumerate(patterns)))}
+    first.pop(bytes(patterns.shape[1]), None)
+    return sorted(first.values())
+
+
+class MaskProgram(PartialProgram):
+    """Points in two packed tables, too many to list. A candidate's own table shows which it gets wrong."""
+
+    def __init__(self, f: PartialFunction) -> None:
+        super().__init__(f, list(range(f.arity)))
+
+    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        (true, false), n = self.f.masks, self.f.arity
+        wrong = true ^ (true & tables.from_weights(weights, threshold))
+        wrong |= false & tables.from_weights(weights, threshold - margin + 1)
+        words = tables.to_words(wrong, n)
+        chosen = _some(words.nonzero()[0], 4096)
+        lowest_bits = np.bitwise_count((words[chosen] - np.uint64(1)) & ~words[chosen])
+        rows = (chosen << 6) | lowest_bits
+        return points.from_rows(rows, n), tables.values_at(true, n, rows)
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        true, false = self.f.masks
+        sums = range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2)
+        threshold = sums[bisect_left(sums, True, key=lambda level: not false & tables.from_weights(weights, level))]
+        if (true & tables.from_weights(weights, threshold)) != true:
+            return None
+        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
