@@ -24,15 +24,14 @@ class TableProgram(RegularProgram):
 
     def __init__(self, names: Names, ranking: Ranking, true: int, false: int) -> None:
         n = len(names)
-        numbers = tables.to_rows(
-            (false << (1 << n)) | true, n + 1
-        )  # both tables in one pass; a high bit means false
+        numbers = tables.to_rows((false << (1 << n)) | true, n + 1)  # both tables in one pass; a high bit means false
         strides = [1 << (n - 1 - i) for i in ranking.order]
         negated = sum([stride for stride, i in zip(strides, ranking.order) if not ranking.active[i]])
         prefixes = [0, *accumulate(strides)]
         counts = np.bitwise_count((numbers ^ negated)[:, None] & [prefixes[end] for end in ranking.ends])
         super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
         self._true_count, self.largest_entry = true.bit_count(), n
+        self.matrix = self.rows
         # Of two groups the stronger needs the larger weight, by at least the margin.
         self.floor = [*map(bool, self.drops(ranking.strengths)), 0]
 
