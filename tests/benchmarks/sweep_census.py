@@ -1,4 +1,7 @@
-"""The long checks of the census: all 2**32 tables of 5 inputs, the whole table remade, every class of 8 inputs."""
+"""The long checks of the census: all 2**32 tables of 5 inputs, the whole table remade, every class of 8 inputs.
+
+``--only ten`` estimates the census of 10 inputs from a sample of its branches.
+"""
 
 import argparse
 import time
@@ -8,7 +11,9 @@ from contextlib import nullcontext
 import numpy as np
 
 import thelma_sym as ts
-from thelma_sym.census.enumeration import enumerated
+from thelma_sym.census.counting import counts_of
+from thelma_sym.census.enumeration import tree
+from thelma_sym.census.table import remade
 from thelma_sym.realization.lookup import catalogue
 
 STEP = 1 << 24
@@ -24,7 +29,7 @@ def all_tables(pool):
 
 
 def table(pool):
-    made, shipped = enumerated(8, pool), catalogue()
+    made, shipped = remade(8), catalogue()
     assert all(np.array_equal(getattr(made, part), getattr(shipped, part)) for part in made.__slots__)
     return f"{len(made.least):,} vectors remade as shipped"
 
@@ -38,8 +43,25 @@ def classes(pool):
     return f"{count:,} classes of 8 inputs looked up"
 
 
+def ten(pool):
+    """Sampling in two stages: some of the top branches, and of each a share of the branches below it."""
+    search, rng = tree(10), np.random.default_rng(0)
+    top = search.split(search.root, 1 << 15)
+    samples = []
+    for branch in rng.choice(top.size, 400, replace=False):
+        below = search.split(top.select(np.array([branch])), 2048)
+        chosen = rng.choice(below.size, min(below.size, 16), replace=False)
+        start = time.process_time()
+        counts = counts_of(search.classes(below.select(chosen))[1])
+        found = counts["all"], counts["np"], counts["self-dual"], (time.process_time() - start) / 3600
+        samples.append(np.array(found, float) * top.size * below.size / len(chosen))
+    means, errors = np.mean(samples, axis=0), np.std(samples, axis=0, ddof=1) / len(samples) ** 0.5
+    labels = "functions", "classes", "characteristic vectors", "core-hours"
+    return "10 inputs, estimated: " + ", ".join(f"{m:.2g} ± {e:.1g} {k}" for m, e, k in zip(means, errors, labels))
+
+
 def main():
-    checks = {"all-tables": all_tables, "table": table, "classes": classes}
+    checks = {"all-tables": all_tables, "table": table, "classes": classes, "ten": ten}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=checks)
     parser.add_argument("--jobs", type=int)

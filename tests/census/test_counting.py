@@ -1,4 +1,3 @@
-import itertools
 import json
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -28,20 +27,10 @@ def test_counting_by_exhaustion():
     assert [ts.count_threshold_functions(n, method="exhaust") for n in range(5)] == PUBLISHED["all"][:5]
 
 
-@pytest.fixture(params=["processes", "dask"])
-def executor(request):
-    if request.param == "processes":
-        with ProcessPoolExecutor(2) as pool:
-            yield pool
-        return
-    from distributed import Client, LocalCluster
-
-    options = {"n_workers": 1, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": None}
-    with (
-        LocalCluster(**options, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster,
-        Client(cluster) as client,
-    ):
-        yield client.get_executor()
+@pytest.fixture
+def executor():
+    with ProcessPoolExecutor(2) as pool:
+        yield pool
 
 
 def test_sweeps_move_to_an_executor_unchanged(executor, monkeypatch):
@@ -68,7 +57,7 @@ def test_a_sweep_that_fails_leaves_no_work_behind():
 @pytest.mark.parametrize(("terminal", "progress"), [(True, True), (True, False), (False, True)])
 def test_the_bar_shows_only_on_a_terminal(terminal, progress, capsys, monkeypatch):
     monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
-    monkeypatch.setattr("tqdm.std.time", itertools.count().__next__)
+    monkeypatch.setattr("thelma_sym._backend.budget.QUIET_SECONDS", 0)
     monkeypatch.setattr(batch, "_RANGE", 1 << 12)
     assert ts.count_threshold_functions(4, method="exhaust", progress=progress) == 1882
     assert ("sweeping" in capsys.readouterr().err) == (terminal and progress)
@@ -78,8 +67,9 @@ def test_the_bar_shows_only_on_a_terminal(terminal, progress, capsys, monkeypatc
     "call", [ts.count_threshold_functions, ts.threshold_classes, ts.threshold_functions, ts.regular_functions]
 )
 def test_sizes_are_checked_at_the_call(call):
-    for n in (9, 10**100):
-        with pytest.raises(ts.LimitExceeded, match="up to 8 inputs"):
+    most = 9 if call is ts.count_threshold_functions else 8
+    for n in (most + 1, 10**100):
+        with pytest.raises(ts.LimitExceeded, match=f"up to {most} inputs"):
             call(n)
     for n in (-1, 2.5, "3", None):
         with pytest.raises(ts.InputError, match="n must be"):
@@ -89,8 +79,8 @@ def test_sizes_are_checked_at_the_call(call):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"kind": "NPN"}, "kind must be one of"),
-        ({"method": "guess"}, "method must be one of"),
+        ({"kind": "pn"}, "kind must be"),
+        ({"method": "guess"}, "method must be"),
         ({"kind": "np", "method": "exhaust"}, "counts only"),
         ({"executor": 4}, "executor must be"),
     ],
@@ -103,12 +93,22 @@ def test_bad_options(options, message):
 def test_the_command(command):
     assert command("count", 8) == (0, "17561539552946\n", "")
     assert command("count", 6, "--kind", "npn", "--jobs", 2) == (0, "567\n", "")
+    assert command("count", 5, "--kind", "every")[1].endswith("npn: 63\nself-dual: 21\nlargest weight: 5\n")
     code, output, _ = command("count", 4, "--method", "exhaust", "--json", "--quiet")
     assert (code, json.loads(output)) == (0, {"n": 4, "kind": "all", "count": 1882})
 
 
 @pytest.mark.parametrize(
-    ("words", "code"), [("9", 3), ("6 --method exhaust", 3), ("-1", 2), ("five", 2), ("4 --jobs 0", 2)]
+    ("words", "code"),
+    [
+        ("10", 3),
+        ("9 --kind regular", 3),
+        ("9 --method table", 3),
+        ("6 --method exhaust", 3),
+        ("-1", 2),
+        ("five", 2),
+        ("4 --jobs 0", 2),
+    ],
 )
 def test_the_command_refuses_in_one_line(command, words, code):
     found, output, errors = command("count", *words.split())

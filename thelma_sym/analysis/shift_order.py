@@ -20,12 +20,12 @@ import numpy as np
 from thelma_sym._backend import tables
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.tables import Point
-from thelma_sym.analysis.profiles import profile_values
 from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.analysis.trades import crossing
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
+from thelma_sym.core.profiles import profile_values
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs.obstruction import Obstruction
 

@@ -22,6 +22,8 @@ from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from numpy.typing import ArrayLike
+
 MAX_EXHAUSTED = 5
 
 _BLOCK = 1 << 16  # words at a time, so that every temporary stays in the cache
@@ -29,7 +31,9 @@ _PIECE = 1 << 19  # words in one task of an executor
 _RANGE = 1 << 22  # tables in one task of an exhaustive count
 
 
-def is_threshold_many(words: Any, n: int, *, executor: Executor | None = None, progress: bool = True) -> np.ndarray:
+def is_threshold_many(
+    words: ArrayLike, n: int, *, executor: Executor | str | None = None, progress: bool = True
+) -> np.ndarray:
     """For each packed table of n inputs, up to 8, whether it is threshold, as an array of bool.
 
     Bit r of a word is row r. Up to 6 inputs a function is one uint64. Above that it is a row of 2 or 4, the first rows
@@ -49,18 +53,18 @@ def is_threshold_many(words: Any, n: int, *, executor: Executor | None = None, p
     return answers
 
 
-def count_exhaustively(n: int, executor: Executor | None, progress: bool) -> int:
+def count_exhaustively(n: int, executor: Executor | str | None, progress: bool) -> int:
     """The number of threshold functions, by a verdict on each of the 2**2**n tables."""
     size = 1 << (1 << checked_size(n, MAX_EXHAUSTED, "the sweep over all truth tables"))
     pieces = [range(start, min(size, start + _RANGE)) for start in range(0, size, _RANGE)]
     return sum(sweep(partial(_count_among, n), pieces, "sweeping", executor, progress))
 
 
-def sorted_sizes(words: np.ndarray, n: int) -> list[np.ndarray]:
+def _sorted_sizes(words: np.ndarray, n: int) -> list[np.ndarray]:
     """The characteristic vector of each row of words, halved and rounded up: one array for each of its entries."""
     planes = np.ascontiguousarray(words.T)
     count = _ones(planes)
-    sizes = [_distance(count, np.full_like(count, 1 << n - 1)) if n else np.ones_like(count)]
+    sizes = [_distance(count, np.full_like(count, 1 << (n - 1))) if n else np.ones_like(count)]
     for mask in _masks(n):
         ones = _ones(planes & mask.astype(planes.dtype))
         sizes.append(_distance(ones, count - ones))
@@ -126,7 +130,7 @@ def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
         both = low & high
         unate = np.flatnonzero(_all(both == low) | _all(both == high))
         if len(unate):
-            answers[start:][unate] = _membership(n)(_keys(sorted_sizes(block.take(unate, axis=0), n), n))
+            answers[start:][unate] = _membership(n)(_keys(_sorted_sizes(block.take(unate, axis=0), n), n))
     return answers
 
 
@@ -147,7 +151,7 @@ def _narrowed(block: np.ndarray, n: int) -> np.ndarray:
 
 def _checked_words(words: Any, n: int) -> np.ndarray:
     """The words as a matrix with one row a function, without a copy if they came as an array."""
-    width = max(1, 1 << n >> 6)
+    width = max(1, (1 << n) // 64)
     if not hasattr(words, "__array__"):
         words = _from_integers(words)
     array = np.asarray(words)

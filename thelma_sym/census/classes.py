@@ -9,14 +9,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
+import numpy as np
+
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.multiset_permutations import arrangements
-from thelma_sym.census.sizes import checked_choice, checked_size
+from thelma_sym.census.sizes import checked_size
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import catalogue
+
+CLASS_KINDS = ("np", "npn", "self-dual")
+_LISTING = "a listing from the table, unlike one from census.map_parts,"
 
 
 def threshold_classes(n: int, kind: str = "np") -> Iterator[ThresholdElement]:
@@ -28,7 +34,7 @@ def threshold_classes(n: int, kind: str = "np") -> Iterator[ThresholdElement]:
     >>> [str(e) for e in threshold_classes(2)]
     ['x1 + x2 >= 2', 'x1 + x2 >= 1', '0 >= 1', '0 >= 0', 'x1 >= 1']
     """
-    return _classes(checked_size(n), checked_choice(kind, ("np", "npn", "self-dual"), "kind"))
+    return _classes(checked_size(n, what=_LISTING), checked_choice(kind, CLASS_KINDS, "kind"))
 
 
 def threshold_functions(n: int, kind: str = "all") -> Iterator[ThresholdElement]:
@@ -37,7 +43,7 @@ def threshold_functions(n: int, kind: str = "all") -> Iterator[ThresholdElement]
     >>> sorted(e.function.table for e in threshold_functions(1))
     ['00', '01', '10', '11']
     """
-    return _members(checked_size(n), checked_choice(kind, ("all", "positive"), "kind") == "all")
+    return _members(checked_size(n, what=_LISTING), checked_choice(kind, ("all", "positive"), "kind") == "all")
 
 
 def canonical_form(f: FunctionLike, kind: str = "np") -> ThresholdElement | Obstruction:
@@ -61,21 +67,26 @@ def canonical_form(f: FunctionLike, kind: str = "np") -> ThresholdElement | Obst
     return realize(ThresholdElement.from_integers(sizes, threshold, default_names(len(sizes))).function)
 
 
+def elements_of(weights: np.ndarray, vectors: np.ndarray, kind: str) -> Iterator[ThresholdElement]:
+    """One element for each class of this kind that the self-dual functions with these weights and vectors give."""
+    names, make = default_names(weights.shape[1] - (kind != "self-dual")), ThresholdElement.from_integers
+    for weight_row, vector_row in zip(weights, vectors):
+        sizes, vector = tuple(weight_row.tolist()), vector_row.tolist()
+        threshold = (sum(sizes) + 1) // 2
+        if kind == "self-dual":
+            yield make(sizes, threshold, names)
+            continue
+        for i, parameter in enumerate(vector):
+            if i == 0 or parameter != vector[i - 1]:
+                others = sizes[:i] + sizes[i + 1 :]
+                yield make(others, threshold, names)
+                if parameter and kind == "np":
+                    yield make(others, threshold - sizes[i], names)
+
+
 def _classes(n: int, kind: str) -> Iterator[ThresholdElement]:
-    names, make = default_names(n + (kind == "self-dual")), ThresholdElement.from_integers
-    table = catalogue().within(n).weights[:, : n + 1]
-    for start in range(0, len(table), 1024):
-        for weights in map(tuple, table[start : start + 1024].tolist()):
-            total = sum(weights) + 1
-            if kind == "self-dual":
-                yield make(weights, total // 2, names)
-                continue
-            for i, bias in enumerate(weights):
-                if i == 0 or bias != weights[i - 1]:
-                    rest = weights[:i] + weights[i + 1 :]
-                    yield make(rest, total // 2, names)
-                    if bias and kind == "np":
-                        yield make(rest, total // 2 - bias, names)
+    table = catalogue().within(n)
+    return elements_of(table.weights[:, : n + 1], table.vectors[:, : n + 1], kind)
 
 
 def _members(n: int, signed: bool) -> Iterator[ThresholdElement]:

@@ -10,13 +10,14 @@ such a row, which cuts it off, until a guess is right or the rows contradict eac
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from itertools import accumulate, groupby
+from itertools import accumulate, chain
 from math import gcd
+from operator import mul, sub
 from typing import cast
 
 import numpy as np
 
-from thelma_sym._backend.lp.simplex import Simplex
+from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Number, exact
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.census.logistic import proposals
@@ -27,6 +28,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import WIDTH, with_bias, with_parameters
 
+#: Each guess is tested on a truth table, and each Newton step takes several passes over one.
 MAX_SEARCHED = 20
 
 
@@ -71,6 +73,7 @@ def _element(parameters: list[int], names: Names) -> ThresholdElement | None:
     if not sizes or sum(size * size for size in sizes) > 4 ** len(names) or gcd(*sizes) % (1 << unused):
         return None
     sizes = [size >> unused for size in sizes]
+    # The parameters of a function that needs two variables or more are even, and all alike modulo 4.
     if len(sizes) > 2 and (sizes[0] % 2 or len({size % 4 for size in sizes}) > 1):
         return None
     if len(sizes) <= WIDTH:
@@ -87,24 +90,34 @@ def _element(parameters: list[int], names: Names) -> ThresholdElement | None:
 
 def _searched(sizes: list[int]) -> list[int] | None:
     """Weights for descending, positive parameters. The unknowns are the drops in weight between unequal ones."""
-    levels, counts = zip(*((size, len(list(group))) for size, group in groupby(sizes)))
-    ends, names = list(accumulate(counts)), default_names(len(sizes) - 1)
-    simplex, weight, guesses = Simplex(ends), dict(zip(levels, levels)), proposals(sizes)
-    rows = np.column_stack((np.eye(len(ends), dtype=np.int64), np.full(len(ends), -1)))
-    while True:
+    levels = sorted(set(sizes), reverse=True)
+    ends = [sum(size >= level for size in sizes) for level in levels]
+    names = default_names(len(sizes) - 1)
+
+    def weights_at(point: list[int]) -> list[int]:
+        weight = dict(zip(reversed(levels), accumulate(point[-2::-1])))
         weights = [2 * weight[size] for size in sizes]
         weights[-1] += 1  # with an odd sum there are no ties, whichever weight goes to the constant input
-        found = list(chow_parameters(with_bias(weights.copy(), names)))
-        if found == sizes:
-            return weights
-        if sum(weight[b] * (b - c) for b, c in zip(sizes, found)) > 0:
-            return None  # no function at all reaches these parameters
+        return weights
+
+    def cuts_off(point: list[int]) -> np.ndarray:
+        found = chow_parameters(with_bias(weights_at(point), names))
         gaps = list(accumulate(b - c for b, c in zip(sizes, found)))
-        # Old rows may go: each cut moves the vertex up in the order of the simplex method, so none comes back.
-        rows = np.vstack((rows[-3 * len(ends) :], [*(gaps[end - 1] for end in ends), -4]))
-        if guess := next(guesses, None):
-            weight = dict(zip(sizes, guess))
-            continue
-        if not simplex.satisfy(rows):
-            return None
-        weight = dict(zip(reversed(levels), accumulate(simplex.point[-2::-1])))
+        if not any(gaps):
+            return np.empty((0, len(point)), np.int64)
+        row = [gaps[end - 1] for end in ends]
+        if sum(map(mul, row, point)) > 0:
+            row = [0] * len(row)  # no function at all reaches these parameters, so this row cannot be satisfied
+        return np.array([[*row, -1]])
+
+    rows = np.column_stack((np.eye(len(ends), dtype=np.int64), np.full(len(ends), -1)))  # every drop is positive
+    for guess in chain([sizes], proposals(sizes)):
+        level_weights = [guess[end - 1] for end in ends]
+        point = [*map(sub, level_weights, [*level_weights[1:], 0]), 1]
+        if not len(cut := cuts_off(point)):
+            return weights_at(point)
+        rows = np.concatenate((rows, cut))
+        if not cut[0, :-1].any():
+            break
+    optimum = Solver(Program(ends, rows, oracle=cuts_off)).solve()
+    return weights_at(optimum.point) if isinstance(optimum, Optimum) else None

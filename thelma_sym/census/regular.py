@@ -23,8 +23,8 @@ def regular_functions(n: int) -> Iterator[BooleanFunction]:
     >>> [f.table for f in regular_functions(2)]
     ['0000', '0001', '0011', '0111', '1111']
     """
-    names = default_names(n := checked_size(n))
-    return (BooleanFunction(names, bits) for bits in _completions(tables.full(n), _below(n), 0))
+    names = default_names(n := checked_size(n, what="the list of regular functions"))
+    return (BooleanFunction(names, bits) for bits in _completions(tables.full(n), _below(n)))
 
 
 def count_regular(n: int) -> int:
@@ -33,43 +33,20 @@ def count_regular(n: int) -> int:
     ways: list[dict[int, int]] = [*({} for _ in below), {tables.full(n): 1}]  # by the highest open row
     for row in reversed(range(1 << n)):
         for undecided, count in ways.pop().items():
-            for rest in (undecided ^ 1 << row, undecided & ~below[row]):
+            for rest in (undecided ^ (1 << row), undecided & ~below[row]):
                 level = ways[rest.bit_length()]
                 level[rest] = level.get(rest, 0) + count
     return ways[0][0]
 
 
-def self_dual_tables(n: int) -> Iterator[int]:
-    """The tables of the regular self-dual functions of n inputs.
-
-    The rows with x1 = 0 settle the others. A row is false if it lies below its complement; among the rest a true row
-    rules out only those below its complement.
-    """
-    below, top = _below(n), (1 << n) - 1
-    open_rows = sum(1 << row for row in range(1 << n - 1) if not below[top - row] >> row & 1)
-    half = 1 << n - 1
-    for low in _completions(open_rows, below, top):
-        yield low | (int(tables.to_text(low, n - 1), 2) ^ tables.full(n - 1)) << half
-
-
-def lowest_true(bits: int, n: int) -> int:
-    """The true rows of a regular function that have no true row below them in the shift order."""
-    literals = tables.columns(n)
-    raised = bits << 1 & literals[-1]
-    for i in range(n - 1):
-        raised |= bits << (1 << n - 2 - i) & literals[i] & ~literals[i + 1]
-    return bits & ~raised
-
-
-def _completions(undecided: int, below: tuple[int, ...], top: int) -> Iterator[int]:
-    """Every way to decide the open rows. With a ``top``, the row ``top - r`` is false where r is true."""
+def _completions(undecided: int, below: tuple[int, ...]) -> Iterator[int]:
+    """Every way to decide the open rows."""
     stack = [(0, undecided)]
     while stack:
         true, undecided = stack.pop()
         while undecided:
             row = undecided.bit_length() - 1
-            rest = undecided ^ 1 << row
-            stack.append((true | 1 << row, rest & ~below[top - row] if top else rest))
+            stack.append((true | (1 << row), undecided ^ (1 << row)))
             undecided &= ~below[row]
         yield true
 
@@ -81,7 +58,7 @@ def _below(n: int) -> tuple[int, ...]:
     for row in range(1 << n):
         rows = 1 << row
         for bit in (1 << place for place in range(n)):
-            if row & bit and not row & bit >> 1:
-                rows |= below[row ^ bit | bit >> 1]
+            if row & bit and not row & (bit >> 1):
+                rows |= below[(row ^ bit) | (bit >> 1)]
         below.append(rows)
     return tuple(below)

@@ -1,34 +1,66 @@
-"""Long work in pieces: here, or on any ``concurrent.futures.Executor``, with a progress bar."""
+"""Long work in pieces, with a progress bar: here, on any ``concurrent.futures.Executor``, or on a Dask cluster."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from thelma_sym._backend.progress import with_progress
+from thelma_sym._backend.budget import Budget
 from thelma_sym.errors import InputError, brief
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
+Piece = TypeVar("Piece")
 T = TypeVar("T")
 
-_IN_FLIGHT = 256  # enough to keep a cluster busy, few enough to bound the memory that waiting pieces take
-_FEW = 8  # so few pieces are done before a bar would show
+#: Enough pieces at a time to keep a cluster busy, and few enough to bound the memory that waiting pieces take.
+_IN_FLIGHT = 256
+#: How often Dask tries a task again that has raised an error. It also reruns those of a worker that has died.
+_RETRIES = 2
+
+
+def checked_executor(executor: Executor | str | None) -> Executor | str | None:
+    """An executor, the address of a Dask scheduler, or None to work here. A Dask client gives its executor."""
+    if hasattr(executor, "get_executor"):
+        return executor.get_executor(retries=_RETRIES, pure=False)  # type: ignore[union-attr]
+    if executor is not None and not isinstance(executor, str) and not hasattr(executor, "submit"):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, the address of a Dask scheduler or None, "
+            f"not {brief(executor)}"
+        )
+    return executor
 
 
 def sweep(
-    work: Callable[[Any], T], pieces: Sequence[Any], label: str, executor: Executor | None, progress: bool
+    work: Callable[[Piece], T], pieces: Sequence[Piece], label: str, executor: Executor | str | None, progress: bool
 ) -> Iterator[T]:
     """``work(piece)`` for each piece, in order. If the caller stops early, the waiting pieces are cancelled."""
-    if executor is not None and not hasattr(executor, "submit"):
-        raise InputError(f"executor must be a concurrent.futures.Executor or None, not {brief(executor)}")
-    results = map(work, pieces) if executor is None else _submitted(work, pieces, executor)
-    return iter(with_progress(results, label, len(pieces), progress and len(pieces) > _FEW))
+    executor = checked_executor(executor)
+    if executor is None:
+        results: Iterator[T] = map(work, pieces)
+    elif isinstance(executor, str):
+        results = _on_cluster(work, pieces, executor)
+    else:
+        results = _submitted(work, pieces, executor)
+    return Budget.track(results, label, progress, len(pieces))
 
 
-def _submitted(work: Callable[[Any], T], pieces: Sequence[Any], executor: Executor) -> Iterator[T]:
+def _on_cluster(work: Callable[[Piece], T], pieces: Sequence[Piece], address: str) -> Iterator[T]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('a cluster needs Dask; install the library with pip install ".[dask]"') from None
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {brief(address)}: {error}") from None
+    with client:
+        yield from sweep(work, pieces, "", client, progress=False)
+
+
+def _submitted(work: Callable[[Piece], T], pieces: Sequence[Piece], executor: Executor) -> Iterator[T]:
     waiting: deque[Future[T]] = deque()
     try:
         for piece in pieces:
