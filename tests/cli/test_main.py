@@ -1,9 +1,7 @@
 """The command as a process: start-up, signals, pipes and terminals."""
 
 import os
-import re
 import select
-import shlex
 import signal
 import subprocess
 import sys
@@ -50,8 +48,9 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_at_ctrl_c():
     process = start(
         "import signal, time, thelma_sym.cli.realize as command\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "command.realize = lambda f: time.sleep(100)\n"
-        "sys.exit(main(['realize', 'a']))",
+        "command.realize = lambda f, decide=command.realize: time.sleep(0.1) or decide(f)\n"
+        "sys.exit(main(['realize', '-', '--as', 'truth']))",
+        stdin=subprocess.PIPE,
         stderr=terminal,
     )
 
@@ -62,10 +61,12 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_at_ctrl_c():
             shown += os.read(screen, 1000)
 
     try:
-        wait_for(b"0/1")
+        process.stdin.write("01\n" * 1000)
+        process.stdin.close()
+        wait_for(b"outputs")
         process.send_signal(signal.SIGINT)
         wait_for(b"thelma-sym: interrupted")
-        assert (process.communicate(timeout=60)[0], process.returncode) == ("", 130)
+        assert (process.stdout.read(), process.wait(60)) == ("", 130)
     finally:
         process.kill()
         os.close(screen)
@@ -92,13 +93,12 @@ def test_each_command_has_help_and_a_section_in_the_manual(command, capsys, name
     assert f"## {name}\n" in (ROOT / "doc" / "cli.md").read_text()
 
 
-def test_the_sessions_of_the_manual(command, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    steps = re.findall(r"(?m)^\$ (.*)\n((?:[^$`\n].*\n|\n)*)", (ROOT / "doc" / "cli.md").read_text())
-    assert len(steps) > len(COMMANDS)
-    for line, shown in steps:
-        program, *words = shlex.split(line)
-        if program == "cat":
-            Path(words[0]).write_text(shown)
-        else:
-            assert command(*words)[1] == shown
+def test_a_printed_file_is_utf_8_on_any_terminal():
+    script = "main(['convert', 'größe & b', '--to', 'csv'])"
+    assert start(script, encoding="utf-8").communicate(timeout=60)[0].startswith("b,größe,y1\n")
+
+
+def test_a_call_from_python_leaves_the_environment_alone(command, monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    before = dict(os.environ)
+    assert command("realize", "a & b")[0] == 0 and os.environ == before

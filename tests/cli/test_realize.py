@@ -120,3 +120,15 @@ def test_bad_input_gets_one_line(command, words, stdin, cause):
 
 def test_a_limit_has_its_own_code(command):
     assert command("realize", stdin=".i 1000000000\n")[0] == command("realize", "1e999999999*a >= 1")[0] == 3
+
+
+@pytest.mark.parametrize("words", [("-o", "x", "--proof", "x"), ("-o", "x.json", "-o", "./x.json")])
+def test_two_results_cannot_share_a_file(command, folder, words):
+    code, _, err = command("network", "a ^ b", *words)
+    assert code == 2 and "two results" in err and [file.name for file in folder.iterdir()] == ["two.pla"]
+
+
+def test_no_file_is_replaced_if_another_cannot_be_written(command, folder):
+    (folder / "old.pla").write_text("precious")
+    assert command("convert", "0x11", "-o", "old.pla", "-o", "new.truth")[0] == 2
+    assert (folder / "old.pla").read_text() == "precious" and not (folder / "new.truth").exists()

@@ -28,7 +28,8 @@ COMMANDS = {
     "fit": "find a scorecard that classifies the rows of a CSV file",
     "predict": "apply a saved scorecard to a CSV file",
 }
-_DASHED = r"[01xX-]+|-(?!-).*[<>=+*].*"  # a truth vector or a sum that only looks like an option
+#: Words that only look like options: a truth vector, a list of numbers, or a sum, that starts with a minus sign.
+_DASHED = re.compile(r"(?!--?$)-(?:[01xX-]+|\.?[0-9][-0-9.,/eE]*|(?!-|[a-z]=|[fow]\S*\.[a-z]+$).*[<>=+*].*)")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,11 +39,12 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit code."""
-    # Only integers and small arrays pass through numpy, and starting a BLAS thread pool would double the start-up.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if argv is None:  # the process is ours, and not that of a program that calls main
+        # Only small arrays pass through BLAS, and starting its thread pool would double the start-up.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.stdout is None:
         sys.stdout = io.StringIO()
-    elif isinstance(sys.stdout, io.TextIOWrapper):
+    elif isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's alphabet
     try:
         try:
@@ -70,9 +72,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def complain(message: str) -> None:
     """Write one line to standard error."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
+    from thelma_sym.core.display import one_line
+
     with suppress(OSError):
-        print(f"thelma-sym: {line}", file=sys.stderr or io.StringIO())
+        print(f"thelma-sym: {one_line(message)}", file=sys.stderr or io.StringIO())
 
 
 def _parsed(words: list[str]) -> argparse.Namespace:
@@ -89,9 +92,14 @@ def _parsed(words: list[str]) -> argparse.Namespace:
             module = import_module(f"{__name__}.{name}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run, usage=subparser)
-    args, rest = parser.parse_known_args(words)
-    if len(rest) == 1 and getattr(args, "function", "") is None and re.fullmatch(_DASHED, rest[0]):
-        args.function = rest.pop()
+    # argparse takes a word with a space for a value, so dashed values get one, and lose it again afterwards.
+    dashed = {f" {word}": word for word in words if _DASHED.fullmatch(word)}
+    args, rest = parser.parse_known_args([f" {word}" if f" {word}" in dashed else word for word in words])
+    for key, value in vars(args).items():
+        if isinstance(value, str):
+            setattr(args, key, dashed.get(value, value))
+        elif isinstance(value, list):
+            setattr(args, key, [dashed.get(item, item) for item in value])
     if rest:
         cure = "" if rest[0].startswith("-") else "; put an expression in quotes"
         args.usage.error(f"unexpected argument {brief(rest[0])}{cure}")

@@ -19,6 +19,7 @@ from thelma_sym.errors import InputError, brief
 #: The label of a function that stands alone, and is no named output of a file.
 UNNAMED = ""
 SUFFIXES = {".pla": "pla", ".truth": "truth", ".hex": "hex", ".csv": "csv", ".tsv": "csv", ".json": "json"}
+CIRCUIT_SUFFIXES = {".v": "verilog", ".sv": "verilog", ".blif": "blif", ".dot": "dot", ".gv": "dot", ".opb": "opb"}
 _SYNTAXES = ("auto", "expr", "polynomial", "table", "pla", "truth", "hex", "csv", "json")
 _SIGNS = {  # of a file whose name does not tell
     "json": r"\A\s*+\{",

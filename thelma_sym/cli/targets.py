@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import thelma_sym
+from thelma_sym._backend.files import write_files
 from thelma_sym.cli import source
 from thelma_sym.errors import InputError
 
 #: For each format, its writer in :mod:`thelma_sym.formats`.
 CIRCUITS = {"json": "save", "verilog": "write_verilog", "blif": "write_blif", "dot": "write_dot", "opb": "write_opb"}
 TABLES = {"json": "save", "pla": "write_pla", "truth": "write_truth", "hex": "write_hex", "csv": "write_truth_csv"}
-_SUFFIXES = source.SUFFIXES | {".v": "verilog", ".sv": "verilog", ".blif": "blif", ".dot": "dot", ".gv": "dot"}
-_SUFFIXES |= {".opb": "opb", ".tsv": "tsv"}
+#: A .tsv file is read as CSV, but none is written, since the writer separates by commas.
+_SUFFIXES = source.SUFFIXES | source.CIRCUIT_SUFFIXES | {".tsv": "tsv"}
 
 
 class Target(NamedTuple):
@@ -25,12 +27,33 @@ class Target(NamedTuple):
     path: str | None
     format: str
 
-    def write(self, values: Mapping[str, Any]) -> None:
-        """Write values by the name of their output."""
+    def text(self, values: Mapping[str, object]) -> str:
+        """What is to be written for these values, which go by the name of their output."""
         writer = getattr(thelma_sym.formats, (CIRCUITS | TABLES)[self.format])
-        if list(values) == [source.UNNAMED]:
-            values = values[source.UNNAMED]
-        writer(values, sys.stdout if self.path is None else self.path)
+        writer(values[source.UNNAMED] if list(values) == [source.UNNAMED] else values, stream := io.StringIO())
+        return stream.getvalue()
+
+    def write(self, values: Mapping[str, object]) -> None:
+        """Write this target alone."""
+        write_targets([(self, values)])
+
+
+def write_targets(results: Iterable[tuple[Target, Mapping[str, object]]]) -> None:
+    """Write all the targets or, if one of them fails, none. Files come first, so that a closed pipe loses none."""
+    texts = [(target.path, target.text(values)) for target, values in results]
+    write_files({path: text for path, text in texts if path is not None})
+    for path, text in texts:
+        if path is None:
+            print_file(text)
+
+
+def print_file(text: str) -> None:
+    """Print the text of a file. It is UTF-8, like every file, whatever the encoding of the terminal."""
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        sys.stdout.write(text)
 
 
 def add_targets(parser: argparse.ArgumentParser, formats: Mapping[str, str]) -> None:
@@ -54,21 +77,36 @@ def add_targets(parser: argparse.ArgumentParser, formats: Mapping[str, str]) -> 
 
 def read_targets(args: argparse.Namespace, formats: Mapping[str, str]) -> list[Target]:
     """The targets that the arguments give, checked before any long work starts."""
-    paths = [None if path in ("-", "/dev/stdout") else path for path in args.output or ["-"] * bool(args.to)]
-    targets = [Target(path, args.to or _format(path or "", formats)) for path in paths]
-    require_writable([*paths, getattr(args, "proof", None)], [source.source_path(args)])
-    return list(dict.fromkeys(targets + [Target(None, "json")] * args.json))
+    paths = args.output or (["-"] if args.to else [])
+    targets = [Target(_path(path), args.to or _format(_path(path) or "", formats)) for path in dict.fromkeys(paths)]
+    require_writable([*(target.path for target in targets), getattr(args, "proof", None)], [source.source_path(args)])
+    if args.json and Target(None, "json") not in targets:
+        targets.append(Target(None, "json"))
+    return targets
 
 
 def require_writable(paths: Iterable[str | None], origins: Sequence[str | None]) -> None:
-    """Refuse a path that cannot be written, or that is one of the files to be read."""
+    """Refuse a path that cannot be written, that is one of the files to be read, or that is given twice."""
+    earlier: list[str] = []
     for path in filter(None, paths):
         if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
             reason = "it is a folder" if os.path.isdir(path) else "its folder does not exist"
             raise InputError(f"cannot write {path}: {reason}")
-        for origin in filter(None, origins):
-            if os.path.isfile(origin) and os.path.exists(path) and os.path.samefile(origin, path):
-                raise InputError(f"writing {path} would replace the input; choose another name")
+        if any(origin and os.path.isfile(origin) and _is_same_file(origin, path) for origin in origins):
+            raise InputError(f"writing {path} would replace the input; choose another name")
+        if path != os.devnull and any(_is_same_file(other, path) for other in earlier):
+            raise InputError(f"two results would be written to {path}; give each its own file")
+        earlier.append(path)
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.samefile(one, other)
+    return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
+
+
+def _path(word: str) -> str | None:
+    return None if word in ("-", "/dev/stdout") else word
 
 
 def _format(path: str, formats: Mapping[str, str]) -> str:
