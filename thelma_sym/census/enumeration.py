@@ -125,7 +125,7 @@ class Tree:
     def _confirmed(self, leaves: Nodes) -> tuple[np.ndarray, np.ndarray]:
         """The integer weights at the leaves, checked on every point, and the Chow parameters."""
         weights = self.to_weights @ leaves.frames[-1]
-        weights //= np.gcd.reduce(weights, axis=0)
+        weights //= np.gcd.reduce(weights, axis=0).clip(min=1)
         values = np.full((leaves.size, len(self.signs)), -1, np.int16)
         values[:, : self.free_count] += 2 * leaves.chosen[:, : self.free_count].view(np.int8)
         sums = np.einsum("vb,vp->bp", weights.astype(np.int16), np.ascontiguousarray(self.signs.T))

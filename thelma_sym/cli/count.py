@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import argparse
 import json
-import signal
+import os
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 
-from thelma_sym._backend.numbers import natural
 from thelma_sym.census.counting import KINDS, METHODS, count_threshold_functions, take_census
 from thelma_sym.census.parts import MAX_ENUMERATED
 from thelma_sym.cli import YES
+from thelma_sym.cli.jobs import process_pool
 from thelma_sym.errors import InputError, LimitExceeded
 
 
@@ -47,8 +47,7 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         executor: Executor | str | None = args.cluster
         if args.jobs is not None or (is_long and executor is None):
-            executor = _processes(args.jobs)
-            stack.callback(executor.shutdown, cancel_futures=True)
+            executor = stack.enter_context(process_pool((os.cpu_count() or 1) if args.jobs is None else args.jobs))
         try:
             if args.kind == "every":
                 counts, largest = take_census(args.n, executor=executor, folder=folder, progress=not args.quiet)
@@ -64,12 +63,3 @@ def run(args: argparse.Namespace) -> int:
             raise LimitExceeded(f"a worker process was killed; {cure}") from None
     print(json.dumps({"n": args.n, **answer}) if args.json else text)
     return YES
-
-
-def _processes(jobs: int | None) -> Executor:
-    import os
-    from concurrent.futures import ProcessPoolExecutor
-
-    jobs = None if jobs is None else min(natural(jobs, "--jobs", 1), os.cpu_count() or 1, 61)
-    # Ctrl-C reaches the workers too; only this process answers it.
-    return ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
