@@ -47,6 +47,8 @@ class Algebra(ABC):
 
     def evaluate(self, formula: Formula) -> Any:
         """The value of a formula. Only shared nodes are remembered, and only until their last use."""
+        if formula.op in ("linear", "table") and (value := self.shortcut(formula)) is not None:
+            return value
         uses = Counter(argument for node in formula.nodes() for argument in node.args if argument.args)
         shared: dict[Formula, Any] = {}
         stack, value = [(formula, self._work(formula))], None

@@ -102,6 +102,13 @@ def constant(value: int) -> Formula:
     return Formula("const", (), value)
 
 
+def sum_of_products(products: Iterable[Iterable[tuple[int, int]]], args: Sequence[Formula | str]) -> Formula:
+    """The OR of products, each given as pairs of a position among ``args`` and a value. A name is its variable."""
+    leaves = [variable(argument) if isinstance(argument, str) else argument for argument in args]
+    literals = [(~leaf, leaf) for leaf in leaves]
+    return Formula("or", [Formula("and", [literals[i][value] for i, value in product]) for product in products])
+
+
 def linear(weights: Sequence[Exact], threshold: Exact, args: Sequence[Formula]) -> Formula:
     """Whether the weighted sum of ``args`` reaches ``threshold``."""
     *whole, bound = over_common_denominator((*weights, threshold))[0]

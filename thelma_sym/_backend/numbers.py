@@ -8,14 +8,20 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import lcm
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypeAlias, Union
 
 import numpy as np
 
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
+if TYPE_CHECKING:
+    from sympy import Expr
+
 Exact: TypeAlias = int | Fraction
-Number: TypeAlias = Any  # what users pass and get back: an int, a sympy Rational, ...
+#: A number as users get it: an int when it is whole, and else a sympy number.
+Number: TypeAlias = Union[int, "Expr"]
+#: A number as users may give it: an int, a Fraction, a float, a Decimal, text, or a number of sympy, flint or numpy.
+NumberLike: TypeAlias = SupportsFloat | str
 
 MAX_EXPONENT = 100_000
 MAX_DIGITS = 1_000_000
@@ -23,7 +29,7 @@ _NUMBER = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\s*/\s*([0-9]+)|(?:\.([0-9]
 _PYTHON_DIGITS = 4000  # int() and str() refuse more than 4,300 digits
 
 
-def exact(value: Number, what: str = "a number") -> Exact:
+def exact(value: object, what: str = "a number") -> Exact:
     """The rational that ``value`` stands for. A float is the decimal that it prints as.
 
     >>> exact(0.1), exact("6/3"), exact("2.5e2")

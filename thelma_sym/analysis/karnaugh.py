@@ -15,9 +15,9 @@ from thelma_sym.core import display, inputs, printing
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.display import Displayed, latex_name, latex_text, shortened
-from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 
 MAX_FREE = 8

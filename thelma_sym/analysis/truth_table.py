@@ -16,7 +16,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import MAX_SHOWN, Displayed, short_number, shortened
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 MAX_CHOSEN = 4096
@@ -53,7 +53,7 @@ class TruthTable(Displayed, Keyed):
             is_listed = isinstance(rows, Iterable) and not isinstance(rows, str)
             if not is_listed:
                 raise InputError(f"rows must be a list of row numbers or points, such as range(8), not {brief(rows)}")
-            self._rows = tuple(inputs.minterm_rows(islice(rows, MAX_CHOSEN + 1), len(self._names), "rows"))
+            self._rows = tuple(inputs.minterm_rows(islice(rows, MAX_CHOSEN + 1), self._names, "rows"))
             if len(self._rows) > MAX_CHOSEN:
                 raise LimitExceeded(f"a table shows at most {MAX_CHOSEN:,} rows; write_truth_csv saves all of them")
 

@@ -4,19 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias, Union
 
 import numpy as np
 
-from thelma_sym._backend import tables
+from thelma_sym.core import names as naming
 from thelma_sym.core.function import BooleanFunction, from_symbolic
 from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, brief
 
+if TYPE_CHECKING:
+    from flint import nmod_mpoly
+    from sympy import Basic
+
+#: A total or a partial function.
 Function: TypeAlias = BooleanFunction | PartialFunction
-#: A function, an element, a network, sympy logic, a polynomial, a truth vector, the text of one, or a GAP layer object.
-FunctionLike: TypeAlias = Any
+
+
+class Computing(Protocol):
+    """An element, a network or another value that stands for a function."""
+
+    @property
+    def function(self) -> Function: ...
+
+
+#: A function, an element, a network, sympy logic, a polynomial, a truth vector, the text of one, or True or False.
+FunctionLike: TypeAlias = Union[
+    Function, Computing, Wrapper, str, bool, Sequence[int | str | None], np.ndarray, "Basic", "nmod_mpoly"
+]
 
 
 def as_function(f: FunctionLike) -> Function:
@@ -34,10 +51,10 @@ def as_function(f: FunctionLike) -> Function:
     f = unwrapped(native(f))
     if isinstance(function := getattr(f, "function", f), (BooleanFunction, PartialFunction)):
         return function
+    if isinstance(f, (bool, np.bool_)):
+        return BooleanFunction.constant(f)
     if _is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
-        partial = PartialFunction.from_table(f)
-        true, false = partial.masks
-        return partial.completed(0) if true | false == tables.full(partial.arity) else partial
+        return total_if_possible(PartialFunction.from_table(f))
     if isinstance(f, str) or type(f).__module__.startswith(("sympy", "flint")):
         return from_symbolic(f)
     if callable(f):
@@ -45,22 +62,30 @@ def as_function(f: FunctionLike) -> Function:
     raise InputError(f"expected a function, an element, an expression or a truth vector, not {brief(f)}")
 
 
+def total_if_possible(f: FunctionLike) -> Function:
+    """The function that ``f`` stands for. A partial function that is defined everywhere becomes a total one."""
+    function = as_function(f)
+    return function.completed(0) if function.is_total else function
+
+
 def as_total(f: FunctionLike) -> BooleanFunction:
     """The total function that ``f`` stands for."""
-    function = as_function(f)
-    if isinstance(function, BooleanFunction):
-        return function
-    if function.size < 1 << function.arity:
+    if not isinstance(function := total_if_possible(f), BooleanFunction):
         raise InputError("this needs a total function, and f has undefined rows; f.completed(0) makes them false")
-    return function.completed(0)
+    return function
 
 
 def as_partial(f: FunctionLike) -> PartialFunction:
-    """``f`` with ``masks`` and ``listed``: a total function becomes a partial one that is defined everywhere."""
+    """The function that ``f`` stands for. A total function becomes a partial one that is defined everywhere."""
     function = as_function(f)
-    if isinstance(function, PartialFunction):
-        return function
-    return PartialFunction(function.names, (function.bits, function.bits ^ tables.full(function.arity)))
+    return function if isinstance(function, PartialFunction) else PartialFunction.of_sides(*function.sides)
+
+
+def in_order_of(f: Function, names: naming.Names) -> Function:
+    """``f`` with its variables in the order of those of a proof, which must match them."""
+    if f.names == names:
+        return f
+    return f.over([f.names[i] for i in naming.places(names, f.names)])
 
 
 def _is_truth_vector(text: str) -> bool:

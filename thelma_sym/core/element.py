@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from math import gcd
 from typing import Any
 
 import numpy as np
 
-from thelma_sym._backend import tables
 from thelma_sym._backend.formula import Formula, variable
 from thelma_sym._backend.numbers import Exact, Number, exact, natural, outward, over_common_denominator, ratio, written
 from thelma_sym._backend.points import dot
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, text_sum
-from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.names import Names, Variable
-from thelma_sym.core.unit import Unit
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.proof import Unit
 from thelma_sym.errors import InputError, brief
 
 
-class ThresholdElement(Unit, Keyed):
+class ThresholdElement(Unit):
     """The element that fires when ``w.x >= T``, on inputs 0 and 1. It is truthy, as the "yes" of :func:`realize`.
 
     ``==`` compares weights, threshold and variables; :func:`equivalent` compares behaviour.
@@ -39,14 +37,10 @@ class ThresholdElement(Unit, Keyed):
     _function: BooleanFunction
 
     def __init__(self, weights: Iterable[Number], threshold: Number, variables: Variables = None) -> None:
-        if isinstance(weights, Mapping) and variables is None:
-            variables = list(weights)
-            weights = list(weights.values())
-        if isinstance(weights, str) or not inputs.is_ordered(weights := inputs.unwrapped(weights)):
-            raise InputError(f"weights must be a list of numbers, one for each variable, not {brief(weights)}")
+        weights, names = inputs.by_name(weights, variables, "weights")
         numbers = [*(exact(weight, "a weight") for weight in weights), exact(threshold, "the threshold")]
         (*whole, self._bound), self._scale = over_common_denominator(numbers)
-        self._weights, self._names = tuple(whole), naming.checked_names(variables, len(whole))
+        self._weights, self._names = tuple(whole), names
 
     @staticmethod
     def from_integers(weights: tuple[int, ...], threshold: int, names: Names) -> ThresholdElement:
@@ -112,12 +106,14 @@ class ThresholdElement(Unit, Keyed):
     def function(self) -> BooleanFunction:
         """The Boolean function that the element computes."""
         if not hasattr(self, "_function"):
-            if self.arity <= 8:
-                self._function = BooleanFunction(self._names, tables.from_weights(*self.integers))
-            else:
-                formula = Formula("linear", list(map(variable, self._names)), self.integers)
-                self._function = BooleanFunction(self._names, formula)
+            formula = Formula("linear", list(map(variable, self._names)), self.integers)
+            self._function = BooleanFunction.of(self._names, formula)
         return self._function
+
+    @property
+    def statement(self) -> str:
+        """What a successful :meth:`verify` shows."""
+        return "the element realizes the function"
 
     @property
     def inequality(self) -> Any:
@@ -131,10 +127,7 @@ class ThresholdElement(Unit, Keyed):
 
     def fires(self, points: np.ndarray) -> np.ndarray:
         """The output at each row of a matrix of 0 and 1, as an array of bool."""
-        matrix = inputs.point_matrix(points, "points")
-        if len(matrix) and matrix.shape[1] != self.arity:
-            raise InputError(f"the points have {matrix.shape[1]} entries for {self.arity} variables")
-        return dot(matrix.reshape(len(matrix), self.arity), self._weights) >= self._bound
+        return dot(inputs.point_matrix(points, "the points", self._names), self._weights) >= self._bound
 
     def __invert__(self) -> ThresholdElement:
         """An element with the opposite output at every point."""

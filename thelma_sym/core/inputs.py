@@ -1,18 +1,37 @@
-"""Checking the truth vectors, points and widths that users pass."""
+"""Checking the truth vectors, points and widths that users pass. What has labels is read by its labels."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend import tables
+from thelma_sym._backend.covers import Product
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.names import Names, checked_names, default_names, name_of
+from thelma_sym.core.names import (
+    Names,
+    Variable,
+    Variables,
+    checked_names,
+    default_names,
+    is_unnamed,
+    name_of,
+    position,
+)
 from thelma_sym.errors import InputError, brief
+
+#: A point: a sequence or a string of 0 and 1, or values by variable in a mapping or a pandas Series.
+PointLike: TypeAlias = Iterable[int | str] | Mapping[Variable, int]
+#: A list of points, a matrix or a pandas DataFrame.
+Points: TypeAlias = Iterable[PointLike] | np.ndarray
+#: Row numbers, points, or cubes, in which a dash or an omitted variable stands for both values.
+Minterms: TypeAlias = Iterable[int | PointLike]
+#: The values of a function, row 0 first.
+TruthVector: TypeAlias = str | Iterable[object] | np.ndarray
 
 _LAYOUT = str.maketrans("", "", " \t\r\n,;_[]")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1}
@@ -20,8 +39,57 @@ _DIGITS = {0: "0", 1: "1", None: "x"} | {digit: digit for digit in "01xX-"}
 
 
 def native(value: Any) -> Any:
-    """The library's own value behind a wrapper, such as an object of the GAP layer; anything else as it is."""
+    """The library's own value behind a :class:`Wrapper`; anything else as it is."""
     return value.to_library() if hasattr(value, "to_library") else value
+
+
+def labels(value: object) -> Names | None:
+    """The names that a mapping, a Series or a DataFrame gives its entries or columns.
+
+    It is None for anything else, and for the numbers with which pandas labels what was never named.
+    """
+    if isinstance(value, Mapping):
+        return checked_names(list(value))
+    found = getattr(value, "columns", None)
+    if found is None and hasattr(value, "iloc"):
+        found = value.index  # type: ignore[attr-defined]
+    if found is None or not any(isinstance(label, str) or hasattr(label, "is_symbol") for label in found):
+        return None
+    return checked_names(list(found))
+
+
+def label_places(given: Names, names: Names, what: str) -> list[int]:
+    """Where each variable stands among the labels. Inputs that were never named take equally many in their order."""
+    place = {label: i for i, label in enumerate(given)}
+    if missing := [name for name in names if name not in place]:
+        if len(given) == len(names) and is_unnamed(names):
+            return list(range(len(names)))
+        raise InputError(f"{what} gives no value for {brief(missing[0])}; its labels are {brief(given)}")
+    return [place[name] for name in names]
+
+
+def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Names]:
+    """One value for each variable, and the variables.
+
+    A mapping or a labelled Series is read by its labels, which are the variables unless those are given. Anything else
+    is read in order.
+    """
+    given = labels(values := unwrapped(values))
+    if isinstance(values, str) or getattr(values, "ndim", 1) != 1 or (given is None and not is_ordered(values)):
+        raise InputError(f"{what} must be a list of numbers, one for each variable, not {brief(values)}")
+    entries = list(values.values() if isinstance(values, Mapping) else values)
+    names = checked_names(given if variables is None else variables, len(entries))
+    return (entries if given is None else [entries[i] for i in label_places(given, names, what)]), names
+
+
+def substitutions(arguments: Sequence[Any]) -> dict[str, Any]:
+    """The new value for each name, from the arguments of sympy's ``subs``: a dict, a list of pairs, or one pair."""
+    try:
+        (given,) = [[arguments]] if len(arguments) == 2 else arguments
+        pairs = dict(given)
+    except (TypeError, ValueError):
+        raise InputError(f"replacements must map variables to their values, not be {brief(arguments)}") from None
+    return {name_of(old): new for old, new in pairs.items()}
 
 
 def is_ordered(value: Any) -> bool:
@@ -30,10 +98,12 @@ def is_ordered(value: Any) -> bool:
 
 
 def unwrapped(vector: Any) -> Any:
-    """The entries of a sympy or flint matrix of one row or one column; anything else as it is."""
+    """The entries of a sympy or flint array or matrix of one row or one column; anything else as it is."""
     if not hasattr(vector, "tolist") or not type(vector).__module__.startswith(("sympy", "flint")):
         return vector
     rows = vector.tolist()
+    if not all(isinstance(row, list) for row in rows):
+        return rows
     return rows[0] if len(rows) == 1 else [row[0] if len(row) == 1 else row for row in rows]
 
 
@@ -105,30 +175,54 @@ def point_names(points: Iterable[Point], variables: Any) -> Names:
 
 def called_point(args: Sequence[Any], names: Names) -> Point:
     """The point in ``f(1, 0, 1)``, ``f((1, 0, 1))`` or ``f({"a": 1, "b": 0, "c": 1})``."""
-    if len(args) == 1 and isinstance(args[0], Mapping):
-        values = {name_of(variable): value for variable, value in args[0].items()}
-        if missing := [name for name in names if name not in values]:
-            raise InputError(f"the point gives no value for {brief(missing[0])}")
-        args = [values[name] for name in names]
-    elif len(args) == 1 and isinstance(args[0], Iterable):
-        args = args[0]  # type: ignore[assignment]
-    return checked_point(args, len(names))
+    point = args[0] if len(args) == 1 and isinstance(args[0], Iterable) else args
+    if not isinstance(point, (tuple, list, str)):
+        if getattr(point, "ndim", 1) > 1:
+            raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")
+        if (given := labels(point)) is not None:
+            values = list(point.values() if isinstance(point, Mapping) else point)
+            point = [values[i] for i in label_places(given, names, "the point")]
+    return checked_point(point, len(names))
 
 
-def point_matrix(points: Iterable[Any], what: str) -> np.ndarray:
-    """Points as a matrix. With no points it has no columns, unless it came as a matrix."""
+def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarray:
+    """Points as a matrix. With ``names`` it has a column for each, and labelled points are read by their labels.
+
+    Without names and without points it has no columns, unless it came as a matrix.
+    """
     if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, str):
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if hasattr(points, "__array__"):
         matrix = np.asarray(points)
+        if names is not None and matrix.ndim == 2 and (given := labels(points)) is not None:
+            matrix = matrix[:, label_places(given, names, what)]
         if matrix.ndim == 2 and matrix.dtype.kind in "biuf" and ((matrix == 0) | (matrix == 1)).all():
-            return matrix.astype(np.uint8)
+            if names is not None and matrix.shape[1] != len(names) and len(matrix):
+                raise InputError(f"{what} have {matrix.shape[1]} entries for {len(names)} variables")
+            return matrix.astype(np.uint8).reshape(len(matrix), matrix.shape[1] if names is None else len(names))
         points = matrix.tolist()
-    rows = [checked_point(point) for point in points]
+    rows = [checked_point(point) if names is None else called_point([point], names) for point in points]
     for row in rows:
         if len(row) != len(rows[0]):
             raise InputError(f"{what} mixes widths: {brief(rows[0])} and {brief(row)}; all points need the same")
-    return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(len(rows), len(rows[0]) if rows else 0)
+    width = len(names) if names is not None else len(rows[0]) if rows else 0
+    return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(len(rows), width)
+
+
+def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Names, list[np.ndarray]]:
+    """The variables of some arguments that list points, and each as a matrix. By default their labels name them."""
+    lists = {what: list(points) if hasattr(points, "__next__") else points for what, points in lists.items()}
+    for points in lists.values():
+        if variables is None:
+            variables = labels(points[0] if isinstance(points, (list, tuple)) and points else points)
+    if variables is not None:
+        names = checked_names(variables)
+        return names, [point_matrix(points, what, names) for what, points in lists.items()]
+    matrices = [point_matrix(points, what) for what, points in lists.items()]
+    widths = sorted({matrix.shape[1] for matrix in matrices if any(matrix.shape)}) or [0]
+    if len(widths) > 1:
+        raise InputError(f"{' and '.join(lists)} have {widths[0]} and {widths[1]} entries; all need the same")
+    return default_names(widths[0]), [matrix.reshape(len(matrix), widths[0]) for matrix in matrices]
 
 
 def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
@@ -138,6 +232,8 @@ def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
         if not (valid := true | (table == 0)).all():
             raise InputError(f"row {valid.argmin()} of the table must be 0 or 1, not {table[valid.argmin()]}")
         return n, tables.from_array(true), 0
+    if getattr(table, "ndim", 1) > 1:
+        raise InputError(f"table must be one row of values, but it has the shape {table.shape}; pass the output column")
     if not is_ordered(table := unwrapped(table)):
         raise InputError(f"table must be a string or a sequence of 0 and 1, not {brief(table)}")
     if not isinstance(table, str):
@@ -161,20 +257,51 @@ def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
     return n, int(text[::-1], 2) if n < 12 else tables.from_array(np.frombuffer(text, np.uint8) & 1), 0
 
 
-def minterm_rows(minterms: Iterable[Any], n: int, what: str = "minterms") -> list[int]:
-    """Row numbers, from row numbers or points."""
+def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], list[Product]]:
+    """The numbers of the single rows in a list of minterms, and the cubes that leave some variable free."""
+    if isinstance(minterms, (str, Mapping)):
+        minterms = minterms.replace(",", " ").split() if isinstance(minterms, str) else [minterms]
+    elif hasattr(minterms, "columns"):
+        given, matrix = labels(minterms), np.asarray(minterms)
+        minterms = (matrix if given is None else matrix[:, label_places(given, names, what)]).tolist()
     if not isinstance(minterms, Iterable):
         raise InputError(f"{what} must be a list of row numbers or points, not {brief(minterms)}")
-    rows = [
-        int(term)
-        if hasattr(term, "__index__") and not hasattr(term, "__len__")
-        else tables.row_of(checked_point(term, n))
-        for term in minterms
-    ]
+    n, rows, cubes = len(names), [], []
+    for term in minterms:
+        if isinstance(term, (bool, np.bool_)):
+            raise InputError(f"{what} lists {term}, which is no row number; from_table reads a truth vector")
+        if hasattr(term, "__index__") and not hasattr(term, "__len__"):
+            rows.append(int(term))
+        elif len(cube := _cube(term, names)) == n:
+            rows.append(tables.row_of(value for _, value in cube))
+        else:
+            cubes.append(cube)
     for row in (min(rows), max(rows)) if rows else ():
         if row < 0 or row >> n:
             raise InputError(f"{what} lists row {brief(row)}, but {n} inputs have the rows 0 to 2**{n} - 1")
+    if n > 1 and len(rows) == 1 << n and max(rows) <= 1:
+        raise InputError(f"{what} repeats the rows 0 and 1 as a truth vector would; use from_table, or list each once")
+    return rows, cubes
+
+
+def minterm_rows(minterms: Any, n: int | Names, what: str = "minterms") -> list[int]:
+    """Row numbers, from row numbers or points over these variables, or over so many."""
+    rows, cubes = rows_and_cubes(minterms, default_names(n) if isinstance(n, int) else n, what)
+    if cubes:
+        raise InputError(f"each point in {what} must give a value to every variable")
     return rows
+
+
+def _cube(term: Any, names: Names) -> Product:
+    """The position and the value of each variable that a point with dashes, or a mapping, fixes."""
+    if isinstance(term, (tuple, list, str)) or (given := labels(term)) is None:
+        if not is_ordered(term) or len(term := list(term)) != len(names):
+            raise InputError(f"the point {brief(term)} must have {len(names)} entries, one for each variable")
+        entries: Iterable[tuple[int, Any]] = enumerate(term)
+    else:
+        values = term.values() if isinstance(term, Mapping) else term
+        entries = sorted(zip((position(names, label) for label in given), values))
+    return tuple((i, bit(value, "each entry of a point")) for i, value in entries if value not in ("-", "x", "X", None))
 
 
 def _digit(value: Any, row: int) -> str:

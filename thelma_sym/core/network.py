@@ -14,13 +14,13 @@ from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.element import ThresholdElement, as_element
-from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.unit import Unit
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import Variables
+from thelma_sym.core.proof import Unit
 from thelma_sym.errors import InputError, brief
 
 
-class Network(Unit, Keyed):
+class Network(Unit):
     """Hidden elements on the same variables, under "or", "and" or a threshold element with one weight for each.
 
     >>> xor = Network([ThresholdElement((1, 1), 1), ThresholdElement((-1, -1), -1)], "and")
@@ -90,8 +90,13 @@ class Network(Unit, Keyed):
             ]
             gate = self._output
             formula = Formula(gate, hidden) if isinstance(gate, str) else Formula("linear", hidden, gate.integers)
-            self._function = BooleanFunction(self._names, formula)
+            self._function = BooleanFunction.of(self._names, formula)
         return self._function
+
+    @property
+    def statement(self) -> str:
+        """What a successful :meth:`verify` shows."""
+        return "the network realizes the function"
 
     def __call__(self, *point: Any) -> int:
         """The output at a point, given as arguments, as one sequence, or as a mapping from variables."""
@@ -100,7 +105,7 @@ class Network(Unit, Keyed):
 
     def fires(self, points: np.ndarray) -> np.ndarray:
         """The output at each row of a matrix of 0 and 1, as an array of bool."""
-        matrix = inputs.point_matrix(points, "points")
+        matrix = inputs.point_matrix(points, "the points", self._names)
         hidden = np.array([element.fires(matrix) for element in self._elements], np.uint8)
         return self.output_element.fires(hidden.reshape(len(self._elements), len(matrix)).T)
 

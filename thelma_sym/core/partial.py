@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, NoReturn
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from thelma_sym._backend import covers, points, tables
 from thelma_sym._backend.forms import Table
+from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.tables import Point
-from thelma_sym.core import inputs, symbolic
+from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
-from thelma_sym.core.defined import ALWAYS_TABLE
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, shortened
-from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.named import Named
-from thelma_sym.core.names import Names, Variable
+from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
+from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, latex_text, rebuilding, shortened
+from thelma_sym.core.function import BooleanFunction, as_operand
+from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
+from thelma_sym.core.names import Names, Variable, Variables
 from thelma_sym.errors import InputError, brief
 
+if TYPE_CHECKING:
+    from thelma_sym.core.coercion import FunctionLike
 
-class PartialFunction(Named):
-    """A Boolean function with don't-cares, held as two tables or as a list of points of any width.
+#: A function is sparse if it has more inputs than this, so that its tables take over 512 bytes, ...
+_DENSE_INPUTS = 12
+#: ... and is defined at fewer than one row in this many, about where a list of points gets smaller than two tables.
+_SPARSE_RATIO = 16
+#: A notebook shows the points of a function only if there are at most this many to list.
+_MAX_LISTED_FOR_DISPLAY = 1 << 16
+
+
+class PartialFunction(FunctionBase):
+    """A Boolean function with don't-cares, of any width: two tables, two formulas, or a list of points.
+
+    The constructor takes the tables of the true and of the false rows, each an integer whose bit r is row r.
 
     >>> p = PartialFunction.from_table("1x001x0x")
     >>> p(0, 0, 0), p(0, 0, 1), p.sop()
@@ -30,95 +43,141 @@ class PartialFunction(Named):
     True
     """
 
-    __slots__ = ("_keys", "_listed", "_masks")
+    __slots__ = ("_has_formulas", "_keys", "_listed", "_sides")
+    _sides: tuple[BooleanFunction, BooleanFunction] | None
+    _listed: tuple[np.ndarray, np.ndarray] | None
+    _keys: np.ndarray | None
 
-    def __init__(
-        self, names: Names, masks: tuple[int, int] | None = None, listed: tuple[np.ndarray, np.ndarray] | None = None
-    ) -> None:
-        """Use the ``from_`` constructors: this one takes the library's internal forms."""
-        if type(names) is not tuple or not (masks or listed):
-            raise InputError("make a PartialFunction with from_table, from_points or from_minterms")
-        self._names, self._masks, self._listed = names, masks, listed
-        self._keys: np.ndarray | None = None
+    def __init__(self, variables: int | Iterable[Variable], masks: tuple[int, int] = (), listed=None) -> None:
+        if listed is not None:
+            self._hold(variables, None, listed)
+            return
+        if not isinstance(masks, (tuple, list)) or len(masks) != 2:
+            raise InputError(f"masks must be two integers, the true rows and the false rows, not {brief(masks)}")
+        true = BooleanFunction(variables, masks[0])
+        false = BooleanFunction(true.names, masks[1])
+        if both := true.bits & false.bits:
+            raise InputError(f"row {both.bit_length() - 1} is both true and false; remove it from one of the masks")
+        self._hold(true.names, (true, false), None)
+
+    def _hold(
+        self,
+        names: Names,
+        sides: tuple[BooleanFunction, BooleanFunction] | None,
+        listed: tuple[np.ndarray, np.ndarray] | None,
+    ) -> PartialFunction:
+        self._names, self._sides, self._listed, self._keys = names, sides, listed, None
+        self._has_formulas = sides is not None and not all(side.is_tabular for side in sides)
+        return self
+
+    @staticmethod
+    def of_sides(true: BooleanFunction, false: BooleanFunction) -> PartialFunction:
+        """For the library's own results: two disjoint functions of the same variables. It checks nothing.
+
+        :meta private:
+        """
+        return object.__new__(PartialFunction)._hold(true.names, (true, false), None)
+
+    @staticmethod
+    def of_listed(names: Names, matrix: np.ndarray, values: np.ndarray) -> PartialFunction:
+        """For the library's own results: distinct points in row order, with their values. It checks nothing.
+
+        :meta private:
+        """
+        return object.__new__(PartialFunction)._hold(names, None, (matrix, values))
 
     @classmethod
-    def from_table(cls, table: Any, variables: Variables = None) -> PartialFunction:
+    def from_table(cls, table: TruthVector, variables: Variables = None) -> PartialFunction:
         """From a truth vector in which x, - or None marks an undefined row."""
         n, true, undefined = inputs.truth_vector(table, partial=True)
         return cls(naming.checked_names(variables, n), (true, tables.full(n) ^ true ^ undefined))
 
     @classmethod
     def from_minterms(
-        cls, minterms: Iterable[Any], variables: int | Iterable[Variable], dont_cares: Iterable[Any] = ()
+        cls, minterms: Minterms, variables: int | Iterable[Variable], dont_cares: Minterms = ()
     ) -> PartialFunction:
-        """From the true rows and the undefined rows, as row numbers or points. The other rows are false."""
-        n = len(names := inputs.counted_names(variables, table=True))
-        true = tables.from_rows(inputs.minterm_rows(minterms, n), n)
-        undefined = tables.from_rows(inputs.minterm_rows(dont_cares, n, "dont_cares"), n)
-        if both := true & undefined:
-            raise InputError(f"row {both.bit_length() - 1} is in both minterms and dont_cares; remove it from one")
-        return cls(names, (true, tables.full(n) ^ true ^ undefined))
+        """From the true rows and the undefined rows, as row numbers, points or cubes. The other rows are false."""
+        true = BooleanFunction.from_minterms(minterms, variables)
+        undefined = BooleanFunction.of_rows(true.names, *inputs.rows_and_cubes(dont_cares, true.names, "dont_cares"))
+        if (both := (true & undefined).form.first()) is not None:
+            raise InputError(f"row {brief(tables.row_of(both))} is in both minterms and dont_cares; remove it from one")
+        return cls.of_sides(true, ~(true | undefined))
 
     @classmethod
-    def from_points(
-        cls, true_points: Iterable[Any], false_points: Iterable[Any], variables: Variables = None
-    ) -> PartialFunction:
-        """From listed points of any width. No table is built."""
-        sides = inputs.point_matrix(true_points, "true_points"), inputs.point_matrix(false_points, "false_points")
-        widths = {side.shape[1] for side in sides if any(side.shape)}
-        if len(widths) > 1:
-            raise InputError(
-                f"true_points have {sides[0].shape[1]} entries and false_points {sides[1].shape[1]}; all need the same"
-            )
-        names = naming.checked_names(variables, min(widths, default=None))
-        matrix = np.concatenate([side.reshape(len(side), len(names)) for side in sides])
+    def from_sides(cls, true: FunctionLike, false: FunctionLike, variables: Variables = None) -> PartialFunction:
+        """From two formulas, or other total functions, that say where it is true and where it is false.
+
+        >>> PartialFunction.from_sides("a & b", "~a & ~b").table
+        '0xx1'
+        """
+        on, off = as_operand(true, "true"), as_operand(false, "false")
+        names = naming.union(on.names, off.names) if variables is None else naming.checked_names(variables)
+        on, off = on.over(names), off.over(names)
+        if (both := (on & off).form.first()) is not None:
+            raise InputError(f"the point {brief(both)} would be both true and false; take it out of one side")
+        return cls.of_sides(on, off)
+
+    @classmethod
+    def from_points(cls, true_points: Points, false_points: Points, variables: Variables = None) -> PartialFunction:
+        """From listed points of any width. No table is built. The labels of a DataFrame name the variables."""
+        names, sides = inputs.named_matrices({"true_points": true_points, "false_points": false_points}, variables)
+        matrix = np.concatenate(sides)
         values = np.arange(len(matrix)) < len(sides[0])
         _, first, group = np.unique(points.keys(matrix), return_index=True, return_inverse=True)
         if (clash := values[first][group] != values).any():
             point = brief(tuple(matrix[clash.argmax()].tolist()))
             raise InputError(f"the point {point} is listed as both true and false; remove it from one list")
-        return cls(names, listed=(matrix[first], values[first]))
+        return cls.of_listed(names, matrix[first], values[first])
+
+    @property
+    def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
+        if self._sides is None:
+            matrix, values = self.listed
+            true, false = (BooleanFunction.of_points(self._names, matrix[side]) for side in (values, ~values))
+            self._sides = true, false
+        return self._sides
 
     @property
     def masks(self) -> tuple[int, int]:
-        """The true rows and the false rows, each as an integer whose bit r is row r."""
-        if self._masks is None:
-            tables.require_table(self.arity)
-            rows, values = points.to_rows(self.listed[0]), self.listed[1]
-            self._masks = tables.from_rows(rows[values], self.arity), tables.from_rows(rows[~values], self.arity)
-        return self._masks
+        tables.require_table(self.arity)
+        return super().masks
 
     @property
     def listed(self) -> tuple[np.ndarray, np.ndarray]:
-        """The defined points in row order, as a read-only matrix of 0 and 1, and their values as an array of bool."""
         if self._listed is None:
-            tables.require_listed(self.size)
-            true, false = self.masks
-            rows = tables.to_rows(true | false, self.arity)
-            self._listed = points.from_rows(rows, self.arity), tables.values_at(true, self.arity, rows)
+            self._listed = super().listed
         for array in self._listed:
             array.flags.writeable = False
         return self._listed
 
     @property
+    def is_sparse(self) -> bool:
+        if self._has_formulas or self.arity <= _DENSE_INPUTS:
+            return False
+        return self.arity > tables.MAX_TABLE_INPUTS or self.size * _SPARSE_RATIO < 1 << self.arity
+
+    @property
+    def is_tabular(self) -> bool:
+        return not self._has_formulas and not self.is_sparse
+
+    @property
     def size(self) -> int:
-        """The number of defined points."""
         return len(self._listed[1]) if self._listed else self.count(1) + self.count(0)
 
     def count(self, value: int = 1) -> int:
-        """The number of true points, or of false ones."""
         value = inputs.bit(value, "value")
-        return int((self._listed[1] == value).sum()) if self._listed else self.masks[1 - value].bit_count()
+        return int((self._listed[1] == value).sum()) if self._listed else self.sides[1 - value].count()
 
     @property
     def true_points(self) -> tuple[Point, ...]:
         """The true points, in row order."""
-        return points.to_tuples(self.listed[0][self.listed[1]])
+        matrix, values = self.listed
+        return points.to_tuples(matrix[values])
 
     @property
     def false_points(self) -> tuple[Point, ...]:
         """The false points, in row order."""
-        return points.to_tuples(self.listed[0][~self.listed[1]])
+        return (~self).true_points
 
     @property
     def table(self) -> str:
@@ -126,86 +185,106 @@ class PartialFunction(Named):
         true, false = (tables.to_array(mask, 1 << self.arity) for mask in self.masks)
         return np.frombuffer(b"x01", np.uint8)[2 * true + false].tobytes().decode()
 
-    def __call__(self, *point: Any) -> int | None:
+    def __call__(self, *point: int | PointLike) -> int | None:
         """The value at a point, or None where the function is undefined."""
-        point = inputs.called_point(point, self._names)
-        if self._masks:
-            true, false = (tables.value_at(mask, tables.row_of(point)) for mask in self._masks)
-            return true if true or false else None
+        values = inputs.called_point(point, self._names)
+        if self._listed is None:
+            true, false = self.sides
+            return 1 if true.at(values) else 0 if false.at(values) else None
         if self._keys is None:
-            self._keys = points.keys(self.listed[0])
-        key = points.keys(np.array([point], np.uint8))[0]
+            self._keys = points.keys(self._listed[0])
+        key = points.keys(np.array([values], np.uint8))[0]
         index = np.searchsorted(self._keys, key)
-        return int(self.listed[1][index]) if index < self.size and self._keys[index] == key else None
+        return int(self._listed[1][index]) if index < self.size and self._keys[index] == key else None
 
     def completed(self, value: int) -> BooleanFunction:
-        """The total function that has ``value`` wherever this one is undefined."""
-        if self._masks or self.arity <= ALWAYS_TABLE:
-            rest = BooleanFunction(self._names, self.masks[inputs.bit(value, "value")])
-        else:
-            rest = BooleanFunction.from_minterms(
-                self.false_points if inputs.bit(value, "value") else self.true_points, self._names
-            )
-        return ~rest if inputs.bit(value) else rest
-
-    def sop(self, canonical: bool = False) -> Any:
-        """An irredundant sum of primes that uses the don't-cares, with the fewest terms up to 6 inputs.
-
-        With ``canonical``, the sum of the true minterms.
-        """
-        return self.completed(0).sop(canonical) if canonical else symbolic.write_cover(self.products(1), self._names, 1)
-
-    def pos(self, canonical: bool = False) -> Any:
-        """The same as :meth:`sop` for a product of sums."""
-        return self.completed(1).pos(canonical) if canonical else symbolic.write_cover(self.products(0), self._names, 0)
+        true, false = self.sides
+        return ~false if inputs.bit(value, "value") else true
 
     def products(self, value: int) -> list[covers.Product]:
-        """The compact cover of the points with this value.
-
-        :meta private:
-        """
-        if self.arity > ALWAYS_TABLE and self.size << 10 < 1 << self.arity:
+        if self.arity > ALWAYS_TABLE and self.is_sparse:
             matrix, values = self.listed
             return covers.of_points(matrix[values == value], matrix[values != value])
-        needed, barred = self.masks[1 - value], self.masks[value]
-        return covers.compact(Table(needed, self.arity), needed, barred ^ tables.full(self.arity))
+        needed, barred = self.sides[1 - value], self.sides[value]
+        if not self._has_formulas:
+            return covers.compact(Table(needed.bits, self.arity), needed.bits, (~barred).bits)
+        from thelma_sym._backend.diagrams.building import Diagrams, variable_order
+        from thelma_sym._backend.diagrams.form import Diagram
+
+        # Both sides have to be diagrams in one order.
+        order = variable_order(Formula("or", (needed.formula, barred.formula)), self._names)
+        diagrams, levels = Diagrams(order), naming.places(tuple(order), tuple(map(str, self._names)))
+        lower, upper = diagrams.evaluate(needed.formula), diagrams.evaluate(~barred.formula)
+        return covers.compact(Diagram(lower, levels), lower, upper)
+
+    def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> PartialFunction:
+        true, false = self.sides
+        return self.of_sides(true.substitute(replacements), false.substitute(replacements))
+
+    def _renamed(self, names: Names) -> PartialFunction:
+        if self._listed:
+            return self.of_listed(names, *self._listed)
+        true, false = self.sides
+        return self.of_sides(true._renamed(names), false._renamed(names))
+
+    def _over(self, names: Names) -> PartialFunction:
+        if names == self._names:
+            return self._renamed(names)
+        if self.is_sparse and len(names) == self.arity:
+            column = {name: i for i, name in enumerate(self._names)}
+            return self._with_points(self.listed[0][:, [column[name] for name in names]], names)
+        true, false = self.sides
+        return self.of_sides(true._over(names), false._over(names))
+
+    def _negated(self, places: Sequence[int]) -> PartialFunction:
+        if self.is_sparse:
+            return self._with_points(self.listed[0] ^ np.isin(np.arange(self.arity), places), self._names)
+        true, false = self.sides
+        return self.of_sides(true._negated(places), false._negated(places))
+
+    def _with_points(self, matrix: np.ndarray, names: Names) -> PartialFunction:
+        """The function that has the listed values at other points."""
+        order = np.argsort(points.keys(matrix))
+        return self.of_listed(names, matrix[order], self.listed[1][order])
 
     def __invert__(self) -> PartialFunction:
-        masks, listed = self._masks, self._listed
-        return PartialFunction(self._names, masks and (masks[1], masks[0]), listed and (listed[0], ~listed[1]))
+        if self._listed and not self._has_formulas:
+            return self.of_listed(self._names, self._listed[0], ~self._listed[1])
+        return self.of_sides(*self.sides[::-1])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PartialFunction):
             return NotImplemented
         if self._names != other._names:
             return False
-        if self._masks or other._masks:
-            return self.masks == other.masks
-        return all(map(np.array_equal, self.listed, other.listed))
+        if self._listed and other._listed:
+            return all(map(np.array_equal, self._listed, other._listed))
+        return self.sides == other.sides
 
     def __hash__(self) -> int:
         return hash((self._names, self.masks if self.arity <= ALWAYS_TABLE else (self.count(1), self.count(0))))
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError("a partial function has no truth value; use count() to test it")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return PartialFunction, (self._names, None, self._listed) if self._masks is None else (self._names, self._masks)
+    def __reduce__(self) -> tuple[object, ...]:
+        return (self.of_listed, (self._names, *self.listed)) if self.is_sparse else (self.of_sides, self.sides)
 
     def __repr__(self) -> str:
-        text, ending = "", naming.variables_argument(self._names)
+        summary, ending = f"PartialFunction of {self.arity} variables", naming.variables_argument(self._names)
+        if self._has_formulas:
+            true, false = self.sides
+            return rebuilding(f"PartialFunction.from_sides({true!r}, {false!r})", f"{summary}, given by two formulas")
+        summary += f": {self.count(1)} true and {self.count(0)} false points"
         if self.arity <= 8:
-            text = f"from_table({self.table!r}{ending})"
-        elif 0 < self.size * self.arity < MAX_REPR:
-            sides = (["".join(map(str, point)) for point in side] for side in (self.true_points, self.false_points))
-            text = f"from_points({', '.join(map(repr, sides))}{ending})"
-        if 0 < len(text) < MAX_REPR:
-            return f"PartialFunction.{text}"
-        return f"<PartialFunction of {self.arity} variables: {self.count(1)} true and {self.count(0)} false points>"
+            return rebuilding(f"PartialFunction.from_table({self.table!r}{ending})", summary)
+        if not 0 < self.size * self.arity < MAX_REPR:
+            return f"<{summary}>"
+        sides = (["".join(map(str, point)) for point in side] for side in (self.true_points, self.false_points))
+        return rebuilding(f"PartialFunction.from_points({', '.join(map(repr, sides))}{ending})", summary)
 
-    def _latex(self, printer: Any = None) -> str:
-        if self.size > 1 << 16:
-            return rf"\text{{{repr(self).strip('<>')}}}"
+    def _latex(self, printer: object = None) -> str:
+        if self._has_formulas:
+            return latex_text(f"PartialFunction of {self.arity} variables, given by two formulas")
+        if self.size > _MAX_LISTED_FOR_DISPLAY:
+            return latex_text(repr(self).strip("<>"))
         matrix, values = self.listed
         header = [*shortened([latex_name(name) for name in self._names], r"\cdots", 12), "f"]
         shown = range(self.size) if self.size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(-MAX_SHOWN, 0)]

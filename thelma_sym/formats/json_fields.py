@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from thelma_sym._backend.allowance import Allowance
 from thelma_sym._backend.numbers import Exact
+from thelma_sym.core.names import Names, Placeholder, are_placeholders, checked_names, default_names
 from thelma_sym.errors import InputError, brief
 
 _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer", bool: "true or false"}
@@ -40,6 +41,19 @@ class Fields:
                 raise InputError(f"{self.path}.{key}[{index}] must be {wanted}, not {brief(item)}")
         return self.data[key]
 
+    def one_of(self, *keys: str) -> str:
+        """Which of these fields the object has, as it may have only one. If it has none, the first."""
+        present = [key for key in keys if key in self.data]
+        if len(present) > 1:
+            raise InputError(f"{self.path} has both {present[0]!r} and {present[1]!r}; keep one")
+        return present[0] if present else keys[0]
+
+    def names(self, key: str = "variables") -> Names:
+        """The inverse of :func:`write_names`."""
+        names = checked_names(self.items(key, str))
+        is_named = self.get("named", bool) if "named" in self else names != default_names(len(names))
+        return names if is_named else tuple(map(Placeholder, names))
+
     def number(self, key: str) -> Exact:
         """A field that is an exact number."""
         return self.allowance.number(self.get(key, str, int), self._inner(key))
@@ -64,6 +78,16 @@ class Fields:
 
     def _inner(self, key: str) -> str:
         return f"{self.path}.{key}" if len(key) < 40 and key.isidentifier() else f"{self.path}[{brief(key)}]"
+
+
+def write_names(names: Names, key: str = "variables") -> dict[str, Any]:
+    """The field "variables". In a document x1 ... xn, in this order, were never named, and all other names were typed.
+
+    Where that is not so, the field "named" says it.
+    """
+    is_named = not are_placeholders(names)
+    is_evident = is_named == (names != default_names(len(names)))
+    return {key: names} if is_evident else {key: names, "named": is_named}
 
 
 class Codec(NamedTuple):

@@ -10,11 +10,11 @@ from thelma_sym._backend import formula, tables
 from thelma_sym._backend.numbers import Exact, written
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import BooleanFunction, Network, PartialFunction, ThresholdElement
-from thelma_sym.core.defined import ALWAYS_TABLE
+from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
-from thelma_sym.core.names import checked_names
+from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
-from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction
 
 _DIGITS = bytes.maketrans(b"\0\1", b"01")
@@ -27,7 +27,16 @@ def point_text(point: Point) -> str:
 
 def _write_function(f: BooleanFunction) -> dict[str, Any]:
     if f.arity <= ALWAYS_TABLE:
-        return {"variables": f.names, "table": f.table}
+        return {**write_names(f.names), "table": f.table}
+    return {**write_names(f.names), "formula": _write_formula(f)}
+
+
+def write_definition(f: BooleanFunction) -> dict[str, Any]:
+    """A further field for a function that is stored as a table: the formula that defined it, if one did."""
+    return {"definition": _write_formula(f)} if f.arity <= ALWAYS_TABLE and f.formula.op != "table" else {}
+
+
+def _write_formula(f: BooleanFunction) -> list[dict[str, Any]]:
     steps = []
     for op, args, data in f.formula.steps():
         step: dict[str, Any] = {"op": op, "args": args}
@@ -38,24 +47,30 @@ def _write_function(f: BooleanFunction) -> dict[str, Any]:
         elif op == "table":
             step["table"] = tables.to_text(data, len(args))
         steps.append(step)
-    return {"variables": f.names, "formula": steps}
+    return steps
 
 
 def _read_function(fields: Fields) -> BooleanFunction:
-    names = checked_names(fields.items("variables", str))
-    if "formula" not in fields:
-        return BooleanFunction.from_table(fields.get("table", str), names)
-    if "table" in fields:
-        raise InputError(f"{fields.path} has both a table and a formula; keep one")
+    if fields.one_of("table", "formula") == "formula":
+        return _read_formula(fields, "formula")
+    f = BooleanFunction.from_table(fields.get("table", str), fields.names())
+    defined = _read_formula(fields, "definition") if "definition" in fields else f
+    if defined != f:
+        raise InputError(f"{fields.path}.definition is another function than its table")
+    return defined
+
+
+def _read_formula(fields: Fields, key: str) -> BooleanFunction:
+    names = fields.names()
     nodes: list[formula.Formula] = []
     known = set(names)
-    for step in fields.children("formula"):
+    for step in fields.children(key):
         nodes.append(_read_step(step, nodes, known))
     if not nodes:
-        raise InputError(f"{fields.path}.formula is empty")
+        raise InputError(f"{fields.path}.{key} is empty")
     root = nodes[-1]
     is_table = root.op == "table" and tuple(node.data for node in root.args) == names
-    return BooleanFunction(names, root.data if is_table else root)
+    return BooleanFunction.of(names, root.data if is_table else root)
 
 
 def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> formula.Formula:
@@ -78,21 +93,25 @@ def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> f
 
 
 def _write_partial(f: PartialFunction) -> dict[str, Any]:
+    if not f.is_tabular and not f.is_sparse:
+        true_formula, false_formula = map(_write_formula, f.sides)
+        return {**write_names(f.names), "true_formula": true_formula, "false_formula": false_formula}
     if f.arity <= 8 or f.size * f.arity >= 1 << f.arity:
-        return {"variables": f.names, "table": f.table}
+        return {**write_names(f.names), "table": f.table}
     matrix, values = f.listed
     true, false = ([row.tobytes().decode() for row in matrix[side] + ord("0")] for side in (values, ~values))
-    return {"variables": f.names, "true_points": true, "false_points": false}
+    return {**write_names(f.names), "true_points": true, "false_points": false}
 
 
 def _read_partial(fields: Fields) -> PartialFunction:
-    names = fields.items("variables", str)
-    if "table" not in fields:
-        true, false = (_points(fields, key, len(names)) for key in ("true_points", "false_points"))
-        return PartialFunction.from_points(true, false, names)
-    if "true_points" in fields or "false_points" in fields:
-        raise InputError(f"{fields.path} has both a table and listed points; keep one")
-    return PartialFunction.from_table(fields.get("table", str), names)
+    names = fields.names()
+    kind = fields.one_of("table", "true_points", "true_formula")
+    if kind == "table":
+        return PartialFunction.from_table(fields.get("table", str), names)
+    if kind == "true_formula":
+        return PartialFunction.from_sides(_read_formula(fields, "true_formula"), _read_formula(fields, "false_formula"))
+    true, false = (_points(fields, key, len(names)) for key in ("true_points", "false_points"))
+    return PartialFunction.from_points(true, false, names)
 
 
 def _points(fields: Fields, key: str, n: int) -> np.ndarray:
@@ -110,12 +129,12 @@ def write_structure(element: ThresholdElement) -> dict[str, Any]:
 
 
 def _write_element(element: ThresholdElement) -> dict[str, Any]:
-    return {"variables": element.names, **write_structure(element)}
+    return {**write_names(element.names), **write_structure(element)}
 
 
-def read_element(fields: Fields, names: list[str] | None = None) -> ThresholdElement:
+def read_element(fields: Fields, names: Names | None = None) -> ThresholdElement:
     """An element over these variables, or over those of its own field."""
-    names = fields.items("variables", str) if names is None else names
+    names = fields.names() if names is None else names
     return ThresholdElement(*fields.structure(), names)
 
 
@@ -125,7 +144,7 @@ def write_sides(proof: Any) -> dict[str, Any]:
         {point_text(point): written(times) for point, times in side.items()}
         for side in (proof.true_points, proof.false_points)
     )
-    return {"variables": proof.names, "true_points": true, "false_points": false}
+    return {**write_names(proof.names), "true_points": true, "false_points": false}
 
 
 def read_sides(fields: Fields) -> tuple[dict[str, Exact], dict[str, Exact]]:
@@ -139,18 +158,18 @@ def read_sides(fields: Fields) -> tuple[dict[str, Exact], dict[str, Exact]]:
 
 def read_obstruction(fields: Fields) -> Obstruction:
     """The inverse of :func:`write_sides` for an obstruction."""
-    return Obstruction(*read_sides(fields), fields.items("variables", str))
+    return Obstruction(*read_sides(fields), fields.names())
 
 
 def write_network(network: Network) -> dict[str, Any]:
     """The fields of a network."""
     output = network.output if isinstance(network.output, str) else _write_element(network.output)
-    return {"variables": network.names, "elements": list(map(write_structure, network.elements)), "output": output}
+    return {**write_names(network.names), "elements": list(map(write_structure, network.elements)), "output": output}
 
 
 def read_network(fields: Fields) -> Network:
     """The inverse of :func:`write_network`."""
-    names, output = fields.items("variables", str), fields.get("output", str, dict)
+    names, output = fields.names(), fields.get("output", str, dict)
     elements = [read_element(element, names) for element in fields.children("elements")]
     return Network(elements, output if isinstance(output, str) else read_element(fields.child("output")), names)
 

@@ -1,0 +1,185 @@
+"""What total and partial Boolean functions share.
+
+Each is a set of true points and a set of false points, and is computed on in one of three ways: on packed tables
+(``is_tabular``), on a list of its points (``is_sparse``), or else on the decision diagrams of its formulas.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NoReturn, Self
+
+import numpy as np
+
+from thelma_sym._backend import covers, points, tables
+from thelma_sym.core import inputs, symbolic
+from thelma_sym.core import names as naming
+from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.values import Named
+from thelma_sym.errors import InputError, brief
+
+if TYPE_CHECKING:
+    from sympy import Symbol
+    from sympy.logic.boolalg import Boolean
+
+    from thelma_sym.core.coercion import FunctionLike
+    from thelma_sym.core.function import BooleanFunction
+
+#: Up to this many inputs a table is never much slower than a diagram, and often much faster.
+ALWAYS_TABLE = 20
+
+
+class FunctionBase(Named):
+    """The operations of both :class:`BooleanFunction` and :class:`PartialFunction`."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
+        """Two total functions: one that is true where this one is true, and one that is true where this is false."""
+
+    @property
+    @abstractmethod
+    def is_tabular(self) -> bool:
+        """Whether to compute on the packed tables."""
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether to compute on the listed points."""
+        return False
+
+    @abstractmethod
+    def count(self, value: int = 1) -> int:
+        """The number of true points, or of false ones."""
+
+    @abstractmethod
+    def completed(self, value: int) -> BooleanFunction:
+        """The total function that has ``value`` wherever this one is undefined."""
+
+    @abstractmethod
+    def products(self, value: int) -> list[covers.Product]:
+        """An irredundant cover by primes of the points with this value, for the library's own use."""
+
+    @abstractmethod
+    def _renamed(self, names: Names) -> Self:
+        """The same values, with the variables called by these names."""
+
+    @abstractmethod
+    def _over(self, names: Names) -> Self:
+        """The same function of these variables, which include its own."""
+
+    @abstractmethod
+    def _negated(self, places: Sequence[int]) -> Self:
+        """The function with the variables at these positions negated."""
+
+    @abstractmethod
+    def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> Self:
+        """Replace variables, all at once, by 0, 1, other variables, expressions or functions."""
+
+    @abstractmethod
+    def __invert__(self) -> Self:
+        """The function with true and false exchanged."""
+
+    @property
+    def size(self) -> int:
+        """The number of points at which the function is defined."""
+        return 1 << self.arity
+
+    @property
+    def is_total(self) -> bool:
+        """Whether the function is defined everywhere."""
+        return self.size == 1 << self.arity
+
+    @property
+    def masks(self) -> tuple[int, int]:
+        """The true rows and the false rows, each as an integer whose bit r is row r."""
+        true, false = self.sides
+        return true.bits, false.bits
+
+    @property
+    def listed(self) -> tuple[np.ndarray, np.ndarray]:
+        """The defined points in row order, as a matrix of 0 and 1, and their values as an array of bool."""
+        tables.require_listed(self.size)
+        if self.arity > tables.MAX_TABLE_INPUTS:
+            true_points, false_points = (list(side.points()) for side in self.sides)
+            matrix = np.array(true_points + false_points, np.uint8).reshape(-1, self.arity)
+            order = np.argsort(points.keys(matrix))
+            return matrix[order], order < len(true_points)
+        true, false = self.masks
+        rows = tables.to_rows(true | false, self.arity)
+        return points.from_rows(rows, self.arity), tables.values_at(true, self.arity, rows)
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        """The variables as a set, under sympy's name for it."""
+        return set(self.variables)
+
+    def sop(self, canonical: bool = False) -> Boolean:
+        """An irredundant sum of primes that uses any don't-cares, with the fewest terms up to 6 inputs.
+
+        With ``canonical``, the sum of the true minterms.
+        """
+        return self._normal_form(1, canonical)
+
+    def pos(self, canonical: bool = False) -> Boolean:
+        """The same as :meth:`sop` for a product of sums."""
+        return self._normal_form(0, canonical)
+
+    def _normal_form(self, value: int, canonical: bool) -> Boolean:
+        if not canonical:
+            return symbolic.write_cover(self.products(value), self._names, value)
+        covers.require_terms(self.count(value))
+        minterms = (tuple(enumerate(point)) for point in self.sides[1 - value].points())
+        return symbolic.write_cover(minterms, self._names, value)
+
+    def subs(self, *replacements: object) -> Self:
+        """:meth:`substitute`, called as in sympy: with a dict, a list of pairs, or one old and one new value.
+
+        All replacements are made at once, and symbols that are not variables of the function are passed over.
+        """
+        given = inputs.substitutions(replacements)
+        return self.substitute({name: new for name, new in given.items() if name in self._names})
+
+    def cofactors(self, variable: Variable) -> tuple[Self, Self]:
+        """The functions of the other variables that remain when ``variable`` is 0, and when it is 1."""
+        return self.substitute({variable: 0}), self.substitute({variable: 1})
+
+    def negate_inputs(self, variables: Variables = None) -> Self:
+        """The function with the given inputs negated; by default, all of them."""
+        if variables is None:
+            return self._negated(range(self.arity))
+        return self._negated([naming.position(self._names, name) for name in naming.checked_names(variables)])
+
+    def dual(self) -> Self:
+        """The function ``~f(~x)``."""
+        return ~self.negate_inputs()
+
+    def rename(self, variables: Iterable[Variable] | Mapping[Variable, Variable]) -> Self:
+        """The same table under new names: one for each variable, or a mapping from some of the old to the new."""
+        if isinstance(variables, Mapping):
+            changed = {naming.position(self._names, old): new for old, new in variables.items()}
+            variables = [changed.get(i, name) for i, name in enumerate(self._names)]
+        return self._renamed(naming.checked_names(variables, self.arity))
+
+    def over(self, variables: Iterable[Variable]) -> Self:
+        """The same function with its variables in another order, or among more variables."""
+        if variables is self._names:
+            return self
+        return self._over(naming.inferred_names(self._names, variables))
+
+    def permute(self, variables: Iterable[Variable]) -> Self:
+        """The function of the same variables that feeds them to f in the given order.
+
+        >>> from thelma_sym import as_function
+        >>> as_function("a & ~b | c").permute("b c a").sop()
+        a | (b & ~c)
+        """
+        names = () if isinstance(variables, Mapping) else naming.checked_names(variables, self.arity)
+        if set(names) != set(self._names):
+            raise InputError(f"variables must list {brief(self._names)} in some order; for new names use rename")
+        return self._renamed(names)._over(self._names)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a Boolean function has no truth value; use & | ~ to combine it, or count() to test it")

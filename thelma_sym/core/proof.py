@@ -1,0 +1,92 @@
+"""The base of every proof about a function, and of the devices that prove "yes" by computing it."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from thelma_sym.core import names as naming
+from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.inputs import Points
+from thelma_sym.core.values import Keyed, Named
+
+if TYPE_CHECKING:
+    from sympy.logic.boolalg import Boolean
+
+
+class Proof(Named, Keyed):
+    """Evidence about a function of named variables, which can be checked without a solver."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def statement(self) -> str:
+        """What a successful :meth:`verify` shows, as a clause with all its conditions and no full stop."""
+
+    def verify(self, f: FunctionLike) -> bool:
+        """Whether this proves its claim about ``f``. No solver is involved.
+
+        Variables are matched by name. Only inputs that were never named, as in a bare truth vector, match by position.
+        """
+        return self._holds_for(in_order_of(as_function(f), self._names))
+
+    @abstractmethod
+    def _holds_for(self, f: Function) -> bool:
+        """Whether the proof is right about f, whose first variables are its own, in its own order."""
+
+
+class Unit(Proof):
+    """A device with named inputs and one output. ``&``, ``|`` and ``^`` combine its function with another."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def function(self) -> BooleanFunction:
+        """The Boolean function that it computes."""
+
+    @abstractmethod
+    def fires(self, points: Points) -> np.ndarray:
+        """The output at each row of a matrix of 0 and 1, as an array of bool. A DataFrame is read by its labels."""
+
+    def verify(self, f: FunctionLike) -> bool:
+        """Whether it agrees with ``f`` wherever that is defined. No solver is involved.
+
+        Variables are matched by name. Only inputs that were never named, as in a bare truth vector, match by position.
+        ``f`` may have further variables.
+        """
+        f = as_function(f)
+        if f.names != self._names:
+            own = [f.names[i] for i in naming.places(self._names, f.names, subset=True)]
+            f = f.over(tuple(dict.fromkeys((*own, *f.names))))
+        return self._holds_for(f)
+
+    def _holds_for(self, f: Function) -> bool:
+        if f.is_sparse:
+            matrix, values = f.listed
+            return np.array_equal(self.fires(matrix[:, : self.arity]), values)
+        own = self.function
+        if own.names != f.names:
+            own = own.rename(f.names[: self.arity]).over(f.names)
+        if isinstance(f, BooleanFunction):
+            return own == f
+        true, false = f.sides
+        return true.implies(own) and false.implies(~own)
+
+    def __and__(self, other: FunctionLike) -> BooleanFunction:
+        return self.function.__and__(other)
+
+    def __or__(self, other: FunctionLike) -> BooleanFunction:
+        return self.function.__or__(other)
+
+    def __xor__(self, other: FunctionLike) -> BooleanFunction:
+        return self.function.__xor__(other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def _sympy_(self) -> Boolean:
+        return self.function._sympy_()
