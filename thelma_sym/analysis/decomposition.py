@@ -5,9 +5,10 @@ from __future__ import annotations
 from itertools import count
 
 from thelma_sym._backend import formula
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Variable, name_of, position
+from thelma_sym.core.names import Variable, default_names, is_unnamed, name_of, position
 from thelma_sym.errors import InputError, brief
 
 
@@ -31,11 +32,14 @@ def self_dual_extension(f: FunctionLike, variable: Variable | None = None) -> Bo
     """
     f = as_total(f)
     unused = (name for i in count(f.arity + 1) if (name := f"x{i}") not in f.names)
-    name = next(unused) if variable is None else name_of(variable)
+    if variable is not None:
+        name = name_of(variable)
+    else:
+        name = default_names(f.arity + 1)[-1] if is_unnamed(f.names) else next(unused)
     if name in f.names:
         raise InputError(f"f has a variable {brief(name)} already; choose another name for the new one")
     names = (name, *f.names)  # a table gains a first variable at no cost, so its rows move only once
-    switch = BooleanFunction(names, formula.variable(name))
+    switch = BooleanFunction.of(names, formula.variable(name))
     return (f.over(names) & ~switch | f.dual().over(names) & switch).over((*f.names, name))
 
 
@@ -46,7 +50,6 @@ def shannon_split(f: FunctionLike, variable: Variable, output: str = "or") -> tu
     ['0111', '1110']
     """
     f = as_total(f)
-    if output not in ("or", "and"):
-        raise InputError(f"output must be 'or' or 'and', not {brief(output)}")
-    switch = BooleanFunction(f.names, formula.variable(f.names[position(f.names, variable)]))
+    output = checked_choice(output, ("or", "and"), "output")
+    switch = BooleanFunction.of(f.names, formula.variable(f.names[position(f.names, variable)]))
     return (f & ~switch, f & switch) if output == "or" else (f | switch, f | ~switch)

@@ -15,7 +15,7 @@ import numpy as np
 
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.evaluation import Columns
-from thelma_sym._backend.forms import Form, Table
+from thelma_sym._backend.forms import Form
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function, FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
@@ -117,10 +117,10 @@ def _sides(f: Function) -> Sequence[Form | _ListedSide]:
     """The sets of points that a symmetry must keep. For a total function the true points are enough."""
     if isinstance(f, BooleanFunction):
         return [f.form]
-    if f.size << 10 < 1 << f.arity:
+    if f.is_sparse:
         matrix, values = f.listed
         return [_ListedSide(matrix[values]), _ListedSide(matrix[~values])]
-    return [Table(mask, f.arity) for mask in f.masks]
+    return [side.form for side in f.sides]
 
 
 def _lost_point(sides: Sequence[Form | _ListedSide], setting: Mapping[int, int]) -> Point | None:

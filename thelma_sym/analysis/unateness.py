@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 from thelma_sym._backend.forms import Form
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.names import Variable, position
+
+if TYPE_CHECKING:
+    from sympy import Symbol
 
 
 def polarity(f: FunctionLike, variable: Variable) -> int | None:
@@ -55,7 +58,7 @@ def influence(f: FunctionLike, variable: Variable) -> int:
     return f.form.influence(position(f.names, variable))
 
 
-def essential_variables(f: FunctionLike) -> tuple[Any, ...]:
+def essential_variables(f: FunctionLike) -> tuple[Symbol, ...]:
     """The variables that have any influence.
 
     >>> essential_variables("a & (b | ~b)")

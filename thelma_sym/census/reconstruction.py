@@ -18,12 +18,11 @@ from typing import cast
 import numpy as np
 
 from thelma_sym._backend.lp import Optimum, Program, Solver
-from thelma_sym._backend.numbers import Number, exact
+from thelma_sym._backend.numbers import NumberLike, exact
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.census.logistic import proposals
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import Variables
-from thelma_sym.core.names import Names, checked_names, default_names
+from thelma_sym.core.names import Names, Variables, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import WIDTH, with_bias, with_parameters
@@ -32,7 +31,7 @@ from thelma_sym.realization.lookup import WIDTH, with_bias, with_parameters
 MAX_SEARCHED = 20
 
 
-def from_chow_parameters(parameters: Iterable[Number], variables: Variables = None) -> ThresholdElement | None:
+def from_chow_parameters(parameters: Iterable[NumberLike], variables: Variables = None) -> ThresholdElement | None:
     """The element whose function has the parameters (b_1, ..., b_n, b_0), or None if no threshold function has them.
 
     At most 20 variables may matter.
@@ -47,7 +46,7 @@ def from_chow_parameters(parameters: Iterable[Number], variables: Variables = No
     return element
 
 
-def is_characteristic_vector(vector: Iterable[Number]) -> bool:
+def is_characteristic_vector(vector: Iterable[NumberLike]) -> bool:
     """Whether n + 1 integers are, up to order and signs, the Chow parameters of a threshold function of n inputs.
 
     >>> is_characteristic_vector((6, 2, 2, 2)), is_characteristic_vector((4, 4, 0, 0))
@@ -57,7 +56,7 @@ def is_characteristic_vector(vector: Iterable[Number]) -> bool:
     return _element(numbers, default_names(len(numbers) - 1)) is not None
 
 
-def _checked(values: Iterable[Number], what: str) -> list[int]:
+def _checked(values: Iterable[NumberLike], what: str) -> list[int]:
     if isinstance(values, (str, Mapping, set, frozenset)) or not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list of integers, not {brief(values)}")
     numbers = [exact(value, f"each entry of {what}") for value in values]

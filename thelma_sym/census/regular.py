@@ -24,7 +24,7 @@ def regular_functions(n: int) -> Iterator[BooleanFunction]:
     ['0000', '0001', '0011', '0111', '1111']
     """
     names = default_names(n := checked_size(n, what="the list of regular functions"))
-    return (BooleanFunction(names, bits) for bits in _completions(tables.full(n), _below(n)))
+    return (BooleanFunction.of(names, bits) for bits in _completions(tables.full(n), _below(n)))
 
 
 def count_regular(n: int) -> int:
