@@ -5,22 +5,22 @@ after each update, for the given number of passes or until one has no mistake.
 """
 
 from fractions import Fraction
-from itertools import compress
 
 
-def output(weights, threshold, point):
-    return int(sum(compress(weights, point)) >= threshold)
+def output(weights, threshold, point, strict=False):
+    total = sum(w if x == 1 else w * x for w, x in zip(weights, point) if x)
+    return int(bool(total > threshold if strict else total >= threshold))
 
 
-def perceptron(values, passes, start=None, rate=1, batch=False):
+def perceptron(values, passes, start=None, rate=1, batch=False, strict=False):
     weights, threshold = start or ([0] * len(next(iter(values))), 0)
     weights, threshold, rate = list(map(Fraction, weights)), Fraction(threshold), Fraction(rate)
     for number in range(1, passes + 1):
         frozen, is_right = (weights, threshold), True
         for point, value in values.items():
-            if error := value - output(*(frozen if batch else (weights, threshold)), point):
+            if error := value - output(*(frozen if batch else (weights, threshold)), point, strict):
                 change, is_right = rate * error, False
-                weights, threshold = [w + change if x else w for w, x in zip(weights, point)], threshold - change
+                weights, threshold = [w + change * x if x else w for w, x in zip(weights, point)], threshold - change
                 if not batch:
                     yield number, point, [*weights, threshold]
         if is_right:
@@ -29,7 +29,7 @@ def perceptron(values, passes, start=None, rate=1, batch=False):
             yield number, None, [*weights, threshold]
 
 
-def winnow(values, passes, factor=2, demotion="divide", start=None):
+def winnow(values, passes, factor=2, demotion="divide", start=None, strict=False):
     n = len(next(iter(values)))
     weights, threshold = start or ([1] * n, Fraction(n, 2))
     weights, threshold = list(map(Fraction, weights)), Fraction(threshold)
@@ -37,7 +37,7 @@ def winnow(values, passes, factor=2, demotion="divide", start=None):
     for number in range(1, passes + 1):
         is_right = True
         for point, value in values.items():
-            if error := value - output(weights, threshold, point):
+            if error := value - output(weights, threshold, point, strict):
                 weights, is_right = [w * changes[error] if x else w for w, x in zip(weights, point)], False
                 yield number, point, [*weights, threshold]
         if is_right:

@@ -10,7 +10,6 @@ from sympy import EmptySet, Interval, Rational, oo
 
 import thelma_sym as ts
 from thelma_sym import InputError, LimitExceeded
-from thelma_sym._backend.lp.highs import Proposer, exact_optimum
 
 w1, w2, w3, T = sympy.symbols("w1 w2 w3 T")
 TABLES = ["".join(map(str, bits)) for bits in cube(8)]
@@ -22,13 +21,13 @@ def extensions(values):
     return {table for table in THRESHOLD if all(table[4 * a + 2 * b + c] == str(v) for (a, b, c), v in values.items())}
 
 
-def eliminated(values, n, unknown, given):
+def eliminated(values, n, unknown, given, strict=False):
     """The range by Fourier and Motzkin's elimination. A row says: coefficients.(w, T, 1) >= 0, or > 0 if strict."""
     rows = set()
     for point, value in values.items():
         row = [(2 * value - 1) * x for x in (*point, -1)]
         constant = sum(row[i] * Fraction(number) for i, number in given.items())
-        rows.add(((*(0 if i in given else a for i, a in enumerate(row)), constant), not value))
+        rows.add(((*(0 if i in given else a for i, a in enumerate(row)), constant), strict or not value))
     for i in set(range(n + 1)) - {unknown}:
         rows = {row for row in rows if not row[0][i]} | {
             (tuple(x * -b[i] + y * a[i] for x, y in zip(a, b)), s or t)
@@ -91,7 +90,7 @@ def test_the_classroom_ranges():
 
 @pytest.mark.parametrize("exact_unknowns", [0, 36])
 def test_ranges_agree_with_elimination(exact_unknowns, monkeypatch):
-    monkeypatch.setattr("thelma_sym.inequality_systems.linear.EXACT_UNKNOWNS", exact_unknowns)
+    monkeypatch.setattr("thelma_sym._backend.lp.solver.EXACT_UNKNOWNS", exact_unknowns)
     rng, kinds = random.Random(1), set()
     for _ in range(50):
         weights, threshold = random_weights(rng, 3)
@@ -103,32 +102,35 @@ def test_ranges_agree_with_elimination(exact_unknowns, monkeypatch):
         names = "w1", "w2", "w3", "T"
         found = ts.weight_range(table, names[unknown], {names[i]: value for i, value in given.items()})
         assert found == eliminated(defined(table), 3, unknown, given)
+        strictly = ts.weight_range(table, names[unknown], {names[i]: value for i, value in given.items()}, strict=True)
+        assert strictly == eliminated(defined(table), 3, unknown, given, strict=True)
         kinds.add(found is EmptySet or (bool(found.left_open), bool(found.right_open)))
     assert len(kinds) == 4
 
 
-@pytest.mark.parametrize("lie", [None, "tight", "basic"])
-def test_a_proposed_basis_counts_only_if_it_is_optimal(lie, monkeypatch):
+def test_floating_point_proposals_change_no_range(monkeypatch):
     rng = random.Random(3)
     weights, threshold = random_weights(rng, 7)
     table = [rng.choice((value, "x", "x")) for value in truth_vector(weights, threshold)]
     given = {"w2": weights[1] * 10**30, "T": threshold * 10**30 - 1}
     expected = ts.weight_range(table, "w1", given)
     assert expected.measure > 0
-    monkeypatch.setattr("thelma_sym.inequality_systems.linear.EXACT_UNKNOWNS", 0)
-    if lie:
-        honest = getattr(Proposer, lie)
-        monkeypatch.setattr(Proposer, lie, lambda self: np.arange(len(honest(self))))
+    monkeypatch.setattr("thelma_sym._backend.lp.solver.EXACT_UNKNOWNS", 0)
     assert ts.weight_range(table, "w1", given) == expected
 
 
-def test_a_vertex_that_is_not_optimal_is_rejected():
-    rows = np.array([[2, 1, -2], [1, 2, -2]])
-    assert exact_optimum([1, 1], rows, np.arange(2)) == ([2, 2, 3], [([2, 1, -2], 1), ([1, 2, -2], 1)])
-    assert exact_optimum([1, 3], rows, np.arange(2)) is None
-    assert exact_optimum([1, 1], rows[1:], np.arange(1)) is None
-    assert exact_optimum([1, 1], rows[[0, 0]], np.arange(2)) is None
-    assert exact_optimum([1, 1], np.array([[2, 1, -1], [1, 2, -5]]), np.arange(2)) is None
+def test_the_strict_convention():
+    assert list(ts.inequalities("~a & b", strict=True)) == [sympy.Lt(0, T), w2 > T, w1 < T, w1 + w2 < T]
+    assert list(ts.inequalities("a & b", irredundant=True, strict=True)) == [w2 < T, w1 < T, w1 + w2 > T]
+    assert ts.weight_range("~a & b", "w2", {"T": 7}, strict=True) == Interval.open(7, oo)
+    assert ts.weight_range("~a & b", "w1", {"T": 7, "w2": 10}, strict=True) == Interval.open(-oo, -3)
+    assert ts.weight_range("~a & b", "w1", {"T": 7, "w2": 7}, strict=True) is EmptySet
+    assert ts.contradiction("a ^ b", strict=True).sums == (w1 + w2 > 2 * T, w1 + w2 < 2 * T)
+    assert ">=" not in str(ts.contradiction("a ^ b", strict=True))
+    for f in ("0100", "x100"):
+        wrong = ts.wrong_rows(f, ((0, 7), 7), strict=True)
+        assert wrong == {(0, 1): w2 > T, (1, 1): w1 + w2 < T} and str(wrong).count("7 = 7") == 2
+        assert not ts.wrong_rows(f, ((-4, 10), 7), strict=True)
 
 
 @pytest.mark.parametrize(

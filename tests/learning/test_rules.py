@@ -1,4 +1,3 @@
-import importlib
 import random
 from fractions import Fraction
 
@@ -100,30 +99,18 @@ def test_larger_samples_make_the_plain_updates(f, values):
 
 @pytest.mark.parametrize("demotion", ["divide", "eliminate"])
 @pytest.mark.parametrize("factor", [2, 3, "11/10", 10**9])
-def test_winnow_on_all_inputs_at_once(monkeypatch, factor, demotion):
-    monkeypatch.setattr(importlib.import_module("thelma_sym.learning.winnow"), "_NARROW", 0)
-    monkeypatch.setattr(importlib.import_module("thelma_sym.learning.winnow"), "_REACH", 2)
-    table = "0001001101100111"
-    for start in (None, (["1/3", 0, "1/3", "1/3"], 1)):
-        run = ts.winnow(table, factor=factor, demotion=demotion, start=start, max_passes=8)
+def test_winnow_with_weights_that_vanish(factor, demotion):
+    table = "0001001101100110"
+    for start in (None, (["1/3", 0, "1/3", "1/3"], 1), ([1, 2**70, 1, 1], Fraction(1, 10**20))):
+        run = ts.winnow(table, factor=factor, demotion=demotion, start=start, max_passes=60)
         assert updates(run) == list(plain_rules.winnow(defined(table), run.passes, factor, demotion, start))
 
 
-def test_counts_too_large_for_the_lanes_go_row_by_row(monkeypatch):
-    f = truth_vector(*random_weights(random.Random(1), 8))
-    expected = ts.perceptron(f)
-    monkeypatch.setattr("thelma_sym.learning.lanes.Lanes.hold", lambda self, counts: max(counts) < 5)
-    assert ts.perceptron(f) == expected and max(expected.element.weights) > 5
-
-
-@pytest.mark.parametrize("n", [62, 63])
-def test_dense_points_with_far_levels_do_not_overflow_a_lane(n):
-    rng = random.Random(n)
-    points = sorted({tuple(int(rng.random() < 0.95) for _ in range(n)) for _ in range(400)})
-    values = {point: int(row % 200 > 0) for row, point in enumerate(points)}
-    for start in (([-300] * n, 0), ([-(2**40)] * n, 0)):
-        run = ts.perceptron(listed(values), start=start, max_passes=1)
-        assert updates(run) == list(plain_rules.perceptron(values, 1, start))
+@pytest.mark.parametrize("bits", range(52, 65, 2))
+def test_sums_near_64_bits_do_not_overflow(bits):
+    values, start = defined("0110100110010111"), ([2**bits, -(2**bits), 2**bits, 2**bits], 1)
+    run = ts.perceptron(listed(values), start=start, rate=2 ** (bits - 2), max_passes=9)
+    assert updates(run) == list(plain_rules.perceptron(values, run.passes, start, 2 ** (bits - 2)))
 
 
 def test_wide_points_that_no_element_separates_are_impossible():

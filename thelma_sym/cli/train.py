@@ -16,16 +16,15 @@ from thelma_sym.proofs import Certificate
 
 # The options that each rule takes.
 _RULES = {
-    "perceptron": ("start", "rate", "batch", "order", "max_passes"),
-    "winnow": ("start", "factor", "demotion", "threshold", "order", "max_passes"),
-    "hebb": ("start", "rate", "encoding", "order"),
-    "dertouzos": ("max_passes",),
+    "perceptron": ("start", "rate", "batch", "strict", "order", "max_passes"),
+    "winnow": ("start", "factor", "demotion", "threshold", "strict", "order", "max_passes"),
+    "hebb": ("start", "rate", "encoding", "strict", "order"),
+    "dertouzos": ("start", "strict", "max_passes"),
 }
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # -1,0,0 and -1/2 are values, not options
     add = parser.add_argument
     add("--rule", choices=_RULES, default="perceptron", help="default: perceptron")
     add("--start", type=_start, metavar="'0 -1; 0'", help="the first weights, followed by the threshold")
@@ -35,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--demotion", choices=("divide", "eliminate"), help="winnow: what a false alarm does (default: divide)")
     add("--threshold", help="winnow: the fixed threshold (default: half the number of inputs)")
     add("--encoding", choices=("bipolar", "binary"), help="hebb: inputs as -1 and 1 (default), or as 0 and 1")
+    add("--strict", action="store_true", default=None, help="fire when the sum is above the threshold, and not at it")
     add("--order", type=_order, metavar="'11 10 01 00'", help="the points, or row numbers, in the order of a pass")
     add("--max-passes", type=int, metavar="N", help="the budget; for dertouzos, in rounds")
     add("--history", action="store_true", help="print every update")
@@ -47,8 +47,8 @@ def run(args: argparse.Namespace) -> int:
         if name not in _RULES[args.rule]:
             owners = " or ".join(rule for rule, names in _RULES.items() if name in names)
             raise InputError(f"--{name.replace('_', '-')} does not apply to {args.rule}; it needs --rule {owners}")
-    if args.rule == "dertouzos" and options:
-        options = {"max_rounds": natural(args.max_passes, "max_passes", 1)}
+    if args.rule == "dertouzos" and "max_passes" in options:
+        options["max_rounds"] = natural(options.pop("max_passes"), "max_passes", 1)
     targets = read_targets(args, CIRCUITS)
     has_stdout = all(target.path is not None for target in targets)
     if args.history and not has_stdout:

@@ -15,12 +15,15 @@ from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation, unknowns
+from thelma_sym.inequality_systems.sample import checked_strict
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
 
 
-def contradiction(f: Obstruction | FunctionLike) -> Contradiction:
+def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Contradiction:
     """The inequalities of an obstruction, or of one for a function that is not threshold, with their two sums.
+
+    With ``strict``, a true row needs w.x > T.
 
     >>> print(contradiction("a ^ b"))
     point  times  inequality
@@ -36,7 +39,7 @@ def contradiction(f: Obstruction | FunctionLike) -> Contradiction:
         raise InputError(f"f is threshold, so its inequalities have no contradiction: {brief(proof)} satisfies them")
     if not proof.verify(PartialFunction.from_points(list(proof.true_points), list(proof.false_points), proof.names)):
         raise InputError("the two sides of the obstruction do not have the same count and sum, so it proves nothing")
-    return Contradiction(proof)
+    return Contradiction(proof, checked_strict(strict))
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,6 +52,8 @@ class Contradiction(Tabulated, Sequence[Any]):
 
     #: The points behind the relations.
     obstruction: Obstruction
+    #: Whether a true row needs w.x > T.
+    strict: bool = False
 
     @cached_property
     def _rows(self) -> list[tuple[Point, int, int]]:
@@ -66,33 +71,38 @@ class Contradiction(Tabulated, Sequence[Any]):
 
     @property
     def sums(self) -> tuple[Any, Any]:
-        """The sum of the relations of the true points, and its negation: the sum of those of the false points."""
+        """The sum of the relations of the true points, and the sum of those of the false points, its opposite."""
         from sympy import Add
 
         *weights, threshold = unknowns(len(self.obstruction.names))
         left, right = Add(*map(mul, self._total(), weights)), self.obstruction.size * threshold
-        return left >= right, left < right
+        return left > right if self.strict else left >= right, left < right
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return tuple(relation(point, value) for point, value, _ in self._rows[index])
-        return relation(*self._rows[index][:2])
+            return tuple(relation(point, value, self.strict) for point, value, _ in self._rows[index])
+        return relation(*self._rows[index][:2], self.strict)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "times", "inequality"))], "rrl"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         for point, value, times in map(self._rows.__getitem__, indices):
-            yield [style.point(point), style.number(times), style.inequality(point, value)]
+            yield [style.point(point), style.number(times), style.inequality(point, value, self.strict)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
         return lines + [
-            [style.words(side), style.words("sum"), style.inequality(self._total(), value, self.obstruction.size)]
+            [
+                style.words(side),
+                style.words("sum"),
+                style.inequality(self._total(), value, self.strict, self.obstruction.size),
+            ]
             for side, value in (("true", 1), ("false", 0))
         ]
 
     def __repr__(self) -> str:
-        return rebuilding(f"contradiction({self.obstruction!r})", f"Contradiction of {counted(len(self), 'row')}")
+        call = f"contradiction({self.obstruction!r}{', strict=True' * self.strict})"
+        return rebuilding(call, f"Contradiction of {counted(len(self), 'row')}")

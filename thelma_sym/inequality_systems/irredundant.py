@@ -5,19 +5,19 @@ function the rows that remain are the facets of the cone of solutions, so they a
 points, or specifying set (Anthony, Brightwell and Shawe-Taylor, 1995).
 
 The true points nearest to a solution's plane are essential, since a slight tilt cuts off any one of them alone: it is
-a vertex of the cube. So are the nearest false points.
+a vertex of the cube. So are the nearest false points. In a table, only shift-extremal points can be essential.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import pairwise, product
+from itertools import compress, product
 
 import numpy as np
 
 from thelma_sym._backend import points, tables
-from thelma_sym._backend.progress import with_progress
-from thelma_sym.analysis.chow import chow_parameters
+from thelma_sym._backend.budget import Budget
+from thelma_sym.analysis.shift_order import Ranking, shift_extremal_tables, with_symmetric_images
 from thelma_sym.core.coercion import Function, as_partial
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -27,9 +27,12 @@ from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
 
-MAX_TESTS = 1 << 14  # rows that need a linear program each
+#: The rows that need a linear program each. So many take about a minute.
+MAX_TESTS = 1 << 14
+#: Up to so many inputs, a partial function is tabulated in order to try moves on it.
 _TABLE_INPUTS = 22
-_MOVERS = 64  # points a side
+#: The points a side, nearest to the plane, between which moves are tried. Farther ones seldom imply more rows.
+_MOVE_ENDS = 64
 
 
 def border(f: Function) -> Sample:
@@ -37,7 +40,10 @@ def border(f: Function) -> Sample:
     if not isinstance(f, BooleanFunction):
         return Sample(f)
     verdict = realize(f)
-    return _rows_of(verdict) if isinstance(verdict, Obstruction) else _unimplied(f)
+    if isinstance(verdict, Obstruction):
+        return _rows_of(verdict)
+    extremal, ranking = _shift_extremal(f)
+    return Sample(_restricted(f, with_symmetric_images(extremal, f.arity, ranking)))
 
 
 def essential_rows(f: Function) -> PartialFunction:
@@ -51,7 +57,7 @@ def essential_rows(f: Function) -> PartialFunction:
     sample = Sample(f)
     ranked, is_nearest = _ranked(sample, verdict)
     if f.arity <= _TABLE_INPUTS:
-        ranked = _unmoved(f, sample, ranked)
+        ranked = _not_implied_by_moves(f, sample, ranked)
     # The rows near the plane come first, as they imply the most.
     kept, doubtful = is_nearest.nonzero()[0].tolist(), []
     for row in _tested(ranked[~is_nearest[ranked]]):
@@ -66,65 +72,45 @@ def _rows_of(obstruction: Obstruction) -> Sample:
     return Sample(PartialFunction.from_points(*sides, obstruction.names))
 
 
-def _unimplied(f: BooleanFunction) -> Sample:
-    """The rows of a threshold function that no simple move implies.
-
-    Every solution gives a variable that matters a weight of the sign of its Chow parameter, and a larger weight to a
-    larger parameter. So a true point that stays true after a move down is implied, and likewise a false one.
-    """
-    n, true, everything = f.arity, f.bits, tables.full(f.arity)
-    chow, false, implied = chow_parameters(f)[:n], true ^ everything, 0
-
-    def literal(i: int) -> tuple[int, int]:
-        column, stride = tables.column(n, i), 1 << (n - 1 - i)
-        return (column, stride) if chow[i] >= 0 else (column ^ everything, -stride)
-
-    def imply(movable: int, distance: int) -> int:
-        return movable & true & _shifted(true, distance) | _shifted(movable & false, -distance) & false
-
-    for i in np.flatnonzero(chow).tolist():
-        implied |= imply(*literal(i))
-    for low, high in pairwise(sorted(set(map(abs, chow)))):
-        for i, j in product(*([i for i in range(n) if abs(chow[i]) == size] for size in (high, low))):
-            (stronger, down), (weaker, up) = literal(i), literal(j)
-            implied |= imply(stronger ^ stronger & weaker, down - up)
-    return Sample(PartialFunction(f.names, (true ^ true & implied, false ^ false & implied)))
+def _shift_extremal(f: BooleanFunction) -> tuple[int, Ranking]:
+    """The table of the shift-extremal points of a threshold function, which stand for their symmetric images."""
+    ranking = Ranking(*f.form.ones())
+    sides = shift_extremal_tables(f.bits, f.names, ranking)
+    assert not isinstance(sides, Obstruction), "a threshold function is regular"
+    return sides[0] | sides[1], ranking
 
 
-def _shifted(bits: int, distance: int) -> int:
-    return bits << distance if distance > 0 else bits >> -distance
+def _restricted(f: BooleanFunction, rows: int) -> PartialFunction:
+    return PartialFunction(f.names, (rows & f.bits, rows & ~f.bits))
 
 
 def _essential_in_table(f: BooleanFunction, solution: ThresholdElement) -> PartialFunction:
-    """Variables with equal Chow parameters are interchangeable, so one test serves all points that are alike."""
-    sample, chow = _unimplied(f), np.array(chow_parameters(f)[:-1])
-    active = sample.listed[0] ^ (chow < 0)
-    kinds = np.zeros(sample.size, np.int64)
-    for size in np.unique(abs(chow[chow != 0])):
-        group = abs(chow) == size
-        kinds = kinds * (group.sum() + 1) + active[:, group].sum(axis=1, dtype=np.int64)
+    """A point is essential if f stays threshold when it alone changes. One test serves all its symmetric images."""
+    extremal, ranking = _shift_extremal(f)
+    sample = Sample(_restricted(f, extremal))
     ranked, is_nearest = _ranked(sample, solution)
-    essential = set(kinds[is_nearest].tolist())
-    leaders = ranked[np.sort(np.unique(kinds[ranked], return_index=True)[1])]
-    leaders = _unmoved(f, sample, leaders)
-    for row in _tested(leaders[~np.isin(kinds[leaders], list(essential))]):
-        if realize(BooleanFunction(f.names, f.bits ^ 1 << tables.row_of(sample.point(row)))):
-            essential.add(kinds[row])
-    return sample.selected(np.isin(kinds, list(essential)))
+    rows = points.to_rows(sample.listed[0]).tolist()
+    essential = list(compress(rows, is_nearest))
+    candidates = _not_implied_by_moves(f, sample, ranked)
+    for position in _tested(candidates[~is_nearest[candidates]]):
+        if realize(BooleanFunction(f.names, f.bits ^ (1 << rows[position]))):
+            essential.append(rows[position])
+    return _restricted(f, with_symmetric_images(tables.from_rows(essential, f.arity), f.arity, ranking))
 
 
-def _unmoved(f: Function, sample: Sample, positions: np.ndarray) -> np.ndarray:
-    """Those of the positions whose rows no move between two of the first implies.
+def _not_implied_by_moves(f: Function, sample: Sample, positions: np.ndarray) -> np.ndarray:
+    """Those of the positions whose rows are not implied by a move between two rows near the plane.
 
     In every solution the move from a true to a false point lowers the sum. So a true point that stays true after that
     move is implied, and so is a false point that stays false after the opposite one.
     """
     masks, rows, values = as_partial(f).masks, points.to_rows(sample.listed[0][positions]), sample.listed[1][positions]
     tabled = np.array([tables.to_array(mask, 1 << f.arity) for mask in masks[::-1]], bool)
-    true, false = rows[values][:_MOVERS], rows[~values][:_MOVERS]
-    for high, low in product(true, np.array_split(false, 1 + (len(rows) >> 15))):
+    true, false = rows[values][:_MOVE_ENDS], rows[~values][:_MOVE_ENDS]
+    parts = np.array_split(false, 1 + len(rows) // 2**15)  # this keeps the arrays below at some millions of entries
+    for high, low in product(true, parts):
         starts, changed = np.where(values[:, None], high, low), high ^ low
-        can_move = (rows[:, None] ^ starts) & changed == 0
+        can_move = ((rows[:, None] ^ starts) & changed) == 0
         kept = ~(can_move & tabled[values[:, None].view(np.uint8), rows[:, None] ^ changed]).any(axis=1)
         positions, rows, values = positions[kept], rows[kept], values[kept]
     return positions
@@ -133,7 +119,7 @@ def _unmoved(f: Function, sample: Sample, positions: np.ndarray) -> np.ndarray:
 def _ranked(sample: Sample, solution: ThresholdElement) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the rows by their distance from a solution's plane, and which are the nearest on their side."""
     (weights, threshold), values = solution.integers, sample.listed[1]
-    distances = abs(points.dot(sample.extended, [*(2 * weight for weight in weights), 1 - 2 * threshold]))
+    distances = points.dot(sample.signed, [*(2 * weight for weight in weights), 1 - 2 * threshold])
     is_nearest = np.zeros(sample.size, bool)
     for side in filter(np.any, (values, ~values)):
         is_nearest |= side & (distances == distances[side].min())
@@ -148,6 +134,7 @@ def _pruned(sample: Sample, kept: list[int], doubtful: Iterable[int]) -> Partial
 
 
 def _is_needed(sample: Sample, rows: list[int], row: int) -> bool:
+    """Whether some element disagrees with one of the rows and agrees with the others."""
     matrix, values = sample.listed
     chosen = np.sort(rows)
     return bool(realize(PartialFunction(sample.names, listed=(matrix[chosen], values[chosen] ^ (chosen == row)))))
@@ -156,6 +143,7 @@ def _is_needed(sample: Sample, rows: list[int], row: int) -> bool:
 def _tested(rows: np.ndarray) -> Iterable[int]:
     if len(rows) > MAX_TESTS:
         raise LimitExceeded(
-            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program; f needs {len(rows):,}"
+            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program, and f needs "
+            f"{len(rows):,}; list fewer points, or leave out irredundant"
         )
-    return with_progress(rows.tolist(), "Testing rows", show=len(rows) > 500)
+    return Budget.track(rows.tolist(), "Testing rows")

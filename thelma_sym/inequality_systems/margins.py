@@ -5,7 +5,7 @@ The widest margin is half the distance between the convex hulls of the true and 
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,12 +15,20 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
 
+if TYPE_CHECKING:
+    import sympy
 
-def margin(f: FunctionLike, element: Any = None) -> Any:
+#: Sums of up to so many bits fit int64 with room to spare.
+_LEADING_BITS = 56
+#: Past so many bits, sympy takes seconds to look for square factors.
+_SIMPLIFIED_BITS = 4000
+
+
+def margin(f: FunctionLike, element: ElementLike | None = None) -> sympy.Expr:
     """The widest margin of any element that realizes f, as an exact sympy number: 0 if none does, oo for a constant.
 
     With ``element``, the least distance of a point from that element's plane, negative for a point on the wrong side.
@@ -37,13 +45,13 @@ def margin(f: FunctionLike, element: Any = None) -> Any:
         point, denominator = _between_hulls(border(f))
         return _root(sum(entry * entry for entry in point)) / Integer(2 * denominator)
     sample = Sample(f)
-    weights, threshold = sample.aligned(element, "element").integers
+    weights, threshold = aligned(element, sample.names, "element").integers
     if not any(weights):
         raise InputError("element has only weights of 0, and so no plane to measure from")
     if not sample.size:
         return oo
-    excess, square = dot(sample.extended, [*weights, -threshold]), sum(weight * weight for weight in weights)
-    return Rational(int(np.where(sample.listed[1], excess, -excess).min()), square) * _root(square)
+    square = sum(weight * weight for weight in weights)
+    return Rational(int(dot(sample.signed, [*weights, -threshold]).min()), square) * _root(square)
 
 
 def widest_element(f: FunctionLike) -> ThresholdElement | Obstruction:
@@ -69,7 +77,7 @@ def lowest_row(matrix: np.ndarray, weights: list[int]) -> np.ndarray:
 
     The leading bits of long weights leave each sum less than n units off, which rules out nearly all rows.
     """
-    if (shift := sum(map(abs, weights)).bit_length() - 56) > 0:
+    if (shift := sum(map(abs, weights)).bit_length() - _LEADING_BITS) > 0:
         rough = dot(matrix, [weight >> shift for weight in weights])
         matrix = matrix[rough <= rough.min() + 2 * len(weights)]
     return matrix[dot(matrix, weights).argmin()].astype(np.int64)
@@ -86,8 +94,8 @@ def _between_hulls(sample: Sample) -> tuple[list[int], int]:
     return nearest_point(lowest, sample.n, sample.size)
 
 
-def _root(square: int) -> Any:
+def _root(square: int) -> sympy.Expr:
     """A square root. Simplifying that of a long integer would mean factoring it."""
     from sympy import Pow, S, sqrt
 
-    return sqrt(square) if square.bit_length() < 4000 else Pow(square, S.Half, evaluate=False)
+    return sqrt(square) if square.bit_length() < _SIMPLIFIED_BITS else Pow(square, S.Half, evaluate=False)

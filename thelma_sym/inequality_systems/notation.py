@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
-from thelma_sym._backend.numbers import Exact, natural, written
+from thelma_sym._backend.numbers import Exact, Number, exact, natural, written
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import display
 from thelma_sym.core.display import MAX_SHOWN, Displayed, latex_name, shortened
@@ -30,13 +30,13 @@ def unknowns(n: int) -> tuple[Any, ...]:
     return symbols_of(unknown_names(n))
 
 
-def relation(point: Point, value: int) -> Any:
+def relation(point: Point, value: int, strict: bool) -> Any:
     """The sympy relation that a row imposes."""
-    from sympy import Add, GreaterThan, StrictLessThan
+    from sympy import Add, Rel
 
     symbols = unknowns(len(point))
     total = Add(*compress(symbols, point))
-    return (GreaterThan if value else StrictLessThan)(total, symbols[-1], evaluate=False)
+    return Rel(total, symbols[-1], TEXT.sign(value, strict), evaluate=False)
 
 
 class Style(NamedTuple):
@@ -54,10 +54,18 @@ class Style(NamedTuple):
         """A point as its digits."""
         return self.digits("".join(map(str, point)))
 
-    def inequality(self, counts: Sequence[int], value: int, times: int = 1) -> str:
+    def vector(self, point: Iterable[Number]) -> str:
+        """A point of any numbers."""
+        return f"({', '.join(self.number(exact(x)) for x in point)})"
+
+    def sign(self, value: int, strict: bool) -> str:
+        """How the sum of a row of this value must compare with T."""
+        return "<" if not value else ">" if strict else self.at_least
+
+    def inequality(self, counts: Sequence[int], value: int, strict: bool, times: int = 1) -> str:
         """The inequality of a row, or of the sum of so many rows of one value."""
         left = self.terms(counts, map(self.name, unknown_names(len(counts))))
-        return f"{left} {self.at_least if value else '<'} {self.terms([times], 'T')}"
+        return f"{left} {self.sign(value, strict)} {self.terms([times], 'T')}"
 
 
 def _cut(text: str, limit: int = 40) -> str:

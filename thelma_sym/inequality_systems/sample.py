@@ -1,30 +1,46 @@
-"""The rows that a rule learns from."""
+"""The defined rows of a function as a matrix: what the inequalities are made from, and what a rule learns from."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend import points, tables
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Number
 from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import checked_point, minterm_rows
-from thelma_sym.core.names import matched
+from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.names import Names, matched
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization import realize
 
+ElementLike: TypeAlias = ThresholdElement | tuple[Iterable[Number], Number]
+#: Points, as sequences or as text, or their row numbers.
+Order: TypeAlias = Iterable[int | str | Sequence[int]]
+
+#: The matrix of 22 inputs takes about 100 MB.
 MAX_ROWS = 1 << 22
+#: A matrix of up to so many entries is kept in int64, which numpy multiplies without converting it first.
+_WIDE_ENTRIES = 1 << 22
 
 
-class Sample:
+class Sample(Keyed):
     """The defined points of a function with their values, in row order or in a given one. They are listed on demand."""
 
-    def __init__(self, f: FunctionLike, order: Iterable[Any] | None = None) -> None:
+    #: The common denominator of the coordinates.
+    scale = 1
+
+    def __init__(self, f: FunctionLike, order: Order | None = None) -> None:
         self.f: Function = as_function(f)
         self.names, self.n = self.f.names, self.f.arity
         self.size = 1 << self.n if isinstance(self.f, BooleanFunction) else self.f.size
@@ -48,10 +64,19 @@ class Sample:
             return points.from_rows(np.arange(self.size), self.n), tables.to_array(self.f.bits, self.size).view(bool)
         return self.f.listed
 
+    @property
+    def values(self) -> np.ndarray:
+        """The value of each row."""
+        return self.listed[1]
+
     @cached_property
-    def extended(self) -> np.ndarray:
-        """The points, each with a last entry 1, whose weight is minus the threshold."""
-        return np.concatenate((self.listed[0], np.ones((self.size, 1), np.uint8)), axis=1)
+    def signed(self) -> np.ndarray:
+        """(x, 1) for a true point and -(x, 1) for a false one. Times (w, -T), it is how far a row is on its side."""
+        matrix, values = self.listed
+        rows = np.ones((self.size, self.n + 1), np.int64 if matrix.size <= _WIDE_ENTRIES else np.int8)
+        rows[:, :-1] = matrix
+        rows *= np.where(values, 1, -1).astype(rows.dtype)[:, None]
+        return rows
 
     def point(self, row: int) -> Point:
         """The point at a position."""
@@ -59,27 +84,32 @@ class Sample:
 
     def row(self, row: int) -> tuple[Point, int]:
         """The point at a position, and its value."""
-        return self.point(row), int(self.listed[1][row])
+        return self.point(row), int(self.values[row])
 
     def selected(self, rows: np.ndarray) -> PartialFunction:
         """The function on some of the rows, given as a mask or as ascending positions."""
-        return PartialFunction(self.names, listed=(self.listed[0][rows], self.listed[1][rows]))
+        return PartialFunction(self.names, listed=(self.listed[0][rows], self.values[rows]))
 
-    def aligned(self, element: Any, what: str) -> ThresholdElement:
-        """The element in an argument, over the variables of the function in their order."""
-        given = as_element(element, what)
-        if given.arity != self.n:
-            raise InputError(f"{what} has {given.arity} weights for {self.n} variables; give one for each")
-        *weights, threshold = given.exact
-        by_name = dict(zip(matched(given.names, self.names), weights))
-        if by_name.keys() != set(self.names):
-            raise InputError(
-                f"{what} has the variables {brief(given.names)}, and f has {brief(self.names)}; "
-                "give a pair (weights, threshold) to match them by position"
-            )
-        return ThresholdElement([by_name[name] for name in self.names], threshold, self.names)
+    def obstruction(self, times: Mapping[int, int]) -> Obstruction:
+        """The obstruction that takes the rows at these positions so many times each."""
+        true, false = ({self.point(row): k for row, k in times.items() if self.values[row] == v} for v in (1, 0))
+        return reduced(true, false, self.names)
 
-    def _checked_order(self, order: Iterable[Any]) -> tuple[Point, ...]:
+    def refutation(self) -> Obstruction | None:
+        """The solver's obstruction, if there is one."""
+        return verdict if isinstance(verdict := realize(self.f), Obstruction) else None
+
+    def arguments(self) -> str:
+        """The sample as the arguments of a call."""
+        return repr(self.f) if self.order is None else f"{self.f!r}, order={self.order}"
+
+    def _key(self) -> tuple[Hashable, ...]:
+        return self.f, self.order
+
+    def __reduce__(self) -> tuple[type, tuple[Hashable, ...]]:
+        return Sample, self._key()
+
+    def _checked_order(self, order: Order) -> tuple[Point, ...]:
         if isinstance(order, (str, set, frozenset)) or not isinstance(order, Iterable):
             raise InputError(f"order must be a list of points or of row numbers, not {brief(order)}")
         self.require_rows()
@@ -89,6 +119,21 @@ class Sample:
         return listed
 
 
-def signed_sum(matrix: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """The sum of the true points minus that of the false points."""
-    return np.einsum("i,ij->j", 2 * values.view(np.int8) - 1, matrix, dtype=np.int64)
+def aligned(element: ElementLike, names: Names, what: str) -> ThresholdElement:
+    """The element in an argument, over these variables in their order."""
+    given = as_element(element, what)
+    if given.arity != len(names):
+        raise InputError(f"{what} has {given.arity} weights for {len(names)} variables; give one for each")
+    *weights, threshold = given.exact
+    by_name = dict(zip(matched(given.names, names), weights))
+    if by_name.keys() != set(names):
+        raise InputError(
+            f"{what} has the variables {brief(given.names)}, and f has {brief(names)}; "
+            "give a pair (weights, threshold) to match them by position"
+        )
+    return ThresholdElement([by_name[name] for name in names], threshold, names)
+
+
+def checked_strict(strict: object) -> bool:
+    """Whether a true row needs w.x > T, rather than w.x >= T."""
+    return checked_choice(strict, (False, True), "strict")

@@ -14,14 +14,14 @@ from thelma_sym.core.display import rebuilding
 from thelma_sym.core.keyed import Keyed
 from thelma_sym.inequality_systems.irredundant import essential_rows
 from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation, unknowns
-from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.inequality_systems.sample import Sample, checked_strict
 
 
-def inequalities(f: FunctionLike, *, irredundant: bool = False) -> Inequalities:
+def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = False) -> Inequalities:
     """The sympy relations in w1 ... wn and T that the weights of f must satisfy, one for each defined row.
 
     With ``irredundant``, only the rows that do not follow from the others; they have the same solutions. If f is not
-    threshold, these contradict each other, and no fewer of them do.
+    threshold, these contradict each other, and no fewer of them do. With ``strict``, a true row needs w.x > T.
 
     >>> list(inequalities("a & b"))
     [0 < T, w2 < T, w1 < T, w1 + w2 >= T]
@@ -29,7 +29,9 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False) -> Inequalities:
     [w2 < T, w1 < T, w1 + w2 >= T]
     """
     f = as_function(f)
-    return Inequalities(essential_rows(f) if checked_choice(irredundant, (False, True), "irredundant") else f)
+    return Inequalities(
+        essential_rows(f) if checked_choice(irredundant, (False, True), "irredundant") else f, strict=strict
+    )
 
 
 class Inequalities(Tabulated, Sequence[Any], Keyed):
@@ -42,10 +44,10 @@ class Inequalities(Tabulated, Sequence[Any], Keyed):
        11      0  w1 + w2 < T
     """
 
-    __slots__ = ("_sample",)
+    __slots__ = ("_sample", "_strict")
 
-    def __init__(self, f: FunctionLike) -> None:
-        self._sample = Sample(f)
+    def __init__(self, f: FunctionLike, strict: bool = False) -> None:
+        self._sample, self._strict = Sample(f), checked_strict(strict)
         self._sample.require_rows()
 
     @property
@@ -69,20 +71,22 @@ class Inequalities(Tabulated, Sequence[Any], Keyed):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return tuple(map(self.__getitem__, range(len(self))[index]))
-        return relation(*self._sample.row(operator.index(index)))
+        return relation(*self._sample.row(operator.index(index)), self._strict)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "value", "inequality"))], "rrl"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         for point, value in map(self._sample.row, indices):
-            yield [style.point(point), str(value), style.inequality(point, value)]
+            yield [style.point(point), str(value), style.inequality(point, value, self._strict)]
 
     def _key(self) -> tuple[Any, ...]:
-        return (self.f,)
+        return self.f, self._strict
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inequalities, (self.f,)
+        return Inequalities, self._key()
 
     def __repr__(self) -> str:
-        return rebuilding(f"inequalities({self.f!r})", f"Inequalities of {counted(len(self), 'row')}")
+        return rebuilding(
+            f"inequalities({self.f!r}{', strict=True' * self._strict})", f"Inequalities of {counted(len(self), 'row')}"
+        )

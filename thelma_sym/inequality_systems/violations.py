@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any
 
+import numpy as np
+
 from thelma_sym._backend import tables
-from thelma_sym._backend.points import to_tuples
+from thelma_sym._backend.points import dot, to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.display import rebuilding
@@ -16,21 +18,26 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation
-from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
 
 
-def wrong_rows(f: FunctionLike, element: Any) -> WrongRows:
+def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -> WrongRows:
     """The points at which an element, or a pair (weights, threshold), differs from f, each with its inequality.
+
+    With ``strict``, a true row needs w.x > T, so that a point on the plane is wrong whatever its value.
 
     >>> dict(wrong_rows("a & ~b", ((6, 1.2), 4.5)))
     {(1, 1): w1 + w2 < T}
     """
     sample = Sample(f)
-    f, element = sample.f, sample.aligned(element, "element")
+    f, element, strict = sample.f, aligned(element, sample.names, "element"), checked_strict(strict)
+    weights, threshold = element.integers
     if isinstance(f, BooleanFunction):
-        wrong = f.bits ^ tables.from_weights(*element.integers)
-        return WrongRows(PartialFunction(f.names, (wrong & f.bits, wrong & ~f.bits)), element)
-    return WrongRows(sample.selected(element.fires(sample.listed[0]) != sample.listed[1]), element)
+        too_low, too_high = ~tables.from_weights(weights, threshold + strict), tables.from_weights(weights, threshold)
+        return WrongRows(PartialFunction(f.names, (too_low & f.bits, too_high & ~f.bits)), element, strict)
+    sums = dot(sample.listed[0], weights)
+    is_wrong = np.where(sample.values, sums < threshold + strict, sums >= threshold)
+    return WrongRows(sample.selected(is_wrong), element, strict)
 
 
 class WrongRows(Tabulated, Mapping[Point, Any]):
@@ -41,10 +48,11 @@ class WrongRows(Tabulated, Mapping[Point, Any]):
        11      0  w1 + w2 < T  36/5 >= 9/2
     """
 
-    __slots__ = ("_element", "_sample")
+    __slots__ = ("_element", "_sample", "_strict")
 
-    def __init__(self, rows: PartialFunction, element: ThresholdElement) -> None:
-        self._sample, self._element = Sample(rows), element
+    def __init__(self, rows: PartialFunction, element: ElementLike, strict: bool = False) -> None:
+        self._sample, self._strict = Sample(rows), checked_strict(strict)
+        self._element = aligned(element, self._sample.names, "element")
         self._sample.require_rows()
 
     @property
@@ -65,7 +73,7 @@ class WrongRows(Tabulated, Mapping[Point, Any]):
             value = None
         if value is None:
             raise KeyError(point)
-        return relation(tuple(map(int, point)), value)
+        return relation(tuple(map(int, point)), value, self._strict)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "value", "needs", "has"))], "rrll"
@@ -73,15 +81,17 @@ class WrongRows(Tabulated, Mapping[Point, Any]):
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         *weights, threshold = self._element.exact
         for point, value in map(self._sample.row, indices):
-            sides = style.number(sum(compress(weights, point))), style.number(threshold)
-            found = f" {'<' if value else style.at_least} ".join(sides)
-            yield [style.point(point), str(value), style.inequality(point, value), found]
+            total = sum(compress(weights, point))
+            sign = "=" if self._strict and total == threshold else style.sign(1 - value, self._strict)
+            found = f"{style.number(total)} {sign} {style.number(threshold)}"
+            yield [style.point(point), str(value), style.inequality(point, value, self._strict), found]
 
     def __hash__(self) -> int:
         return hash(frozenset(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return WrongRows, (self._sample.f, self._element)
+        return WrongRows, (self._sample.f, self._element, self._strict)
 
     def __repr__(self) -> str:
-        return rebuilding(f"wrong_rows({self._sample.f!r}, {self._element!r})", counted(len(self), "wrong row"))
+        call = f"wrong_rows({self._sample.f!r}, {self._element!r}{', strict=True' * self._strict})"
+        return rebuilding(call, counted(len(self), "wrong row"))

@@ -1,17 +1,19 @@
-"""Training rules, and the inequalities behind them."""
+"""The classical training rules, in exact arithmetic, and their mistake bounds."""
 
 from thelma_sym.learning.associator import Associator, pattern_associator
 from thelma_sym.learning.bounds import littlestone_bound, novikoff_bound
-from thelma_sym.learning.dertouzos import dertouzos
-from thelma_sym.learning.hebb import hebb
+from thelma_sym.learning.dertouzos_iteration import dertouzos
+from thelma_sym.learning.hebb_rule import hebb, unsupervised_hebb
 from thelma_sym.learning.history import History, Update
-from thelma_sym.learning.perceptron import perceptron
+from thelma_sym.learning.perceptron_rule import perceptron
+from thelma_sym.learning.real_points import RealObstruction, weighted_sum
 from thelma_sym.learning.run import Run
-from thelma_sym.learning.winnow import winnow
+from thelma_sym.learning.winnow_rule import winnow
 
 __all__ = [
     "Associator",
     "History",
+    "RealObstruction",
     "Run",
     "Update",
     "dertouzos",
@@ -20,5 +22,7 @@ __all__ = [
     "novikoff_bound",
     "pattern_associator",
     "perceptron",
+    "unsupervised_hebb",
+    "weighted_sum",
     "winnow",
 ]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend.numbers import Number, exact
-from thelma_sym.core.coercion import Function, as_function
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -19,14 +19,23 @@ from thelma_sym.core.names import Names, name_of, union
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, unknown_names
-from thelma_sym.learning.hebb import hebb
+from thelma_sym.learning.hebb_rule import hebb
 from thelma_sym.learning.run import Outcome, Run
+
+Patterns: TypeAlias = Iterable[Iterable[int] | str | int]
+Functions: TypeAlias = Sequence[FunctionLike] | Mapping[str, FunctionLike]
 
 _ROWS = (list, tuple, np.ndarray)
 
 
 def pattern_associator(
-    patterns: Any, targets: Any = None, *, rate: Number = 1, encoding: str = "bipolar", bias: bool = True
+    patterns: Patterns | Functions,
+    targets: Patterns | None = None,
+    *,
+    rate: Number = 1,
+    encoding: str = "bipolar",
+    bias: bool = True,
+    strict: bool = False,
 ) -> Associator:
     """Learn to answer each pattern with its target, a pattern of outputs. The keywords are those of :func:`hebb`.
 
@@ -40,7 +49,7 @@ def pattern_associator(
     names, functions = _named(patterns) if targets is None else (None, _paired(patterns, targets))
     if not functions:
         raise InputError("the associator needs at least one output; give patterns and targets, or a list of functions")
-    runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias) for f in functions)
+    runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias, strict=strict) for f in functions)
     return Associator(names or tuple(f"y{i}" for i in range(1, len(runs) + 1)), runs)
 
 
@@ -77,10 +86,10 @@ class Associator(Tabulated):
 
     @property
     def biases(self) -> tuple[Number, ...]:
-        """The bias of each output, which fires when its weighted sum and its bias add up to at least 0."""
+        """The bias of each output. It fires when the weighted sum plus the bias is at least 0, or strictly above."""
         return tuple(_encoded(run)[1] for run in self.runs)
 
-    def __call__(self, *pattern: Any) -> tuple[int, ...]:
+    def __call__(self, *pattern: int | str | Iterable[int] | Mapping[str, int]) -> tuple[int, ...]:
         given = pattern[0] if len(pattern) == 1 and isinstance(pattern[0], Iterable) else pattern
         point = given if isinstance(given, Mapping) else _matrix([given], "the pattern")[0].tolist()
         return tuple(element(point) for element in self.elements)
@@ -108,7 +117,7 @@ class Associator(Tabulated):
 
 def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
     is_binary = ("encoding", "binary") in run.history.recipe.options
-    return (run.last.weights, -run.last.threshold) if is_binary else run.last.bipolar
+    return (run.weights, -run.threshold) if is_binary else ThresholdElement(run.weights, run.threshold).bipolar
 
 
 def _matrix(patterns: Any, what: str) -> np.ndarray:

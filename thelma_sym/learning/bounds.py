@@ -1,31 +1,34 @@
-"""The mistake bounds of Novikoff (1962) and Littlestone (1988), exactly. They hold for every order of the rows."""
+"""The mistake bounds of Novikoff (1962) and Littlestone (1988), exactly. Both hold for any order of the rows."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from fractions import Fraction
 from math import floor, isqrt
-from operator import mul
-from typing import Any
+from operator import ge, gt, mul
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, Number, over_common_denominator
+from thelma_sym._backend.lp import Optimum, Program, Solver
+from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.linear import minimize
+from thelma_sym.inequality_systems.linear import row_oracle
 from thelma_sym.inequality_systems.margins import lowest_row
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
 from thelma_sym.learning.rule import above
-from thelma_sym.learning.winnow import DEMOTIONS
+from thelma_sym.learning.winnow_rule import DEMOTIONS
 
+#: The longest power of the factor that is computed. Longer ones take seconds each.
 _POWER_BITS = 1 << 20
 
 
-def novikoff_bound(f: FunctionLike, *, start: Any = None, rate: Number = 1, batch: bool = False) -> Number:
+def novikoff_bound(
+    f: FunctionLike, *, start: ElementLike | None = None, rate: Number = 1, batch: bool = False
+) -> Number:
     """The most mistakes that :func:`perceptron` can make with these arguments: an int, or oo if f is not threshold.
 
     From the start 0 it is (R/gamma)**2, rounded down. R is the greatest length of a point (x, 1), and gamma the widest
@@ -35,28 +38,32 @@ def novikoff_bound(f: FunctionLike, *, start: Any = None, rate: Number = 1, batc
     (51, 55, oo)
     """
     sample, rate = Sample(f), above(rate, 0, "rate")
-    *weights, threshold = (0,) * (sample.n + 1) if start is None else sample.aligned(start, "start").exact
+    *weights, threshold = (0,) * (sample.n + 1) if start is None else aligned(start, sample.names, "start").exact
     repeats = sample.size if checked_choice(batch, (False, True), "batch") else 1
     if not sample.size:
         return 0
     rows = border(sample.f)
-    signed = rows.extended.view(np.int8) * (2 * rows.listed[1].view(np.int8) - 1)[:, None]
-    p, denominator = nearest_point(lambda w: lowest_row(signed, w).tolist(), sample.n + 1, rows.size)
+    p, denominator = nearest_point(lambda w: lowest_row(rows.signed, w).tolist(), sample.n + 1, rows.size)
     if not any(p):
         return _infinity()
     is_whole = sample.size == 1 << sample.n
-    radius = repeats * (sample.n + 1 if is_whole else int(sample.extended.sum(axis=1).max()))
+    radius_squared = repeats * (sample.n + 1 if is_whole else int(sample.listed[0].sum(axis=1).max()) + 1)
     # With a the start over the rate, k mistakes leave a vector v with p.v >= p.a + k|p|^2 and |v|^2 <= |a|^2 + kR^2.
     # By Cauchy and Schwarz, k is at most the larger root of (p.a + k|p|^2)^2 = |p|^2 (|a|^2 + kR^2).
     a = [Fraction(entry) / rate for entry in (*weights, -threshold)]
     square, along = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
-    coefficients = square**2, square * (radius - 2 * along), square * sum(map(mul, a, a)) - along**2
+    coefficients = square**2, square * (radius_squared - 2 * along), square * sum(map(mul, a, a)) - along**2
     (second, first, constant), _ = over_common_denominator(coefficients)
     return (first + isqrt(first**2 + 4 * second * constant)) // (2 * second)
 
 
 def littlestone_bound(
-    f: FunctionLike, *, factor: Number = 2, demotion: str = "divide", threshold: Number = None
+    f: FunctionLike,
+    *,
+    factor: Number = 2,
+    demotion: str = "divide",
+    threshold: Number | None = None,
+    strict: bool = False,
 ) -> Number:
     """The most mistakes that :func:`winnow` can make with these arguments: an int, or oo if the proof does not apply.
 
@@ -76,29 +83,30 @@ def littlestone_bound(
     # Let weights m >= 0 give true points at least t, and false points at most s. A promotion raises the sum of m times
     # the exponents by at least t, a demotion lowers it by at most s, and no exponent passes ``height``. So with
     # t - alpha*s >= 1 there are at most ``height*sum(m) + spare*s`` promotions. Elimination needs s = 0.
-    cost, scale = over_common_denominator([*[_height(alpha, theta)] * n, 0, spare])
+    cost, scale = over_common_denominator([*[_height(alpha, theta, checked_strict(strict))] * n, 0, spare])
     conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
     conditions += [] if divides else [[0] * n + [0, -1, 0]]
-    optimum = minimize(border(sample.f), cost, np.eye(n + 2, n + 3, dtype=int).tolist(), conditions)
-    if optimum is None:
+    oracle = row_oracle(border(sample.f), np.eye(n + 2, n + 3, dtype=int).tolist())
+    optimum = Solver(Program(cost, np.array(conditions, integer_type(alpha.numerator)), oracle=oracle)).solve()
+    if not isinstance(optimum, Optimum):
         return _infinity()
-    promotions = sum(map(mul, cost, optimum.point)) // (optimum.point[-1] * scale)
+    promotions = optimum.value // scale
     return promotions + floor(spare + ratio * promotions)
 
 
-def _height(factor: Fraction, threshold: Exact) -> int:
-    """The least exponent from 0 up at which a weight reaches the threshold, and so is not promoted again."""
-    top = 1
-    while factor**top < threshold:
+def _height(factor: Fraction, threshold: Exact, strict: bool) -> int:
+    """The least exponent from 0 up at which a weight fires alone, and so is not promoted again."""
+    fires, top = gt if strict else ge, 1
+    while not fires(factor**top, threshold):
         top *= 2
         if top * factor.numerator.bit_length() > _POWER_BITS:
             raise LimitExceeded(
                 f"a weight would need over {_POWER_BITS:,} bits to reach the threshold; raise factor, or lower that"
             )
-    return bisect_left(range(top), True, key=lambda exponent: factor**exponent >= threshold)
+    return bisect_left(range(top), True, key=lambda exponent: fires(factor**exponent, threshold))
 
 
-def _infinity() -> Any:
+def _infinity() -> Number:
     from sympy import oo
 
     return oo

@@ -1,64 +1,89 @@
-"""What the training loop asks of a rule."""
+"""What all training rules share: the interface that the loop drives, and the search for the next mistake."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from fractions import Fraction
+from typing import Any, ClassVar, TypeAlias
 
-from thelma_sym._backend.numbers import Exact, Number, exact, written
-from thelma_sym._backend.tables import Point
-from thelma_sym.core.coercion import Function
+import numpy as np
+
+from thelma_sym._backend.numbers import Exact, Number, exact, over_common_denominator, written
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.learning.real_points import RealObstruction, RealSample
 from thelma_sym.proofs.obstruction import Obstruction
+
+Examples: TypeAlias = Sample | RealSample
+#: The row that caused an update and the output wanted there, or None if all rows caused it together.
+Cause: TypeAlias = tuple[int, Exact] | None
+
+#: The entries in the first and in the largest block of rows that is searched for a mistake. The first costs about as
+#: much as the call of numpy itself, and the largest keeps the pause before Ctrl-C short.
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 9, 1 << 18
 
 
 class Rule(ABC):
     """The changing state of one run. A rule is deterministic, so a fresh one repeats the run."""
 
-    #: The public function, the name for a reader, and the keyword of the budget.
-    call: ClassVar[str]
+    #: The name for a reader, and the keyword of the budget.
     title: ClassVar[str]
     budget_keyword: ClassVar[str] = "max_passes"
-    #: The rows that the default budget visits, and the most passes that it allows.
-    work: ClassVar[int] = 1 << 27
+    #: The rows that the default budget visits, which is about a minute's work, and the most passes that it allows.
+    default_rows: ClassVar[int] = 1 << 27
     most_passes: ClassVar[int] = 100_000
 
-    #: Whether the weights are known to realize the function.
+    #: Whether the weights are known to be right on every row.
     is_right = False
     #: The wrong outputs that have led to an update so far.
     mistakes = 0
     #: What to try if the rule fails without a known handicap.
     advice = ""
 
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
+    def __init__(self, sample: Examples, strict: bool) -> None:
+        self.sample, self.strict = sample, strict
 
     @abstractmethod
-    def steps(self) -> Iterator[int | None]:
-        """Make one pass. After each update, yield the row that caused it, or None if all rows did together."""
-
-    def sweep(self) -> int:
-        """Make one pass by the quickest means, and count its updates."""
-        return sum(1 for _ in self.steps())
+    def updates(self) -> Iterator[Cause]:
+        """Make one pass, and yield after each update."""
 
     @abstractmethod
+    def structure(self) -> ThresholdElement:
+        """The weights and the threshold as they stand."""
+
+    def run_pass(self) -> int:
+        """Make one pass, and count its updates. Each answers one mistake, and a pass with none is the last."""
+        count = sum(1 for _ in self.updates())
+        self.mistakes += count
+        self.is_right = not count
+        return count
+
     def state(self) -> Hashable:
         """A value whose return, after a pass that was not the last, ends the run."""
+        return self.structure()
 
-    @abstractmethod
     def element(self) -> ThresholdElement:
-        """The weights and the threshold as they stand."""
+        """An element with the present outputs. Elements fire on w.x >= T, so strict firing needs a higher T."""
+        structure = self.structure()
+        if not self.strict:
+            return structure
+        *weights, threshold = structure.exact
+        least_difference = Fraction(1, over_common_denominator(structure.exact)[1] * self.sample.scale)
+        return ThresholdElement(weights, threshold + least_difference, structure.names)
+
+    def strict_threshold(self) -> Number | None:
+        """The rule's own T, if the unit fires on w.x > T."""
+        return self.structure().threshold if self.strict else None
 
     def repetition(self, earlier: int, now: int) -> str:
         """What it means that the state after pass ``now`` is that after pass ``earlier``."""
         before = f"after pass {earlier}" if earlier else "at the start"
         return f"the weights after pass {now} are those {before}, so the same mistakes recur for ever"
 
-    def obstruction(self, period: int) -> Obstruction | None:
+    def obstruction(self, period: int) -> Obstruction | RealObstruction | None:
         """The obstruction that a cycle of so many passes from the present state spells out, if it must."""
         return None
 
@@ -71,21 +96,39 @@ class Rule(ABC):
 class Recipe:
     """A call of a rule with its checked arguments: all that it takes to make the run again."""
 
+    function: Callable[..., object]
     kind: type[Rule]
-    f: Function
-    #: The keywords that differ from their defaults.
-    options: tuple[tuple[str, Any], ...]
-    order: tuple[Point, ...] | None
-    budget: int | None
+    sample: Examples
+    options: tuple[tuple[str, Hashable], ...]
+    #: The keyword of the budget with its value.
+    budget: tuple[tuple[str, int | None], ...]
 
     def rule(self) -> Rule:
         """The rule before its first pass."""
-        return self.kind(Sample(self.f, self.order), **dict(self.options))
+        return self.kind(self.sample, **dict[str, Any](self.options))
 
     def __repr__(self) -> str:
-        keywords = [*self.options, ("order", self.order), (self.kind.budget_keyword, self.budget)]
-        given = [f", {name}={_argument(value)}" for name, value in keywords if value is not None]
-        return f"{self.kind.call}({self.f!r}{''.join(given)})"
+        defaults = self.function.__kwdefaults__ or {}
+        keywords = [(name, value) for name, value in (*self.options, *self.budget) if value != defaults.get(name)]
+        arguments = [self.sample.arguments(), *(f"{name}={_argument(value)}" for name, value in keywords)]
+        return f"{self.function.__name__}({', '.join(arguments)})"
+
+
+def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarray) -> Iterator[int]:
+    """Each row in turn at which ``matrix[row] @ weights < needs[row]``. The caller changes ``weights`` in between.
+
+    Mistakes come in bursts, so the rows after one are searched in blocks that start short and double.
+    """
+    width = max(1, matrix.shape[1])
+    start, length = 0, (first_length := 1 + _FIRST_BLOCK // width)
+    while start < len(matrix):
+        block = slice(start, start + length)
+        offset = (matrix[block].dot(weights) < needs[block]).tobytes().find(True)
+        if offset >= 0:
+            yield start + offset
+            start, length = start + offset + 1, first_length
+        else:
+            start, length = start + length, min(2 * length, 1 + _LARGEST_BLOCK // width)
 
 
 def above(value: Number, least: int, what: str) -> Exact:
@@ -95,7 +138,7 @@ def above(value: Number, least: int, what: str) -> Exact:
     return number
 
 
-def _argument(value: Any) -> str:
+def _argument(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, Exact):
         return repr(value)
     return written(value) if isinstance(value, int) else repr(written(value))

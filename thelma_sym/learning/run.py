@@ -5,11 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+from thelma_sym._backend.numbers import Number
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import Displayed, latex_lines, latex_text, rebuilding
 from thelma_sym.core.element import ThresholdElement
+from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.notation import counted
-from thelma_sym.learning.history import History
+from thelma_sym.learning.history import History, firing_latex, firing_text
+from thelma_sym.learning.real_points import RealObstruction, RealSample
 from thelma_sym.proofs.obstruction import Obstruction
 
 Outcome: TypeAlias = Literal["converged", "impossible", "out_of_budget"]
@@ -29,16 +32,28 @@ class Run(Displayed):
     outcome: Outcome
     #: Why the run ended, in words.
     reason: str
-    #: The weights and the threshold at the end, right or wrong.
+    #: An element with the outputs of the unit at the end, right or wrong.
     last: ThresholdElement
     #: The proof that no element realizes the function, if the outcome is "impossible".
-    obstruction: Obstruction | None
+    obstruction: Obstruction | RealObstruction | None
     #: The number of passes. For the perceptron and Winnow it includes the last one, which finds no mistake.
     passes: int
     #: The number of wrong outputs that led to updates. Hebb's rule never looks at its output, and has 0.
     mistakes: int
     #: The updates.
     history: History
+    #: The unit's T if it fires on w.x > T. Elements fire on w.x >= T, so that of ``last`` is then a little higher.
+    strict_threshold: Number | None = None
+
+    @property
+    def weights(self) -> tuple[Number, ...]:
+        """The weights at the end."""
+        return self.last.weights
+
+    @property
+    def threshold(self) -> Number:
+        """The threshold at the end, as the rule left it."""
+        return self.last.threshold if self.strict_threshold is None else self.strict_threshold
 
     @property
     def element(self) -> ThresholdElement | None:
@@ -53,7 +68,9 @@ class Run(Displayed):
     @property
     def f(self) -> Function:
         """The function that was to be learned."""
-        return self.history.recipe.f
+        if isinstance(sample := self.history.recipe.sample, RealSample):
+            raise InputError("this run learned from rational points, which are no Boolean function")
+        return sample.f
 
     def __bool__(self) -> bool:
         return self.outcome == "converged"
@@ -69,15 +86,18 @@ class Run(Displayed):
         return f"{self.history.recipe.kind.title} {verb} after {effort}"
 
     def __str__(self) -> str:
+        firing = firing_text(self.last, self.strict_threshold)
         if self:
-            return f"{self.headline}: {self.last}"
-        ending = f"Last weights: {self.last}" if self.obstruction is None else self.obstruction
+            return f"{self.headline}: {firing}"
+        ending = f"Last weights: {firing}" if self.obstruction is None else self.obstruction
         return f"{self.headline}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
-        return rebuilding(repr(self.history.recipe), f"Run of {self.f.arity} variables: {self.outcome}")
+        return rebuilding(repr(self.history.recipe), f"Run of {self.last.arity} variables: {self.outcome}")
 
     def _latex(self, printer: Any = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
-        lines.append((self.last if self.obstruction is None else self.obstruction)._latex())
+        lines.append(
+            firing_latex(self.last, self.strict_threshold) if self.obstruction is None else self.obstruction._latex()
+        )
         return latex_lines(lines)

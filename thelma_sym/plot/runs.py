@@ -12,19 +12,20 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.lp.program import largest_entry
 from thelma_sym._backend.points import dot
 from thelma_sym.core import ThresholdElement
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning import Run
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import INK, PLAIN, SERIES, TRUE, name_text
 
-MAX_UPDATES = 400
-MAX_LINES = 64
-_MARKED = 50  # updates that get a dot each
-_MAX_PASSES = 24  # that are told apart
-_WORK = 1 << 28  # products of a weight and an input, in counting errors
+#: The most and the fewest updates that are drawn of a long run, and the most weights. More would not show.
+MAX_UPDATES, _LEAST_UPDATES, MAX_LINES = 400, 20, 64
+#: Up to so many updates get a dot each, and up to so many passes are told apart by shading.
+_MARKED, _MAX_PASSES = 50, 24
+#: The products of a weight and an input in a second's work, and in the time that reading one weight takes.
+_WORK, _WORK_PER_WEIGHT = 1 << 28, 500
 
 
 def training(run: Run, show: str = "weights", *, ax: Axes | None = None) -> Axes:
@@ -38,20 +39,23 @@ def training(run: Run, show: str = "weights", *, ax: Axes | None = None) -> Axes
     """
     if not isinstance(run, Run):
         raise InputError(f"run must be the result of perceptron, winnow, hebb or dertouzos, not {brief(run)}")
-    listed = Sample(run.f).listed if checked_choice(show, ("weights", "errors"), "show") == "errors" else None
-    limit = max(20, min(MAX_UPDATES, _WORK // (1 + (listed[0].size if listed else 500 * run.f.arity))))
+    counts_errors = checked_choice(show, ("weights", "errors"), "show") == "errors"
+    sample = run.history.recipe.sample
+    work_per_update = (sample.size if counts_errors else _WORK_PER_WEIGHT) * (sample.n + 1)
+    limit = max(_LEAST_UPDATES, min(MAX_UPDATES, _WORK // max(1, work_per_update)))
     step = -(-run.updates // limit) or 1
     numbers = range((run.updates - 1) % step, run.updates, step)
     updates = run.history[numbers.start :: step]
-    x, elements = [0, *(number + 1 for number in numbers)], [run.history.start, *(u.element for u in updates)]
+    x = [0, *(number + 1 for number in numbers)]
+    elements = [run.history.start, *(ThresholdElement(u.weights, u.threshold, sample.names) for u in updates)]
     ax = canvas.axes_for(ax, 6.4, 3.4)
     style: dict[str, Any] = {"marker": "o" * (len(x) <= _MARKED), "ms": 3.5}
-    if listed:
-        matrix, values = listed
-        errors = [int(((dot(matrix, w) >= t) != values).sum()) for w, t in (e.integers for e in elements)]
+    if counts_errors:
+        needs, largest = sample.values == (run.strict_threshold is not None), largest_entry(sample.signed)
+        errors = [int((dot(sample.signed, [*w, -t], largest) < needs).sum()) for w, t in (e.integers for e in elements)]
         ax.plot(x, errors, color=TRUE, label="errors", clip_on=False, zorder=3, **style)
         ax.set(ylim=(0, 1.08 * max(1, *errors)))
-        ax.set_ylabel(f"wrong points, of {len(values):,}", **PLAIN)
+        ax.set_ylabel(f"wrong points, of {sample.size:,}", **PLAIN)
         ax.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     else:
         _draw_weights(ax, x, elements, style)

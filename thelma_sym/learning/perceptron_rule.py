@@ -1,0 +1,129 @@
+"""The perceptron rule (Rosenblatt 1958), also called the delta rule.
+
+The threshold is learned as one more weight: a point x becomes (x, 1), and the weight of the 1 is -T. Multiplied by
+its target t, which is -1 or 1, every such row asks for a positive sum, and a mistake adds ``rate * t * (x, 1)``.
+
+If the weights return to an earlier value, the true points added since then have the same sum as the false points
+subtracted, and are equally many: they are an obstruction. If no element separates the points, the weights stay bounded
+(Block and Levin 1970). They are multiples of one fraction, so then they must return.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator, ratio
+from thelma_sym._backend.points import dot
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
+from thelma_sym.learning.real_points import RealObstruction, RealPoints, RealSample
+from thelma_sym.learning.rule import Cause, Examples, Rule, above, rows_falling_short
+from thelma_sym.learning.run import Run
+from thelma_sym.learning.training import train
+from thelma_sym.proofs.obstruction import Obstruction
+
+
+def perceptron(
+    f: FunctionLike | RealPoints,
+    labels: Iterable[int] | None = None,
+    *,
+    start: ElementLike | None = None,
+    rate: Number = 1,
+    batch: bool = False,
+    strict: bool = False,
+    max_passes: int | None = None,
+    order: Order | None = None,
+) -> Run:
+    """Train by the perceptron rule: with e the wanted minus the actual output at a row, w += rate*e*x and T -= rate*e.
+
+    f is a function, or with ``labels`` a list of points with rational coordinates. ``start`` is an element or a pair
+    (weights, threshold), by default all 0. With ``batch``, the changes of a pass are computed from the weights at its
+    start and added at its end. With ``strict``, the unit fires on w.x > T. ``order`` lists the points of a function,
+    or their row numbers, in the order of a pass; the default is row order.
+
+    >>> print(perceptron("a & b", start=((0, -1), 0)))
+    The perceptron converged after 7 passes and 13 updates: 2*a + b >= 3
+    >>> perceptron("a ^ b").obstruction
+    Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, variables=('a', 'b'))
+    >>> print(perceptron([(0.5, 2), (1.5, -1)], [1, 0]).element)
+    -3/2*x1 + x2 >= 1
+    """
+    sample = Sample(f, order) if labels is None else RealSample.read(f, labels, order)
+    return train(
+        perceptron,
+        Perceptron,
+        sample,
+        max_passes,
+        start=None if start is None else aligned(start, sample.names, "start"),
+        rate=above(rate, 0, "rate"),
+        batch=checked_choice(batch, (False, True), "batch"),
+        strict=checked_strict(strict),
+    )
+
+
+class Perceptron(Rule):
+    """The perceptron rule, online or in batches. The weights and the rate are numerators over one denominator."""
+
+    title = "The perceptron"
+
+    def __init__(
+        self, sample: Examples, start: ThresholdElement | None, rate: Exact, batch: bool, strict: bool
+    ) -> None:
+        super().__init__(sample, strict)
+        *weights, threshold = (0,) * (sample.n + 1) if start is None else start.exact
+        numbers = [*weights, -threshold, Fraction(rate, sample.scale)]
+        (*numerators, self.rate), self.denominator = over_common_denominator(numbers)
+        self.weights, self.batch = np.array(numerators, object), batch
+        self.rows, self.targets = sample.signed, sample.values.tolist()
+        self.largest_entry = max(int(self.rows.max(initial=1)), -int(self.rows.min(initial=0)))
+        # A sum of 0 is right for a true row and wrong for a false one, or with strict firing the reverse.
+        self.needs = (sample.values == strict).astype(np.int64)
+
+    def updates(self) -> Iterator[Cause]:
+        if self.batch:
+            yield from [None] * self.run_pass()
+            return
+        rate = self._in_wide_enough_type()
+        for row in rows_falling_short(self.rows, self.weights, self.needs):
+            self.weights += rate * self.rows[row]
+            yield row, int(self.targets[row])
+
+    def _batch_pass(self) -> list[int]:
+        rate = self._in_wide_enough_type()
+        is_wrong = dot(self.rows, self.weights.tolist(), self.largest_entry) < self.needs
+        self.weights += rate * self.rows[is_wrong].sum(axis=0, dtype=self.weights.dtype)
+        return is_wrong.nonzero()[0].tolist()
+
+    def run_pass(self) -> int:
+        if not self.batch:
+            return super().run_pass()
+        wrong = self._batch_pass()
+        self.mistakes += len(wrong)
+        self.is_right = not wrong
+        return min(1, len(wrong))
+
+    def _in_wide_enough_type(self) -> np.ndarray:
+        """Put the weights into a type in which no sum of the next pass can overflow, and return the rate in it."""
+        largest_weight = max(map(abs, self.weights.tolist())) + (len(self.rows) + 1) * self.rate * self.largest_entry
+        kind = integer_type(len(self.weights) * largest_weight * self.largest_entry)
+        self.weights = self.weights.astype(kind, copy=False)
+        return np.array([self.rate], kind)
+
+    def state(self) -> Hashable:
+        return tuple(self.weights.tolist())
+
+    def structure(self) -> ThresholdElement:
+        *weights, bias = (ratio(numerator, self.denominator) for numerator in self.weights.tolist())
+        return ThresholdElement(weights, -bias, self.sample.names)
+
+    def obstruction(self, period: int) -> Obstruction | RealObstruction:
+        times: Counter[int] = Counter()
+        for _ in range(period):
+            times.update(self._batch_pass() if self.batch else (cause[0] for cause in self.updates() if cause))
+        return self.sample.obstruction(times)

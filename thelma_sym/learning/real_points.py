@@ -1,0 +1,199 @@
+"""Inputs that are rational numbers rather than 0 and 1.
+
+Points are separable unless the convex hulls of the true and of the false ones meet (Farkas's lemma). So the proof of
+"no" is the same as on the cube: equally many true and false points, with multiplicities, whose sums are equal.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from math import gcd
+from operator import mul
+from typing import TypeAlias
+
+import numpy as np
+
+from thelma_sym._backend.lp import Program, Refutation, Solver
+from thelma_sym._backend.numbers import Exact, Number, exact, integer_type, outward, over_common_denominator, written
+from thelma_sym.core.element import ThresholdElement, as_element
+from thelma_sym.core.inputs import is_ordered, native, unwrapped
+from thelma_sym.core.names import Names, Variable, checked_names, name_of
+from thelma_sym.errors import InputError, brief
+from thelma_sym.inequality_systems.notation import Style, Tabulated
+from thelma_sym.inequality_systems.sample import ElementLike, Order, aligned
+
+RealPoint: TypeAlias = tuple[Exact, ...]
+RealPoints: TypeAlias = Iterable[Iterable[Number]]
+
+
+def weighted_sum(
+    weights: ElementLike | Iterable[Number], point: Iterable[Number] | Mapping[Variable, Number]
+) -> Number:
+    """The exact value of w.x at a point of any rational numbers. The weights may be those of an element.
+
+    >>> weighted_sum((1, 2, 3), (9.2, 0, 17))
+    301/5
+    """
+    names = tuple(map(name_of, point.keys())) if hasattr(point, "keys") else None
+    coordinates = _coordinates([point[key] for key in point.keys()] if names else point)  # noqa: SIM118
+    element = aligned(with_threshold(weights), checked_names(names, len(coordinates)), "weights")
+    return outward(sum(map(mul, element.exact, coordinates)))
+
+
+def with_threshold(value: ElementLike | Iterable[Number]) -> ThresholdElement:
+    """An element, a pair (weights, threshold), or bare weights with the threshold 0."""
+    value = native(value)
+    is_pair = (
+        isinstance(value, (tuple, list)) and value and isinstance(value[0], Iterable) and not isinstance(value[0], str)
+    )
+    return as_element(value) if is_pair or isinstance(value, ThresholdElement) else ThresholdElement(value, 0)
+
+
+@dataclass(frozen=True)
+class RealSample:
+    """Points in the order of a pass, and their labels as 0 and 1 if they have any. It serves in place of a Sample."""
+
+    points: tuple[RealPoint, ...]
+    labels: tuple[int, ...] | None
+    names: Names
+
+    @staticmethod
+    def read(points: RealPoints, labels: Iterable[int] | None = None, order: Order | None = None) -> RealSample:
+        """The checked sample. The columns of a DataFrame name the variables, and its rows match a Series by label."""
+        if order is not None:
+            raise InputError("listed points are visited as they are listed; leave out order")
+        columns = [name for name in getattr(points, "columns", ()) if isinstance(name, str)]
+        if hasattr(points, "columns") and hasattr(labels, "reindex") and not labels.index.equals(points.index):
+            labels = labels.reindex(points.index)
+        rows = tuple(map(_coordinates, _listed(points, "the points")))
+        if len(widths := sorted(set(map(len, rows)))) != 1:
+            raise InputError(
+                f"give at least one point, and all with the same number of coordinates, not {brief(widths)}"
+            )
+        names = checked_names(columns or None, widths[0])
+        if labels is None:
+            return RealSample(rows, None, names)
+        targets = [exact(label, "a label") for label in _listed(labels, "labels")]
+        if not (set(targets) <= {0, 1} or set(targets) <= {-1, 1}):
+            raise InputError(f"labels must be 0 and 1, or -1 and 1, not {brief(sorted(set(targets)))}")
+        if len(targets) != len(rows):
+            raise InputError(f"there are {len(rows)} points and {len(targets)} labels; give one label for each")
+        return RealSample(rows, tuple(int(target == 1) for target in targets), names)
+
+    @property
+    def n(self) -> int:
+        """The number of coordinates."""
+        return len(self.names)
+
+    @property
+    def size(self) -> int:
+        """The number of points."""
+        return len(self.points)
+
+    @cached_property
+    def scale(self) -> int:
+        """The common denominator of the coordinates."""
+        return over_common_denominator(chain(*self.points))[1]
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """The labels."""
+        return np.array(self.labels, bool)
+
+    @cached_property
+    def signed(self) -> np.ndarray:
+        """(x, 1) for a true point and -(x, 1) for a false one, all times ``scale``."""
+        factors = (self.scale if value else -self.scale for value in self.values)
+        rows = np.array([[int(factor * x) for x in (*point, 1)] for point, factor in zip(self.points, factors)], object)
+        return rows.astype(integer_type(abs(rows).max()))
+
+    def point(self, row: int) -> tuple[Number, ...]:
+        """The point at a position, as users get it."""
+        return tuple(map(outward, self.points[row]))
+
+    def obstruction(self, times: Mapping[int, int]) -> RealObstruction:
+        """The obstruction that takes the points at these positions so many times each."""
+        sides: dict[bool, Counter[tuple[Number, ...]]] = {True: Counter(), False: Counter()}
+        divisor = gcd(*times.values())
+        for row in sorted(times):
+            sides[self.values[row]][self.point(row)] += times[row] // divisor
+        return RealObstruction(tuple(sides[True].items()), tuple(sides[False].items()))
+
+    def refutation(self) -> RealObstruction | None:
+        """The obstruction from the program that asks for a sum of at least 1 in each signed row, if there is one."""
+        rows = np.column_stack((self.signed, np.full(self.size, -1)))
+        result = Solver(Program([1] * (self.n + 1), rows, free=range(self.n + 1), absolute=True)).solve()
+        if not isinstance(result, Refutation):
+            return None
+        positions = {tuple(row): position for position, row in enumerate(rows.tolist())}
+        return self.obstruction({positions[tuple(row)]: times for row, times in result.rows})
+
+    def arguments(self) -> str:
+        """The sample as the arguments of a call."""
+        points = [tuple(x if isinstance(x, int) else written(x) for x in point) for point in self.points]
+        return repr(points) if self.labels is None else f"{points}, {list(self.labels)}"
+
+
+@dataclass(frozen=True)
+class RealObstruction(Tabulated):
+    """The proof that no plane separates rational points: equally many true and false ones have equal sums. It is falsy.
+
+    >>> from thelma_sym import perceptron
+    >>> print(perceptron([(0, 1), (1.5, 4), (0.5, 2)], [1, 1, 0]).obstruction)
+           times     point
+    true       2    (0, 1)
+    true       1  (3/2, 4)
+    false      3  (1/2, 2)
+    sum        3  (3/2, 6)
+    """
+
+    #: Pairs of a true point and its multiplicity.
+    true_points: tuple[tuple[tuple[Number, ...], int], ...]
+    #: The same for the false points.
+    false_points: tuple[tuple[tuple[Number, ...], int], ...]
+
+    def verify(self, points: RealPoints, labels: Iterable[int]) -> bool:
+        """Whether the sides balance, and the points have these labels. This takes only addition."""
+        sample = RealSample.read(points, labels)
+        labelled, sides = set(zip(sample.points, sample.values.tolist())), (self.false_points, self.true_points)
+        are_labelled = all((_coordinates(x), v) in labelled and k > 0 for v in (0, 1) for x, k in sides[v])
+        return are_labelled and bool(self.true_points) and _total(self.true_points) == _total(self.false_points)
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __len__(self) -> int:
+        return len(self.true_points) + len(self.false_points)
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        return ["", style.words("times"), style.words("point")], "lrr"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for index in indices:
+            point, times = (self.true_points + self.false_points)[index]
+            side = "true" if index < len(self.true_points) else "false"
+            yield [style.words(side), style.number(times), style.vector(point)]
+
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        count, *total = _total(self.true_points)
+        return [*lines, [style.words("sum"), style.number(count), style.vector(total)]]
+
+
+def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:
+    """The count of a side, followed by its sum."""
+    return [sum(column) for column in zip(*([times * x for x in (1, *_coordinates(point))] for point, times in side))]
+
+
+def _listed(items: Iterable[Number], what: str) -> list[Number]:
+    items = np.asarray(items, object).tolist() if hasattr(items, "columns") else unwrapped(items)
+    if isinstance(items, str) or not is_ordered(items):
+        raise InputError(f"{what} must be a list, not {brief(items)}")
+    return list(items)
+
+
+def _coordinates(point: Iterable[Number]) -> RealPoint:
+    return tuple(exact(x, "a coordinate") for x in _listed(point, "a point"))

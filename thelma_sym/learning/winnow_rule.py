@@ -1,0 +1,148 @@
+"""Winnow (Littlestone 1988), which multiplies the weights and keeps the threshold.
+
+A weight is its start times a power of the factor, so the state is a vector of exponents. Such fractions grow long, and
+the search for the next mistake therefore adds the weights rounded down to whole *units*. Each is short by less than
+one unit. So only a sum within n units of the threshold is in doubt, and is taken again in fractions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil, floor
+
+import numpy as np
+
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, Number
+from thelma_sym.analysis.unateness import is_monotone
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.errors import InputError
+from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
+from thelma_sym.learning.rule import Cause, Rule, above, rows_falling_short
+from thelma_sym.learning.run import Run
+from thelma_sym.learning.training import train
+
+DEMOTIONS = ("divide", "eliminate")
+#: The length of the threshold in units. A million weights of this size still add up within 64 bits.
+_UNIT_BITS = 40
+
+
+def winnow(
+    f: FunctionLike,
+    *,
+    factor: Number = 2,
+    demotion: str = "divide",
+    threshold: Number | None = None,
+    start: ElementLike | None = None,
+    strict: bool = False,
+    max_passes: int | None = None,
+    order: Order | None = None,
+) -> Run:
+    """Train by Winnow: a missed true point multiplies the weights of its active inputs by ``factor``.
+
+    A false alarm divides them by ``factor``, or with ``demotion="eliminate"`` sets them to 0. The weights begin at 1
+    and the threshold stays at n/2, unless ``threshold`` or a whole ``start`` element is given. ``strict`` and ``order``
+    are as in :func:`perceptron`.
+
+    >>> winnow("a & b").element
+    ThresholdElement(('1/2', '1/2'), 1, variables=('a', 'b'))
+    """
+    sample = Sample(f, order)
+    if start is not None:
+        if threshold is not None:
+            raise InputError("start has a threshold of its own; give start or threshold, not both")
+        start = aligned(start, sample.names, "start")
+        if min(start.exact) < 0 or not start.exact[-1]:
+            raise InputError("start needs weights of at least 0 and a threshold above 0, since Winnow keeps signs")
+    return train(
+        winnow,
+        Winnow,
+        sample,
+        max_passes,
+        factor=above(factor, 1, "factor"),
+        demotion=checked_choice(demotion, DEMOTIONS, "demotion"),
+        threshold=None if threshold is None else above(threshold, 0, "threshold"),
+        start=start,
+        strict=checked_strict(strict),
+    )
+
+
+class Winnow(Rule):
+    """Winnow, with division or with elimination."""
+
+    title, default_rows = "Winnow", 1 << 21
+    sample: Sample
+
+    def __init__(
+        self,
+        sample: Sample,
+        factor: Exact,
+        demotion: str,
+        threshold: Exact | None,
+        start: ThresholdElement | None,
+        strict: bool,
+    ) -> None:
+        super().__init__(sample, strict)
+        n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
+        *first, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
+        self.first, self.exponents, self.is_alive = np.array(first, object), np.zeros(n, int), np.array(first, bool)
+        self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
+
+        # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
+        per_one = Fraction(2) ** (
+            _UNIT_BITS - self.threshold.numerator.bit_length() + self.threshold.denominator.bit_length()
+        )
+        limit = self.threshold * per_one
+        self.enough = floor(limit) + 1 if strict else ceil(limit)
+        self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
+        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
+        vanishing = -ceil(1 / (self.factor - 1)) * ceil(max(first, default=0) * per_one).bit_length()
+
+        @lru_cache(1 << 16)
+        def in_units(start: Exact, exponent: int) -> int:
+            return 0 if exponent < vanishing else min(floor(start * self.factor**exponent * per_one), self.enough)
+
+        self.in_units, self.units = in_units, np.array([in_units(weight, 0) for weight in first], np.int64)
+
+    def updates(self) -> Iterator[Cause]:
+        matrix, values = self.sample.listed
+        for row in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
+            active, target = matrix[row].view(bool) & self.is_alive, int(values[row])
+            if self._output(active) == target:
+                continue
+            if target or not self.eliminates:
+                self.exponents[active] = exponents = self.exponents[active] + (1 if target else -1)
+                self.units[active] = list(map(self.in_units, self.first[active].tolist(), exponents.tolist()))
+            else:
+                self.is_alive[active] = self.exponents[active] = self.units[active] = 0
+            yield row, target
+
+    def _output(self, active: np.ndarray) -> bool:
+        shortfall = self.enough - self.units.dot(active)
+        if not 0 < shortfall <= self.sample.n:
+            return shortfall <= 0
+        total = sum(map(self._weight, active.nonzero()[0]))
+        return total > self.threshold if self.strict else total >= self.threshold
+
+    def _weight(self, i: int) -> Exact:
+        return self.first[i] * self.factor ** int(self.exponents[i]) if self.is_alive[i] else 0
+
+    def state(self) -> Hashable:
+        return self.exponents.tobytes(), self.is_alive.tobytes()
+
+    def structure(self) -> ThresholdElement:
+        return ThresholdElement(list(map(self._weight, range(self.sample.n))), self.threshold, self.sample.names)
+
+    def handicap(self) -> str:
+        f, (matrix, values) = self.sample.f, self.sample.listed
+        if self.threshold and f((0,) * f.arity):
+            return "f is true where all inputs are 0, and no weights reach Winnow's positive threshold there"
+        if isinstance(f, BooleanFunction) and not is_monotone(f):
+            return "f is not monotone, and Winnow's weights are never negative"
+        if self.threshold and not matrix[values][:, self.is_alive].any(axis=1).all():
+            return "every active weight of a true point is 0, and multiplying cannot bring one back"
+        return ""
