@@ -1,17 +1,21 @@
 """The values that remain for one unknown once others are chosen.
 
-If there is a solution, the ends of the range are those under the closed inequalities, and each is one linear program.
-An end belongs to the range if choosing it leaves a solution. Strict inequalities are no obstacle there: the solutions
-form a cone, so the chosen values may be scaled by any factor from 1 up, and a strict inequality may ask for a gap of 1.
+The solutions form a cone, so the chosen values may be scaled by any positive factor, and a strict inequality may ask
+for a gap of 1. If there is a solution, the ends of the range are those under the closed inequalities. An end beyond 0
+is the reciprocal of the least factor at which the unknown can be 1, or -1 (Charnes and Cooper 1962). An end belongs to
+the range if choosing it leaves a solution, which cannot be if its proof rests on the strict inequality of a false row.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from thelma_sym._backend.lp import Optimum, Program, Solver
-from thelma_sym._backend.numbers import Exact, Number, exact, outward, over_common_denominator
+from thelma_sym._backend.numbers import Exact, Number, exact, integer_type, outward, over_common_denominator
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.names import Variable, name_of, ranges
 from thelma_sym.errors import InputError, LimitExceeded, brief
@@ -50,13 +54,15 @@ def weight_range(
     if len(indices) - len(chosen) > MAX_FREE:
         raise LimitExceeded(f"a range allows at most {MAX_FREE} unknowns without a value; put more of them in given")
     sample = border(f)
-    if not _is_solvable(sample, chosen, true_gap=int(strict), false_gap=1):
+    if not _is_solvable(sample, chosen, strict):
         return EmptySet
     ends, is_open = [], []
     for direction in (-1, 1):
-        end = _farthest(sample, chosen, index, direction)
+        end, rests_on_false = _farthest(sample, chosen, index, direction)
         ends.append(direction * oo if end is None else outward(end))
-        is_open.append(strict or end is None or not _is_solvable(sample, chosen | {index: end}, 0, 1))
+        is_open.append(
+            strict or end is None or rests_on_false or not _is_solvable(sample, chosen | {index: end}, strict)
+        )
     return Interval(*ends, *is_open)
 
 
@@ -83,22 +89,35 @@ def _forms(n: int, chosen: dict[int, Exact]) -> tuple[list[list[int]], int]:
     return [[*(int(i == j) for j in free), constants.get(i, 0)] for i in range(n + 1)], scale
 
 
-def _is_solvable(sample: Sample, chosen: dict[int, Exact], true_gap: int, false_gap: int) -> bool:
-    """Whether there is a solution with these gaps in which the chosen values are scaled by 1 plus a further unknown."""
-    *weights, threshold = ([*form, form[-1]] for form in _forms(sample.n, chosen)[0])
-    low, high = [*threshold[:-1], threshold[-1] + true_gap], [*threshold[:-1], threshold[-1] - false_gap]
-    free = range(sample.n + 1 - len(chosen))
-    cost = [*[1] * len(free), max(1, *(abs(form[-1]) for form in (*weights, threshold)))]
-    program = Program(cost, free=free, absolute=True, oracle=row_oracle(sample, [*weights, low, high]))
-    return bool(Solver(program).solve())
+def _is_solvable(sample: Sample, chosen: dict[int, Exact], strict: bool) -> bool:
+    """Whether some element with the chosen values realizes the function. The last unknown is the factor on them."""
+    *weights, threshold = forms = _forms(sample.n, chosen)[0]
+    free, size = range(len(threshold) - 1), max(1, *(abs(form[-1]) for form in forms))
+    oracle = row_oracle(sample, [*([*form, 0] for form in weights), [*threshold, int(strict)], [*threshold, -1]])
+    factor_is_positive = np.array([[*[0] * len(free), size, -1]], integer_type(size))
+    return bool(
+        Solver(Program([*[1] * len(free), size], factor_is_positive, free=free, absolute=True, oracle=oracle)).solve()
+    )
 
 
-def _farthest(sample: Sample, chosen: dict[int, Exact], index: int, direction: int) -> Exact | None:
-    """The end of the range in one direction under the closed inequalities, or None if it has none."""
-    if _is_solvable(sample, dict.fromkeys(chosen, 0) | {index: direction}, 0, 0):
-        return None  # that solution can be added to any other, again and again
-    forms, scale = _forms(sample.n, chosen)
-    cost = [-direction * coefficient for coefficient in forms[index][:-1]]
-    optimum = Solver(Program(cost, free=range(len(cost)), oracle=row_oracle(sample, [*forms, forms[-1]]))).solve()
-    assert isinstance(optimum, Optimum), "there is a solution"
-    return -direction * optimum.value / scale
+def _farthest(sample: Sample, chosen: dict[int, Exact], index: int, direction: int) -> tuple[Exact | None, bool]:
+    """The end of the range in one direction, or None if it has none; and whether its proof rests on a false row."""
+    forms, scale = _forms(sample.n, chosen | {index: 0})
+    # The last unknown is the factor on the chosen values, while the unknown in question is 1 or -1.
+    if least := _least_last(sample, [[*form, direction * (i == index)] for i, form in enumerate(forms)]):
+        factor, rests_on_false = least
+        return direction / (factor * scale) if factor else None, rests_on_false
+    # The range does not pass 0 in this direction. The last unknown is now its distance from 0.
+    least = _least_last(sample, [[*form[:-1], -direction * (i == index), form[-1]] for i, form in enumerate(forms)])
+    assert least is not None, "there is a solution"
+    distance, rests_on_false = least
+    return -direction * distance / scale, rests_on_false
+
+
+def _least_last(sample: Sample, forms: list[list[int]]) -> tuple[Fraction, bool] | None:
+    """The least value from 0 up of the last unknown under the closed inequalities, and if a false row forces it."""
+    # A first unknown is the gap that the false rows keep. It may be 0, and tells those rows from the others in a proof.
+    oracle = row_oracle(sample, [*([0, *form] for form in forms), [-1, *forms[-1]]])
+    cost = [*[0] * (len(forms[0]) - 1), 1]
+    result = Solver(Program(cost, free=range(1, len(cost) - 1), oracle=oracle)).solve()
+    return (result.value, any(row[0] for row, _ in result.duals)) if isinstance(result, Optimum) else None

@@ -17,7 +17,8 @@ from fractions import Fraction
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator, ratio
+from thelma_sym._backend.lp.program import largest_entry
+from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
@@ -27,6 +28,9 @@ from thelma_sym.learning.rule import Cause, Examples, Rule, above, rows_falling_
 from thelma_sym.learning.run import Run
 from thelma_sym.learning.training import train
 from thelma_sym.proofs.obstruction import Obstruction
+
+#: More updates than a run can make in weeks. The integer type is chosen so that this many cannot overflow it.
+_MOST_UPDATES = 1 << 44
 
 
 def perceptron(
@@ -68,7 +72,7 @@ def perceptron(
 
 
 class Perceptron(Rule):
-    """The perceptron rule, online or in batches. The weights and the rate are numerators over one denominator."""
+    """The perceptron rule, online or in batches. The weights are the start plus the rate times ``added``."""
 
     title = "The perceptron"
 
@@ -76,28 +80,31 @@ class Perceptron(Rule):
         self, sample: Examples, start: ThresholdElement | None, rate: Exact, batch: bool, strict: bool
     ) -> None:
         super().__init__(sample, strict)
+        self.rows, self.batch, self.largest = sample.signed, batch, largest_entry(sample.signed)
         *weights, threshold = (0,) * (sample.n + 1) if start is None else start.exact
         numbers = [*weights, -threshold, Fraction(rate, sample.scale)]
-        (*numerators, self.rate), self.denominator = over_common_denominator(numbers)
-        self.weights, self.batch = np.array(numerators, object), batch
-        self.rows, self.targets = sample.signed, sample.values.tolist()
-        self.largest_entry = max(int(self.rows.max(initial=1)), -int(self.rows.min(initial=0)))
+        (*self.start, self.rate), self.denominator = over_common_denominator(numbers)
+        reach = (sample.n + 1) * self.largest**2 * _MOST_UPDATES
+        self.targets = sample.values.tobytes()
+        #: The sum of the rows that were wrong so far.
+        self.added = np.zeros(sample.n + 1, integer_type(reach))
         # A sum of 0 is right for a true row and wrong for a false one, or with strict firing the reverse.
         self.needs = (sample.values == strict).astype(np.int64)
+        if any(self.start):  # what the start leaves to do, in multiples of the rate and rounded up
+            surplus = dot(self.rows, self.start, self.largest).astype(object) - self.needs
+            self.needs = (-(surplus // self.rate)).clip(-reach, reach).astype(self.added.dtype)
 
     def updates(self) -> Iterator[Cause]:
         if self.batch:
             yield from [None] * self.run_pass()
             return
-        rate = self._in_wide_enough_type()
-        for row in rows_falling_short(self.rows, self.weights, self.needs):
-            self.weights += rate * self.rows[row]
-            yield row, int(self.targets[row])
+        for row in rows_falling_short(self.rows, self.added, self.needs):
+            self.added += self.rows[row]
+            yield row, self.targets[row]
 
     def _batch_pass(self) -> list[int]:
-        rate = self._in_wide_enough_type()
-        is_wrong = dot(self.rows, self.weights.tolist(), self.largest_entry) < self.needs
-        self.weights += rate * self.rows[is_wrong].sum(axis=0, dtype=self.weights.dtype)
+        is_wrong = dot(self.rows, self.added.tolist(), self.largest) < self.needs
+        self.added += self.rows[is_wrong].sum(axis=0, dtype=self.added.dtype)
         return is_wrong.nonzero()[0].tolist()
 
     def run_pass(self) -> int:
@@ -108,19 +115,15 @@ class Perceptron(Rule):
         self.is_right = not wrong
         return min(1, len(wrong))
 
-    def _in_wide_enough_type(self) -> np.ndarray:
-        """Put the weights into a type in which no sum of the next pass can overflow, and return the rate in it."""
-        largest_weight = max(map(abs, self.weights.tolist())) + (len(self.rows) + 1) * self.rate * self.largest_entry
-        kind = integer_type(len(self.weights) * largest_weight * self.largest_entry)
-        self.weights = self.weights.astype(kind, copy=False)
-        return np.array([self.rate], kind)
-
     def state(self) -> Hashable:
-        return tuple(self.weights.tolist())
+        return tuple(self.added.tolist())
 
     def structure(self) -> ThresholdElement:
-        *weights, bias = (ratio(numerator, self.denominator) for numerator in self.weights.tolist())
-        return ThresholdElement(weights, -bias, self.sample.names)
+        *weights, bias = (first + self.rate * total for first, total in zip(self.start, self.added.tolist()))
+        if self.denominator == 1:
+            return ThresholdElement.from_integers(tuple(weights), -bias, self.sample.names)
+        *fractions, threshold = (Fraction(numerator, self.denominator) for numerator in (*weights, -bias))
+        return ThresholdElement(fractions, threshold, self.sample.names)
 
     def obstruction(self, period: int) -> Obstruction | RealObstruction:
         times: Counter[int] = Counter()

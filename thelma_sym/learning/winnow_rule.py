@@ -89,7 +89,7 @@ class Winnow(Rule):
         super().__init__(sample, strict)
         n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
         *first, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
-        self.first, self.exponents, self.is_alive = np.array(first, object), np.zeros(n, int), np.array(first, bool)
+        self.starts, self.exponents = first, [0] * n
         self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
 
         # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
@@ -109,30 +109,33 @@ class Winnow(Rule):
         self.in_units, self.units = in_units, np.array([in_units(weight, 0) for weight in first], np.int64)
 
     def updates(self) -> Iterator[Cause]:
-        matrix, values = self.sample.listed
+        (matrix, values), starts, exponents, in_units = self.sample.listed, self.starts, self.exponents, self.in_units
         for row in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
-            active, target = matrix[row].view(bool) & self.is_alive, int(values[row])
-            if self._output(active) == target:
+            active, target = matrix[row].nonzero()[0], int(values[row])
+            if self._output(indices := active.tolist(), self.units[active]) == target:
                 continue
             if target or not self.eliminates:
-                self.exponents[active] = exponents = self.exponents[active] + (1 if target else -1)
-                self.units[active] = list(map(self.in_units, self.first[active].tolist(), exponents.tolist()))
+                error = 1 if target else -1
+                for i in indices:
+                    exponents[i] += error if starts[i] else 0
             else:
-                self.is_alive[active] = self.exponents[active] = self.units[active] = 0
+                for i in indices:
+                    starts[i] = exponents[i] = 0
+            self.units[active] = [in_units(starts[i], exponents[i]) for i in indices]
             yield row, target
 
-    def _output(self, active: np.ndarray) -> bool:
-        shortfall = self.enough - self.units.dot(active)
-        if not 0 < shortfall <= self.sample.n:
+    def _output(self, active: list[int], units: np.ndarray) -> bool:
+        shortfall = self.enough - sum(units.tolist())
+        if not 0 < shortfall <= len(active):
             return shortfall <= 0
-        total = sum(map(self._weight, active.nonzero()[0]))
+        total = sum(map(self._weight, active))
         return total > self.threshold if self.strict else total >= self.threshold
 
     def _weight(self, i: int) -> Exact:
-        return self.first[i] * self.factor ** int(self.exponents[i]) if self.is_alive[i] else 0
+        return self.starts[i] * self.factor ** self.exponents[i]
 
     def state(self) -> Hashable:
-        return self.exponents.tobytes(), self.is_alive.tobytes()
+        return *self.starts, *self.exponents
 
     def structure(self) -> ThresholdElement:
         return ThresholdElement(list(map(self._weight, range(self.sample.n))), self.threshold, self.sample.names)
@@ -143,6 +146,6 @@ class Winnow(Rule):
             return "f is true where all inputs are 0, and no weights reach Winnow's positive threshold there"
         if isinstance(f, BooleanFunction) and not is_monotone(f):
             return "f is not monotone, and Winnow's weights are never negative"
-        if self.threshold and not matrix[values][:, self.is_alive].any(axis=1).all():
+        if self.threshold and not matrix[values][:, np.array(self.starts, bool)].any(axis=1).all():
             return "every active weight of a true point is 0, and multiplying cannot bring one back"
         return ""
