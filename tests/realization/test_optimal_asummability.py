@@ -6,8 +6,6 @@ from oracles import cube, defined, is_proof
 
 import thelma_sym as ts
 from thelma_sym.realization.asummability import shortest as asummability
-from thelma_sym.realization.asummability import summing
-from thelma_sym.realization.posing import pose
 
 THREE_A_SIDE = "".join(
     "01"[
@@ -78,12 +76,9 @@ def test_rows_of_regular_functions_against_all_sums():
             & ts.ThresholdElement(second, sum(second) // 2).function
         )
         f = ts.BooleanFunction.from_table(THREE_A_SIDE) if trial == 0 else f.negate_inputs(["x3"])
-        program = pose(f)
-        assert sorted(asummability._extremal_rows(f, program).tolist()) == sorted(program.matrix.tolist())
         if not ts.is_threshold(f):
-            sums, least = summing.Sums(program.matrix, is_exact=False), least_size(defined(f.table), 2) or 3
-            assert [bool(sums.contradiction(k)) for k in range(2, least + 1)] == [False] * (least - 2) + [True]
-            assert is_proof(program.obstruction(sums.contradiction(least)), f.table)
+            no, least = asummability.TradeSearch(f).shortened(None, 3), least_size(defined(f.table), 2) or 3
+            assert no.size == least and is_proof(no, f.table)
             verdicts.add(least)
     assert verdicts == {2, 3}
 
@@ -91,7 +86,7 @@ def test_rows_of_regular_functions_against_all_sums():
 def test_bad_k_and_limits(monkeypatch):
     with pytest.raises(ts.InputError, match="k must be a whole number of at least 1"):
         ts.is_asummable("a ^ b", 0)
-    monkeypatch.setattr(summing, "MAX_COMPARED", 1)
+    monkeypatch.setattr(asummability, "MAX_REGULAR_SUMS", 1)
     with pytest.raises(ts.LimitExceeded, match="too many sums of 2 points"):
         ts.is_asummable(THREE_A_SIDE, 2)
     monkeypatch.setattr(asummability, "MAX_ENTRIES", 100)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import thelma_sym as ts
-from thelma_sym.realization.weights import minimal, relaxation
+from thelma_sym.realization.weights import search
 
 
 def sample(count, n, seed=0):
@@ -18,8 +18,8 @@ def sample(count, n, seed=0):
 def test_boxes_find_what_the_exact_search_finds(monkeypatch, objective, count, n, symmetric):
     f = sample(count, n)
     expected = ts.minimal_elements(f, objective, symmetric=symmetric)
-    monkeypatch.setattr(minimal, "_BOXED", range(100))
-    monkeypatch.delattr(minimal, "Search")
+    monkeypatch.setattr(search, "_BOXED", range(100))
+    monkeypatch.delattr(search, "Solver")
     assert ts.minimal_elements(f, objective, symmetric=symmetric) == expected
     assert ts.minimal_element(f, objective, symmetric=symmetric) == expected[0]
 
@@ -42,5 +42,5 @@ def test_wide_points_that_are_not_separable():
 
 def test_a_proposed_rational_optimum_equals_the_exact_one(monkeypatch):
     proposed = ts.weight_bound(f := sample(300, 20))
-    monkeypatch.setattr(relaxation, "proposed_optimum", lambda model: None)
+    monkeypatch.setattr("thelma_sym._backend.lp.solver.EXACT_UNKNOWNS", 100)
     assert proposed.verify(f) and proposed.value == ts.weight_bound(f).value

@@ -11,7 +11,6 @@ from oracles import cube, defined, random_weights, vectors
 from rules import CANADA, SECURITY_COUNCIL, total
 
 import thelma_sym as ts
-from thelma_sym.realization.degree import term_program
 
 
 def proves(result, values):
@@ -73,22 +72,10 @@ def test_programs_that_floating_point_proposes_for():
         assert proves(ts.threshold_degree(f), defined(f.table))
 
 
-def test_a_wrong_proposal_changes_nothing(monkeypatch):
-    f = ts.BooleanFunction.from_int(random.Random(1).getrandbits(64), 6)
-    expected = ts.threshold_degree(f)
-    monkeypatch.setattr(term_program, "improved", lambda matrix, start: start + 1)
-    monkeypatch.setattr(term_program, "proposed_verdict", lambda program, rows: ([1] * (len(program.cost) + 1), None))
-    result = ts.threshold_degree(f)
-    assert result == expected and proves(result, defined(f.table))
-    monkeypatch.setattr(term_program, "MAX_EXACT_TERMS", 10)
-    with pytest.raises(ts.LimitExceeded, match="exact method"):
-        ts.threshold_degree(f)
-
-
-def test_least_squares_alone_refute_a_degree(monkeypatch):
-    monkeypatch.delattr(term_program, "proposed_verdict")
-    f = ts.BooleanFunction.from_int(random.Random(0).getrandbits(256), 8)
-    assert ts.threshold_degree(f).verify(f)
+def test_the_work_is_limited(monkeypatch):
+    monkeypatch.setattr("thelma_sym.realization.degree.least.MAX_STEPS", 10)
+    with pytest.raises(ts.LimitExceeded, match=r"at least 2, but .* over 10 steps"):
+        ts.threshold_degree(ts.BooleanFunction.from_int(random.Random(1).getrandbits(64), 6))
 
 
 def test_listed_points():

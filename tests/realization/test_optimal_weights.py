@@ -10,7 +10,7 @@ from oracles import cube, defined, is_proof, random_weights, truth_vector
 from rules import CANADA, SECURITY_COUNCIL
 
 import thelma_sym as ts
-from thelma_sym.realization.weights import search
+from thelma_sym._backend.lp import branch_and_bound
 
 OBJECTIVES = ("sum", "largest", "threshold")
 
@@ -177,7 +177,7 @@ def test_regions_that_were_not_stored_are_solved_again(monkeypatch):
     values = dict(rng.sample(sorted(defined(truth_vector(*random_weights(rng, 11))).items()), 30))
     f = ts.PartialFunction.from_points(*([p for p in values if values[p] == side] for side in (1, 0)))
     expected = ts.minimal_elements(f)
-    monkeypatch.setattr(search, "_STORED", 0)
+    monkeypatch.setattr(branch_and_bound, "_STORED_ENTRIES", 0)
     assert ts.minimal_elements(f) == expected
 
 
@@ -229,6 +229,13 @@ def test_obstructions(objective):
         for call in (ts.minimal_element, ts.minimal_elements):
             no = call(vector, objective)
             assert isinstance(no, ts.Obstruction) and is_proof(no, vector)
+
+
+@pytest.mark.parametrize("call", [ts.minimal_element, ts.minimal_elements, ts.weight_bound])
+@pytest.mark.parametrize("rest", ["", " | y & z"])
+def test_wide_functions_whose_chow_parameters_are_0(call, rest):
+    f = ts.as_function("(" + " ^ ".join(f"x{i}" for i in range(1, 22)) + ")" + rest)
+    assert isinstance(no := call(f), ts.Obstruction) and no.verify(f)
 
 
 def test_bad_options_and_limits(monkeypatch):

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from thelma_sym._backend.numbers import written
-from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.formats.json_values import read_element, read_sides, write_sides, write_structure
-from thelma_sym.realization.degree import DegreeObstruction, ThresholdDegree
-from thelma_sym.realization.weights import WeightBound
+from thelma_sym.proofs import DegreeObstruction, ThresholdDegree, WeightBound
 
 
 def _write_bound(bound: WeightBound) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def _write_obstruction(proof: DegreeObstruction) -> dict[str, Any]:
 
 
 def _read_obstruction(fields: Fields) -> DegreeObstruction:
-    (true, false), names = read_sides(fields), fields.items("variables", str)
+    (true, false), names = read_sides(fields), fields.names()
     fields.allowance.scale([*true.values(), *false.values()])
     return DegreeObstruction(true, false, fields.get("degree", int), names, _read_groups(fields))
 
@@ -42,7 +41,8 @@ def _read_obstruction(fields: Fields) -> DegreeObstruction:
 def _write_degree(claim: ThresholdDegree) -> dict[str, Any]:
     terms = [{"variables": monomial, "coefficient": written(value)} for monomial, value in claim.terms.items()]
     below = {} if claim.obstruction is None else {"obstruction": _write_obstruction(claim.obstruction)}
-    return {"degree": claim.degree, "variables": claim.names, "terms": terms, **_write_groups(claim.symmetric), **below}
+    groups = _write_groups(claim.symmetric)
+    return {"degree": claim.degree, **write_names(claim.names), "terms": terms, **groups, **below}
 
 
 def _read_degree(fields: Fields) -> ThresholdDegree:
@@ -51,7 +51,7 @@ def _read_degree(fields: Fields) -> ThresholdDegree:
         monomial = tuple(term.items("variables", str))
         terms[monomial] = terms.get(monomial, 0) + term.number("coefficient")
     below = _read_obstruction(fields.child("obstruction")) if "obstruction" in fields else None
-    names = fields.items("variables", str)
+    names = fields.names()
     return ThresholdDegree(fields.get("degree", int), terms, below, names, _read_groups(fields))
 
 

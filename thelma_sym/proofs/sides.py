@@ -1,118 +1,172 @@
-"""What the dual proofs share: true points and false points, each with a positive multiplier."""
+"""True points and false points with multipliers, of which every proof of a "no" or a "least" is made.
+
+Each point is an inequality on the weights, and the multipliers say how often to add it (Farkas's lemma).
+"""
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Self, TypeAlias
 
-from thelma_sym._backend.numbers import Exact, Number, exact, outward, written
+from thelma_sym._backend.numbers import (
+    Exact,
+    Number,
+    NumberLike,
+    exact,
+    outward,
+    over_common_denominator,
+    ratio,
+    written,
+)
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_table, shortened, text_table
-from thelma_sym.core.function import Variables
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.named import Named
-from thelma_sym.core.names import Names
+from thelma_sym.core.display import one_line, rebuilding
+from thelma_sym.core.inputs import PointLike
+from thelma_sym.core.names import Names, Variables
+from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.core.values import Keyed, Named
 from thelma_sym.errors import InputError, brief
 
+#: A mapping from points to multipliers, or a list of points that count once each.
+SideLike: TypeAlias = Mapping[Point, NumberLike] | Mapping[str, NumberLike] | Iterable[PointLike]
 
-class Sides(Named, Keyed):
-    """Two mappings from points to multipliers, over named variables."""
+#: A table of more variables than this leaves out those that are the same in every point.
+_ALL_COLUMNS = 16
+
+
+class Sides(Tabulated, Named, Keyed):
+    """Two sets of points over named variables, each point with a positive multiplier.
+
+    >>> Sides({"11": 2}, ["01", "10"]).difference()
+    [0, 1, 1]
+    """
 
     __slots__ = ("_false", "_true")
 
-    def __init__(
-        self, true_points: Mapping[Any, Number], false_points: Mapping[Any, Number], variables: Variables
-    ) -> None:
-        self._true, self._false = _side(true_points, "true_points"), _side(false_points, "false_points")
+    def __init__(self, true_points: SideLike, false_points: SideLike, variables: Variables = None) -> None:
+        self._true = self._checked_side(true_points, "true_points")
+        self._false = self._checked_side(false_points, "false_points")
         self._names = inputs.point_names((*self._true, *self._false), variables)
 
-    @abstractmethod
-    def _arguments(self) -> tuple[Any, ...]:
-        """What the constructor takes after the two sides."""
+    @classmethod
+    def from_counts(cls, true_points: dict[Point, Any], false_points: dict[Point, Any], names: Names) -> Self:
+        """The quick constructor for the library's own results. It checks nothing.
 
-    @abstractmethod
-    def _summary(self) -> str:
-        """The ``repr`` of a large value."""
+        :meta private:
+        """
+        sides = object.__new__(cls)
+        sides._true, sides._false, sides._names = true_points, false_points, names
+        return sides
+
+    def _checked_side(self, points: SideLike, what: str) -> dict[Point, Exact]:
+        if isinstance(points, str) or not isinstance(points, Iterable):
+            raise InputError(f"{what} must map points to multipliers, or list points, not be {brief(points)}")
+        side: dict[Point, Exact] = {}
+        for given, times in points.items() if isinstance(points, Mapping) else ((point, 1) for point in points):
+            point = inputs.checked_point(given)
+            side[point] = side.get(point, 0) + self._checked_multiplier(times, what)
+        return side
+
+    def _checked_multiplier(self, times: NumberLike, what: str) -> Exact:
+        if (multiplier := exact(times, f"a multiplier in {what}")) <= 0:
+            raise InputError(f"{what} must give each point a positive multiplier, not {brief(times)}")
+        return multiplier
 
     @property
     def true_points(self) -> Mapping[Point, Number]:
         """The true points in row order, each with its multiplier."""
-        return MappingProxyType({point: outward(times) for point, times in self._true.items()})
+        return MappingProxyType({point: outward(times) for point, times in sorted(self._true.items())})
 
     @property
     def false_points(self) -> Mapping[Point, Number]:
         """The false points in row order, each with its multiplier."""
-        return MappingProxyType({point: outward(times) for point, times in self._false.items()})
+        return MappingProxyType({point: outward(times) for point, times in sorted(self._false.items())})
 
-    def _are_sides_of(self, f: Function) -> bool:
-        places = places_in(f, self._names)
-        order = sorted(range(len(places)), key=places.__getitem__)
-        return all(
-            f([point[i] for i in order]) == value
-            for side, value in ((self._true, 1), (self._false, 0))
-            for point in side
-        )
+    def are_points_of(self, f: Function) -> bool:
+        """Whether f, whose variables are in the same order, is true at the true points and false at the false ones."""
+        return all(f(point) == 1 for point in self._true) and all(f(point) == 0 for point in self._false)
+
+    def difference(self) -> list[Exact]:
+        """The true side less the false side: the sum of the multipliers, and then the weighted sum of each variable."""
+        multipliers, denominator = over_common_denominator([*self._true.values(), *(-t for t in self._false.values())])
+        columns = list(zip(*self._true, *self._false)) or [()] * self.arity
+        totals = [sum(multipliers), *(sum(compress(multipliers, column)) for column in columns)]
+        return [ratio(total, denominator) for total in totals]
+
+    def _arguments(self) -> tuple[Any, ...]:
+        """What the constructor takes after the two sides."""
+        return (self._names,)
 
     def _key(self) -> tuple[Any, ...]:
-        return tuple(self._true.items()), tuple(self._false.items()), self._arguments()
+        return frozenset(self._true.items()), frozenset(self._false.items()), self._arguments()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._true, self._false, *self._arguments())
 
     def __repr__(self) -> str:
-        sides = [
-            "{" + ", ".join(f"{point}: {literal(times)}" for point, times in side.items()) + "}"
+        true, false = (
+            "{" + ", ".join(f"{point}: {_literal(times)}" for point, times in sorted(side.items())) + "}"
             for side in (self._true, self._false)
-        ]
-        text = f"{type(self).__name__}({', '.join([*sides, *map(repr, self._arguments())])})"
-        return text if len(text) < MAX_REPR and "<Threshold" not in text else self._summary()
+        )
+        rest = "".join(f", {argument!r}" for argument in self._arguments())
+        if self._arguments() == (self._names,):
+            rest = naming.variables_argument(self._names)
+        kind, count = type(self).__name__, self._entry_count()
+        return rebuilding(
+            f"{kind}({true}, {false}{rest})", f"{kind} of {self.arity} variables: {count} distinct points"
+        )
 
-    def _rows(self) -> list[tuple[str, Sequence[Exact]]]:
-        return [
-            (label * (index == 0), (times, *point))
-            for label, side in (("true", self._true), ("false", self._false))
-            for index, (point, times) in enumerate(side.items())
-        ]
+    # The table has a row for each point. A subclass adds what follows from them through the next two methods.
 
-    def _text_table(self) -> str:
-        cells = [[label, *map(written, numbers)] for label, numbers in self._rows()]
-        return text_table(["", "times", *self._names], cells, "l" + "r" * (len(self._names) + 1))
+    def _conclusion(self) -> tuple[str, list[str]]:
+        """The sentence above the table, and those below it."""
+        return "True and false points with multipliers.", []
 
-    def _latex(self, printer: Any = None) -> str:
-        header = ["", *shortened([r"\times", *map(latex_name, self._names)], r"\cdots", 19)]
-        cells = [
-            [
-                r"\hline " * (label not in ("", "true")) + rf"\text{{{label}}}",
-                *(r"\cdots" if x is None else latex_number(x) for x in shortened([*numbers], None, 19)),
-            ]
-            for label, numbers in self._rows()
-        ]
-        return latex_table(header, cells, "lr|" + "r" * (len(header) - 2))
+    def _total(self) -> tuple[str, list[Exact]] | None:
+        """The label and the numbers of a row under the points."""
+        return None
+
+    def _entry_count(self) -> int:
+        return len(self._true) + len(self._false)
+
+    def _constant_columns(self) -> dict[int, int]:
+        """The variables that a wide table leaves out, with their values."""
+        columns = zip(*self._true, *self._false) if self.arity > _ALL_COLUMNS else ()
+        return {i: column[0] for i, column in enumerate(columns) if len(set(column)) == 1}
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        left_out = self._constant_columns()
+        names = [style.name(name) for i, name in enumerate(self._names) if i not in left_out]
+        return ["", style.words("times"), *names], "lr|" + "r" * len(names)
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        entries, left_out = sorted(self._true.items()) + sorted(self._false.items()), self._constant_columns()
+        first_false = next((index for index in indices if index >= len(self._true)), -1)
+        labels = {0: style.words("true"), first_false: style.rule + style.words("false")}
+        rows = [(labels.get(index, ""), [entries[index][1], *entries[index][0]]) for index in indices]
+        if total := self._total():
+            rows.append((style.rule + style.words(total[0]), total[1]))
+        for label, numbers in rows:
+            yield [label, *(style.number(number) for i, number in enumerate(numbers, -1) if i not in left_out)]
+
+    def _sentences(self) -> tuple[list[str], list[str]]:
+        (heading, closing), left_out, notes = self._conclusion(), self._constant_columns(), []
+        if always_on := [self._names[i] for i, value in left_out.items() if value]:
+            notes.append(f"These are 1 in every point: {naming.ranges(always_on)}.")
+        if 0 in left_out.values():
+            notes.append("The other variables are 0 in every point.")
+        return [heading], notes + closing
+
+    def __str__(self) -> str:
+        """The whole table, since a proof with a gap cannot be checked."""
+        above, below = self._sentences()
+        return "\n".join([*map(one_line, above), self.table(), *map(one_line, below)])
 
 
-def places_in(f: Function, names: Names) -> list[int]:
-    """The position in f of each of the variables of a proof."""
-    names = naming.matched(names, f.names)
-    if set(names) != set(f.names):
-        raise InputError(f"the variables {brief(names)} are not those of the function, {brief(f.names)}")
-    place = {name: i for i, name in enumerate(f.names)}
-    return [place[name] for name in names]
-
-
-def literal(number: Exact) -> str:
+def _literal(number: Exact) -> str:
     """A number as a constructor takes it."""
     return written(number) if number.denominator == 1 else repr(written(number))
-
-
-def _side(points: Mapping[Any, Number], what: str) -> dict[Point, Exact]:
-    if not isinstance(points, Mapping):
-        raise InputError(f"{what} must map points to multipliers, not be {brief(points)}")
-    side = {inputs.checked_point(point): exact(times, f"a multiplier in {what}") for point, times in points.items()}
-    if len(side) < len(points) or any(times <= 0 for times in side.values()):
-        raise InputError(f"{what} must list each point once, with a positive multiplier")
-    return dict(sorted(side.items()))

@@ -1,160 +1,83 @@
-"""The separation program of a function on the terms up to one degree.
-
-Small programs go straight to the exact simplex method. On large ones least squares propose a polynomial or a
-refutation, and failing that HiGHS does. Either counts only once exact arithmetic has confirmed it.
-"""
+"""The separation program of a function on the terms up to one degree, whose values take the place of the inputs."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from thelma_sym._backend import points
-from thelma_sym._backend.lp.highs import exact_refutation
-from thelma_sym._backend.lp.newton import cancelling, improved
-from thelma_sym._backend.lp.simplex import Combination, Simplex
+from thelma_sym._backend.lp import Combination, most_violated
+from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.degree import products
-from thelma_sym.realization.degree.products import Sample
-from thelma_sym.realization.programs.separation import Program, worst
-from thelma_sym.realization.solver import EXACT_UNKNOWNS, settle
-from thelma_sym.realization.weights.linear import proposed_verdict
+from thelma_sym.proofs.polynomials import Profiles, monomial_count, term_values, terms_up_to
+from thelma_sym.realization.programs.separation import SignedSeparation, is_of_true_point, separation_rows
 
-MAX_ENTRIES = 1 << 22  # terms times the profiles that can bind
-MAX_EXACT_TERMS = 512
-_ALL_AT_ONCE = 4  # profiles a term; with more, rows are added as they are needed
-_ROUNDS = 60  # of adding rows for least squares
-_SCALE = 1 << 24
+#: The most entries of a program: its terms times the rows that can bind. That admits 1,024 terms, and takes minutes.
+MAX_ENTRIES = 1 << 22
+#: Random rows stop being separable at two for each term (Cover, 1965). Twice that many are taken at once.
+_ROWS_PER_TERM = 4
+#: So few rows cost less than one round of generating them.
+_FEW_ROWS = 256
 
 
-class TermProgram(Program):
-    """The unknowns are the positive parts of the coefficients, their negative parts, and the two of a threshold."""
+class TermProgram(SignedSeparation):
+    """An element has a weight for each of ``terms``. The points of an obstruction are profiles."""
 
-    def __init__(self, sample: Sample, degree: int) -> None:
-        self.sample, self.terms = sample, products.terms_up_to(degree, sample.sizes)[1:]
-        count, profiles = len(self.terms), len(sample.values)
-        if count * min(profiles, _ALL_AT_ONCE * count) > MAX_ENTRIES:
+    def __init__(self, profiles: Profiles, degree: int) -> None:
+        self.profiles, self.terms = profiles, terms_up_to(degree, profiles.sizes)[1:]
+        count, rows = len(self.terms), len(profiles.values)
+        if count * min(rows, _ROWS_PER_TERM * count) > MAX_ENTRIES:
             raise LimitExceeded(
-                f"the threshold degree is at least {degree}, and the program for that degree, of {count:,} terms, "
-                f"has more than the {MAX_ENTRIES:,} entries that are allowed"
+                f"the program for degree {degree}, of {count:,} terms, has more than the {MAX_ENTRIES:,} entries that "
+                "are allowed"
             )
-        self.names, self.cost = default_names(count), [1] * (2 * count) + [0, 0]
-        self.largest = max(products.monomial_count(term, sample.sizes) for term in self.terms)
-        self.is_explicit = profiles <= max(256, _ALL_AT_ONCE * count)
-        #: Whether no degree has more terms. There is then an element.
-        self.is_complete = degree >= sum(sample.sizes)
-        self._signed = np.array([*range(count), -2])  # the unknowns that suffice if they may be negative
-        self._is_proposed = len(self.cost) > EXACT_UNKNOWNS and self.largest < 1 << 24
+        self._largest_values = [monomial_count(term, profiles.sizes) for term in self.terms]
+        is_explicit = rows <= max(_FEW_ROWS, _ROWS_PER_TERM * count)
+        super().__init__(default_names(count), count, self._rows_of(np.arange(rows)) if is_explicit else None)
+        self.is_explicit = is_explicit
 
     @property
-    def is_easily_solved(self) -> bool:
-        """Whether the first method finds an element. If not, there is probably none."""
-        return bool(self._fitted[0] if self._is_proposed else self.solved)
+    def feature_sum(self) -> int:
+        return sum(self._largest_values)
 
-    @cached_property
-    def solved(self) -> ThresholdElement | Obstruction:
-        """An element on the terms, or an obstruction whose points are profiles."""
-        if self._is_proposed:
-            element, rows, vector = self._fitted
-            if element:
-                return element
-            if refutation := exact_refutation(rows[cancelling(rows[:, self._signed], vector)], self._signed):
-                return self.obstruction(refutation)
-            point, refutation = proposed_verdict(self, rows)
-            if refutation:
-                return self.obstruction(refutation)
-            if element := self._rounded(point):
-                return element
-        else:
-            rows = self.first_rows()
-        if len(self.terms) > MAX_EXACT_TERMS:
-            raise LimitExceeded(
-                f"floating point has proposed nothing usable for {len(self.terms):,} terms of degree up to "
-                f"{len(self.terms[-1])}, and the exact method takes at most {MAX_EXACT_TERMS}"
-            )
-        settle(self, simplex := Simplex(self.cost), rows)
-        if simplex.refutation:
-            return self.obstruction(simplex.refutation)
-        element = self._rounded(simplex.point)
-        assert element is not None, "the numerators themselves are among the roundings"
-        return element
-
-    @cached_property
-    def _fitted(self) -> tuple[ThresholdElement | None, np.ndarray, np.ndarray]:
-        """The element that least squares propose, if it is right; the rows that they were given; and their solution."""
-        rows, vector = self.first_rows(), np.zeros(len(self._signed))
-        for _ in range(_ROUNDS):
-            vector = improved(lines := rows[:, self._signed].astype(float), vector)
-            if not (lines @ vector).min() >= 0.5:
-                break
-            *weights, constant = (round(entry * _SCALE) for entry in vector.tolist())
-            point = [*weights, *[0] * len(weights), 0, constant - _SCALE // 8, _SCALE // 4]
-            # A quarter of the margin, centred, is enough to round from.
-            if self.is_explicit or not len(more := self.wrong(point)):
-                return self._rounded(point), rows, vector
-            rows = np.concatenate((rows, more))
-        return None, rows, vector
-
-    def _rounded(self, point: Sequence[int]) -> ThresholdElement | None:
-        weights, denominator, scale = self.weights(point), point[-1], 1
-        while scale < denominator:
-            if element := self.element([(2 * scale * w + denominator) // (2 * denominator) for w in weights]):
-                return element
-            scale += 1 + scale // 2
-        return self.element(weights)
-
-    def _values(self, chosen: np.ndarray) -> np.ndarray:
-        return products.term_values(self.terms, self.sample.profiles(chosen), self.largest)
-
-    @cached_property
-    def _matrix(self) -> np.ndarray:
-        return self._values(np.arange(len(self.sample.values)))
-
-    def _rows(self, chosen: np.ndarray) -> np.ndarray:
-        sign = 2 * self.sample.values[chosen, None].astype(np.int64) - 1
-        signed = (self._matrix[chosen] if self.is_explicit else self._values(chosen)) * sign
-        return np.concatenate((signed, -signed, -sign, sign, np.minimum(sign, 0)), axis=1)
+    def _rows_of(self, chosen: np.ndarray) -> np.ndarray:
+        values = term_values(self.terms, self.profiles.counts(chosen), max(self._largest_values))
+        return separation_rows(values, self.profiles.values[chosen])
 
     def first_rows(self) -> np.ndarray:
-        count = len(self.sample.values)
         if self.is_explicit:
-            return self._rows(np.arange(count))
-        return self._rows(np.random.default_rng(0).choice(count, 3 * len(self.terms), replace=False))
+            return self.rows
+        # Evenly spaced profiles would share their last counts, so the first rows are a seeded random choice.
+        count = (_ROWS_PER_TERM - 1) * len(self.terms)
+        return self._rows_of(np.random.default_rng(0).choice(len(self.profiles.values), count, replace=False))
 
-    def wrong(self, point: Sequence[int]) -> np.ndarray:
-        margin, constant = point[-1], point[-2] - point[-3]
-        twice = {term: 2 * weight for term, weight in zip(self.terms, self.weights(point))}
-        values = self.sample.evaluate({(): 2 * constant + margin} | twice)
-        slack = np.where(self.sample.values, values, -values)
-        if slack.dtype != object and margin >> 61:
-            slack = slack.astype(object)
-        return self._rows(worst(slack - margin, max(32, len(self.terms))))
-
-    def weights(self, unknowns: Sequence[int]) -> list[int]:
-        count = len(self.terms)
-        return [plus - minus for plus, minus in zip(unknowns[:count], unknowns[count : 2 * count])]
+    def violated_rows(self, point: list[int]) -> np.ndarray:
+        *weights, threshold, margin = point
+        polynomial = {(): -threshold, **dict(zip(self.terms, weights))}
+        values = self.profiles.evaluate(polynomial, headroom=margin)
+        slack = np.where(self.profiles.values, values, -margin - values)
+        return self._rows_of(most_violated(slack, max(LEAST_BATCH, len(self.terms))))
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        values = self.sample.values
+        is_true = self.profiles.values
         if self.is_explicit:
-            sums = points.dot(self._matrix, weights, self.largest)
+            sums = self.slack([*weights, 0, 0]) * np.where(is_true, 1, -1)
         else:
-            sums = self.sample.evaluate(dict(zip(self.terms, weights)))
-        threshold = int(sums[~values].max()) + 1
-        if sums[values].min() < threshold:
+            sums = self.profiles.evaluate(dict(zip(self.terms, weights)))
+        threshold = int(sums[~is_true].max()) + 1
+        if sums[is_true].min() < threshold:
             return None
         return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         """The terms of degree 1 come first in a row, and are its profile."""
-        count, sides = len(self.sample.sizes), [dict[Point, int](), dict[Point, int]()]
+        count, true, false = len(self.profiles.sizes), Counter[Point](), Counter[Point]()
         for row, times in refutation:
-            side, profile = sides[row[-1] < 0], tuple(abs(entry) for entry in row[:count])
-            side[profile] = side.get(profile, 0) + times
-        return Obstruction.from_counts(sides[0], sides[1], self.names[:count])
+            (true if is_of_true_point(row) else false)[tuple(map(abs, row[:count]))] += times
+        return reduced(true, false, self.names[:count])

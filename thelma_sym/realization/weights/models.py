@@ -1,182 +1,189 @@
 """Separation programs restated in the unknowns that are to be minimized.
 
-The exact simplex method returns the lexicographically least optimum. So the order of the unknowns here is the
-tie-break of :func:`minimal_element`. The weights come first. Then comes the *quota*, which is the threshold once every
-variable of negative weight is negated, so that no unknown is negative.
+The search returns the lexicographically least optimum, so the order of the unknowns here is the tie-break of
+:func:`minimal_element`. The weights of literals come first. Then comes the *quota*, which is the threshold once every
+variable of negative weight is negated, so that no unknown is negative. A row keeps the layout of a separation program:
+its coefficient of the quota is -1 for a true point and 1 for a false one.
 """
 
 from __future__ import annotations
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import groupby, pairwise
 from operator import sub
 
 import numpy as np
 
-from thelma_sym._backend.lp.simplex import Combination
-from thelma_sym.core.coercion import Function
+from thelma_sym._backend.lp import Program
+from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.posing import pose
-from thelma_sym.realization.programs.points import SignedProgram
-from thelma_sym.realization.programs.regular import OrderedProgram
-from thelma_sym.realization.programs.separation import Program
-from thelma_sym.realization.solver import solve
-from thelma_sym.realization.weights.symmetry import Kind, kinds_of
+from thelma_sym.realization.programs.partial import PartialProgram
+from thelma_sym.realization.programs.regular import RegularProgram
+from thelma_sym.realization.programs.separation import Separation
 
 
-class Model(Program):
-    """A program in the unknowns (weights, quota, perhaps a ceiling on the weights). Its cost is the sum of |w|."""
+class Model(ABC):
+    """The unknowns are ``size`` weights, the quota, and perhaps one more. The cost is the sum of |w|."""
 
-    #: How many of the unknowns are weights. This is also the position of the quota.
+    program: Separation
+    cost: list[int]
     size: int
-    #: The position of an unknown that no weight exceeds.
+    #: The index of an unknown that no weight exceeds.
     ceiling: int
-
-    def __init__(self, program: Program, cost: list[int]) -> None:
-        self.program, self.cost = program, cost
-        self.names, self.largest, self.is_explicit = program.names, program.largest, program.is_explicit
+    #: Classes of symmetric literals whose weights the model keeps in descending order, or equal.
+    symmetric: list[list[Literal]]
+    #: The forms to branch on, unless those are the unknowns. Each is linear in the weights and the threshold.
+    forms: np.ndarray | None = None
 
     @abstractmethod
     def translated(self, rows: np.ndarray) -> np.ndarray:
-        """Rows of the underlying program, in these unknowns."""
+        """Rows of the separation program, in these unknowns."""
 
     @abstractmethod
-    def lifted(self, point: Sequence[int]) -> list[int]:
-        """A candidate in the unknowns of the underlying program."""
+    def original(self, point: Sequence[int]) -> list[int]:
+        """A point in the unknowns of the separation program."""
 
     @abstractmethod
-    def frame(self) -> np.ndarray:
-        """The rows that relate the unknowns to each other and stand for no point."""
+    def relations(self) -> np.ndarray:
+        """The rows that relate the unknowns to each other, and stand for no point."""
 
     @abstractmethod
-    def assembled(self, unknowns: Sequence[int]) -> ThresholdElement:
+    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
         """The element that these values of the unknowns stand for."""
 
-    def groups(self) -> list[range]:
-        """The runs of weights that descend here, and may stand in any order in an element."""
+    @abstractmethod
+    def point(self, row: Sequence[int]) -> Point:
+        """A point of the function that has this row."""
+
+    @abstractmethod
+    def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
+        """A form in the unknowns, as coefficients of the weights of the variables and of the threshold."""
+
+    def runs(self) -> list[range]:
+        """The runs of unknowns that descend here, and may stand in any order in an element."""
         return [range(i, i + 1) for i in range(self.size)]
 
     def first_rows(self) -> np.ndarray:
-        return np.concatenate((self.frame(), self.translated(self.program.first_rows())))
+        """The rows to start from."""
+        return np.concatenate((self.relations(), self.translated(self.program.first_rows())))
 
-    def wrong(self, point: Sequence[int]) -> np.ndarray:
-        return self.translated(self.program.wrong(self.lifted(point)))
+    def posed(self, cost: list[int], rows: np.ndarray) -> Program:
+        """The program with this cost, which starts from ``rows``."""
+        return Program(cost, rows, oracle=None if self.program.is_explicit else self._violated_rows)
 
-    def weights(self, unknowns: Sequence[int]) -> list[int]:
-        return self.program.weights(self.lifted([*unknowns, 1])[:-1])
-
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        return self.program.element(weights)
-
-    def at_most(self, lesser: Sequence[int], greater: Sequence[int], gap: int = 0) -> np.ndarray:
-        """The rows that keep each unknown in ``lesser`` at most ``gap`` above its partner in ``greater``."""
-        rows, lines = np.zeros((len(lesser), len(self.cost) + 1), np.int64), np.arange(len(lesser))
-        rows[lines, lesser], rows[lines, greater], rows[:, -1] = -1, 1, gap
-        return rows
+    def _violated_rows(self, point: list[int]) -> np.ndarray:
+        return self.translated(self.program.violated_rows(self.original(point)))
 
 
 class RankedModel(Model):
-    """A total function: the weight of each group of literals, from the strongest down."""
+    """A total function: the weight of each group of literals of its ranking, from the strongest down.
 
-    program: OrderedProgram
+    With ``is_even``, symmetric literals that have unknowns of their own differ in weight by at most 1.
+    """
 
-    def __init__(self, program: OrderedProgram) -> None:
+    program: RegularProgram
+
+    def __init__(self, program: RegularProgram, is_even: bool = False) -> None:
         ends = program.ranking.ends
-        super().__init__(program, [*map(sub, ends, [0, *ends]), 0])
-        self.size, self.ceiling = len(ends), 0
+        self.program, self._is_even = program, is_even
+        self.cost, self.size, self.ceiling = [*map(sub, ends, [0, *ends]), 0], len(ends), 0
+
+    @property
+    def symmetric(self) -> list[list[Literal]]:  # type: ignore[override]
+        literals, bounds = self.program.ranking.literals, [0, *self.program.ranking.ends]
+        classes = (literals[bounds[run.start] : bounds[run.stop]] for run in self.runs())
+        return [members for members in classes if len(members) > 1]
 
     def translated(self, rows: np.ndarray) -> np.ndarray:
         counts = rows.copy()
         counts[:, 1:-2] -= rows[:, :-3]
         return counts
 
-    def lifted(self, point: Sequence[int]) -> list[int]:
+    def original(self, point: Sequence[int]) -> list[int]:
         return [*self.program.drops(point[:-2]), *point[-2:]]
 
-    def frame(self) -> np.ndarray:
-        shape = self.size - 1, self.size + 2
-        return np.eye(*shape, 0, np.int64) - np.eye(*shape, 1, np.int64)
+    def relations(self) -> np.ndarray:
+        units = np.eye(self.size + 2, dtype=np.int64)
+        descending = units[: self.size - 1] - units[1 : self.size]
+        if not self._is_even:
+            return descending
+        return np.vstack([descending, *(units[run[-1]] - units[run[0]] + units[-1] for run in self.runs() if run[1:])])
 
-    def assembled(self, unknowns: Sequence[int]) -> ThresholdElement:
+    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
         return self.program.assembled(unknowns[: self.size], unknowns[self.size])
 
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The rows that order the weights say no more than the signs of the underlying unknowns, and drop out."""
-        kept = [([*accumulate(row[:-2]), *row[-2:]], times) for row, times in refutation if row[-2]]
-        return self.program.obstruction(kept)
+    def point(self, row: Sequence[int]) -> Point:
+        """A true point gets the weakest literals of each group, and a false point the strongest. Dummies are 0."""
+        ranking = self.program.ranking
+        point, start = [1 - value for value in ranking.active], 0
+        for end, count in zip(ranking.ends, row):
+            for i in ranking.order[end - count : end] if count > 0 else ranking.order[start : start - count]:
+                point[i] ^= 1
+            start = end
+        return tuple(point)
 
-    def groups(self) -> list[range]:
+    def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
+        """The unknown of a group is taken as the weight of its first literal."""
+        ranking, of_quota = self.program.ranking, form[self.size]
+        of_weights = [0 if value else -of_quota for value in ranking.active]
+        for group, entry in zip(ranking.groups, form):
+            of_weights[group[0]] += entry if ranking.active[group[0]] else -entry
+        return (*of_weights, of_quota)
+
+    def runs(self) -> list[range]:
         runs = [list(run) for _, run in groupby(range(self.size), self.program.ranking.strengths.__getitem__)]
         return [range(run[0], run[-1] + 1) for run in runs]
 
 
 class SignedModel(Model):
-    """A partial function: the negative and the positive part of the weight of each kind of column, the last first."""
+    """A partial function: the negative and the positive part of the weight of each column, the last column first.
 
-    program: SignedProgram
+    The literals of each ``symmetric`` class get equal weights. With ``has_ceiling``, a last unknown bounds all weights.
+    """
 
-    def __init__(self, program: SignedProgram, kinds: list[Kind], capped: bool = False) -> None:
-        super().__init__(program, [len(kind) for kind in kinds for _ in "-+"] + [0] * (1 + capped))
-        self.size, self.capped = 2 * len(kinds), capped
-        self.ceiling = self.size + 1
-        self.largest = max(map(len, kinds))
-        self._columns, self._opposed = np.array([member for kind in kinds for member in kind]).T
-        self._starts = np.cumsum([0, *map(len, kinds)])[:-1]
-        #: For each column of the program, the unknown that is the positive part of its weight.
-        self._positive = [0] * len(program.columns)
-        for index, kind in enumerate(kinds):
-            for column, opposed in kind:
-                self._positive[column] = 2 * index + 1 - opposed
+    program: PartialProgram
+
+    def __init__(self, program: PartialProgram, symmetric: list[list[Literal]], has_ceiling: bool) -> None:
+        self.program, self.symmetric, self._has_ceiling = program, symmetric, has_ceiling
+        self.size = 2 * len(program.columns)
+        self.cost, self.ceiling = [1] * self.size + [0] * (1 + has_ceiling), self.size + 1
+
+    @property
+    def forms(self) -> np.ndarray:  # type: ignore[override]
+        """The weight of each column, and then the threshold."""
+        units = np.eye(len(self.cost), dtype=np.int64)
+        negative, positive = units[: self.size : 2], units[1 : self.size : 2]
+        return np.vstack(((positive - negative)[::-1], units[self.size] - negative.sum(axis=0)))
 
     def translated(self, rows: np.ndarray) -> np.ndarray:
-        side = rows[:, -2:-1]  # 1 for a true point, -1 for a false one
-        ones = np.add.reduceat(abs(rows[:, self._columns]) ^ self._opposed, self._starts, axis=1)
-        counts = np.zeros((len(rows), len(self.cost) + 1), np.int64)
-        counts[:, : self.size : 2] = (np.array(self.cost[: self.size : 2]) - ones) * side
-        counts[:, 1 : self.size : 2] = ones * side
-        counts[:, self.size], counts[:, -1] = -side[:, 0], rows[:, -1]
-        return counts
+        of_weights, of_threshold = rows[:, -3::-1], rows[:, -2:-1]
+        translated = np.zeros((len(rows), len(self.cost) + 1), np.int64)
+        translated[:, : self.size : 2] = -of_weights - of_threshold
+        translated[:, 1 : self.size : 2] = of_weights
+        translated[:, self.size], translated[:, -1] = rows[:, -2], rows[:, -1]
+        return translated
 
-    def lifted(self, point: Sequence[int]) -> list[int]:
-        plus, minus = [point[i] for i in self._positive], [point[i ^ 1] for i in self._positive]
-        return [*plus, *minus, point[self.size], sum(minus), point[-1]]
+    def original(self, point: Sequence[int]) -> list[int]:
+        negative, positive = point[: self.size : 2], point[1 : self.size : 2]
+        return [*map(sub, positive[::-1], negative[::-1]), point[self.size] - sum(negative), point[-1]]
 
-    def frame(self) -> np.ndarray:
-        count = self.size * self.capped
-        return self.at_most(range(count), [self.ceiling] * count)
+    def relations(self) -> np.ndarray:
+        links = [link for members in self.symmetric for link in pairwise([*members, members[0]])]
+        descending = np.zeros((len(links), len(self.program.columns) + 2), np.int64)
+        for row, ((i, first_is_on), (j, second_is_on)) in zip(descending, links):  # round a circle, so all are equal
+            row[i], row[j] = 2 * first_is_on - 1, 1 - 2 * second_is_on
+        capped = -np.eye(self.size * self._has_ceiling, len(self.cost) + 1, dtype=np.int64)
+        capped[:, -2] = 1
+        return np.concatenate((self.translated(descending), capped))
 
-    def assembled(self, unknowns: Sequence[int]) -> ThresholdElement:
-        point = self.lifted([*unknowns, 1])
-        weights = self.program.spread(self.program.weights(point))
-        return ThresholdElement.from_integers(weights, point[-3] - point[-2], self.names)
+    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
+        *weights, threshold, _ = self.original([*unknowns, 1])
+        return ThresholdElement.from_integers(self.program.all_weights(weights), threshold, self.program.names)
 
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The obstruction of the underlying program, whose own rows spell out points where merged ones do not."""
-        found = solve(self.program)
-        assert isinstance(found, Obstruction)
-        return found
+    def point(self, row: Sequence[int]) -> Point:
+        return self.program.completed([abs(entry) for entry in row[self.size - 1 :: -2]])
 
-
-def model_of(
-    f: Function, symmetric: bool = False, capped: bool = False, is_single: bool = False
-) -> Model | ThresholdElement | Obstruction:
-    """The model of f, or the verdict if that needs none.
-
-    With ``symmetric``, symmetric variables share a weight. With ``capped``, the model has a ceiling. ``is_single`` asks
-    for a smaller model that keeps the first rational optimum, and may lose the others.
-    """
-    if not isinstance(f, BooleanFunction) and f.size == 1 << f.arity:
-        f = f.completed(0)
-    program = pose(
-        f, (symmetric or is_single) if isinstance(f, BooleanFunction) else is_single and not (symmetric or capped)
-    )
-    if not isinstance(program, Program):
-        return program
-    if isinstance(program, OrderedProgram):
-        return RankedModel(program)
-    assert isinstance(program, SignedProgram)
-    kinds = kinds_of(program.f) if symmetric else [[(i, 0)] for i in reversed(range(len(program.columns)))]
-    return SignedModel(program, kinds, capped)
+    def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
+        return (*self.program.all_weights(form[self.size - 1 :: -2]), form[self.size])

@@ -1,146 +1,146 @@
-"""The integer optima of a model, by branch and bound on exact linear programs (Land and Doig, 1960).
+"""The search for the least integer weights: which model is posed, with which costs, to which relaxation.
 
-A *region* is the program with some more rows. Its lexicographically least rational optimum, rounded up at the first
-fraction, is a bound on all of its integer points. Regions are taken in the order of their bounds, so the first integer
-point to come up is the least. Floating point only chooses where to split a region.
+Evening out the weights of symmetric variables keeps a realization, and raises no objective. So the least rational
+weights are equal on them, and if those are integers nothing is left to search. That is the usual case for a total
+function. Otherwise some least integer weights differ by at most 1 within each class, and branch and bound finds them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from heapq import heappop, heappush
-from itertools import count
+import typing
+from contextlib import suppress
 from operator import mul
-from typing import NamedTuple
 
 import numpy as np
 
-from thelma_sym._backend.lp.simplex import Simplex
-from thelma_sym.realization.budget import BUDGET, Budget
-from thelma_sym.realization.weights.branching import Splitter, integer_matrix
-from thelma_sym.realization.weights.linear import optimum
-from thelma_sym.realization.weights.models import Model
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Solver
+from thelma_sym._backend.lp.branch_and_bound import BranchAndBound, Node
+from thelma_sym._backend.lp.branch_boxes import BoxRelaxation, Unconfirmed
+from thelma_sym._backend.lp.branch_exact import ExactRelaxation, integer_matrix
+from thelma_sym._backend.lp.simplex import MAX_UNKNOWNS
+from thelma_sym._backend.numbers import natural
+from thelma_sym.analysis.symmetry import symmetric_literals
+from thelma_sym.core.coercion import Function, total_if_possible
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.choice import pose
+from thelma_sym.realization.programs.partial import PartialProgram
+from thelma_sym.realization.programs.regular import RegularProgram
+from thelma_sym.realization.weights.models import Model, RankedModel, SignedModel
 
-_STORED = 1 << 24  # entries in the simplex states of waiting regions; further regions start again from the root
-_PLAIN_SPLITS = 16  # most searches end within so many, which cost less than loading flint for a reduced basis
+Objective: typing.TypeAlias = typing.Literal["sum", "largest", "threshold"]
+OBJECTIVES: tuple[Objective, ...] = typing.get_args(Objective)
 
-
-class Region(NamedTuple):
-    """A part of the search that waits for its turn."""
-
-    bound: tuple[int, ...]
-    serial: int
-    cuts: np.ndarray
-    #: At the optimum under the cuts and the rows known at the time, unless there was no room for it.
-    simplex: Simplex | None
-
-
-class Search:
-    """The search for the least ``cost`` under the model and ``rows``, which include the model's first rows."""
-
-    def __init__(self, model: Model, cost: Sequence[int], rows: np.ndarray, budget: Budget) -> None:
-        self._model, self._cost, self._budget = model, cost, budget
-        #: The rational optimum, which a small budget does not forbid, and the rows met so far.
-        self.root, self.rows = optimum(model, cost, rows, Budget(max(BUDGET, budget.limit)).charge)
-        self._regions: list[Region] = []
-        self._serials = count(0, -1)  # of equal bounds the newest goes first, so that the search dives
-        self._least: int | None = None
-        self._splitter: Splitter | None = None
-        self._splits, self._is_ordered = 0, True
-
-    def least_cost(self) -> int:
-        """The least cost of an integer point."""
-        self._is_ordered = False
-        return sum(map(mul, self._cost, next(self.optima())))
-
-    def optima(self) -> Iterator[list[int]]:
-        """The integer points of the least cost that differ in their weights, in lexicographic order."""
-        found: tuple[np.ndarray, Simplex] | None = self.rows[:0], self.root
-        if not _is_whole(self.root.point):
-            self._keep(self.rows[:0], self.root)
-            found = self._next_found()
-        last = None
-        while found:
-            cuts, simplex = found
-            *numerators, denominator = simplex.point
-            point = [entry // denominator for entry in numerators]
-            if point[: self._model.size] != last:  # another region may repeat the weights with a larger quota
-                yield point
-            last, self._least = point[: self._model.size], self._value(point)
-            if len(simplex.duals) < len(point):  # otherwise every edge goes uphill, and the region has no other optimum
-                self._open_rest(cuts, simplex, point)
-            found = self._next_found()
-
-    def _next_found(self) -> tuple[np.ndarray, Simplex] | None:
-        """The next region whose optimum is an integer point that satisfies every row of the model."""
-        while self._regions and (self._least is None or self._regions[0].bound[0] <= self._least):
-            bound, _, cuts, stored = heappop(self._regions)
-            if (simplex := stored or self._solved(cuts, self.root)) is None:
-                continue
-            point = simplex.point
-            if not _is_whole(point):
-                self._split(cuts, simplex)
-            elif not self._model.is_explicit and len(wrong := self._model.wrong(point)):
-                self.rows = np.concatenate((self.rows, wrong))
-                self._open(cuts, simplex)
-            elif self._bound(point) > bound:  # solved again, under rows that came later
-                self._keep(cuts, simplex)
-            else:
-                return cuts, simplex
-        return None
-
-    def _split(self, cuts: np.ndarray, simplex: Simplex) -> None:
-        before = simplex.point
-        if self._splitter is None or self._splits == _PLAIN_SPLITS:
-            self._splitter = Splitter(self._cost, self.root, self.rows, self._splits == _PLAIN_SPLITS)
-        self._splits += 1
-        for cut in self._splitter.split(before):
-            part = self._open(np.concatenate((cuts, cut.row)), simplex)
-            self._splitter.learn(cut, None if part is None else self._rise(before, part.point))
-
-    def _open_rest(self, cuts: np.ndarray, simplex: Simplex, point: list[int]) -> None:
-        """Divide the rest of a region by the first weight that exceeds that of its least point."""
-        d = len(point)
-        ceilings = integer_matrix([[-(i == j) for j in range(d)] + [point[i]] for i in range(self._model.size)])
-        for i, floor in enumerate(-ceilings):
-            floor[-1] -= 1
-            self._open(np.concatenate((cuts, ceilings[:i], [floor])), simplex)
-
-    def _open(self, cuts: np.ndarray, start: Simplex) -> Simplex | None:
-        if (simplex := self._solved(cuts, start)) is not None:
-            self._keep(cuts, simplex)
-        return simplex
-
-    def _solved(self, cuts: np.ndarray, start: Simplex) -> Simplex | None:
-        """The optimum of a region, unless it is empty."""
-        self._budget.charge(100 + self.rows.size // 100)
-        simplex = start.copy()
-        simplex.meter = self._budget.charge
-        return simplex if simplex.satisfy(np.concatenate((self.rows, cuts))) else None
-
-    def _keep(self, cuts: np.ndarray, simplex: Simplex) -> None:
-        stored = simplex if len(self._regions) * len(self._cost) ** 2 < _STORED else None
-        heappush(self._regions, Region(self._bound(simplex.point), next(self._serials), cuts, stored))
-
-    def _bound(self, point: list[int]) -> tuple[int, ...]:
-        """The cost and then the unknowns, as far as the first fraction, which is rounded up."""
-        *numerators, denominator = point
-        bound = []
-        for entry in (self._value(point), *numerators):
-            bound.append(-(-entry // denominator))
-            if entry % denominator or not self._is_ordered:
-                break
-        return tuple(bound)
-
-    def _value(self, point: Sequence[int]) -> int:
-        return sum(map(mul, self._cost, point))
-
-    def _rise(self, before: Sequence[int], after: Sequence[int]) -> float:
-        rise = Fraction(self._value(after), after[-1]) - Fraction(self._value(before), before[-1])
-        return float(min(rise, Fraction(1 << 256)))
+#: The default budget. A unit is a thousand steps, which is about one linear program on 40 variables.
+BUDGET = 20_000
+_STEPS_PER_UNIT = 1000
+#: The numbers of unknowns for which HiGHS solves the nodes. On fewer, exact pivots are as quick.
+_BOXED = range(64, MAX_UNKNOWNS + 1)
+#: Boxes hold costs up to this. Larger weights fill a thin cone, for which the exact relaxation has better forms.
+_BOXED_COST = 256
 
 
-def _is_whole(point: Sequence[int]) -> bool:
-    denominator = point[-1]
-    return denominator == 1 or not any(entry % denominator for entry in point)
+class _IsFractional(Exception):
+    """The model that merges symmetric variables has no integer optimum at its root."""
+
+
+class WeightSearch:
+    """One search for the least weights of f. With ``keeps_tree``, it leaves a proof even if its budget runs out."""
+
+    #: The last model that was posed.
+    model: Model
+    #: The last root that was solved for the first objective, with its model.
+    tree: tuple[Model, Node] | None = None
+
+    def __init__(
+        self, f: Function, objective: Objective, symmetric: bool, budget: int, progress: bool, keeps_tree: bool = False
+    ) -> None:
+        self.f = total_if_possible(f)
+        self.objective = checked_choice(objective, OBJECTIVES, "objective")
+        self.is_symmetric, self._keeps_tree = bool(symmetric), keeps_tree
+        self._units = natural(budget, "budget")
+        self._budget = self._budget_of(self._units, progress)
+
+    def optima(self, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
+        """The unknowns of the optima in :attr:`model`, in order; or the verdict, if f is constant or not threshold."""
+        with self._budget:
+            if not isinstance(self.f, BooleanFunction):
+                # Of equal or opposite columns the first optimum uses only the first, unless something bounds it.
+                is_plain = only_first and not (self.is_symmetric or self._keeps_tree or self.objective == "largest")
+                return self._optima_of(is_plain, only_first)
+            if only_first and not self.is_symmetric:
+                with suppress(_IsFractional):
+                    return self._optima_of(True, only_first)
+            return self._optima_of(self.is_symmetric, only_first)
+
+    def _optima_of(self, grouped: bool, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
+        program = pose(self.f, grouped)
+        if isinstance(program, PartialProgram):
+            classes = symmetric_literals(self.f) if self.is_symmetric else []
+            self.model = SignedModel(program, [c for c in classes if len(c) > 1], self.objective == "largest")
+        elif isinstance(program, RegularProgram):
+            if not program.ranking.ends:  # no variable favours f, which is not constant
+                return program.decide()
+            self.model = RankedModel(program, is_even=only_first and not grouped)
+        else:
+            assert isinstance(program, ThresholdElement | Obstruction)
+            return program
+        # A proof for the quota has no room for the rounding errors in the multipliers of a box.
+        is_exact = self._keeps_tree and self.objective == "threshold"
+        if isinstance(self.model, SignedModel) and len(self.model.cost) in _BOXED and not is_exact:
+            with suppress(Unconfirmed):
+                return self._minimized(only_first, in_boxes=True)
+        return self._minimized(only_first, in_boxes=False) or program.decide()
+
+    def _minimized(self, only_first: bool, in_boxes: bool) -> list[list[int]]:
+        """Minimize the objective, and then the sum. There is no optimum if f is not threshold."""
+        model, rows, keeps_tree = self.model, self.model.first_rows(), self._keeps_tree
+        if self.objective != "sum":
+            first = model.ceiling if self.objective == "largest" else model.size
+            cost = [int(index == first) for index in range(len(model.cost))]
+            relaxation = self._relaxation(cost, rows, in_boxes, is_first=True)
+            if (point := BranchAndBound(relaxation, keeps_tree=keeps_tree).any_optimum()) is None:
+                return self._none_found(in_boxes)
+            at_most = integer_matrix([[*(-entry for entry in cost), sum(map(mul, cost, point))]])
+            rows, keeps_tree = np.concatenate((relaxation.rows, at_most)), False
+        relaxation = self._relaxation(model.cost, rows, in_boxes, is_first=self.objective == "sum")
+        return BranchAndBound(relaxation, keeps_tree=keeps_tree).optima(only_first) or self._none_found(in_boxes)
+
+    def _relaxation(
+        self, cost: list[int], rows: np.ndarray, in_boxes: bool, is_first: bool
+    ) -> BoxRelaxation | ExactRelaxation:
+        model, program = self.model, self.model.posed(cost, rows)
+        relaxation: BoxRelaxation | ExactRelaxation
+        if in_boxes:
+            upper = np.full(len(cost), _BOXED_COST)
+            upper[model.size] *= model.size  # the quota is at most the sum of the weights
+            relaxation = BoxRelaxation(program, upper, _BOXED_COST, self._budget, model.size // 2)
+            if 2 * relaxation.root.bound[0] > _BOXED_COST:
+                raise Unconfirmed
+        else:
+            # A small budget limits the branching, and does not forbid the rational optimum.
+            solver = Solver(program, self._budget_of(max(BUDGET, self._units), False), lexicographic=True)
+            relaxation = ExactRelaxation(solver, self._budget, model.forms)
+        if is_first:
+            self.tree = model, relaxation.root
+        is_merged = max(model.cost) > 1 and not self.is_symmetric
+        if is_merged and relaxation.root.point and not relaxation.root.is_integral:
+            raise _IsFractional
+        return relaxation
+
+    @staticmethod
+    def _none_found(in_boxes: bool) -> list[list[int]]:
+        if in_boxes:  # there may be weights outside them
+            raise Unconfirmed
+        return []
+
+    @staticmethod
+    def _budget_of(units: int, progress: bool) -> Budget:
+        refusal = (
+            f"the search for least weights has used its budget of {units:,}; raise budget, or use realize for small "
+            'weights and certify(f, "minimal") for the bounds that are proved'
+        )
+        return Budget(units * _STEPS_PER_UNIT, refusal, progress=progress, label="least weights")

@@ -16,16 +16,18 @@ from typing import TypeAlias
 import numpy as np
 
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym.analysis.profiles import profile_values
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.profiles import profile_values
 from thelma_sym.errors import LimitExceeded
 
 Term: TypeAlias = tuple[int, ...]
 Groups: TypeAlias = Sequence[Sequence[int]]
 
+#: The most terms that are listed. A program could not use more, and a checker takes seconds on them.
 MAX_TERMS = 1 << 14
-_BLOCK = 1 << 22  # values of terms held at a time
+#: The values of terms at listed points are computed this many at a time (32 MB).
+_VALUES_AT_ONCE = 1 << 22
 
 
 def terms_up_to(degree: int, sizes: Sequence[int]) -> list[Term]:
@@ -35,15 +37,18 @@ def terms_up_to(degree: int, sizes: Sequence[int]) -> list[Term]:
         if len(term) < degree:
             terms += [(*term, g) for g in range(term[-1] if term else 0, len(sizes)) if term.count(g) < sizes[g]]
         if len(terms) > MAX_TERMS:
-            raise LimitExceeded(
-                f"a polynomial is sought among at most {MAX_TERMS:,} terms, and degree {degree} has more here"
-            )
+            raise LimitExceeded(f"a polynomial has at most {MAX_TERMS:,} terms, and degree {degree} has more here")
     return terms
 
 
 def monomial_count(term: Term, sizes: Sequence[int]) -> int:
     """The number of monomials in a term, which is also its largest value."""
     return prod([comb(sizes[g], term.count(g)) for g in set(term) if sizes[g] > 1])
+
+
+def first_monomial(term: Term, groups: Groups) -> tuple[int, ...]:
+    """The variables of the monomial of a term that takes the first ones of each group."""
+    return tuple([groups[g][place - term.index(g)] for place, g in enumerate(term)])
 
 
 def monomials(term: Term, groups: Groups) -> list[tuple[int, ...]]:
@@ -53,24 +58,25 @@ def monomials(term: Term, groups: Groups) -> list[tuple[int, ...]]:
 
 
 def term_values(terms: Sequence[Term], profiles: np.ndarray, largest: int) -> np.ndarray:
-    """One line a profile and one column a term. ``largest`` bounds the values."""
+    """One row for each profile and one column for each term. ``largest`` bounds the values."""
     kind = integer_type(largest)
     if profiles.shape[1] < 63 and profiles.max(initial=0) <= 1 and all(len({*term}) == len(term) for term in terms):
-        # Points and monomials, as masks.
+        # The profiles are points, and a monomial is 1 where its mask lies within that of the point.
         masks = np.array([sum([1 << g for g in term]) for term in terms], np.int64)
-        return ((profiles @ (1 << np.arange(profiles.shape[1])))[:, None] & masks == masks).astype(kind)
+        points = profiles @ (1 << np.arange(profiles.shape[1]))
+        return ((points[:, None] & masks) == masks).astype(kind)
     known: dict[tuple[int, int], np.ndarray] = {}
     values: np.ndarray = np.ones((len(terms), len(profiles)), kind)
-    for line, term in zip(values, terms):
+    for row, term in zip(values, terms):
         for g in set(term):
             if (key := (g, term.count(g))) not in known:
                 counts = profiles[:, g]
                 known[key] = np.array([comb(k, key[1]) for k in range(int(counts.max(initial=0)) + 1)], kind)[counts]
-            line *= known[key]
+            row *= known[key]
     return values.T
 
 
-class Sample:
+class Profiles:
     """The profiles at which a function is defined, numbered from 0, and its values there."""
 
     def __init__(self, f: Function, groups: Groups) -> None:
@@ -84,25 +90,27 @@ class Sample:
             for g, group in enumerate(groups):
                 self._listed[:, g] = matrix[:, group].sum(axis=1)
 
-    def profiles(self, chosen: np.ndarray) -> np.ndarray:
-        """The profiles with these numbers."""
+    def counts(self, chosen: np.ndarray) -> np.ndarray:
+        """The profiles with these numbers, one a row."""
         if self._listed is not None:
             return self._listed[chosen]
         return np.column_stack(np.unravel_index(chosen, [size + 1 for size in self.sizes]))
 
-    def evaluate(self, polynomial: Mapping[Term, int]) -> np.ndarray:
-        """The value of a polynomial at every profile."""
+    def evaluate(self, polynomial: Mapping[Term, int], headroom: int = 0) -> np.ndarray:
+        """The value of a polynomial at every profile, in a type in which ``headroom`` can be added to it."""
         terms = [term for term, coefficient in polynomial.items() if coefficient]
-        largest = 2 * sum(abs(polynomial[term]) * monomial_count(term, self.sizes) for term in terms)
+        largest = headroom + 2 * sum(abs(polynomial[term]) * monomial_count(term, self.sizes) for term in terms)
         kind = integer_type(largest)
         if self._listed is not None:
-            coefficients, step = np.array([polynomial[term] for term in terms], kind), _BLOCK // (len(terms) + 1) + 1
+            coefficients = np.array([polynomial[term] for term in terms], kind)
+            step = _VALUES_AT_ONCE // (len(terms) + 1) + 1
             blocks = np.split(self._listed, range(step, len(self._listed), step))
             return np.concatenate([term_values(terms, block, largest) @ coefficients for block in blocks])
+        # Along each group, the coefficients are the forward differences at 0 of the values (Newton's formula).
         powers = [tuple(map(term.count, range(len(self.sizes)))) for term in terms]
         values: np.ndarray = np.zeros([max(column) + 1 for column in zip([0] * len(self.sizes), *powers)], kind)
-        for term, place in zip(terms, powers):
-            values[place] = polynomial[term]
+        for term, power in zip(terms, powers):
+            values[power] = polynomial[term]
         for g, size in reversed(list(enumerate(self.sizes))):
             values = _from_differences(values, g, size)
         return values.ravel()

@@ -7,38 +7,32 @@ exchanges of symmetric variables keeps its signs and does not raise its degree, 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from thelma_sym._backend.covers import require_terms
-from thelma_sym._backend.numbers import Number, exact, natural, over_common_denominator, written
+from thelma_sym._backend.numbers import exact, natural, over_common_denominator, written
+from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core import symbolic
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
-from thelma_sym.core.display import (
-    MAX_REPR,
-    Displayed,
-    latex_lines,
-    latex_name,
-    latex_sum,
-    latex_text,
-    one_line,
-    shortened,
-)
+from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
+from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.names import Names, Variable
+from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
-from thelma_sym.proofs.sides import Sides, places_in
-from thelma_sym.realization.degree import products
-from thelma_sym.realization.degree.products import Groups, Term
+from thelma_sym.proofs import polynomials
+from thelma_sym.proofs.polynomials import Term
+from thelma_sym.proofs.sides import SideLike, Sides
+from thelma_sym.proofs.symmetry import is_symmetric_in
+
+if TYPE_CHECKING:
+    from sympy import Poly, Symbol
 
 Symmetries = Iterable[Iterable[Variable]]
 
 
-class DegreeObstruction(Sides):
+class DegreeObstruction(Sides, Proof):
     """True and false points on which every monomial up to some degree has the same sum, with multipliers. It is falsy.
 
     A polynomial of that degree then has equal sums too, so it cannot be positive on one side and negative on the other.
@@ -52,14 +46,14 @@ class DegreeObstruction(Sides):
 
     def __init__(
         self,
-        true_points: Mapping[Any, Number],
-        false_points: Mapping[Any, Number],
+        true_points: SideLike,
+        false_points: SideLike,
         degree: int,
         variables: Variables = None,
         symmetric: Symmetries = (),
     ) -> None:
         super().__init__(true_points, false_points, variables)
-        self._degree, self._symmetric = natural(degree, "degree"), _checked(symmetric, self._names)
+        self._degree, self._symmetric = natural(degree, "degree"), _checked_groups(symmetric, self._names)
 
     @property
     def degree(self) -> int:
@@ -67,27 +61,30 @@ class DegreeObstruction(Sides):
         return self._degree
 
     @property
-    def symmetric(self) -> tuple[tuple[Any, ...], ...]:
+    def symmetric(self) -> tuple[tuple[Symbol, ...], ...]:
         """The groups of variables over whose rearrangements each point is averaged."""
         return tuple(map(naming.symbols_of, self._symmetric))
 
-    def verify(self, f: FunctionLike) -> bool:
-        """Whether the sides balance, and f is true on one and false on the other. No solver is used."""
-        f = as_function(f)
-        groups = _placed(f, self._names, self._symmetric)
-        return self._are_sides_of(f) and _is_symmetric(f, groups) and self._is_balanced()
+    @property
+    def statement(self) -> str:
+        return f"the threshold degree is at least {self._degree + 1} and at most {self.arity}, the number of inputs"
+
+    def _holds_for(self, f: Function) -> bool:
+        groups = _partition(self._names, self._symmetric)
+        return self.are_points_of(f) and is_symmetric_in(f, groups) and self._is_balanced()
 
     def _is_balanced(self) -> bool:
         if not self._true:
             return False
         matrix, groups = np.array([*self._true, *self._false], np.int32), _partition(self._names, self._symmetric)
         columns = [(len(group), matrix[:, group].sum(axis=1)) for group in groups]
+        # A group with the same count in every point multiplies both sums alike, and can be left out.
         columns = [(size, counts) for size, counts in columns if counts.min() < counts.max()]
         sizes, profiles = [size for size, _ in columns], np.array([counts for _, counts in columns], np.int32)
-        terms = products.terms_up_to(self._degree, sizes)
+        terms = polynomials.terms_up_to(self._degree, sizes)
         times, _ = over_common_denominator([*self._true.values(), *(-t for t in self._false.values())])
-        largest = sum(map(abs, times)) * max(products.monomial_count(term, sizes) for term in terms)
-        values = products.term_values(terms, profiles.reshape(len(sizes), len(matrix)).T, largest)
+        largest = sum(map(abs, times)) * max(polynomials.monomial_count(term, sizes) for term in terms)
+        values = polynomials.term_values(terms, profiles.reshape(len(sizes), len(matrix)).T, largest)
         return not (np.array(times, values.dtype) @ values).any()
 
     def __bool__(self) -> bool:
@@ -98,23 +95,11 @@ class DegreeObstruction(Sides):
             return self._degree, self._names, self._symmetric
         return (self._degree, self._names) if naming.variables_argument(self._names) else (self._degree,)
 
-    def _summary(self) -> str:
-        count = len(self._true) + len(self._false)
-        return f"<DegreeObstruction for degree {self._degree} of {len(self._names)} variables: {count} points>"
-
-    def _remarks(self) -> list[str]:
-        claim = f"Not of degree {self._degree}: each monomial up to that degree has the same sum on both sides."
+    def _conclusion(self) -> tuple[str, list[str]]:
         notes = [f"Average each point over the rearrangements of {naming.ranges(group)}." for group in self._symmetric]
-        heading = claim if self._is_balanced() else "Not a proof: some monomial has different sums on the two sides."
-        return [heading, *map(one_line, notes)]
-
-    def __str__(self) -> str:
-        heading, *notes = self._remarks()
-        return "\n".join([heading, self._text_table(), *notes])
-
-    def _latex(self, printer: Any = None) -> str:
-        heading, *notes = map(latex_text, shortened(self._remarks(), "…", 8))
-        return latex_lines([heading, super()._latex(), *notes])
+        if not self._is_balanced():
+            return "Not a proof: some monomial has different sums on the two sides.", notes
+        return f"Not of degree {self._degree}: each monomial up to that degree has the same sum on both sides.", notes
 
 
 class ThresholdDegree(int, Displayed):
@@ -138,13 +123,13 @@ class ThresholdDegree(int, Displayed):
         degree: int,
         terms: Mapping[tuple[Variable, ...], int],
         obstruction: DegreeObstruction | None,
-        variables: Iterable[Variable],
+        variables: int | Iterable[Variable],
         symmetric: Symmetries = (),
     ) -> ThresholdDegree:
         if not isinstance(terms, Mapping) or not isinstance(obstruction, DegreeObstruction | None):
             raise InputError("terms must map monomials to integers, and obstruction be a DegreeObstruction or None")
-        self, names = super().__new__(cls, natural(degree, "degree")), naming.checked_names(variables)
-        groups = _checked(symmetric, names)
+        self, names = super().__new__(cls, natural(degree, "degree")), inputs.counted_names(variables)
+        groups = _checked_groups(symmetric, names)
         group_of = {names[i]: g for g, group in enumerate(_partition(names, groups)) for i in group}
         merged: dict[Term, int] = {}
         for monomial, value in terms.items():
@@ -173,12 +158,12 @@ class ThresholdDegree(int, Displayed):
         return self._names
 
     @property
-    def variables(self) -> tuple[Any, ...]:
+    def variables(self) -> tuple[Symbol, ...]:
         """The variables, as sympy symbols."""
         return naming.symbols_of(self._names)
 
     @property
-    def symmetric(self) -> tuple[tuple[Any, ...], ...]:
+    def symmetric(self) -> tuple[tuple[Symbol, ...], ...]:
         """The groups of variables that the polynomial treats alike."""
         return tuple(map(naming.symbols_of, self._symmetric))
 
@@ -187,39 +172,44 @@ class ThresholdDegree(int, Displayed):
         """The polynomial up to symmetry: the coefficient of one monomial of each kind, as a tuple of names."""
         groups = _partition(self._names, self._symmetric)
         return {
-            tuple(self._names[groups[g][term[:place].count(g)]] for place, g in enumerate(term)): coefficient
+            tuple(self._names[i] for i in polynomials.first_monomial(term, groups)): coefficient
             for term, coefficient in self._terms.items()
         }
 
     @property
-    def polynomial(self) -> Any:
+    def polynomial(self) -> Poly:
         """A sympy Poly over the integers that is positive at true points and negative at false ones, on 0 and 1."""
         from sympy import ZZ, Poly
 
         groups = _partition(self._names, self._symmetric)
-        require_terms(sum(products.monomial_count(term, list(map(len, groups))) for term in self._terms))
+        require_terms(sum(polynomials.monomial_count(term, list(map(len, groups))) for term in self._terms))
         generators = self.variables or symbolic.write_polynomial([], ()).gens
         coefficients = {}
         for term, coefficient in self._terms.items():
-            for monomial in map(set, products.monomials(term, groups)):
+            for monomial in map(set, polynomials.monomials(term, groups)):
                 coefficients[tuple(int(i in monomial) for i in range(len(generators)))] = coefficient
         return Poly.from_dict(coefficients, *generators, domain=ZZ)
 
+    @property
+    def statement(self) -> str:
+        """What holds of a function for which :meth:`verify` is true."""
+        return f"the threshold degree is {self}"
+
     def verify(self, f: FunctionLike) -> bool:
         """Whether the polynomial has this degree and the signs of f, and the obstruction rules out less."""
-        f, below = as_function(f), self._obstruction
-        groups = _placed(f, self._names, self._symmetric)
+        f, below = in_order_of(as_function(f), self._names), self._obstruction
+        groups = _partition(self._names, self._symmetric)
         if self and not (below is not None and below.degree >= self - 1 and below.verify(f)):
             return False
-        if any(len(term) > self for term in self._terms) or not _is_symmetric(f, groups):
+        if any(len(term) > self for term in self._terms) or not is_symmetric_in(f, groups):
             return False
-        if self <= 1:
+        if self <= 1:  # as an element, at any width: it is at least 1 exactly where it is at least 0
             weight = {i: self._terms.get((g,), 0) for g, group in enumerate(groups) for i in group}
             weights, constant = tuple(weight[i] for i in range(f.arity)), self._terms.get((), 0)
             return all(ThresholdElement.from_integers(weights, least - constant, f.names).verify(f) for least in (0, 1))
-        sample = products.Sample(f, groups)
-        values = sample.evaluate(self._terms)
-        return bool(np.where(sample.values, values > 0, values < 0).all())
+        profiles = polynomials.Profiles(f, groups)
+        values = profiles.evaluate(self._terms)
+        return bool(np.where(profiles.values, values > 0, values < 0).all())
 
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise AttributeError("a ThresholdDegree is immutable")
@@ -233,7 +223,8 @@ class ThresholdDegree(int, Displayed):
     def __repr__(self) -> str:
         terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self.terms.items())
         below, symmetric = repr(self._obstruction), f", {self._symmetric!r}" * bool(self._symmetric)
-        text = f"ThresholdDegree({self}, {{{terms}}}, {below}, {self._names!r}{symmetric})"
+        variables = len(self._names) if naming.is_unnamed(self._names) else self._names
+        text = f"ThresholdDegree({self}, {{{terms}}}, {below}, {variables!r}{symmetric})"
         if len(text) < MAX_REPR and not below.startswith("<"):
             return text
         return f"<ThresholdDegree {self} of {len(self._names)} variables>"
@@ -242,12 +233,12 @@ class ThresholdDegree(int, Displayed):
         groups, labels = _partition(self._names, self._symmetric), []
         for term, monomial in zip(self._terms, self.terms):
             label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"
-            is_alone = products.monomial_count(term, list(map(len, groups))) == 1
+            is_alone = polynomials.monomial_count(term, list(map(len, groups))) == 1
             labels.append(label if is_alone else rf"\sum_{{\mathrm{{sym}}}} {label}")
         return rf"\text{{degree }} {self}: \quad {latex_sum(self._terms.values(), labels)}"
 
 
-def _checked(symmetric: Symmetries, names: Names) -> tuple[Names, ...]:
+def _checked_groups(symmetric: Symmetries, names: Names) -> tuple[Names, ...]:
     if isinstance(symmetric, str) or not isinstance(symmetric, Iterable):
         raise InputError(f"symmetric must be a list of groups of variables, not {brief(symmetric)}")
     groups = tuple(group for group in map(naming.checked_names, symmetric) if len(group) > 1)
@@ -261,18 +252,3 @@ def _partition(names: Names, symmetric: tuple[Names, ...]) -> list[list[int]]:
     place = {name: i for i, name in enumerate(names)}
     groups = [[place.pop(name) for name in group] for group in symmetric]
     return sorted([*groups, *([i] for i in place.values())])
-
-
-def _placed(f: Function, names: Names, symmetric: tuple[Names, ...]) -> list[list[int]]:
-    places = places_in(f, names)
-    return [[places[i] for i in group] for group in _partition(names, symmetric)]
-
-
-def _is_symmetric(f: Function, groups: Groups) -> bool:
-    pairs = [pair for group in groups for pair in pairwise(group)]
-    if not pairs:
-        return True
-    if not isinstance(f, BooleanFunction) and f.size < 1 << f.arity:
-        return False
-    form = (f if isinstance(f, BooleanFunction) else f.completed(0)).form
-    return all(form.exceeds({i: value, j: 1 - value}) is None for i, j in pairs for value in (0, 1))
