@@ -147,4 +147,4 @@ def _implications(prefixes: np.ndarray) -> np.ndarray:
     In a self-dual function a point is false exactly if its complement is true, and that has the opposite prefix sums.
     """
     both = np.concatenate((prefixes, -prefixes))
-    return (both[:, None] <= both).all(axis=2)
+    return np.asarray((both[:, None] <= both).all(axis=2))

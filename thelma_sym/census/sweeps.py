@@ -57,7 +57,7 @@ def _on_cluster(work: Callable[[Piece], T], pieces: Sequence[Piece], address: st
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {brief(address)}: {error}") from None
     with client:
-        yield from sweep(work, pieces, "", client, progress=False)
+        yield from _submitted(work, pieces, client.get_executor(retries=_RETRIES, pure=False))
 
 
 def _submitted(work: Callable[[Piece], T], pieces: Sequence[Piece], executor: Executor) -> Iterator[T]:
