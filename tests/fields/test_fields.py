@@ -2,8 +2,11 @@ import functools
 import itertools
 import pickle
 import random
+from types import SimpleNamespace
 
 import flint
+import numpy as np
+import pandas as pd
 import pytest
 import sympy
 
@@ -185,3 +188,32 @@ def test_large_values_abbreviate():
 def test_bad_input_names_its_cause(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_weights_from_other_libraries_keep_their_field():
+    from flint import nmod
+
+    class Galois(int):
+        """What the library reads of an element of ``galois.GF(9)``, which takes seconds to import."""
+
+        order, irreducible_poly = 9, SimpleNamespace(coeffs=np.array([1, 2, 2]))
+
+    z = ts.FieldNumber(9)
+    assert ts.FieldThresholdElement([Galois(3), Galois(4)], z**5, 9).weights == (z, z**2)
+    with pytest.raises(ts.InputError, match="not a subfield"):
+        ts.FieldThresholdElement([Galois(3)], 1, 3)
+    Galois.irreducible_poly.coeffs = np.array([1, 0, 1])
+    with pytest.raises(ts.InputError, match="Conway"):
+        ts.FieldThresholdElement([Galois(3)], 1, 9)
+    with pytest.raises(ts.InputError, match="modulo 7"):
+        ts.FieldThresholdElement([nmod(6, 7)], 2, 5)
+
+
+def test_names_match_by_name():
+    element = ts.FieldThresholdElement({"b": 11, "a": 6}, 3, 13, radices=(2, 3), variables="a b")
+    f = element.function
+    assert f.values == (2, 1, 0, 0, 0, 2) and f(pd.Series({"b": 1, "a": 0})) == 1
+    assert element.verify(ts.ManyValuedFunction(f.array.T.ravel(), (3, 2), 3, "b a"))
+    with pytest.raises(ts.InputError, match="variables"):
+        element.verify(ts.ManyValuedFunction(f.values, (2, 3), 3, "x1 x2"))
+    assert ts.realize_over_field("a ^ b", 3).verify("a ^ b") and not ts.realize_over_field("a ^ b", 3).verify("a")

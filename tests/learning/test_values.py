@@ -121,7 +121,6 @@ def test_the_associator_on_functions():
         (([[1, 0], [-1, 1]], [1, 0]), "both 0 and -1"),
         (([],), "at least one output"),
         (("a & b",), "list or a dict"),
-        ((["0x11", "a & b"],), "all the variables"),
     ],
 )
 def test_bad_associators(arguments, words):

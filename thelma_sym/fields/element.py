@@ -1,4 +1,4 @@
-"""Threshold elements over finite fields (Geche).
+"""Threshold elements over finite fields (Geche 2010).
 
 Let e be the primitive element, and u the number of units. Digit j of an input of radix k stands for the root of unity
 e**(j*u/k). The units fall into as many equal sectors as the output has levels, by their logarithms, and the element's
@@ -7,28 +7,33 @@ value is the sector of ``w.x + T``.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, shortened
-from thelma_sym.core.function import Variables
-from thelma_sym.core.inputs import native
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.names import Names
-from thelma_sym.errors import InputError, brief
+from thelma_sym.core.inputs import by_name, native
+from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.values import Keyed
+from thelma_sym.errors import InputError
 from thelma_sym.fields.logarithms import field
-from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, checked_radices, count_rows
-from thelma_sym.fields.number import FieldNumber, log_in
+from thelma_sym.fields.many_valued import (
+    ManyValuedFunction,
+    ManyValuedLike,
+    as_many_valued,
+    checked_radices,
+    count_rows,
+)
+from thelma_sym.fields.number import FieldLike, FieldNumber, log_in
 
 
 class FieldThresholdElement(Displayed, Keyed):
     """The element over GF(order) whose value is ``floor(levels * log(w.x + T) / (order - 1))``.
 
-    A weight is a :class:`FieldNumber`, an integer or a flint fq_default. ``radices`` and ``levels`` are as for a
-    :class:`ManyValuedFunction`, and each must divide ``order - 1``. No sum may be zero.
+    A weight is a :class:`FieldNumber`, an integer, or an element from flint or galois. ``radices`` and ``levels``
+    are as for a :class:`ManyValuedFunction`, and each must divide ``order - 1``. No sum may be zero.
 
     >>> e = FieldThresholdElement((6, 11), 3, 13, radices=(2, 3))
     >>> e.function.values
@@ -41,16 +46,15 @@ class FieldThresholdElement(Displayed, Keyed):
 
     def __init__(
         self,
-        weights: Iterable[Any],
-        threshold: Any,
+        weights: Iterable[FieldLike] | Mapping[Variable, FieldLike],
+        threshold: FieldLike,
         order: int,
         radices: int | Iterable[int] = 2,
         levels: int | None = None,
         variables: Variables = None,
     ) -> None:
         within = field(native(order))
-        if isinstance(weights, (str, dict, set, frozenset)) or not isinstance(weights, Iterable):
-            raise InputError(f"weights must be a list of field elements, one for each variable, not {brief(weights)}")
+        weights, names = by_name(weights, variables, "weights")
         logs = [log_in(within, weight, "a weight") for weight in weights]
         shape = checked_radices(radices if isinstance(radices, Iterable) else [radices] * len(logs))
         if len(shape) != len(logs):
@@ -62,7 +66,7 @@ class FieldThresholdElement(Displayed, Keyed):
         if sums.max() == within.zero:
             point = tuple(map(int, np.unravel_index(sums.argmax(), shape)))
             raise InputError(f"w.x + T is zero at the point {point}, where the element has no value; change w or T")
-        self._function = ManyValuedFunction(sums // within.roots(levels)[1], shape, levels, variables)
+        self._function = ManyValuedFunction(sums // within.roots(levels)[1], shape, levels, names)
 
     @property
     def order(self) -> int:
@@ -84,20 +88,19 @@ class FieldThresholdElement(Displayed, Keyed):
         """The function that the element computes, which also has its radices, levels and variables."""
         return self._function
 
-    def __call__(self, *point: Any) -> int:
+    def __call__(self, *point: int | Iterable[int] | Mapping[Variable, int]) -> int:
         """The output at a point of digits, given as arguments, as one sequence, or as a mapping from variables."""
         return self._function(*point)
 
-    def verify(self, f: Any) -> bool:
+    def verify(self, f: ManyValuedLike) -> bool:
         """Whether it computes f, a many-valued or a Boolean function. No search is involved.
 
-        Variables are matched by name, except that the default x1 ... xn match any n others by position.
+        Variables are matched by name. Only inputs that were never named match by position.
         """
         own, f = self._function, as_many_valued(f)
-        names = naming.matched(own.names, f.names)
-        if sorted(names) != sorted(f.names):
-            raise InputError(f"the variables {brief(names)} are not those of the function, {brief(f.names)}")
-        return own.levels == f.levels and np.array_equal(own.array.transpose(list(map(names.index, f.names))), f.array)
+        return own.levels == f.levels and np.array_equal(
+            own.array, f.array.transpose(naming.places(own.names, f.names))
+        )
 
     def _key(self) -> tuple[tuple[FieldNumber, ...], FieldNumber, int, tuple[int, ...], int, Names]:
         f = self._function
@@ -121,7 +124,7 @@ class FieldThresholdElement(Displayed, Keyed):
         total = " + ".join([*terms, str(self.threshold)])
         return f"sector of {total} in GF({self._order}), radices {f.radices} -> {f.levels}"
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         f = self._function
         terms = [rf"{weight._latex()}\,{latex_name(name)}" for weight, name in zip(self.weights, f.names) if weight]
         total = " + ".join(shortened([*terms, self.threshold._latex()], r"\cdots"))

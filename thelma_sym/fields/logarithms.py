@@ -16,10 +16,11 @@ import numpy as np
 from thelma_sym._backend.numbers import natural
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
-MAX_ORDER = 1 << 20  # flint knows the Conway polynomial of every field up to here
+#: flint knows the Conway polynomial of every field up to here.
+MAX_ORDER = 1 << 20
 
 
-def field(order: Any) -> Field:
+def field(order: int) -> Field:
     """The field with this many elements."""
     order = natural(order, "the order of a field", 2)
     if order > MAX_ORDER:

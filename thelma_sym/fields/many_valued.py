@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -12,14 +12,16 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
-from thelma_sym.core.coercion import as_total
+from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
-from thelma_sym.core.function import BooleanFunction, Variables
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.named import Named
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import Variable, Variables
+from thelma_sym.core.values import Keyed, Named
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
+#: A table of so many rows takes 64 MB.
 MAX_ROWS = 1 << 24
+#: Values are kept in int32.
 MAX_RADIX = 1 << 30
 
 
@@ -37,7 +39,11 @@ class ManyValuedFunction(Named, Keyed):
     __slots__ = ("_array", "_levels")
 
     def __init__(
-        self, values: Any, radices: int | Iterable[int], levels: int | None = None, variables: Variables = None
+        self,
+        values: Iterable[int] | str,
+        radices: int | Iterable[int],
+        levels: int | None = None,
+        variables: Variables = None,
     ) -> None:
         array = _integers(values)
         if isinstance(radices, Iterable):
@@ -91,14 +97,13 @@ class ManyValuedFunction(Named, Keyed):
             raise InputError(f"a Boolean function has only the radix 2, unlike {brief((*self.radices, self._levels))}")
         return BooleanFunction.from_table(self._array.ravel(), self._names)
 
-    def __call__(self, *point: Any) -> int:
+    def __call__(self, *point: int | Iterable[int] | Mapping[Variable, int]) -> int:
         """The value at a point, given as arguments, as one sequence, or as a mapping from variables."""
-        if len(point) == 1 and isinstance(point[0], Mapping):
-            named = {naming.name_of(variable): digit for variable, digit in point[0].items()}
-            point = tuple(named[name] for name in self._names if name in named)
-        elif len(point) == 1 and isinstance(point[0], Iterable):
-            point = tuple(point[0])
-        digits = tuple(natural(digit, "an input") for digit in point)
+        given: Any = point[0] if len(point) == 1 and isinstance(point[0], Iterable) else point
+        if (labels := inputs.labels(given)) is not None:
+            entries = list(given.values() if isinstance(given, Mapping) else given)
+            given = [entries[i] for i in inputs.label_places(labels, self._names, "the point")]
+        digits = tuple(natural(digit, "an input") for digit in given)
         if len(digits) != self.arity or any(digit >= radix for digit, radix in zip(digits, self.radices)):
             raise InputError(f"the point {brief(digits)} needs one digit below each of {brief(self.radices)}")
         return int(self._array[digits])
@@ -117,14 +122,17 @@ class ManyValuedFunction(Named, Keyed):
         text = f"ManyValuedFunction({values}, {self.radices}, {self._levels}{ending})"
         return text if len(text) < MAX_REPR else f"<ManyValuedFunction of {self.arity} variables>"
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         size = self._array.size
         shown = range(size) if size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
         rows = [[*map(str, np.unravel_index(row, self.radices)), str(self._array.flat[row])] for row in shown]
         return latex_table([*map(latex_name, self._names), "f"], rows, "c" * self.arity + "|c")
 
 
-def as_many_valued(f: Any) -> ManyValuedFunction:
+ManyValuedLike: TypeAlias = ManyValuedFunction | FunctionLike
+
+
+def as_many_valued(f: ManyValuedLike) -> ManyValuedFunction:
     """The function that ``f`` stands for: a many-valued one, that of an element over a field, or a Boolean one."""
     f = inputs.native(f)
     if isinstance(function := getattr(f, "function", f), ManyValuedFunction):

@@ -9,11 +9,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from math import lcm
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, SupportsInt, TypeAlias
 
 from thelma_sym.core.display import Displayed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.fields.logarithms import Field, field
+
+if TYPE_CHECKING:
+    from flint import fq_default
 
 
 class FieldNumber(Displayed):
@@ -56,7 +59,7 @@ class FieldNumber(Displayed):
         """The logarithm in that field, or None for zero."""
         return self._exponent
 
-    def to_flint(self, order: int | None = None) -> Any:
+    def to_flint(self, order: int | None = None) -> fq_default:
         """The number as a flint fq_default in GF(order); by default, in its smallest field."""
         within = field(self._order if order is None else order)
         log = log_in(within, self)
@@ -75,24 +78,24 @@ class FieldNumber(Displayed):
             raise ZeroDivisionError("division by the zero of a finite field")
         return self.from_log(within, operation(within, a, b))
 
-    def __add__(self, other: Any) -> Self:
+    def __add__(self, other: FieldLike) -> Self:
         return self._combined(Field.add, other)
 
-    def __mul__(self, other: Any) -> Self:
+    def __mul__(self, other: FieldLike) -> Self:
         return self._combined(Field.multiply, other)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __sub__(self, other: Any) -> Self:
+    def __sub__(self, other: FieldLike) -> Self:
         return self._combined(Field.subtract, other)
 
-    def __rsub__(self, other: Any) -> Self:
+    def __rsub__(self, other: FieldLike) -> Self:
         return self._combined(Field.subtract, other, reflected=True)
 
-    def __truediv__(self, other: Any) -> Self:
+    def __truediv__(self, other: FieldLike) -> Self:
         return self._combined(Field.divide, other)
 
-    def __rtruediv__(self, other: Any) -> Self:
+    def __rtruediv__(self, other: FieldLike) -> Self:
         return self._combined(Field.divide, other, reflected=True)
 
     def __neg__(self) -> Self:
@@ -141,14 +144,18 @@ class FieldNumber(Displayed):
         except InputError:
             raise SympifyError(self) from None
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         if field(self._order).degree == 1:
             return str(int(self))
         return rf"\varepsilon_{{{self._order}}}" + f"^{{{self._exponent}}}" * (self._exponent != 1)
 
 
+#: A FieldNumber, an integer, or an element of a finite field in flint or galois.
+FieldLike: TypeAlias = FieldNumber | SupportsInt
+
+
 def log_in(within: Field, number: Any, what: str = "the number") -> int:
-    """The internal form of a :class:`FieldNumber`, an integer, or a flint element of this field."""
+    """The internal form of a :class:`FieldNumber`, an integer, or an element of this field from another library."""
     if isinstance(number, FieldNumber):
         if number.order % within.prime or within.units % (number.order - 1):
             raise InputError(f"{what} is of GF({number.order}), which is not a subfield of GF({within.order})")
@@ -158,6 +165,17 @@ def log_in(within: Field, number: Any, what: str = "the number") -> int:
         if len(digits) != within.degree or within.context(digits) != number:
             raise InputError(f"{what} is {brief(number)}, of another field than flint's default GF({within.order})")
         return int(within.logs[sum(digit * within.prime**place for place, digit in enumerate(digits))])
+    if hasattr(origin := type(number), "irreducible_poly"):  # galois, whose integers are coefficients in base p
+        own = field(origin.order)
+        if own.degree > 1 and origin.irreducible_poly.coeffs.tolist()[::-1] != list(map(int, own.context.modulus())):
+            raise InputError(
+                f"{what} is of a GF({own.order}) that is not built on the Conway polynomial; use the default"
+            )
+        return log_in(within, FieldNumber.from_log(own, own.logs[int(number)]), what)
+    if modulus := number.modulus() if hasattr(number, "modulus") else getattr(number, "mod", 0):  # flint, sympy
+        if modulus != within.prime:
+            raise InputError(f"{what} is a residue modulo {modulus}, and so is not in GF({within.order})")
+        number = int(number)
     if not hasattr(number, "__index__"):
         raise InputError(f"{what} must be an integer or an element of GF({within.order}), not {brief(number)}")
     return int(within.logs[operator.index(number) % within.prime])

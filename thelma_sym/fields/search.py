@@ -1,4 +1,4 @@
-"""Realizing a many-valued function by one element over a finite field.
+"""Realizing a many-valued function by one element over a finite field (Geche 2010).
 
 Take the last row, and for each variable the row that lowers its digit by one. The sums at these n + 1 rows fix the
 structure, and f tells the sector of each; what is open is its offset in the sector. The offsets are chosen variable by
@@ -11,21 +11,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core.display import Displayed
 from thelma_sym.core.inputs import native
-from thelma_sym.errors import LimitExceeded
 from thelma_sym.fields.element import FieldThresholdElement
 from thelma_sym.fields.logarithms import Field, field
-from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued
+from thelma_sym.fields.many_valued import ManyValuedFunction, ManyValuedLike, as_many_valued
 from thelma_sym.fields.number import FieldNumber
 
-_BATCH = 1 << 16  # choices at a time
-_SUMS = 1 << 22  # that a batch may come to hold
+#: The choices in the first and in the largest batch, and the sums that a batch may come to hold (16 MB).
+_FIRST_BATCH, _BATCH, _SUMS = 1 << 10, 1 << 16, 1 << 22
+#: At least so many sums are tested in one step, which outweighs the fixed cost of the calls to numpy.
+_LEAST_SUMS = 2048
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,18 @@ class NoFieldElement(Displayed):
     order: int
     inputs: int
 
+    def verify(self, f: ManyValuedLike) -> bool:
+        """Whether f has no element over this field. This repeats the search."""
+        return not realize_over_field(f, self.order)
+
     def __bool__(self) -> bool:
         return False
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         return rf"\text{{no element over }} \mathrm{{GF}}({self.order})"
 
 
-def realize_over_field(f: Any, order: int, *, budget: int = 10**8) -> FieldThresholdElement | NoFieldElement:
+def realize_over_field(f: ManyValuedLike, order: int, *, budget: int = 10**8) -> FieldThresholdElement | NoFieldElement:
     """An element over GF(order) that computes the many-valued or Boolean function f, or a falsy value if none does.
 
     Of all such elements it is the one that Thelma finds. ``budget`` bounds the partial structures tried.
@@ -57,8 +62,11 @@ def realize_over_field(f: Any, order: int, *, budget: int = 10**8) -> FieldThres
     NoFieldElement(order=3, inputs=2)
     """
     f, within = as_many_valued(f), field(native(order))
-    search = _Search(f, within, natural(budget, "budget", 1))
-    sums = search.first()
+    limit = natural(budget, "budget", 1)
+    refusal = f"the search over GF({within.order}) tried {limit:,} partial structures without an answer; raise budget"
+    with Budget(limit, refusal, progress=True, label="Searching") as work:
+        search = _Search(f, within, work)
+        sums = search.first()
     if sums is None:
         return NoFieldElement(within.order, search.reached + 1)
     *weights, threshold = (FieldNumber.from_log(within, log) for log in search.structure(sums))
@@ -68,8 +76,8 @@ def realize_over_field(f: Any, order: int, *, budget: int = 10**8) -> FieldThres
 class _Search:
     """Digits count down from the highest here, so that the rows of the first variables extend one another."""
 
-    def __init__(self, f: ManyValuedFunction, within: Field, budget: int) -> None:
-        self.field, self.budget, self.tried, self.reached = within, budget, 0, 0
+    def __init__(self, f: ManyValuedFunction, within: Field, budget: Budget) -> None:
+        self.field, self.budget, self.reached = within, budget, 0
         self.width = int(within.roots(f.levels)[1])
         self.wanted = np.flip(f.array).copy()
         self.inputs = [within.roots(radix)[::-1] for radix in f.radices]
@@ -92,7 +100,7 @@ class _Search:
         return [*weights, threshold]
 
     def _descend(self, i: int, sums: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
-        """``sums`` has a line for each choice so far, in order. A group differs only in the offset of the last row."""
+        """``sums`` has a row for each choice so far, in order. A group differs only in the offset of the last row."""
         self.reached = max(self.reached, i)
         if i == self.wanted.ndim:
             return sums[0]
@@ -104,7 +112,7 @@ class _Search:
             # The rows that lower this variable, but for the first, in ever longer stretches as the choices die out.
             done, rows = 1, len(wanted) * (len(steps) - 1)
             while done < rows and len(parents):
-                stretch = np.arange(done, min(rows, done + max(done // 2, 2048 // len(parents), 1)))
+                stretch = np.arange(done, min(rows, done + max(done // 2, _LEAST_SUMS // len(parents), 1)))
                 base, digit = np.divmod(stretch[:, None], len(steps) - 1)
                 found = within.add(sums[parents, base], within.multiply(weights, steps[digit + 1]))
                 kept = (found // self.width == wanted[base, digit + 1]).all(axis=0).nonzero()[0]
@@ -116,22 +124,17 @@ class _Search:
         return None
 
     def _batches(self, groups: np.ndarray, rows: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each group with each offset, in order, as the lines of its members and a number for the pair.
+        """Each group with each offset, in order, as the indices of its members and a number for the pair.
 
         Batches start small, as the answer may come early.
         """
         _, starts, sizes = np.unique(groups, return_index=True, return_counts=True)
-        done, total, batch, largest = 0, len(starts) * self.width, 1 << 10, int(sizes.max())
+        done, total, batch, largest = 0, len(starts) * self.width, _FIRST_BATCH, int(sizes.max())
         while done < total:
             pairs = np.arange(done, min(total, done + max(1, min(batch, _SUMS // rows) // largest)))
             counts = sizes[pairs // self.width]
             ends = counts.cumsum()
-            self.tried += int(ends[-1])
-            if self.tried > self.budget:
-                raise LimitExceeded(
-                    f"the search over GF({self.field.order}) tried {self.budget:,} partial structures "
-                    f"without an answer; raise budget"
-                )
+            self.budget.charge(int(ends[-1]))
             yield (
                 np.arange(ends[-1]) + (starts[pairs // self.width] - ends + counts).repeat(counts),
                 pairs.repeat(counts),

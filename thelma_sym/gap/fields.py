@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core.inputs import native
-from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import brief
 from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.number import FieldNumber

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from thelma_sym import learning
-from thelma_sym._backend.numbers import Number, natural
+from thelma_sym._backend.numbers import NumberLike, natural
 from thelma_sym.analysis import is_monotone
 from thelma_sym.gap.elements import element_or_no
 from thelma_sym.gap.functions import boolean
@@ -20,7 +20,7 @@ _ROUNDS = 99
 _FEW_PASSES = 10
 
 
-def ThresholdElementTraining(element: Any, step: Number, f: Any, max_iter: int) -> ThresholdElement | List:
+def ThresholdElementTraining(element: Any, step: NumberLike, f: Any, max_iter: int) -> ThresholdElement | List:
     """The perceptron rule, from the given element, for at most ``max_iter`` passes.
 
     >>> print(ThresholdElementTraining(ThresholdElement([0, -1], 0), 1, "0001", 100))
@@ -29,7 +29,7 @@ def ThresholdElementTraining(element: Any, step: Number, f: Any, max_iter: int) 
     return _perceptron(element, step, f, max_iter, batch=False)
 
 
-def ThresholdElementBatchTraining(element: Any, step: Number, f: Any, max_iter: int) -> ThresholdElement | List:
+def ThresholdElementBatchTraining(element: Any, step: NumberLike, f: Any, max_iter: int) -> ThresholdElement | List:
     """The same, with the changes of a pass added at its end.
 
     >>> print(ThresholdElementBatchTraining(ThresholdElement([0, 2], 2), 1, "0001", 100))
@@ -38,7 +38,7 @@ def ThresholdElementBatchTraining(element: Any, step: Number, f: Any, max_iter: 
     return _perceptron(element, step, f, max_iter, batch=True)
 
 
-def WinnowAlgorithm(f: Any, step: Number, max_iter: int) -> ThresholdElement | List:
+def WinnowAlgorithm(f: Any, step: NumberLike, max_iter: int) -> ThresholdElement | List:
     """Winnow, which sets the active weights to 0 on a false alarm. It makes ``max_iter - 1`` passes, and at least one.
 
     >>> print(WinnowAlgorithm("0111", 2, 100), WinnowAlgorithm("0001", 2, 100))
@@ -47,7 +47,7 @@ def WinnowAlgorithm(f: Any, step: Number, max_iter: int) -> ThresholdElement | L
     return _winnow(f, step, max_iter, "eliminate")
 
 
-def Winnow2Algorithm(f: Any, step: Number, max_iter: int) -> ThresholdElement | List:
+def Winnow2Algorithm(f: Any, step: NumberLike, max_iter: int) -> ThresholdElement | List:
     """The same, but a false alarm divides the active weights by ``step``.
 
     >>> print(Winnow2Algorithm("0001", 2, 100))
@@ -67,14 +67,14 @@ def STESynthesis(f: Any) -> ThresholdElement | List:
     return element_or_no(verdict and (learning.dertouzos(f, max_rounds=_ROUNDS).element or verdict))
 
 
-def _perceptron(element: Any, step: Number, f: Any, max_iter: int, batch: bool) -> ThresholdElement | List:
+def _perceptron(element: Any, step: NumberLike, f: Any, max_iter: int, batch: bool) -> ThresholdElement | List:
     start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
     f, rate = boolean(f, start.arity), above(step, 0, "step")
     rule = partial(learning.perceptron, f, start=start, rate=rate, batch=batch)
     return _trained(rule, passes, lambda: bool(realize(f)))
 
 
-def _winnow(f: Any, step: Number, max_iter: int, demotion: str) -> ThresholdElement | List:
+def _winnow(f: Any, step: NumberLike, max_iter: int, demotion: str) -> ThresholdElement | List:
     f, passes = boolean(f), max(1, natural(max_iter, "max_iter", 1) - 1)
     rule = partial(learning.winnow, f, factor=above(step, 1, "step"), demotion=demotion)
     return _trained(rule, passes, lambda: is_monotone(f) and bool(realize(f)))

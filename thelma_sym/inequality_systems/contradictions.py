@@ -6,18 +6,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING
 
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation, unknowns
+from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, unknowns
 from thelma_sym.inequality_systems.sample import checked_strict
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
+
+if TYPE_CHECKING:
+    from sympy import Rel
 
 
 def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Contradiction:
@@ -43,7 +47,7 @@ def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Con
 
 
 @dataclass(frozen=True, repr=False)
-class Contradiction(Tabulated, Sequence[Any]):
+class Contradiction(Tabulated, Sequence["Rel"]):
     """A sequence of sympy relations, those of true points first, that no weights satisfy together.
 
     >>> contradiction("a ^ b").sums
@@ -70,7 +74,7 @@ class Contradiction(Tabulated, Sequence[Any]):
         return tuple(times for _, _, times in self._rows)
 
     @property
-    def sums(self) -> tuple[Any, Any]:
+    def sums(self) -> tuple[Rel, Rel]:
         """The sum of the relations of the true points, and the sum of those of the false points, its opposite."""
         from sympy import Add
 
@@ -81,7 +85,7 @@ class Contradiction(Tabulated, Sequence[Any]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, index: Any) -> Any:
+    def __getitem__(self, index: int | slice) -> Rel | tuple[Rel, ...]:
         if isinstance(index, slice):
             return tuple(relation(point, value, self.strict) for point, value, _ in self._rows[index])
         return relation(*self._rows[index][:2], self.strict)
@@ -91,14 +95,14 @@ class Contradiction(Tabulated, Sequence[Any]):
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         for point, value, times in map(self._rows.__getitem__, indices):
-            yield [style.point(point), style.number(times), style.inequality(point, value, self.strict)]
+            yield [style.point(point), style.number(times), inequality_text(style, point, value, self.strict)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
         return lines + [
             [
                 style.words(side),
                 style.words("sum"),
-                style.inequality(self._total(), value, self.strict, self.obstruction.size),
+                inequality_text(style, self._total(), value, self.strict, self.obstruction.size),
             ]
             for side, value in (("true", 1), ("false", 0))
         ]

@@ -18,7 +18,7 @@ import numpy as np
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym.analysis.shift_order import Ranking, shift_extremal_tables, with_symmetric_images
-from thelma_sym.core.coercion import Function, as_partial
+from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.partial import PartialFunction
@@ -104,7 +104,7 @@ def _not_implied_by_moves(f: Function, sample: Sample, positions: np.ndarray) ->
     In every solution the move from a true to a false point lowers the sum. So a true point that stays true after that
     move is implied, and so is a false point that stays false after the opposite one.
     """
-    masks, rows, values = as_partial(f).masks, points.to_rows(sample.listed[0][positions]), sample.listed[1][positions]
+    masks, rows, values = f.masks, points.to_rows(sample.listed[0][positions]), sample.listed[1][positions]
     tabled = np.array([tables.to_array(mask, 1 << f.arity) for mask in masks[::-1]], bool)
     true, false = rows[values][:_MOVE_ENDS], rows[~values][:_MOVE_ENDS]
     parts = np.array_split(false, 1 + len(rows) // 2**15)  # this keeps the arrays below at some millions of entries
@@ -137,7 +137,7 @@ def _is_needed(sample: Sample, rows: list[int], row: int) -> bool:
     """Whether some element disagrees with one of the rows and agrees with the others."""
     matrix, values = sample.listed
     chosen = np.sort(rows)
-    return bool(realize(PartialFunction(sample.names, listed=(matrix[chosen], values[chosen] ^ (chosen == row)))))
+    return bool(realize(PartialFunction.of_listed(sample.names, matrix[chosen], values[chosen] ^ (chosen == row))))
 
 
 def _tested(rows: np.ndarray) -> Iterable[int]:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thelma_sym._backend.lp import Optimum, Program, Solver
-from thelma_sym._backend.numbers import Exact, Number, exact, integer_type, outward, over_common_denominator
+from thelma_sym._backend.numbers import Exact, NumberLike, exact, integer_type, outward, over_common_denominator
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.names import Variable, name_of, ranges
 from thelma_sym.errors import InputError, LimitExceeded, brief
@@ -32,7 +32,7 @@ MAX_FREE = 256
 
 
 def weight_range(
-    f: FunctionLike, unknown: Variable, given: Mapping[Variable, Number] | None = None, *, strict: bool = False
+    f: FunctionLike, unknown: Variable, given: Mapping[Variable, NumberLike] | None = None, *, strict: bool = False
 ) -> sympy.Set:
     """The sympy set of the values of ``unknown`` with which the ``given`` values extend to an element that realizes f.
 
@@ -72,7 +72,7 @@ def _index(unknown: Variable, indices: dict[str, int]) -> int:
     return indices[name]
 
 
-def _chosen(given: Mapping[Variable, Number], indices: dict[str, int]) -> dict[int, Exact]:
+def _chosen(given: Mapping[Variable, NumberLike], indices: dict[str, int]) -> dict[int, Exact]:
     if not isinstance(given, Mapping):
         raise InputError(f"given must map unknowns to numbers, as in {{'T': 7}}, not be {brief(given)}")
     chosen = {_index(name, indices): exact(value, f"the given {name_of(name)}") for name, value in given.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -10,23 +10,23 @@ import numpy as np
 
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Number
+from thelma_sym._backend.numbers import NumberLike
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.inputs import checked_point, minterm_rows
-from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.inputs import PointLike, checked_point, minterm_rows
 from thelma_sym.core.names import Names, matched
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import realize
 
-ElementLike: TypeAlias = ThresholdElement | tuple[Iterable[Number], Number]
+ElementLike: TypeAlias = ThresholdElement | tuple[Iterable[NumberLike], NumberLike]
 #: Points, as sequences or as text, or their row numbers.
-Order: TypeAlias = Iterable[int | str | Sequence[int]]
+Order: TypeAlias = Iterable[int | PointLike]
 
 #: The matrix of 22 inputs takes about 100 MB.
 MAX_ROWS = 1 << 22
@@ -43,7 +43,7 @@ class Sample(Keyed):
     def __init__(self, f: FunctionLike, order: Order | None = None) -> None:
         self.f: Function = as_function(f)
         self.names, self.n = self.f.names, self.f.arity
-        self.size = 1 << self.n if isinstance(self.f, BooleanFunction) else self.f.size
+        self.size = self.f.size
         self.order = None if order is None else self._checked_order(order)
 
     def require_rows(self) -> None:
@@ -88,7 +88,7 @@ class Sample(Keyed):
 
     def selected(self, rows: np.ndarray) -> PartialFunction:
         """The function on some of the rows, given as a mask or as ascending positions."""
-        return PartialFunction(self.names, listed=(self.listed[0][rows], self.values[rows]))
+        return PartialFunction.of_listed(self.names, self.listed[0][rows], self.values[rows])
 
     def obstruction(self, times: Mapping[int, int]) -> Obstruction:
         """The obstruction that takes the rows at these positions so many times each."""
@@ -113,7 +113,7 @@ class Sample(Keyed):
         if isinstance(order, (str, set, frozenset)) or not isinstance(order, Iterable):
             raise InputError(f"order must be a list of points or of row numbers, not {brief(order)}")
         self.require_rows()
-        listed = tuple(tables.point_of(row, self.n) for row in minterm_rows(order, self.n, "order"))
+        listed = tuple(tables.point_of(row, self.n) for row in minterm_rows(order, self.names, "order"))
         if sorted(listed) != [*map(checked_point, as_partial(self.f).listed[0].tolist())]:
             raise InputError(f"order must list each of the {self.size} defined points of f once")
         return listed

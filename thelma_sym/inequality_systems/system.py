@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.points import to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import rebuilding
-from thelma_sym.core.keyed import Keyed
+from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.core.values import Keyed
 from thelma_sym.inequality_systems.irredundant import essential_rows
-from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation, unknowns
+from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, unknowns
 from thelma_sym.inequality_systems.sample import Sample, checked_strict
+
+if TYPE_CHECKING:
+    from sympy import Rel, Symbol
 
 
 def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = False) -> Inequalities:
@@ -34,7 +38,7 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = F
     )
 
 
-class Inequalities(Tabulated, Sequence[Any], Keyed):
+class Inequalities(Tabulated, Sequence["Rel"], Keyed):
     """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for.
 
     >>> print(inequalities("0x10"))
@@ -61,14 +65,14 @@ class Inequalities(Tabulated, Sequence[Any], Keyed):
         return to_tuples(self._sample.listed[0])
 
     @property
-    def unknowns(self) -> tuple[Any, ...]:
+    def unknowns(self) -> tuple[Symbol, ...]:
         """The sympy symbols w1 ... wn and T."""
         return unknowns(self._sample.n)
 
     def __len__(self) -> int:
         return self._sample.size
 
-    def __getitem__(self, index: Any) -> Any:
+    def __getitem__(self, index: int | slice) -> Rel | tuple[Rel, ...]:
         if isinstance(index, slice):
             return tuple(map(self.__getitem__, range(len(self))[index]))
         return relation(*self._sample.row(operator.index(index)), self._strict)
@@ -78,12 +82,12 @@ class Inequalities(Tabulated, Sequence[Any], Keyed):
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         for point, value in map(self._sample.row, indices):
-            yield [style.point(point), str(value), style.inequality(point, value, self._strict)]
+            yield [style.point(point), str(value), inequality_text(style, point, value, self._strict)]
 
-    def _key(self) -> tuple[Any, ...]:
+    def _key(self) -> tuple[object, ...]:
         return self.f, self._strict
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Inequalities, self._key()
 
     def __repr__(self) -> str:

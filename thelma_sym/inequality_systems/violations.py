@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,9 +16,13 @@ from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, relation
+from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, sign_text
 from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
+
+if TYPE_CHECKING:
+    from sympy import Rel
 
 
 def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -> WrongRows:
@@ -40,7 +44,7 @@ def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -
     return WrongRows(sample.selected(is_wrong), element, strict)
 
 
-class WrongRows(Tabulated, Mapping[Point, Any]):
+class WrongRows(Tabulated, Mapping[Point, "Rel"]):
     """A mapping from each wrong point to the sympy relation that the element violates there. It is falsy if empty.
 
     >>> print(wrong_rows("a & ~b", ((6, 1.2), 4.5)))
@@ -66,7 +70,7 @@ class WrongRows(Tabulated, Mapping[Point, Any]):
     def __iter__(self) -> Iterator[Point]:
         return iter(to_tuples(self._sample.listed[0]))
 
-    def __getitem__(self, point: Point) -> Any:
+    def __getitem__(self, point: Point) -> Rel:
         try:
             value = self._sample.f(point) if isinstance(point, tuple) else None
         except InputError:
@@ -82,14 +86,14 @@ class WrongRows(Tabulated, Mapping[Point, Any]):
         *weights, threshold = self._element.exact
         for point, value in map(self._sample.row, indices):
             total = sum(compress(weights, point))
-            sign = "=" if self._strict and total == threshold else style.sign(1 - value, self._strict)
+            sign = "=" if self._strict and total == threshold else sign_text(style, 1 - value, self._strict)
             found = f"{style.number(total)} {sign} {style.number(threshold)}"
-            yield [style.point(point), str(value), style.inequality(point, value, self._strict), found]
+            yield [style.point(point), str(value), inequality_text(style, point, value, self._strict), found]
 
     def __hash__(self) -> int:
         return hash(frozenset(self))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return WrongRows, (self._sample.f, self._element, self._strict)
 
     def __repr__(self) -> str:

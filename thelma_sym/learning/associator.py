@@ -9,16 +9,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Number, exact
+from thelma_sym._backend.numbers import Number, NumberLike, exact
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.inputs import point_matrix
+from thelma_sym.core.inputs import labels, point_matrix
 from thelma_sym.core.names import Names, name_of, union
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.notation import Style, Tabulated, counted, unknown_names
+from thelma_sym.inequality_systems.notation import counted, unknown_names
 from thelma_sym.learning.hebb_rule import hebb
 from thelma_sym.learning.run import Outcome, Run
 
@@ -32,7 +32,7 @@ def pattern_associator(
     patterns: Patterns | Functions,
     targets: Patterns | None = None,
     *,
-    rate: Number = 1,
+    rate: NumberLike = 1,
     encoding: str = "bipolar",
     bias: bool = True,
     strict: bool = False,
@@ -46,7 +46,11 @@ def pattern_associator(
     >>> memory.weights, memory("1100"), memory.outcome
     (((0, 2, -2, 0), (0, -2, 2, 0)), (1, 0), 'converged')
     """
-    names, functions = _named(patterns) if targets is None else (None, _paired(patterns, targets))
+    names, functions = (
+        _named(patterns)
+        if targets is None
+        else (labels(targets) if hasattr(targets, "columns") else None, _paired(patterns, targets))
+    )
     if not functions:
         raise InputError("the associator needs at least one output; give patterns and targets, or a list of functions")
     runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias, strict=strict) for f in functions)
@@ -92,6 +96,8 @@ class Associator(Tabulated):
     def __call__(self, *pattern: int | str | Iterable[int] | Mapping[str, int]) -> tuple[int, ...]:
         given = pattern[0] if len(pattern) == 1 and isinstance(pattern[0], Iterable) else pattern
         point = given if isinstance(given, Mapping) else _matrix([given], "the pattern")[0].tolist()
+        if hasattr(given, "iloc") and (names := labels(given)):
+            point = dict(zip(names, point))
         return tuple(element(point) for element in self.elements)
 
     def __len__(self) -> int:
@@ -141,7 +147,9 @@ def _paired(patterns: Any, targets: Any) -> list[Function]:
     inputs, outputs = _matrix(patterns, "patterns"), _matrix(targets, "targets")
     if len(inputs) != len(outputs):
         raise InputError(f"there are {len(inputs)} patterns and {len(outputs)} targets; give one target for each")
-    return [PartialFunction.from_points(inputs[column == 1], inputs[column == 0]) for column in outputs.T]
+    return [
+        PartialFunction.from_points(inputs[column == 1], inputs[column == 0], labels(patterns)) for column in outputs.T
+    ]
 
 
 def _named(outputs: Any) -> tuple[Names | None, list[Function]]:
@@ -152,7 +160,4 @@ def _named(outputs: Any) -> tuple[Names | None, list[Function]]:
     names: Names = ()
     for f in functions:
         names = union(names, f.names)
-    functions = [f.over(names) if isinstance(f, BooleanFunction) else f for f in functions]
-    if any(f.names != names for f in functions):
-        raise InputError(f"a partial function must have all the variables, {brief(names)}, in that order")
-    return tuple(map(name_of, outputs)) if is_named else None, functions
+    return tuple(map(name_of, outputs)) if is_named else None, [f.over(names) for f in functions]

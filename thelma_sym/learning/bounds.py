@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import Optimum, Program, Solver
-from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
@@ -27,7 +27,7 @@ _POWER_BITS = 1 << 20
 
 
 def novikoff_bound(
-    f: FunctionLike, *, start: ElementLike | None = None, rate: Number = 1, batch: bool = False
+    f: FunctionLike, *, start: ElementLike | None = None, rate: NumberLike = 1, batch: bool = False
 ) -> Number:
     """The most mistakes that :func:`perceptron` can make with these arguments: an int, or oo if f is not threshold.
 
@@ -60,9 +60,9 @@ def novikoff_bound(
 def littlestone_bound(
     f: FunctionLike,
     *,
-    factor: Number = 2,
+    factor: NumberLike = 2,
     demotion: str = "divide",
-    threshold: Number | None = None,
+    threshold: NumberLike | None = None,
     strict: bool = False,
 ) -> Number:
     """The most mistakes that :func:`winnow` can make with these arguments: an int, or oo if the proof does not apply.

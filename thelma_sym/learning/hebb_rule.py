@@ -13,7 +13,7 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, Number, natural
+from thelma_sym._backend.numbers import Exact, NumberLike, natural
 from thelma_sym.analysis.chow import chow_parameters
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
@@ -32,7 +32,7 @@ def hebb(
     f: FunctionLike,
     *,
     start: ElementLike | None = None,
-    rate: Number = 1,
+    rate: NumberLike = 1,
     encoding: str = "bipolar",
     bias: bool = True,
     strict: bool = False,
@@ -67,8 +67,8 @@ def hebb(
 def unsupervised_hebb(
     points: RealPoints,
     *,
-    start: ElementLike | Iterable[Number],
-    rate: Number = 1,
+    start: ElementLike | Iterable[NumberLike],
+    rate: NumberLike = 1,
     output: str = "binary",
     strict: bool = False,
     passes: int = 1,

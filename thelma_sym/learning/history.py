@@ -5,14 +5,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import count, islice
 from typing import Any, overload
 
 from thelma_sym._backend.numbers import Number, exact, outward, written
 from thelma_sym.core.display import Displayed, latex_name, latex_number, latex_sum, rebuilding, text_sum
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.inequality_systems.notation import LATEX, Style, Tabulated, unknown_names
+from thelma_sym.core.tabulated import LATEX, Style, Tabulated
+from thelma_sym.core.values import Keyed
+from thelma_sym.inequality_systems.notation import unknown_names, vector_text
 from thelma_sym.learning.real_points import RealSample
 from thelma_sym.learning.rule import Cause, Recipe, Rule
 
@@ -56,8 +58,8 @@ class Update(Displayed):
         call = f"Update({self.pass_number}, {self.point}, {self.target}, {self.element!r}{strict})"
         return rebuilding(call, f"Update of {self.element.arity} variables in pass {self.pass_number}")
 
-    def _latex(self, printer: Any = None) -> str:
-        cause = "" if self.point is None else rf"\text{{ at }} {LATEX.vector(self.point)}"
+    def _latex(self, printer: object = None) -> str:
+        cause = "" if self.point is None else rf"\text{{ at }} {vector_text(LATEX, self.point)}"
         return rf"\text{{pass {self.pass_number}}}{cause}: \quad {firing_latex(self.element, self.strict_threshold)}"
 
 
@@ -130,7 +132,7 @@ class History(Tabulated, Sequence[Update], Keyed):
         return header, "r" * len(header)
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        written_point = style.vector if isinstance(self._recipe.sample, RealSample) else style.point
+        written_point = partial(vector_text, style) if isinstance(self._recipe.sample, RealSample) else style.point
         for index, update in zip(indices, self._at(indices)):
             cause = (
                 ["", ""] if update.point is None else [written_point(update.point), style.number(exact(update.target))]

@@ -18,7 +18,7 @@ import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp.program import largest_entry
-from thelma_sym._backend.numbers import Exact, Number, integer_type, over_common_denominator
+from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
@@ -38,7 +38,7 @@ def perceptron(
     labels: Iterable[int] | None = None,
     *,
     start: ElementLike | None = None,
-    rate: Number = 1,
+    rate: NumberLike = 1,
     batch: bool = False,
     strict: bool = False,
     max_passes: int | None = None,

@@ -18,33 +18,43 @@ from typing import TypeAlias
 import numpy as np
 
 from thelma_sym._backend.lp import Program, Refutation, Solver
-from thelma_sym._backend.numbers import Exact, Number, exact, integer_type, outward, over_common_denominator, written
+from thelma_sym._backend.numbers import (
+    Exact,
+    Number,
+    NumberLike,
+    exact,
+    integer_type,
+    outward,
+    over_common_denominator,
+    written,
+)
 from thelma_sym.core.element import ThresholdElement, as_element
-from thelma_sym.core.inputs import is_ordered, native, unwrapped
-from thelma_sym.core.names import Names, Variable, checked_names, name_of
+from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
+from thelma_sym.core.inputs import labels as labels_of
+from thelma_sym.core.names import Names, Variable, checked_names
+from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.notation import Style, Tabulated
+from thelma_sym.inequality_systems.notation import vector_text
 from thelma_sym.inequality_systems.sample import ElementLike, Order, aligned
 
 RealPoint: TypeAlias = tuple[Exact, ...]
-RealPoints: TypeAlias = Iterable[Iterable[Number]]
+RealPoints: TypeAlias = Iterable[Iterable[NumberLike]]
 
 
 def weighted_sum(
-    weights: ElementLike | Iterable[Number], point: Iterable[Number] | Mapping[Variable, Number]
+    weights: ElementLike | Iterable[NumberLike], point: Iterable[NumberLike] | Mapping[Variable, NumberLike]
 ) -> Number:
     """The exact value of w.x at a point of any rational numbers. The weights may be those of an element.
 
     >>> weighted_sum((1, 2, 3), (9.2, 0, 17))
     301/5
     """
-    names = tuple(map(name_of, point.keys())) if hasattr(point, "keys") else None
-    coordinates = _coordinates([point[key] for key in point.keys()] if names else point)  # noqa: SIM118
-    element = aligned(with_threshold(weights), checked_names(names, len(coordinates)), "weights")
-    return outward(sum(map(mul, element.exact, coordinates)))
+    coordinates, names = by_name(point, None, "the point")
+    element = aligned(with_threshold(weights), names, "weights")
+    return outward(sum(map(mul, element.exact, _coordinates(coordinates))))
 
 
-def with_threshold(value: ElementLike | Iterable[Number]) -> ThresholdElement:
+def with_threshold(value: ElementLike | Iterable[NumberLike]) -> ThresholdElement:
     """An element, a pair (weights, threshold), or bare weights with the threshold 0."""
     value = native(value)
     is_pair = (
@@ -66,7 +76,6 @@ class RealSample:
         """The checked sample. The columns of a DataFrame name the variables, and its rows match a Series by label."""
         if order is not None:
             raise InputError("listed points are visited as they are listed; leave out order")
-        columns = [name for name in getattr(points, "columns", ()) if isinstance(name, str)]
         if hasattr(points, "columns") and hasattr(labels, "reindex") and not labels.index.equals(points.index):
             labels = labels.reindex(points.index)
         rows = tuple(map(_coordinates, _listed(points, "the points")))
@@ -74,7 +83,7 @@ class RealSample:
             raise InputError(
                 f"give at least one point, and all with the same number of coordinates, not {brief(widths)}"
             )
-        names = checked_names(columns or None, widths[0])
+        names = checked_names(labels_of(points), widths[0])
         if labels is None:
             return RealSample(rows, None, names)
         targets = [exact(label, "a label") for label in _listed(labels, "labels")]
@@ -176,11 +185,11 @@ class RealObstruction(Tabulated):
         for index in indices:
             point, times = (self.true_points + self.false_points)[index]
             side = "true" if index < len(self.true_points) else "false"
-            yield [style.words(side), style.number(times), style.vector(point)]
+            yield [style.words(side), style.number(times), vector_text(style, point)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
         count, *total = _total(self.true_points)
-        return [*lines, [style.words("sum"), style.number(count), style.vector(total)]]
+        return [*lines, [style.words("sum"), style.number(count), vector_text(style, total)]]
 
 
 def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:

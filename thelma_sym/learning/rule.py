@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, Number, exact, over_common_denominator, written
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, over_common_denominator, written
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.sample import Sample
@@ -131,7 +131,7 @@ def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarra
             start, length = start + length, min(2 * length, 1 + _LARGEST_BLOCK // width)
 
 
-def above(value: Number, least: int, what: str) -> Exact:
+def above(value: NumberLike, least: int, what: str) -> Exact:
     """The number in an argument that must exceed ``least``."""
     if (number := exact(value, what)) <= least:
         raise InputError(f"{what} must be greater than {least}, not {brief(value)}")

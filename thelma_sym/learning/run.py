@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from thelma_sym._backend.numbers import Number
 from thelma_sym.core.coercion import Function
@@ -95,7 +95,7 @@ class Run(Displayed):
     def __repr__(self) -> str:
         return rebuilding(repr(self.history.recipe), f"Run of {self.last.arity} variables: {self.outcome}")
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
         lines.append(
             firing_latex(self.last, self.strict_threshold) if self.obstruction is None else self.obstruction._latex()

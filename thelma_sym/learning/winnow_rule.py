@@ -15,7 +15,7 @@ from math import ceil, floor
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, Number
+from thelma_sym._backend.numbers import Exact, NumberLike
 from thelma_sym.analysis.unateness import is_monotone
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.element import ThresholdElement
@@ -34,9 +34,9 @@ _UNIT_BITS = 40
 def winnow(
     f: FunctionLike,
     *,
-    factor: Number = 2,
+    factor: NumberLike = 2,
     demotion: str = "divide",
-    threshold: Number | None = None,
+    threshold: NumberLike | None = None,
     start: ElementLike | None = None,
     strict: bool = False,
     max_passes: int | None = None,

@@ -1,7 +1,7 @@
-"""Three conditions that the kernel of every threshold function meets (Geche).
+"""Three conditions that the kernel of every threshold function meets.
 
-Each is stated on the reduced kernels, of which there is one for each point. None is tested on them: that would be
-quadratic in the kernel.
+That on opposite points is from Geche, Polivko and Robotishin (1983), and the others are from Geche, Mulesa and Buchok
+(2017). They are stated on the reduced kernels, but not tested on them: that would be quadratic in the kernel.
 """
 
 from __future__ import annotations
@@ -15,9 +15,10 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.tolerance.kernels import Kernel
+from thelma_sym.tolerance.kernels import Kernel, kernel_value
 
-_TABLE_INPUTS = 24
+#: Up to so many inputs, distances are found on the table. Past that they are found on at most so many listed points.
+_TABLE_INPUTS, _MAX_POINTS = 24, 1 << 20
 
 
 def kernel_has_opposites(f: FunctionLike | Kernel) -> bool:
@@ -57,9 +58,9 @@ def kernel_is_large_enough(f: FunctionLike | Kernel) -> bool:
         return True
     radius = size.bit_length() - 1
     if n > _TABLE_INPUTS:
-        if size > tables.MAX_LISTED >> 4:
+        if size > _MAX_POINTS:
             raise LimitExceeded(
-                f"past {_TABLE_INPUTS} inputs this takes kernels of up to {tables.MAX_LISTED >> 4:,} points"
+                f"past {_TABLE_INPUTS} inputs this takes kernels of up to {_MAX_POINTS:,} points; use realize"
             )
         return _has_centre(np.packbits(np.array(list(kernel.points()), np.uint8), axis=1), radius)
     # A point is too far from some point of the kernel just when its complement is near that one.
@@ -76,8 +77,7 @@ def kernel_indicator(f: FunctionLike | Kernel) -> BooleanFunction:
     if isinstance(f := native(f), Kernel):
         return PartialFunction.from_points(f.points, ()).completed(0)
     f = as_function(f)
-    smaller = f if f.count(1) <= f.count(0) else ~f
-    return smaller if isinstance(smaller, BooleanFunction) else smaller.completed(0)
+    return f.sides[1 - kernel_value(f)]
 
 
 def _has_centre(packed: np.ndarray, radius: int) -> bool:

@@ -1,4 +1,4 @@
-"""The kernel of a function, in Geche's sense: the smaller of its true and its false set."""
+"""The kernel of a function, the smaller of its true and its false set (Aizenberg, Bovdi, Gergo and Geche 1980)."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from thelma_sym._backend.points import to_tuples
 from thelma_sym._backend.tables import Point, require_listed
-from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import MAX_REPR, in_dollars, latex_digits, shortened
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native, point_matrix
@@ -23,7 +23,7 @@ class Kernel(NamedTuple):
         text = f"Kernel(points={self.points[:MAX_REPR]!r}, value={self.value})"
         return text if len(text) < MAX_REPR else f"<Kernel of {len(self.points)} points of value {self.value}>"
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         shown = shortened(range(len(self.points)), -1, 16)
         texts = (latex_digits("".join(map(str, self.points[i]))) if i >= 0 else r"\ldots" for i in shown)
         return rf"f^{{-1}}({self.value}) = \left\{{{', '.join(texts)}\right\}}"
@@ -35,6 +35,11 @@ class Kernel(NamedTuple):
         return in_dollars(self._latex())
 
 
+def kernel_value(f: Function) -> int:
+    """The value that f has on its kernel."""
+    return int(f.count(1) <= f.count(0))
+
+
 def kernel_of(f: FunctionLike) -> Kernel:
     """The smaller of the true and the false set, and the true set on a tie.
 
@@ -42,7 +47,7 @@ def kernel_of(f: FunctionLike) -> Kernel:
     Kernel(points=((0, 0),), value=0)
     """
     f = as_function(f)
-    value = int(f.count(1) <= f.count(0))
+    value = kernel_value(f)
     if isinstance(f, BooleanFunction):
         require_listed(f.count(value))
         return Kernel(tuple(sorted(f.points(value))), value)

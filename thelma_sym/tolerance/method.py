@@ -1,4 +1,7 @@
-"""Geche's tolerance-matrix method: if the kernel of a function is a staircase, its shape gives the weights."""
+"""Geche's tolerance-matrix method: if the kernel of a function is a staircase, its shape gives the weights.
+
+Source: Geche (2010), and for partial functions Geche, Polivko and Robotishin (1983).
+"""
 
 from __future__ import annotations
 
@@ -16,7 +19,7 @@ from thelma_sym.errors import InputError
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.tolerance.conditions import kernel_indicator
-from thelma_sym.tolerance.kernels import Kernel
+from thelma_sym.tolerance.kernels import Kernel, kernel_value
 from thelma_sym.tolerance.staircase_search import greedy_cover
 from thelma_sym.tolerance.staircases import as_staircase
 
@@ -37,14 +40,13 @@ def realize_by_tolerance(f: FunctionLike | Kernel) -> ThresholdElement | Obstruc
     f = as_function(f)
     if isinstance(f, BooleanFunction):
         return total_element(*f.form.ones(), f.names) or realize(f)
-    true, false = f.count(1), f.count(0)
-    value = int(true <= false)
-    if true + false << 4 < 1 << f.arity:
+    value = kernel_value(f)
+    if f.is_sparse:
         matrix, values = f.listed
         ones = matrix[values == value].sum(axis=0, dtype=int).tolist()
     else:
-        ones = tables.ones(f.masks[1 - value], f.arity)[1]
-    return kernel_element(min(true, false), ones, value, f.names) or realize(f)
+        ones = f.sides[1 - value].form.ones()[1]
+    return kernel_element(f.count(value), ones, value, f.names) or realize(f)
 
 
 def best_staircase(f: FunctionLike | Kernel) -> tuple[Point, ...]:
@@ -72,7 +74,7 @@ def total_element(true: int, ones: Sequence[int], names: Names) -> ThresholdElem
     """The method's element, if it has one, for the total function with these counts of true points."""
     if 2 * true <= 1 << len(names):
         return kernel_element(true, ones, 1, names)
-    half = 1 << len(names) >> 1
+    half = (1 << len(names)) // 2
     return kernel_element((1 << len(names)) - true, [half - count for count in ones], 0, names)
 
 

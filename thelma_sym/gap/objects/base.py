@@ -75,7 +75,7 @@ class GapObject(ABC):
     def __reduce__(self) -> tuple[Any, ...]:
         return self.wrapping, (self._value,)
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         """For ``sympy.latex``. A notebook shows GAP's text."""
         return self._value._latex(printer)
 

@@ -1,10 +1,13 @@
-"""Networks from a cover of the kernel by staircases, each of which is a threshold set (Geche)."""
+"""Networks from a cover of the kernel by staircases, each of which is a threshold set .
+
+Source: Geche, Polivko and Robotishin (1983).
+"""
 
 from __future__ import annotations
 
-from thelma_sym._backend import tables
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.network import Network
+from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
 from thelma_sym.tolerance.staircase_search import greedy_cover
 
@@ -22,6 +25,6 @@ def staircase_network(f: FunctionLike) -> Network:
     f = as_total(f)
     if element := realize_by_tolerance(f):
         return Network([element])
-    value = int(2 * f.count() <= 1 << f.arity)
-    pieces = greedy_cover(f.bits if value else f.bits ^ tables.full(f.arity), f.arity)
+    value = kernel_value(f)
+    pieces = greedy_cover(f.masks[1 - value], f.arity)
     return Network([kernel_element(*piece.counts(), value, f.names) for piece in pieces], "or" if value else "and")
