@@ -29,8 +29,10 @@ def folder(tmp_path, monkeypatch):
         ([], ts.to_json(ts.as_function("a & (b | c)"))),
         (["two.pla", "--select", "f<1>"], ""),
         (["--outputs", "f"], "f,a,b,c\n0,0,-,-\n0,1,0,0\n1,1,1,-\n1,1,0,1\n"),
+        ([], "# saved\n\na b c | f\n~~~~~\n0 - - | 0\n1 0 0 | 0\n1 1 - | 1\n1 0 1 | 1\n"),
+        (["--unlisted", "false"], "a,b,c,f\n1,1,x,1\n1,x,1,1\n"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_ways_to_give_a_function(command, words, stdin):
     code, out, err = command("realize", *words, stdin=stdin)
@@ -48,7 +50,9 @@ def test_a_name_is_a_variable_even_if_a_file_has_it(command, folder):
 
 
 def test_variables_reorder_a_partial_function(command):
-    _, out, _ = command("realize", "--json", "--variables", "b a", stdin="a,b,f\n0,0,0\n1,0,1\n")
+    _, out, _ = command(
+        "realize", "--json", "--variables", "b a", "--unlisted", "undefined", stdin="a,b,f\n0,0,0\n1,0,1\n"
+    )
     assert ts.from_json(out)["f"].function == ts.PartialFunction.from_table("01xx", "b a")
 
 
@@ -109,6 +113,13 @@ def test_one_output_past_a_limit_does_not_stop_the_others(command, folder, monke
         (["two.pla", "--to", "json", "-o", "two.pla"], "", "replace the input"),
         (["a", "-o", "no/out.json"], "", "folder"),
         ([], "", "empty"),
+        ([], "p,q,,alarm\n0,1,,1\n1,0,,1\n", "--unlisted"),
+        ([], ".model m\n.inputs a\n.outputs f\n.names a f\n1 1\n", "BLIF"),
+        ([], "aag 1 1 0 1 0\n2\n2\n", "AIGER"),
+        (["adder.aig"], "", "AIGER"),
+        ([], "// a gate\nmodule m (a, f);\nassign f = a;\nendmodule\n", "Verilog"),
+        ([], "* #variable= 1\n+1 x1 >= 1 ;\n", "OPB"),
+        ([], "+1 x1 +2 x2 >= 1 ;\n", "OPB"),
         ([], ".i 2\n.o 1\n011 1\n", "line 3"),
         ([], "0110\n1000\n", "--as"),
     ],
@@ -132,3 +143,15 @@ def test_no_file_is_replaced_if_another_cannot_be_written(command, folder):
     (folder / "old.pla").write_text("precious")
     assert command("convert", "0x11", "-o", "old.pla", "-o", "new.truth")[0] == 2
     assert (folder / "old.pla").read_text() == "precious" and not (folder / "new.truth").exists()
+
+
+@pytest.mark.parametrize("text", ["00000111", ".i 3\n.o 1\n11- 1\n1-1 1\n", "0,-,-,0\n1,0,0,0\n1,1,-,1\n1,0,1,1\n"])
+def test_variables_name_a_nameless_table_by_position(command, text):
+    words = ["--variables", "x3 x2 x1", *(["--as", "csv"] if "," in text else [])]
+    assert command("realize", *words, stdin=text)[1].endswith("Threshold: 2*x3 + x2 + x1 >= 3\n")
+    assert ".ilb x3 x2 x1\n.p 2\n1-1 1\n11- 1\n" in command("convert", *words, "--to", "pla", stdin=text)[1]
+
+
+def test_variables_only_reorder_names_that_were_typed(command):
+    assert command("realize", "x1 & (x2 | x3)", "--variables", "x3 x2 x1")[1] == "Threshold: x3 + x2 + 2*x1 >= 3\n"
+    assert command("realize", "x1 & x2", "--variables", "a b")[0] == 2

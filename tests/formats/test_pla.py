@@ -58,7 +58,16 @@ def test_each_type_means_what_espresso_says(rows, kind):
 
 @pytest.mark.parametrize(
     ("n", "kind", "alphabet"),
-    [(13, "fd", "01--"), (18, "fd", "01--"), (22, "fd", "01-"), (40, "f", "01--"), (40, "r", "01"), (60, "fdr", "")],
+    [
+        (13, "fd", "01--"),
+        (18, "fd", "01--"),
+        (22, "fd", "01-"),
+        (40, "f", "01--"),
+        (40, "r", "01"),
+        (60, "fdr", ""),
+        (100, "fd", "01--"),
+        (70, "fr", "01-"),
+    ],
 )
 def test_wide_files(n, kind, alphabet):
     rng = random.Random(n)
@@ -67,7 +76,7 @@ def test_wide_files(n, kind, alphabet):
     samples = [[rng.randrange(2) if c == "-" else int(c) for c in left] for left, _ in rows * 3] + [[0] * n]
     for j, f in enumerate(functions.values()):
         assert [{None: "x"}.get(f(p), str(f(p))) for p in samples] == [meaning(rows, j, kind, p) for p in samples]
-    if kind != "r":
+    if kind != "r" and n < 70:
         assert read(written(functions)) == functions
 
 
@@ -81,6 +90,7 @@ def test_wide_files(n, kind, alphabet):
         PLAIN.replace("\n", " # note\n\n  "),
         "A title, 2nd draft\n" + PLAIN.replace(".e\n", ".end\nthe end"),
         PLAIN.replace("\n.e\n", ""),
+        PLAIN.replace(".i 3\n.o 2", ".mv 4 3 2").replace(".ob", ".label var=3"),
         PLAIN.replace("1-0 10", "1 2 0 | 4 ~").replace("011 -1", "01121"),
         PLAIN.replace("a b c", "a \\\n b\n c").replace(".ob", ".p 2\n.phase 11\n.OB"),
     ],
@@ -110,6 +120,8 @@ def test_a_long_row_may_go_on_in_the_next_line():
         (".i 2\n.o 2\n.ob f f\n", 3, "twice"),
         (".i 2\n.o 1\n.type esop\n", 3, "one of f"),
         (".mv 3 1 4 2\n", 1, "more than two values"),
+        (".i 2\n.o 1\n#.phase 01\n", 3, "2 digits for 1 outputs"),
+        (f".i 90\n.o 1\n.type fr\n1{'-' * 89} 1\n{'-' * 89}1 0\n", 5, "line 4 makes it 1"),
         (".i 2\n.o 1\n.e\n01 1\n", 4, "after the .e"),
         (".i 2\n.o 1\n.type fr\n00 0\n-1 1\n10 0\n1- 0\n", 7, "line 5 makes it 1"),
         (f".i 30\n.o 1\n.type fr\n{'0' * 29}- 1\n{'0' * 30} 0\n", 5, "line 4 makes it 1"),
@@ -126,10 +138,9 @@ def test_a_malformed_file_is_refused_with_its_line(text, line, cause):
         ".i 1000000000\n.o 1\n",
         ".i 2\n.o 1000000000\n",
         f".i {'9' * 5000}\n",
-        f".i 29\n.o 1\n{'-' * 29} -\n",
-        ".i 28\n.o 1\n" + f"{'-' * 27}1 -\n" * 1000,
+        ".i 20\n.o 4000\n" + "".join(f"{i:020b} {'0' * i}1{'0' * (3999 - i)}\n" for i in range(2100)),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_limits(text):
     with pytest.raises(ts.LimitExceeded):
@@ -174,3 +185,27 @@ def test_cubes_of_every_size(n):
         expected[tuple(slice(None) if cell == "-" else int(cell) for cell in inputs)] = mark.replace("-", "x")
     text = f".i {n}\n.o 1\n" + "".join(f"{inputs} {mark}\n" for inputs, mark in rows)
     assert ts.read_pla(io.StringIO(text))["y1"].table.encode() == expected.tobytes()
+
+
+def test_espresso_says_in_a_comment_that_it_lists_the_complement():
+    functions = read(".i 2\n.o 2\n#.phase 01\n-0 11\n0- 11\n.e\n")
+    assert [f.table for f in functions.values()] == ["0001", "1110"]
+
+
+def test_wide_outputs_with_dont_cares_are_read_decided_saved_and_verified():
+    first, second = read(f".i 100\n.o 2\n11{'-' * 98} -1\n001{'-' * 97} 10\n").values()
+    sides = read(f".i 50\n.o 1\n.type fr\n{'1' * 25}{'-' * 25} 1\n{'0' * 25}{'-' * 25} 0\n")["y1"]
+    assert str(ts.realize(second)) == "x1 + x2 >= 2"
+    for f in (first, sides):
+        certificate = ts.from_json(ts.to_json(ts.Certificate(f, ts.realize(f))))
+        assert certificate.proof and certificate.verify() and read(written(f)) == {"y1": f}
+
+
+def test_other_tools_get_a_row_and_ascii_names():
+    assert written(ts.BooleanFunction.constant(0, 2)) == ".i 2\n.o 1\n.p 1\n-- 0\n.e\n"
+    functions = {"größe": ts.as_function("α & ~β")}
+    assert written(functions).isascii() and read(written(functions)) == functions
+
+
+def test_typed_names_are_written_even_if_they_are_the_default_ones():
+    assert ".ilb x1 x2" in written("x1 & x2") and ".ilb" not in written("0001")

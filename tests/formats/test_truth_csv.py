@@ -12,8 +12,8 @@ PLAIN = "a,b,f\n0,0,0\n0,1,x\n1,0,1\n1,1,0\n"
 ADDER = "a,b,s,c\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
 
 
-def read(text, outputs=None):
-    return ts.read_truth_csv(io.BytesIO(text.encode()), outputs)
+def read(text, outputs=None, unlisted="undefined"):
+    return ts.read_truth_csv(io.BytesIO(text.encode()), outputs, unlisted=unlisted)
 
 
 def written(functions):
@@ -83,6 +83,9 @@ def test_which_columns_are_outputs():
         ("door key alarm", "0-0 100 111", "alarm"),
         ("p s sum carry", "---- 0000 0110 1010 1101", "sum carry"),
         ("w x y z up down", " ".join(f"{i:04b}{i % 3:02b}" for i in range(10)), "up down"),
+        ("f1 f2 f3 label", " ".join(f"{i:03b}{i % 3 % 2}" for i in range(8)), "label"),
+        ("a b y out", " ".join(f"{i:03b}{i % 3 % 2}" for i in range(8)), "out"),
+        ("out a y", "000 101 010 011", "out"),
         ("alarm door key", "000 111 010", None),
         ("both p s", "010 111 000 001", None),
         ("a b c s", "0000 0101 1001 1110", None),
@@ -116,6 +119,8 @@ def test_a_slip_among_words_is_refused(cell):
         (PLAIN + "1,0,0\n", "line 6: output 'f' is 0 at '10', but line 4"),
         (PLAIN.replace("b", "a"), "line 1: two columns are called 'a'"),
         (PLAIN.replace("b", ""), "line 1: column 2 has no name"),
+        ("0,O\n0,1\n1,1\n", "line 1: the row has both names and values"),
+        ("n[1..0] | f\n~~~~\n3 | 1\n", "2 binary digits"),
         ("0,O,0\n0,1,1\n", "line 1: column 2 holds 'O'"),
     ],
 )
@@ -128,22 +133,22 @@ def test_a_malformed_file_is_refused_with_its_line(text, message):
 def test_round_trip(vector, count):
     tables = vector, vector[::-1], vector.replace("x", "0")
     functions = {f"f{j}": ts.as_function(list(table)) for j, table in enumerate(tables[:count])}
-    assert read(written(functions)) == functions
+    assert read(written(functions), unlisted=None) == functions
 
 
 def test_a_partial_function_does_not_come_back_as_several_outputs():
     f = ts.PartialFunction.from_points(["011", "101"], ["000", "110"])
-    assert read(written(f)) == {"y1": f}
+    assert read(written(f), unlisted=None) == {"y1": f}
 
 
 def test_a_constant_whose_name_has_a_separator():
     functions = {"a; b": ts.BooleanFunction.constant(0)}
-    assert read(written(functions)) == functions
+    assert read(written(functions), unlisted=None) == functions
 
 
 def test_listed_points_of_any_width():
     f = ts.PartialFunction.from_points(["01" * 50, "1" * 100], ["0" * 100])
-    assert read(written(f)) == {"y1": f}
+    assert read(written(f), unlisted=None) == {"y1": f}
 
 
 @pytest.mark.parametrize(
@@ -166,3 +171,43 @@ def test_a_first_name_that_looks_like_a_byte_order_mark(tmp_path):
     outputs = {"f": ts.BooleanFunction.from_table("10", ["\ufeff"])}
     ts.write_truth_csv(outputs, tmp_path / "table.csv")
     assert ts.read_truth_csv(tmp_path / "table.csv") == outputs
+
+
+def tables(text, unlisted=None):
+    return {label: f.table for label, f in read(text, unlisted=unlisted).items()}
+
+
+def test_missing_rows_are_not_guessed():
+    true_rows = "p,q,,alarm\n0,1,,1\n1,0,,1\n"
+    for text in (true_rows, true_rows.replace("alarm\n", "alarm\n-,-,,-\n"), "p,q,,f\n1,-,,1\n-,1,,1\n"):
+        with pytest.raises(ts.InputError, match="--unlisted false"):
+            tables(text)
+    assert (tables(true_rows, "false"), tables(true_rows, "undefined")) == ({"alarm": "0110"}, {"alarm": "x11x"})
+    assert tables(true_rows + "1,1,,x\n", "false") == {"alarm": "011x"}
+    with pytest.raises(ts.InputError, match="unlisted must be"):
+        tables(true_rows, "maybe")
+
+
+def test_rows_that_are_products():
+    products = "p,q,,both,any\n1,1,,1,0\n1,X,,0,1\nX,1,,0,1\n"
+    assert tables(products, "false") == tables(products + "0,0,,0,0\n", "false") == {"both": "0001", "any": "0111"}
+    for text in (products, products + "0,0,,0,0\n"):
+        with pytest.raises(ts.InputError, match="--unlisted false") as refusal:
+            tables(text)
+        assert "--outputs" not in str(refusal.value)
+    with pytest.raises(ts.InputError, match="line 5: output 'both' is 0 at '11', but line 2"):
+        tables(products + "1,1,,0,0\n", "false")
+
+
+def test_wide_rows_that_are_products():
+    text = ",".join(f"v{i}" for i in range(40)) + ",,f\n" + "1,1," + "x," * 38 + ",1\n" + "1," + "x," * 39 + ",0\n"
+    assert ts.equivalent(read(text, unlisted="false")["f"], "v0 & v1")
+
+
+def test_what_logisim_exports():
+    text = "# a saved table\n\np q | np nq\n~~~~~~~~~~~\n0 0 | 1 1\n0 1 | 1 0\n1 0 | 0 1\n1 1 | 0 0\n"
+    assert tables(text) == {"np": "1100", "nq": "1010"}
+    for text in ('"n[1..0]",,"|","big"\n0,-,"|",0\n1,-,"|",1\n', "n[1..0] | big\n~~~~~\n0x | 0\n1x | 1\n"):
+        assert read(text, unlisted=None) == {"big": ts.BooleanFunction.from_table("0011", ["n[1]", "n[0]"])}
+    wide_output = 'a,"|","s[5..0]",,,,,\n0,"|",0,0,0,0,0,1\n1,"|",1,0,0,0,0,0\n'
+    assert list(tables(wide_output).items())[::5] == [("s[5]", "01"), ("s[0]", "10")]

@@ -32,6 +32,8 @@ def read_text(source: FilePath | IO[Any]) -> str:
             raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
         return data.removeprefix("\ufeff") if isinstance(data, str) else data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
+        if error.object.startswith(b"aig "):
+            raise InputError(f"{name} is a circuit in binary AIGER format, and is no text") from None
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
     except (OSError, ValueError) as error:

@@ -6,26 +6,38 @@ import argparse
 import os
 import re
 import sys
-from typing import Any
+from typing import IO
 
 import thelma_sym
 from thelma_sym.core import BooleanFunction, PartialFunction, as_function
-from thelma_sym.core.brackets import without_comments
-from thelma_sym.core.coercion import Function
-from thelma_sym.core.defined import ALWAYS_TABLE
-from thelma_sym.core.names import Names, checked_names, default_names
+from thelma_sym.core.coercion import Function, total_if_possible
+from thelma_sym.core.names import Names, checked_names, is_unnamed
+from thelma_sym.core.parsing import without_comments
 from thelma_sym.errors import InputError, brief
 
 #: The label of a function that stands alone, and is no named output of a file.
 UNNAMED = ""
 SUFFIXES = {".pla": "pla", ".truth": "truth", ".hex": "hex", ".csv": "csv", ".tsv": "csv", ".json": "json"}
 CIRCUIT_SUFFIXES = {".v": "verilog", ".sv": "verilog", ".blif": "blif", ".dot": "dot", ".gv": "dot", ".opb": "opb"}
-_SYNTAXES = ("auto", "expr", "polynomial", "table", "pla", "truth", "hex", "csv", "json")
-_SIGNS = {  # of a file whose name does not tell
+_TEXT_SYNTAXES = ("auto", "expr", "polynomial", "table")
+_SYNTAXES = (*_TEXT_SYNTAXES, "pla", "truth", "hex", "csv", "json")
+#: Formats that hold no table or expression, as their messages name them.
+_FOREIGN = {"verilog": "Verilog", "blif": "BLIF", "aiger": "AIGER", "bench": "BENCH", "dot": "DOT", "opb": "OPB"}
+_FOREIGN_SUFFIXES = CIRCUIT_SUFFIXES | {".aig": "aiger", ".aag": "aiger", ".bench": "bench"}
+#: How the start of a file shows its format, if the name does not.
+_SIGNS = {
     "json": r"\A\s*+\{",
-    "pla": r"(?m)^[ \t]*+\.[io][ \t]",
-    "csv": r"\A\s*+[^\n]*?[^\W\dxX][^\n]*+\n\s*+[01xX-] *+[,;\t]",
+    "pla": r"(?m)^[ \t]*+\.(?:[io]|mv)[ \t]",
+    "blif": r"(?m)^\.(?:inputs|outputs|names)\s",
+    "aiger": r"\Aa[ai]g(?: [0-9]+){5}",
+    "verilog": r"(?m)^[ \t]*+(?:endmodule\b|module \S+ ?\()",
+    "bench": r"(?m)^INPUT\(",
+    "dot": r"\A\s*+digraph\b.*\{",
+    "opb": r"(?m)\A\*|^[-+]?[0-9]+ ~?x[0-9].*= *[-+]?[0-9]+ *;$",
+    "csv": r"(?mi)^(?=.*[^\W\dx])[^&^*+=\n]*+\n(?:[-~=:+| \t]*+\n)*+"  # a line of names, any rule, and values
+    r'[| "]*+(?:(?:true|false|[tf]|[01x-]++)(?:[ ,;\t|"]++|$)){2,}+$',
 }
+#: Several lines of digits: one truth vector, several IWLS tables, or a table without a header.
 _AMBIGUOUS = r"\s*+(?:[01xX-][ \t,;]*+){2,}+\n\s*+[01xX-][01xX\s,;-]*+"
 
 
@@ -34,7 +46,7 @@ def add_source(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "function",
         nargs="?",
-        help="an expression such as 'a & (b | c)', a polynomial such as 'a*b + c', a truth vector such as 0x01, or a "
+        help="an expression such as 'a & (b | c)', a rule such as '[3; 2, 1, 1]', a truth vector such as 0x01, or a "
         "file: one of these, .pla, .truth, .hex, .csv or .json; - or nothing reads standard input",
     )
     parser.add_argument("-f", "--file", help="read the function from this file")
@@ -50,6 +62,7 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--outputs", metavar="COLUMNS", help="the output columns of a CSV table: their names, or their number"
     )
+    parser.add_argument("--unlisted", choices=("false", "undefined"), help="what the points are that a CSV table lacks")
 
 
 def read_function(args: argparse.Namespace) -> Function:
@@ -63,7 +76,7 @@ def read_function(args: argparse.Namespace) -> Function:
 def read_functions(args: argparse.Namespace) -> dict[str, Function]:
     """The functions that the arguments of :func:`add_source` give, by the name of each output."""
     path, names = source_path(args), None if args.variables is None else checked_names(args.variables)
-    if path is None and args.syntax in _SYNTAXES[:4] and not args.function.lstrip().startswith("{"):
+    if path is None and args.syntax in _TEXT_SYNTAXES and not args.function.lstrip().startswith("{"):
         functions = {UNNAMED: _symbolic(args.function, args.syntax)}
     else:
         functions = _of_file(path, names, args)
@@ -91,7 +104,7 @@ def source_path(args: argparse.Namespace) -> str | None:
     return word if re.fullmatch(r"[^#\n]*\.[A-Za-z]\w*|[.~]*/.*", word) or os.path.exists(word) else None
 
 
-def opened(path: str) -> Any:
+def opened(path: str) -> str | IO[bytes]:
     """What a reader takes for a path on the command line."""
     if path == "-" and sys.stdin is None:
         raise InputError("standard input is closed; give a file")
@@ -102,15 +115,22 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
     from thelma_sym.formats.text import Text, read
 
     formats, syntax = thelma_sym.formats, args.syntax
-    text = Text(args.function + "\n", "the argument") if path is None else read(opened(path))
     if syntax == "auto":
-        signs = (name for name, sign in _SIGNS.items() if re.search(sign, without_comments(text.content[: 1 << 16])))
-        syntax = SUFFIXES.get(os.path.splitext(path or "")[1].lower()) or next(signs, "auto")
+        syntax = (SUFFIXES | _FOREIGN_SUFFIXES).get(os.path.splitext(path or "")[1].lower(), "auto")
+    if syntax not in _FOREIGN:
+        text = Text(args.function + "\n", "the argument") if path is None else read(opened(path))
+    if syntax == "auto":
+        start = without_comments(text.content[: 1 << 16])
+        syntax = next((name for name, sign in _SIGNS.items() if re.search(sign, start)), "auto")
+    if syntax in _FOREIGN:
+        name = "the input" if path in (None, "-") else path
+        cure = "that format is only written" if syntax in ("dot", "opb") else "thelma-sym map reads circuits"
+        raise InputError(f"{name} is in {_FOREIGN[syntax]} format, and is no table or expression; {cure}")
     if syntax == "pla":
         return formats.read_pla(text)
     if syntax == "csv":
         is_count = re.fullmatch("[0-9]{1,9}", args.outputs or "")
-        return formats.read_truth_csv(text, int(args.outputs) if is_count else args.outputs)
+        return formats.read_truth_csv(text, int(args.outputs) if is_count else args.outputs, unlisted=args.unlisted)
     if syntax in ("truth", "hex"):
         return dict((formats.read_truth if syntax == "truth" else formats.read_hex)(text, names))
     document = formats.load(text) if syntax == "json" else None
@@ -125,8 +145,7 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
 def _symbolic(text: str, syntax: str) -> Function:
     text = without_comments(text)
     if syntax == "table":
-        partial = PartialFunction.from_table(text)
-        return partial if partial.size < 1 << partial.arity else partial.completed(0)
+        return total_if_possible(PartialFunction.from_table(text))
     if syntax != "auto":
         return (BooleanFunction.from_expr if syntax == "expr" else BooleanFunction.from_polynomial)(text)
     if re.fullmatch(_AMBIGUOUS, text):
@@ -137,14 +156,7 @@ def _symbolic(text: str, syntax: str) -> Function:
 
 
 def _with_variables(f: Function, names: Names | None) -> Function:
-    """``names`` reorders or extends the variables of f if it has them all, and else replaces them."""
-    if names is None or names == f.names:
+    """``names`` names inputs that have no names, by position. Others keep theirs, and are reordered or extended."""
+    if names is None:
         return f
-    if set(f.names) <= set(names) or f.names != default_names(f.arity):
-        from thelma_sym.formats.outputs import over
-
-        return over(f, names)
-    if isinstance(f, BooleanFunction):
-        return f.rename(names)
-    names = checked_names(names, f.arity)
-    return PartialFunction(names, f.masks) if f.arity <= ALWAYS_TABLE else PartialFunction(names, listed=f.listed)
+    return f.rename(names) if is_unnamed(f.names) else f.over(names)

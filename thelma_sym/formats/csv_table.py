@@ -30,7 +30,9 @@ _COMMENTS = re.compile(r"(?:#(?: .*)?\n(?=[#\n])|\n)*")
 _RULE = re.compile(r"(?m)^(?:```\w*|(?=.*[-~=]{3}|.*:-|\|--)[-~=:+| ]*)$")
 #: Logisim puts a column of bars between inputs and outputs, in a CSV file or in text that is set out with spaces.
 _BAR_CELL = re.compile(r'([,;\t])"?\|"?\1')
-_BAR_AMONG_SPACES = re.compile(r"(?m)^(?=.*[01xX-] +[01xX-]) *[01xX-][ 01xX-]*\|[ 01xX-]+$")
+_BAR_AMONG_SPACES = re.compile(r"(?m)^(?:~~+\n|(?=.*[01xX-] +[01xX-])) *[01xX-][ 01xX-]*\|[ 01xX-]+$")
+#: Logisim's name for several bits, such as n[3..0].
+BUS = re.compile(r"([^'].*)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 #: A number in any usual spelling, such as -1.5e3, 1/3, 1.200,50, 5% or $5.
 _NUMBER = re.compile(r"[-+−%$€£¥\s]*[.,]?[0-9][0-9.,/'’\s]*(?:[eE][+-]?[0-9]+)?[%$€£¥\s]*")
 _TRUTH_WORDS = frozenset(("true", "false", "t", "f", "yes", "no"))
@@ -218,7 +220,7 @@ def _count_titles(rows: list[list[str]], lines: list[int], width: int) -> int:
     count = 0
     for i, row in enumerate(rows[:-1]):
         is_comment = row[0].startswith("#")
-        if _filled(row) >= width or not (is_comment or any(map(str.isalpha, row[0]))):
+        if _filled(row) >= width or not (is_comment or any(map(str.isalpha, row[0]))) or any(map(BUS.fullmatch, row)):
             break
         is_short = 2 * _filled(row) <= width and (len(row) < width or width > 2)
         stands_apart = lines[i + 1] > lines[i] + 1

@@ -1,102 +1,117 @@
 """From rows of cubes to functions: the meaning that PLA files and CSV truth tables share.
 
 A row has 0, 1 or DASH for each input. For each output it puts its points among the true ones (1), the false ones (0) or
-the don't-cares (DASH), or it is SILENT. The type of a table says which of those three sets, f, r and d, its rows list.
+the don't-cares (DASH), or it is SILENT. Espresso's type of a table says which of those three sets, f, r and d, its rows
+list. A set becomes a truth table or, if the function is wide, a sum of products or a list of points.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
 from thelma_sym._backend import points, tables
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.formula import Formula, variable
 from thelma_sym.core import BooleanFunction, PartialFunction
-from thelma_sym.core.coercion import Function
-from thelma_sym.core.defined import ALWAYS_TABLE
+from thelma_sym.core.base import ALWAYS_TABLE
+from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.names import Names
-from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.errors import LimitExceeded, brief
 from thelma_sym.formats.text import Text
 
 DASH, SILENT = 2, 3
+#: One more type, for a CSV table whose rows are products: 1 overrides 0, 0 overrides a don't-care, the rest is false.
+PRODUCTS = "products"
 MAX_OUTPUTS = 10_000
-MAX_WORK = 3 << 29  # for one file, in steps of about one row of a table; it bounds the memory too
-_PER_ROW = 8000  # more work that each row of the file allows
-_NO_ROWS = np.zeros(0, int)
-_SETS = (("f", 1), ("r", 0), ("d", DASH))
+#: The work on one file, in rows of the truth tables that are filled in. It bounds the memory too, to about 1 GB.
+MAX_WORK = 1 << 31
+#: Past this many cells, the points of cubes with dashes are not listed.
+_MAX_LISTED_CELLS = 1 << 24
+#: A product in a formula takes about as much memory as this many rows of a truth table.
+_ROWS_PER_PRODUCT = 1 << 10
 
 
 class Cubes:
     """The rows of a file, as a matrix with the inputs first, and the line on which each stands."""
 
-    def __init__(self, text: Text, names: Names, matrix: np.ndarray, lines: Any) -> None:
+    def __init__(self, text: Text, names: Names, matrix: np.ndarray, lines: np.ndarray) -> None:
         self.text, self.names, self.lines, self.n = text, names, lines, len(names)
         self.inputs, self.outputs = matrix[:, : self.n], matrix[:, self.n :]
-        self.has_dashes = self.inputs.max(initial=0) == DASH
-        self.free = self._dashes(self.inputs)
+        has_dashes = self.inputs.max(initial=0) == DASH
+        self.dashes = (self.inputs == DASH).sum(axis=1) if has_dashes else np.zeros(len(matrix), int)
+        refusal = f"{text.name}: its truth tables take over {MAX_WORK:,} steps to fill in; keep fewer outputs in a file"
+        self.budget = Budget(MAX_WORK, refusal)
 
     def functions(self, labels: Names, kind: str) -> dict[str, Function]:
         """The function of each output. One without don't-cares is total."""
         if len(labels) > MAX_OUTPUTS:
             raise LimitExceeded(f"{self.text.name} has {len(labels):,} outputs, and a file has at most {MAX_OUTPUTS:,}")
-        columns = dict(zip(labels, map(np.ndarray.tobytes, np.ascontiguousarray(self.outputs.T))))
-        plans: dict[bytes, Callable[[], Function]] = {}
-        left: float = MAX_WORK + _PER_ROW * len(self.inputs) + 20 * self.inputs.size
-        for label, column in columns.items():
-            if column not in plans:
-                work, plans[column] = self._plan(label, np.frombuffer(column, np.uint8), kind)
-                if (left := left - work) < 0:
-                    raise LimitExceeded(
-                        f"{self.text.name}: filling in the truth tables of {self.n:,} inputs is too much work, from "
-                        f"output {brief(label)} on; keep fewer outputs in a file, or rows with fewer dashes"
-                    )
-        built = {column: build() for column, build in plans.items()}
-        return {label: built[column] for label, column in columns.items()}
+        found, by_column = {}, {}
+        for label, column in zip(labels, np.ascontiguousarray(self.outputs.T)):
+            if (key := column.tobytes()) not in by_column:
+                by_column[key] = self._function(label, column, kind)
+            found[label] = by_column[key]
+        return found
 
-    def _plan(self, label: str, column: np.ndarray, kind: str) -> tuple[float, Callable[[], Function]]:
-        """The work of making one output, and the way to do it: as a formula, as listed points or as tables."""
-        sets = [(column == mark).nonzero()[0] if letter in kind else _NO_ROWS for letter, mark in _SETS]
-        rows, both_sides = np.concatenate(sets), "f" in kind and "r" in kind
-        if self.n > ALWAYS_TABLE:
-            size = np.exp2(np.minimum(self.free[rows], 100)).sum()
-            dense = 2.0 ** (self.n - 10) if self.n <= tables.MAX_TABLE_INPUTS else np.inf
-            if not both_sides and not len(sets[2]) and len(rows) < dense:
-                return 0, lambda: self._from_products(rows, kind)
-            if both_sides and size < dense and size * self.n <= max(1 << 24, self.inputs.size):
-                return 400_000 + 50 * self.n + size * (700 + 10 * self.n), lambda: self._listed(label, sets)
-            if self.n > tables.MAX_TABLE_INPUTS:
-                raise LimitExceeded(
-                    f"{self.text.name}: output {brief(label)} has don't-cares and {self.n:,} inputs, and past "
-                    f"{tables.MAX_TABLE_INPUTS} inputs such an output must list its true and false points, with few "
-                    "dashes; in a PLA, '.type f' makes the don't-cares false"
-                )
-        return 100_000 + 1.5 * (1 << self.n) + self._marking[rows].sum(), lambda: self._from_tables(label, sets, kind)
+    def lists_every_point(self) -> bool:
+        """Whether each point lies in some row."""
+        rows = np.arange(len(self.inputs))
+        if self.dashes.max(initial=-1) == self.n:
+            return True
+        return self._share(rows) >= 1 and self._cover(rows, self._is_wide(rows)).count(0) == 0
 
-    def _dashes(self, cells: np.ndarray) -> np.ndarray:
-        return (cells == DASH).sum(axis=1) if self.has_dashes else np.zeros(len(cells), int)
+    def _function(self, label: str, column: np.ndarray, kind: str) -> Function:
+        listed = "frd" if kind == PRODUCTS else kind
+        marks = {"f": 1, "r": 0, "d": DASH}
+        sets = on, off, open_rows = [np.flatnonzero((column == marks[letter]) & (letter in listed)) for letter in "frd"]
+        rows = np.concatenate(sets)
+        is_wide, has_both_sides = self._is_wide(rows), kind in ("fr", "fdr")
+        if kind == PRODUCTS:
+            on, off = on[self.dashes[on] == 0], off[self.dashes[off] == 0]  # only such rows can contradict each other
+        if is_wide and has_both_sides and self._can_list(rows):
+            return self._listed(label, sets)
+        true, false, undefined = (self._cover(each, is_wide) for each in sets)
+        if len(on) and len(off) and (is_wide or true.bits & false.bits):
+            self._refuse_overlap(label, on, off)
 
-    def _from_products(self, rows: np.ndarray, kind: str) -> BooleanFunction:
-        cover = Formula("or", [self._products[row] for row in rows.tolist()])
-        return BooleanFunction(self.names, cover if "f" in kind else ~cover)
+        if kind == PRODUCTS:
+            undefined &= ~(true | false)
+        if not has_both_sides:
+            true, false = (~false, false) if kind in ("r", "dr") else (true, ~true)
+            if not len(open_rows):
+                return true
+        partial = PartialFunction.of_sides(*(side & ~undefined if len(open_rows) else side for side in (true, false)))
+        if not is_wide or kind == PRODUCTS or (not len(open_rows) and self._share(rows) >= 1):
+            with suppress(LimitExceeded):  # a function too wide to count stays partial, which means the same
+                return total_if_possible(partial)
+        return partial
 
-    def _from_tables(self, label: str, sets: list[np.ndarray], kind: str) -> Function:
-        (care, value), n = self._masks, self.n
-        true, false, undefined = (tables.cube_words(care[rows], value[rows], n) for rows in sets)
-        if len(sets[0]) and len(sets[1]) and (both := true & false).any():
-            raise self._clash(label, sets, tables.point_of(tables.from_words(both).bit_length() - 1, n))
-        everything = np.uint64(tables.full(min(n, 6)))
-        if "f" not in kind or "r" not in kind:
-            true, false = (true, true ^ everything) if "f" in kind else (false ^ everything, false)
-        if len(sets[2]):
-            true &= (defined := ~undefined)
-            false &= defined
-        elif "f" not in kind or "r" not in kind or (true | false == everything).all():
-            return BooleanFunction(self.names, tables.from_words(true))
-        return PartialFunction(self.names, (tables.from_words(true), tables.from_words(false)))
+    def _is_wide(self, rows: np.ndarray) -> bool:
+        """Whether these rows are better kept as they are than filled into a table."""
+        return self.n > tables.MAX_TABLE_INPUTS or (self.n > ALWAYS_TABLE and len(rows) * _ROWS_PER_PRODUCT < 2**self.n)
+
+    def _share(self, rows: np.ndarray) -> float:
+        """An upper bound on the share of all points that lie in these rows, with room for rounding."""
+        return np.exp2(self.dashes[rows] - self.n).sum() * 1.001
+
+    def _can_list(self, rows: np.ndarray) -> bool:
+        count = np.exp2(np.minimum(self.dashes[rows], 100)).sum()
+        is_sparse = self._share(rows) * _ROWS_PER_PRODUCT < 1
+        return is_sparse and count * self.n <= max(_MAX_LISTED_CELLS, self.inputs.size)
+
+    def _cover(self, rows: np.ndarray, is_wide: bool) -> BooleanFunction:
+        """The function that is true in these rows."""
+        if is_wide:
+            return BooleanFunction.of(self.names, Formula("or", [self._products[row] for row in rows.tolist()]))
+        if not len(rows):
+            return BooleanFunction.of(self.names, 0)
+        self.budget.charge((1 << self.n) + int((1 << self.dashes[rows]).sum()) // 64)  # 64 rows are marked at once
+        care, value = self._masks
+        return BooleanFunction.of(self.names, tables.from_words(tables.cube_words(care[rows], value[rows], self.n)))
 
     @cached_property
     def _products(self) -> list[Formula]:
@@ -104,48 +119,51 @@ class Cubes:
         literals = np.empty((self.n, 2), object)
         for i in (self.inputs != DASH).any(axis=0).nonzero()[0].tolist():
             literals[i] = ~(leaf := variable(self.names[i])), leaf
-        rows, places = (self.inputs != DASH).nonzero()
-        found = iter(literals[places, self.inputs[rows, places]].tolist())
-        return [Formula("and", list(islice(found, count))) for count in (self.n - self.free).tolist()]
-
-    @cached_property
-    def _marking(self) -> np.ndarray:
-        """The work of marking each row in a table, by the words that it meets."""
-        words = 1 << self._dashes(self.inputs[:, :-6])
-        return 20 + np.minimum(6 * words, 25_000 + 4 * words)
+        rows, columns = (self.inputs != DASH).nonzero()
+        found = iter(literals[columns, self.inputs[rows, columns]].tolist())
+        return [Formula("and", list(islice(found, count))) for count in (self.n - self.dashes).tolist()]
 
     @cached_property
     def _masks(self) -> tuple[np.ndarray, np.ndarray]:
-        """The care and the value of each row."""
-        value = points.to_rows(self.inputs == 1)
-        return points.to_rows(self.inputs != DASH) if self.has_dashes else np.full_like(value, (1 << self.n) - 1), value
+        """For each row, the inputs that it fixes and those that it sets to 1, as bits."""
+        return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
         sides = [_points_of(self.inputs[rows]) for rows in sets]
+        self.budget.charge(10 * sum(side.size for side in sides))
         true, false, undefined = map(points.keys, sides)
         if (both := np.isin(true, false)).any():
-            raise self._clash(label, sets, tuple(sides[0][both.argmax()].tolist()))
+            holds = ((self.inputs == sides[0][both.argmax()]) | (self.inputs == DASH)).all(axis=1)
+            self._refuse_overlap(label, sets[0][holds[sets[0]]], sets[1])
         kept = sides[0][~np.isin(true, undefined)], sides[1][~np.isin(false, undefined)]
         return PartialFunction.from_points(*kept, self.names)
 
-    def _clash(self, label: str, sets: list[np.ndarray], point: tables.Point) -> InputError:
-        holds = ((self.inputs == np.array(point)) | (self.inputs == DASH)).all(axis=1)
-        (earlier, before), (later, after) = sorted(
-            (int(self.lines[rows[holds[rows].argmax()]]), value) for rows, value in zip(sets, (1, 0))
-        )
-        where = brief("".join(map(str, point)))
-        return self.text.error(
-            later, f"output {brief(label)} is {after} at {where}, but line {earlier} makes it {before}; correct one"
-        )
+    def _refuse_overlap(self, label: str, on: np.ndarray, off: np.ndarray) -> None:
+        """Refuse a true row and a false row that share a point: no input is 0 in one and 1 in the other."""
+        if self.n <= ALWAYS_TABLE:  # the tables show which true rows to look at
+            both = self._cover(on, False).bits & self._cover(off, False).bits
+            care, value = self._masks
+            on = on[(both.bit_length() - 1) & care[on] == value[on]] if both else on[:0]
+        ones, zeros = (np.packbits(self.inputs == value, axis=1) for value in (1, 0))
+        false_ones, false_zeros = ones[off], zeros[off]
+        for row in on:
+            self.budget.charge(false_ones.size)
+            is_apart = ((ones[row] & false_zeros) | (zeros[row] & false_ones)).any(axis=1)
+            if not is_apart.all():
+                other = off[is_apart.argmin()]
+                point = brief("".join(map(str, (self.inputs[[row, other]] == 1).any(axis=0).astype(int))))
+                (earlier, before), (later, after) = sorted([(self.lines[row], 1), (self.lines[other], 0)])
+                message = f"output {brief(label)} is {after} at {point}, but line {earlier} makes it {before}"
+                raise self.text.error(later, f"{message}; correct one")
 
 
 def _points_of(cubes: np.ndarray) -> np.ndarray:
-    """All the points of the cubes, with repeats."""
+    """All the points of the cubes, with repeats. Each round splits every cube at its first dash."""
     found = []
     while len(cubes):
-        is_open = (cubes == DASH).any(axis=1)
-        found.append(cubes[~is_open])
-        cubes = np.repeat(cubes[is_open], 2, axis=0)
+        has_dash = (cubes == DASH).any(axis=1)
+        found.append(cubes[~has_dash])
+        cubes = np.repeat(cubes[has_dash], 2, axis=0)
         rows = np.arange(len(cubes))
-        cubes[rows, (cubes == DASH).argmax(axis=1)] = rows & 1
+        cubes[rows, (cubes == DASH).argmax(axis=1)] = rows % 2
     return np.concatenate([cubes, *found])

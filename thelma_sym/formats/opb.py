@@ -19,7 +19,7 @@ def write_opb(elements: Any, file: File) -> None:
     >>> import sys
     >>> from thelma_sym import ThresholdElement
     >>> write_opb(ThresholdElement((1, "-1/2"), "1/2", "a b"), sys.stdout)
-    * #variable= 2 #constraint= 1
+    * #variable= 2 #constraint= 1 #equal= 0 intsize= 3
     * x1 stands for 'a'
     * x2 stands for 'b'
     +2 x1 -1 x2 >= 1 ;
@@ -33,7 +33,9 @@ def write_opb(elements: Any, file: File) -> None:
             )
     gates = [gate for gate in circuit.gates if gate.kind == "threshold"]
     names = default_names(len(circuit.inputs) or 1)  # a constraint needs a term, if only one of weight 0
-    lines = [f"* #variable= {len(names)} #constraint= {len(gates)}"]
+    # intsize is the number of bits that the sum of the absolute values in any one constraint needs.
+    largest = max((abs(gate.threshold) + sum(abs(weight) for weight, _ in gate.terms) for gate in gates), default=0)
+    lines = [f"* #variable= {len(names)} #constraint= {len(gates)} #equal= 0 intsize= {largest.bit_length() or 1}"]
     lines += renamings(circuit.names[: len(circuit.inputs)], names, "*")
     for gate in gates:
         terms = [f"{'+' * (weight >= 0)}{written(weight)} {names[i]}" for weight, i in gate.terms or [(0, 0)]]

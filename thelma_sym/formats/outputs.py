@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from thelma_sym._backend import tables
-from thelma_sym.core import PartialFunction
-from thelma_sym.core.coercion import Function, as_function
-from thelma_sym.core.defined import ALWAYS_TABLE
-from thelma_sym.core.names import Names, inferred_names, name_of
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.names import Names, Variable, name_of
+from thelma_sym.core.values import Named
 from thelma_sym.errors import InputError
 
+#: What a writer of tables takes: one function, or several by the name of their output.
+Functions: TypeAlias = FunctionLike | Mapping[Variable, FunctionLike]
 T = TypeVar("T")
 
 
@@ -30,31 +30,16 @@ def named(design: Any, convert: Callable[[Any], T]) -> dict[str, T]:
     return {name_of(label): convert(value) for label, value in design.items()}
 
 
-def all_names(outputs: Iterable[Any]) -> Names:
+def all_names(outputs: Iterable[Named]) -> Names:
     """The variables of all the outputs, in order of first appearance."""
     return tuple(dict.fromkeys(name for names in dict.fromkeys(value.names for value in outputs) for name in names))
 
 
-def functions_of(design: Any) -> tuple[Names, dict[str, Function]]:
+def functions_of(design: Functions) -> tuple[Names, dict[str, Function]]:
     """The variables of a design, and its outputs as functions of them all."""
     functions = named(design, as_function)
     names = all_names(functions.values())
-    return names, {label: over(f, names) for label, f in functions.items()}
-
-
-def over(f: Function, names: Names) -> Function:
-    """The same function, total or partial, with its variables in another order or among more variables."""
-    if not isinstance(f, PartialFunction):
-        return f.over(names)
-    if f.names == names:
-        return f
-    if f.arity == len(inferred_names(f.names, names)) > ALWAYS_TABLE:
-        matrix, values = f.listed
-        places = {name: i for i, name in enumerate(f.names)}
-        matrix = matrix[:, [places[name] for name in names]]
-        return PartialFunction.from_points(matrix[values], matrix[~values], names)
-    true, false = (tables.rearrange(mask, list(map(names.index, f.names)), len(names)) for mask in f.masks)
-    return PartialFunction(names, (true, false))
+    return names, {label: f.over(names) for label, f in functions.items()}
 
 
 def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[str]:
@@ -80,3 +65,10 @@ def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[
 def renamings(names: Sequence[str], written: Sequence[str], comment: str) -> list[str]:
     """A comment line for each name that a file holds under another."""
     return [f"{comment} {new} stands for {name[:1000]!a}" for name, new in zip(names, written) if name != new]
+
+
+def original_names(text: str) -> dict[str, str]:
+    """What the comments of :func:`renamings` give as the originals of names with letters outside ASCII."""
+    comment = r"(?m)^# (\S+) stands for '((?:[ -&(-\[\]-~]|\\x[0-9a-f]{2}|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5})+)'$"
+    originals = {new: old.encode().decode("unicode_escape") for new, old in re.findall(comment, text)}
+    return {new: old for new, old in originals.items() if not old.isascii()}

@@ -12,17 +12,21 @@ from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import MAX_VARIABLES, Names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.cubes import DASH, MAX_OUTPUTS, SILENT, Cubes
-from thelma_sym.formats.outputs import default_labels
+from thelma_sym.formats.outputs import default_labels, original_names
 from thelma_sym.formats.text import File, Text, read
 
 TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
 _CODES = bytes.maketrans(b"01-2xX4~3", bytes([0, 1, DASH, DASH, DASH, DASH, 1, SILENT, SILENT]))
 _ROW = re.compile(r"[-0-4xX~|\s]+")
+#: A line that is neither blank nor a comment.
 _CONTENT = re.compile(r"^[^\S\n]*+([^#\s].*)\n", re.MULTILINE)
+#: For each keyword that takes a number: what it counts, and its least and greatest value.
 _COUNTS = {".i": ("inputs", 0, MAX_VARIABLES), ".o": ("outputs", 1, MAX_OUTPUTS), ".p": ("rows", 0, 10**18)}
 _LABELS = {".ilb": ".i", ".ob": ".o"}
 _HINTS = (".model", ".name", ".pair", ".phase")  # they steer a minimizer, and do not change the function
 _MANY_VALUED = (".mv", ".kiss", ".label", ".symbolic", ".symbolic-output")
+#: Espresso writes this comment once it has changed the phase of outputs: a 0 means that the rows are the complement's.
+_PHASE = re.compile(r"^#\.phase[ \t]+([01]+)", re.MULTILINE)
 _WRAPPED = 40  # only a row longer than this may go on in the next line: two short ones are two mistakes
 
 
@@ -39,6 +43,8 @@ def read_pla(file: File) -> dict[str, Function]:
 
 
 class _Reader:
+    """A cursor in the text, and what the lines before it have said."""
+
     def __init__(self, text: Text) -> None:
         self.text = text
         self.position = self.line = 0
@@ -48,7 +54,6 @@ class _Reader:
         self.labels: dict[str, list[str]] = {}
         self.rows: list[str] = []
         self.lines: list[range] = []
-        self.plain: re.Pattern[str] | None = None
 
     def functions(self) -> dict[str, Function]:
         while (line := self.next_line()) is not None:
@@ -69,7 +74,15 @@ class _Reader:
             )
         codes = np.frombuffer("".join(self.rows).encode().translate(_CODES, b" \t|\n"), np.uint8)
         names, labels = self.names(".ilb") or default_names(n), self.names(".ob") or default_labels(m)
-        return Cubes(self.text, names, codes.reshape(len(lines), n + m), lines).functions(labels, self.kind)
+        functions = Cubes(self.text, names, codes.reshape(len(lines), n + m), lines).functions(labels, self.kind)
+        return {label: ~f if phase == "0" else f for (label, f), phase in zip(functions.items(), self.phases(m))}
+
+    def phases(self, m: int) -> str:
+        found = _PHASE.search(self.text.content)
+        if found and len(found[1]) != m:
+            line = self.text.content.count("\n", 0, found.start()) + 1
+            raise self.text.error(line, f"#.phase has {len(found[1]):,} digits for {m:,} outputs; correct or remove it")
+        return found[1] if found else "1" * m
 
     def error(self, message: str) -> InputError:
         return self.text.error(self.line, message)
@@ -89,8 +102,13 @@ class _Reader:
         word = ".e" if word.lower() == ".end" else word.lower()
         if word in _HINTS:
             return
+        if word == ".mv" and len(values) == 3 and values[0] == str(self.count(".i", values[1]) + 1):
+            self.keyword(".i", values[1])  # all its variables are binary inputs, but for the last: the outputs
+            word, values = ".o", values[2:]
+        if word == ".label" and values[:1] == (f"var={self.counts.get('.i')}",):
+            word, values = ".ob", values[1:]
         if word in _MANY_VALUED:
-            raise self.error(f"{word} is for variables of more than two values; encode them in binary first")
+            raise self.error(f"{word} is for symbolic inputs or those of more than two values; encode them in binary")
         if word not in (*_COUNTS, *_LABELS, ".type", ".e"):
             raise self.error(f"{brief(word)} is not one of .i, .o, .ilb, .ob, .type, .p and .e; correct or remove it")
         if word in self.seen:
@@ -99,7 +117,7 @@ class _Reader:
         if word in _COUNTS:
             self.counts[word] = self.count(word, " ".join(values))
         elif word in _LABELS:
-            self.labels[word] = self.listed(list(values), self.counts.get(_LABELS[word], 0))
+            self.labels[word] = self.continued(list(values), self.counts.get(_LABELS[word], 0))
         elif word == ".type":
             self.kind = " ".join(values).lower()
             if self.kind not in TYPES:
@@ -113,7 +131,7 @@ class _Reader:
             raise LimitExceeded(f"{self.text.place(self.line)}: a PLA has at most {most:,} {what}, not {brief(value)}")
         return number
 
-    def listed(self, labels: list[str], count: int) -> list[str]:
+    def continued(self, labels: list[str], count: int) -> list[str]:
         """A list of labels, which may go on in the next lines."""
         while len(labels) < count or labels[-1:] == ["\\"]:
             labels[-1:] = [label for label in labels[-1:] if label != "\\"]
@@ -134,7 +152,9 @@ class _Reader:
         if len(set(labels)) < count:
             repeated = Counter(labels).most_common(1)[0][0]
             raise self.text.error(self.seen[word], f"{word} lists {brief(repeated)} twice; each needs its own name")
-        return tuple(labels)
+        originals = original_names(self.text.content)
+        restored = tuple(originals.get(label, label) for label in labels)
+        return restored if len(set(restored)) == count else tuple(labels)
 
     def widths(self, complaint: str) -> tuple[int, int]:
         for word in (".i", ".o"):
@@ -160,8 +180,8 @@ class _Reader:
         if stray := re.search("[34~]", cells[:n]):
             raise self.text.error(first, f"input {stray.end()} is {brief(stray.group())}; an input is 0, 1 or -")
         # The well-formed rows that follow are taken all at once, as they are most of a large file.
-        self.plain = self.plain or re.compile(rf"(?:[ \t]*+[-012xX]{{{n}}}[ \t|]++[-0-4xX~]{{{m}}}[ \t]*+\n)*+")
-        run = self.plain.match(self.text.content, self.position)[0]  # type: ignore[index]
+        plain_rows = re.compile(rf"(?:[ \t]*+[-012xX]{{{n}}}[ \t|]++[-0-4xX~]{{{m}}}[ \t]*+\n)*+")
+        run = plain_rows.match(self.text.content, self.position)[0]  # type: ignore[index]
         count = run.count("\n")
         self.rows += cells, run
         self.lines += range(first, first + 1), range(self.line + 1, self.line + 1 + count)

@@ -3,30 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
 from thelma_sym._backend import covers, points, tables
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core import BooleanFunction, PartialFunction
+from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.defined import ALWAYS_TABLE
-from thelma_sym.core.names import default_names
+from thelma_sym.core.names import is_unnamed
 from thelma_sym.errors import InputError, brief
-from thelma_sym.formats.outputs import default_labels, functions_of, legal_names, renamings
+from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names, renamings
 from thelma_sym.formats.pla import TYPES
 from thelma_sym.formats.text import File, write
 
 _MARKS = {"f": ord("1"), "d": ord("-"), "r": ord("0")}
-_BARRED = r"[\s\x00-\x1f\x7f#\\]"
-_IRREGULAR = 1000  # distinct blocks of 64 rows, past which primes take long to find and save little
+#: Espresso and ABC take names of visible ASCII characters, apart from those that start a comment or continue a line.
+_BARRED = r"[^!-~]|[#\\]"
+#: A table is irregular if it has more distinct words of 64 rows than the first number, or more than the second if they
+#: are over half of its words. Its primes then take long to find and save little.
+_IRREGULAR_WORDS, _REGULAR_WORDS = 1000, 100
 
 
-def write_pla(functions: Any, file: File, type: str | None = None) -> None:
+def write_pla(functions: Functions, file: File, type: str | None = None) -> None:
     """Write a function, or a dict of them by name, as an Espresso PLA that :func:`read_pla` reads back.
 
     ``type`` says which sets the rows list: "f" the true points, "d" the don't-cares and "r" the false points.
-    The default is "fd", or "fr" where a wide partial function is defined at few points.
+    The default is "fd", or "fr" where a wide partial function is given by its true and its false points.
 
     >>> import sys
     >>> write_pla({"f": "a & (b | c)", "g": "a & b"}, sys.stdout)
@@ -41,54 +44,58 @@ def write_pla(functions: Any, file: File, type: str | None = None) -> None:
     """
     names, outputs = functions_of(functions)
     n, m = len(names), len(outputs)
-    kind = ("fr" if any(map(_is_sparse, outputs.values())) else "fd") if type is None else type
-    if kind not in TYPES:
-        raise InputError(f"type must be one of {', '.join(TYPES)}, not {brief(type)}")
-    parts = []
+    if type is None:
+        type = "fr" if any(map(_lists_both_sides, outputs.values())) else "fd"
+    kind, parts = checked_choice(type, TYPES, "type"), []
     for j, (label, f) in enumerate(outputs.items()):
-        if len(kind) == 1 and isinstance(f, PartialFunction) and f.size < 1 << n:
+        if len(kind) == 1 and not f.is_total:
             raise InputError(f"type {kind!r} cannot hold the don't-cares of {brief(label)}; use 'fd' or 'fr'")
         parts += [(j, _MARKS[letter], _cubes(f, letter)) for letter in kind]
+    silent = ord("~" if "r" in kind else "0")
+    if not any(len(cubes) for *_, cubes in parts):  # Espresso and ABC fail on a file without rows
+        parts = [(0, silent, _characters([()], n))]
     # A cube that several outputs have gets one row. The blank after the inputs keeps the key from being empty.
-    cubes = np.pad(np.concatenate([part for *_, part in parts]), ((0, 0), (0, 1)), constant_values=ord(" "))
-    distinct, places = np.unique(cubes.view(f"S{n + 1}").ravel(), return_inverse=True)
-    rows = np.full((len(distinct), n + m + 2), ord("~" if "r" in kind else "0"), np.uint8)
+    inputs = np.pad(np.concatenate([cubes for *_, cubes in parts]), ((0, 0), (0, 1)), constant_values=ord(" "))
+    distinct, row_numbers = np.unique(inputs.view(f"S{n + 1}").ravel(), return_inverse=True)
+    rows = np.full((len(distinct), n + m + 2), silent, np.uint8)
     rows[:, : n + 1], rows[:, -1] = distinct.view(np.uint8).reshape(-1, n + 1), ord("\n")
-    for j, mark, part in parts:
-        rows[places[: len(part)], n + 1 + j], places = mark, places[len(part) :]
+    for j, mark, cubes in parts:
+        rows[row_numbers[: len(cubes)], n + 1 + j] = mark
+        row_numbers = row_numbers[len(cubes) :]
+
     lines = [f".i {n}", f".o {m}"]
     legal = legal_names([*names, *outputs], _BARRED)  # ABC fails on an output that has the name of an input
-    for word, labels, default, written in (
-        (".ilb", names, default_names(n), legal[:n]),
-        (".ob", tuple(outputs), default_labels(m), legal[n:]),
-    ):
-        if labels != default:
-            lines += [*renamings(labels, written, "#"), " ".join([word, *written])]
-    lines += [f".type {kind}"] * (kind != "fd") + [f".p {len(rows)}"]
-    write(file, "\n".join(lines) + "\n" + rows.tobytes().decode() + ".e\n")
+    if names and not is_unnamed(names):
+        lines += [*renamings(names, legal[:n], "#"), " ".join([".ilb", *legal[:n]])]
+    if tuple(outputs) != default_labels(m):
+        lines += [*renamings(tuple(outputs), legal[n:], "#"), " ".join([".ob", *legal[n:]])]
+    if kind != "fd":
+        lines.append(f".type {kind}")
+    write(file, "\n".join([*lines, f".p {len(rows)}", rows.tobytes().decode() + ".e\n"]))
 
 
-def _is_sparse(f: Function) -> bool:
-    return isinstance(f, PartialFunction) and f.arity > 12 and f.size << 4 < 1 << f.arity
+def _lists_both_sides(f: Function) -> bool:
+    """Whether a wide partial function is held as its true and false points, or as products for both."""
+    if not isinstance(f, PartialFunction) or f.is_tabular:
+        return False
+    return f.is_sparse or all(_own_products(side) is not None for side in f.sides)
 
 
 def _cubes(f: Function, letter: str) -> np.ndarray:
     """A cover of the true points, the don't-cares or the false points, as a matrix of the characters 0, 1 and -."""
     n = f.arity
-    if isinstance(f, PartialFunction):
-        if letter != "d" and _is_sparse(f):
-            return f.listed[0][f.listed[1] == (letter == "f")] + ord("0")
-        true, false = f.masks
-        side = BooleanFunction(f.names, {"f": true, "r": false, "d": tables.full(n) ^ true ^ false}[letter])
-    elif letter == "d":
+    if letter == "d" and isinstance(f, BooleanFunction):
         return _characters([], n)
-    else:
-        side = f if letter == "f" else ~f
+    if letter != "d" and f.is_sparse:
+        matrix, values = f.listed
+        return matrix[values == (letter == "f")] + ord("0")
+    true, false = f.sides
+    side = true if letter == "f" else false if letter == "r" else ~(true | false)
     if n > ALWAYS_TABLE and (products := _own_products(side)) is not None:
         return _characters(products, n)
     if side.is_tabular:
-        blocks = np.unique(tables.to_words(side.bits, n))
-        if len(blocks) > min(_IRREGULAR, max(100, 1 << n >> 7)):
+        words = tables.to_words(side.bits, n)
+        if len(np.unique(words)) > min(_IRREGULAR_WORDS, max(_REGULAR_WORDS, len(words) // 2)):
             covers.require_terms(side.count())
             return points.from_rows(tables.to_rows(side.bits, n), n) + ord("0")
     return _characters(side.products(1), n)
@@ -104,7 +111,7 @@ def _own_products(f: BooleanFunction) -> list[covers.Product] | None:
             if leaf.op != "var":
                 return None
             product.add((places[leaf.data], int(leaf is literal)))
-        if len(dict(product)) == len(product):
+        if len(dict(product)) == len(product):  # or else it holds a variable and its negation
             products.append(tuple(product))
     return products
 

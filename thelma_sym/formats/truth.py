@@ -8,17 +8,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from thelma_sym._backend import tables
-from thelma_sym.core import BooleanFunction, PartialFunction
+from thelma_sym.core import BooleanFunction
 from thelma_sym.core.inputs import counted_names
 from thelma_sym.core.names import Names, Variable, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.outputs import default_labels, functions_of
+from thelma_sym.formats.outputs import Functions, default_labels, functions_of
 from thelma_sym.formats.text import File, Text, read, write
 
+#: The most tables in a file, and the most rows in all of them together.
 MAX_TABLES, MAX_ROWS = 100_000, 1 << 29
+#: A line that is not blank, up to any comment.
 _CONTENT = re.compile(r"^[^\S\n]*+([^#\s][^#\n]*+)", re.MULTILINE)
 
 
@@ -46,7 +47,7 @@ def read_hex(file: File, variables: int | Iterable[Variable] | None = None) -> d
     return _read(read(file), variables, 4)
 
 
-def write_truth(functions: Any, file: File) -> None:
+def write_truth(functions: Functions, file: File) -> None:
     """Write a total function, or a dict of them, as an IWLS ``.truth`` file. The format holds no names.
 
     >>> import sys
@@ -57,7 +58,7 @@ def write_truth(functions: Any, file: File) -> None:
     write(file, "".join(f"{bits:0{1 << n}b}\n" for bits in numbers))
 
 
-def write_hex(functions: Any, file: File) -> None:
+def write_hex(functions: Functions, file: File) -> None:
     """The same as :func:`write_truth` in hex. A table of fewer than four rows is repeated to fill one digit.
 
     >>> import sys
@@ -77,40 +78,40 @@ def _repeats(n: int) -> int:
     return (15, 5, 1)[min(n, 2)]
 
 
-def _numbers(functions: Any) -> tuple[int, list[int]]:
+def _numbers(functions: Functions) -> tuple[int, list[int]]:
     names, outputs = functions_of(functions)
     tables.require_table(n := len(names))
     for label, f in outputs.items():
-        if isinstance(f, PartialFunction) and f.size < 1 << n:
+        if not f.is_total:
             raise InputError(
                 f"output {brief(label)} has don't-cares, which this format cannot hold; "
                 "write a PLA or a CSV table, or complete the function first"
             )
-    return n, [_reversed(f.masks[0] if isinstance(f, PartialFunction) else f.bits, n) for f in outputs.values()]
+    return n, [_reversed(f.completed(0).bits, n) for f in outputs.values()]
 
 
-def _read(text: Text, variables: Any, digit_bits: int) -> dict[str, BooleanFunction]:
+def _read(text: Text, variables: int | Iterable[Variable] | None, digit_bits: int) -> dict[str, BooleanFunction]:
     names: Names | None = None if variables is None else counted_names(variables, table=True)
     found: list[BooleanFunction] = []
-    line, position, first = 1, 0, 0
+    line, position, defining_line = 1, 0, None  # unless the variables are given, the first table says how many
     for match in _CONTENT.finditer(text.content):
         line, position = line + text.content.count("\n", position, match.start()), match.end()
         digits = _digits(text, line, match[1], digit_bits)
         rows, bits = len(digits) * digit_bits, int(digits, 1 << digit_bits)
         if names is None:
-            if rows & (rows - 1):
-                cure = "; if leading zeros are left out, give the variables" * (digit_bits > 1)
+            if rows.bit_count() != 1:
+                cure = "; if leading zeros are left out, give the variables" if digit_bits > 1 else ""
                 raise text.error(line, f"the table has {len(digits):,} digits, which is not a power of two{cure}")
             tables.require_table(rows.bit_length() - 1)
-            names, first = default_names(rows.bit_length() - 1), line
+            names, defining_line = default_names(rows.bit_length() - 1), line
         n = len(names)
-        if digit_bits > 1 and not first:
+        if digit_bits > 1 and variables is not None:  # a short table may be repeated, and leading zeros left out
             bits = bits if bits % _repeats(n) else bits // _repeats(n)
             rows = max(bits.bit_length(), 1 << n)
         if rows != 1 << n:
-            reason = f"line {first} has" if first else f"{n} variables need"
+            reason = f"line {defining_line} has" if defining_line else f"{n} variables need"
             raise text.error(line, f"the table has {rows:,} rows, and {reason} {1 << n:,}; all need the same inputs")
-        found.append(BooleanFunction(names, _reversed(bits, n)))
+        found.append(BooleanFunction.of(names, _reversed(bits, n)))
         if len(found) > MAX_TABLES or len(found) << n > MAX_ROWS:
             raise LimitExceeded(
                 f"{text.place(line)}: a file has at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all"
@@ -124,7 +125,7 @@ def _digits(text: Text, line: int, written: str, digit_bits: int) -> str:
     """The digits of a line, without its prefix and the blanks and underscores that group them."""
     written = written.strip()
     prefixes, alphabet = (("0b", "0B"), "01") if digit_bits == 1 else (("0x", "0X"), "0123456789abcdefABCDEF")
-    digits = written[2 * written.startswith(prefixes) :]
+    digits = written[2:] if written.startswith(prefixes) else written
     if digits.encode(errors="replace").translate(None, alphabet.encode()):
         digits = "".join(digits.replace("_", " ").split())
         if stray := digits.lstrip(alphabet)[:1]:

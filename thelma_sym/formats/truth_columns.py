@@ -1,4 +1,4 @@
-"""Which columns of a CSV truth table are its outputs, when only their values and their names can tell."""
+"""Which columns of a CSV truth table are its outputs, when only the table itself can tell."""
 
 from __future__ import annotations
 
@@ -11,55 +11,66 @@ import numpy as np
 from thelma_sym._backend import points
 from thelma_sym.formats.cubes import DASH
 
-_FEW = 8  # so many rows can look like a whole table by chance
-_NO_KEY, _COMPLETE, _COUNTING = range(3)
+#: The code of an empty cell or a bar.
+GAP = 4
+#: So many rows can look like a whole table by chance.
+_FEW_ROWS = 8
+#: How much some columns look like inputs: not at all, they hold each point once, or they count in binary.
+_UNLIKE, _COMPLETE, _COUNTING = range(3)
 
 
 def output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
     """The positions of the outputs, or None if the table leaves them in doubt. ``names`` is empty without a header."""
     count, width = codes.shape
-    n, called = (count - 1).bit_length(), _called_outputs(names)
-    if called and _is_series([name for j, name in enumerate(names) if j not in called]):
-        return called
-    left, right = (_key_kind(codes[:, :n]), _key_kind(codes[:, -n:])) if 2 <= n < width else (_NO_KEY, _NO_KEY)
-    if called and width - 1 not in called and called[0] < n:
-        left = _NO_KEY
-    if called and called[-1] >= width - n:
-        right = _NO_KEY
+    if gaps := np.flatnonzero(codes[0] == GAP).tolist():
+        before, after = np.delete(codes[:, : gaps[-1]], gaps[:-1], axis=1), codes[:, gaps[-1] + 1 :]
+        is_square = before.shape[1] == after.shape[1] >= 2 and count == 1 << after.shape[1]
+        may_run_backwards = is_square and _likeness(before) == _COMPLETE and _likeness(after) == _COUNTING
+        return None if may_run_backwards else list(range(gaps[-1] + 1, width))
+
+    n = (count - 1).bit_length()  # the number of inputs, if each point has one row
+    left, right = (_likeness(codes[:, :n]), _likeness(codes[:, -n:])) if 2 <= n < width else (_UNLIKE, _UNLIKE)
+    called = _called_outputs(names, letters_too=True)
+    if (left or right) and width - len(called) < n:  # too few inputs would remain, so f1 or y is one of them
+        called = _called_outputs(names, letters_too=False)
+        called = called if width - len(called) >= n else []
+    if called:
+        if _is_series([name for j, name in enumerate(names) if j not in called]):
+            return called
+        left = _UNLIKE if called[0] < n and called[-1] != width - 1 else left
+        right = _UNLIKE if called[-1] >= width - n else right
     if right > left:
         return list(range(width - n)) if right == _COUNTING or called else None
     if left:
-        splits_a_series = n < width - 1 and count <= _FEW and _is_series(names[: n + 1])
+        splits_a_series = n < width - 1 and count <= _FEW_ROWS and _is_series(names[: n + 1])
         return None if splits_a_series else list(range(n, width))
     if called:
-        return called if called[-1] == len(called) - 1 or called[0] == width - len(called) else None
-    covers_all = np.exp2((codes[:, :-1] == DASH).sum(axis=1) - (width - 1.0)).sum() >= 1
-    return [width - 1] if not names or width <= 2 or covers_all or _is_series(names[:-1]) else None
+        is_at_an_end = called[-1] == len(called) - 1 or called[0] == width - len(called)
+        return called if is_at_an_end else None
+    others_may_list_all = np.exp2((codes[:, :-1] == DASH).sum(axis=1) - (width - 1.0)).sum() >= 1
+    return [width - 1] if not names or width <= 2 or others_may_list_all or _is_series(names[:-1]) else None
 
 
-def runs_backwards(before: np.ndarray, after: np.ndarray) -> bool:
-    """Whether the columns on the two sides of a gap determine each other, and only the later ones count in binary."""
-    is_square = before.shape[1] == after.shape[1] >= 2 and len(before) == 1 << before.shape[1]
-    return is_square and _key_kind(before) == _COMPLETE and _key_kind(after) == _COUNTING
-
-
-def _key_kind(codes: np.ndarray) -> int:
+def _likeness(codes: np.ndarray) -> int:
     """Whether the rows of these columns count in binary, in any direction, or at least hold each point once."""
     count, n = codes.shape
-    if codes.max() > 1 or count < min(_FEW, 1 << n):
-        return _NO_KEY
+    if codes.max() > 1 or count < min(_FEW_ROWS, 1 << n):
+        return _UNLIKE
     for columns in (codes, codes[:, ::-1]):
         steps = np.diff(rows := points.to_rows(columns))
         if (steps == 1).all() or (steps == -1).all():
             return _COUNTING
-    return _COMPLETE if np.count_nonzero(np.bincount(rows)) == 1 << n else _NO_KEY
+    return _COMPLETE if np.count_nonzero(np.bincount(rows)) == 1 << n else _UNLIKE
 
 
-def _called_outputs(names: Sequence[str]) -> list[int]:
+def _called_outputs(names: Sequence[str], letters_too: bool) -> list[int]:
     """The columns that are named as outputs commonly are. After an e, f is one more input, and so is y beside x."""
-    known = {name.lower() for name in names}
-    letters = ["f"] * ("e" not in known) + ["g", "h"] * ("e" not in known and "f" in known) + ["y"] * ("x" not in known)
-    pattern = re.compile(rf"(?i)(?:{'|'.join([*letters, 'out', 'output', 'result'])})[ _]?[0-9]*|\w ?\(.*\)")
+    known, words = {name.lower() for name in names}, ["out", "output", "result"]
+    if letters_too and "e" not in known:
+        words += ["f", "g", "h"] if "f" in known else ["f"]
+    if letters_too and "x" not in known:
+        words.append("y")
+    pattern = re.compile(rf"(?i)(?:{'|'.join(words)})[ _]?[0-9]*|\w ?\(.*\)")
     called = [j for j, name in enumerate(names) if pattern.fullmatch(name)]
     return called if len(called) < len(names) else []
 

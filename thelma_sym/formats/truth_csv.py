@@ -1,78 +1,76 @@
-"""Truth tables as spreadsheets hold them: a column for each input and each output, and a row for each point."""
+"""Truth tables as spreadsheets, Logisim and Digital hold them: a column for each input and output."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from thelma_sym._backend import points
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import natural
-from thelma_sym.core import PartialFunction
-from thelma_sym.core.coercion import Function, as_partial
+from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import Names, Variable, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.cubes import DASH, Cubes
-from thelma_sym.formats.delimited import MAX_CELLS, read_sheet, write_sheet
-from thelma_sym.formats.outputs import default_labels, functions_of, legal_names
-from thelma_sym.formats.text import File, Text, read, write
-from thelma_sym.formats.truth_columns import output_columns, runs_backwards
+from thelma_sym.formats.csv_table import BUS, MAX_CELLS, CsvTable, read_table, table_text
+from thelma_sym.formats.cubes import DASH, PRODUCTS, Cubes
+from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names
+from thelma_sym.formats.text import File, read, write
+from thelma_sym.formats.truth_columns import GAP, output_columns
 
-_GAP, _WORD = 4, 5  # an empty cell, and one that is no value
-_PLAIN = {"0": 0, "1": 1, "false": 0, "true": 1}  # never taken for a name
-_CODES = _PLAIN | {"f": 0, "t": 1, "no": 0, "yes": 1} | dict.fromkeys("x-–—?*", DASH) | dict.fromkeys(("", "|"), _GAP)
-_DIGIT = re.compile(r"[01](?:[.,]0++)?(?:e\+?0++)?")
-_REGULAR = re.compile(rb"[01x-](([,;\t]) ?)\1?[01x-](?:\1\1?[01x-])*+\n")
-_DOUBT = "the table does not show which columns are its outputs"
-_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
-_INITIALS = bytes.maketrans(b"tf", b"10")
-_BLOCK = 1 << 16
-_SHAPE = bytes.maketrans(b"1x-", b"000")
-_CHARACTERS = bytes.maketrans(b"01x-", bytes([0, 1, DASH, DASH]))
+#: What the points that have no row may be, and the type of table that this makes.
+UNLISTED = {"false": PRODUCTS, "undefined": "fr"}
+_STRAY = GAP + 1  # the code of a cell that is no value
+_DONT_CARES = tuple("xX-–—?*")
+_NEVER_NAMES = {"0": 0, "1": 1, "false": 0, "true": 1}
+_CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": GAP, "|": GAP} | dict.fromkeys(_DONT_CARES, DASH)
+_OUTPUTS_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
+_FALSE_CURE = 'unlisted="false" or --unlisted false'
 
 
-def read_truth_csv(file: File, outputs: int | Iterable[Variable] | None = None) -> dict[str, Function]:
-    r"""The outputs of a CSV truth table by name. A point that has x or - as its value, or no row, is a don't-care.
+def read_truth_csv(
+    file: File, outputs: int | Iterable[Variable] | None = None, *, unlisted: str | None = None
+) -> dict[str, Function]:
+    r"""The outputs of a CSV truth table by name. A point that has x or - as its value is a don't-care.
 
-    ``outputs`` names the output columns, or counts them from the right. It is needed unless an empty column
-    stands before them, or the values or the names show which they are.
+    ``outputs`` names the output columns, or counts them from the right. It is needed unless an empty column stands
+    before them, or the values or the names show which they are. If some points have no row, ``unlisted`` must say
+    whether they are "false" or "undefined".
 
     >>> from io import StringIO
     >>> read_truth_csv(StringIO("a,b,sum,carry \n 0,0,0,0 \n 0,1,1,0 \n 1,0,1,0 \n 1,1,0,1"))["carry"].sop()
     a & b
     """
+    kind = UNLISTED["undefined" if unlisted is None else checked_choice(unlisted, UNLISTED, "unlisted")]
     text = read(file)
-    table = _table(text)
-    head = table.codes[: len(table.rows)]  # any other rows are laid out like the last of these
-    columns = np.flatnonzero((head != _GAP).any(axis=0) | table.named).tolist()
-    if columns and table.header and not table.header[0] and (head[:, 0] != _GAP).all():
-        del columns[0]  # the row labels that pandas and R write
-    if (stray := np.argwhere(head[:, columns] >= _GAP)).size:
-        row, column = stray[0, 0], columns[stray[0, 1]]
-        where = f"column {brief(table.header[column]) if table.header else column + 1}"
-        message = f"{where} holds {brief(table.rows[row][column])}; write 0, 1, or x for a don't-care"
-        raise text.error(table.lines[row], message)
-    if not columns or not len(table.codes):
-        raise text.error(table.top, "the table has no values; write a row of 0 and 1 for each point")
-    inputs, chosen = _split(text, table, columns, outputs)
-    names, labels = default_names(len(inputs)), default_labels(len(chosen))
-    if table.header:
-        names, labels = _names(text, table, inputs), _names(text, table, chosen)
+    with text.named_in_errors():
+        table = _without_buses(read_table(text.content, missing=(*_DONT_CARES, "|")))
+        codes, columns = _codes(table)
+        inputs, chosen = _split(table, codes, columns, outputs)
+        names = _names(table, inputs) if table.header else default_names(len(inputs))
+        labels = _names(table, chosen) if table.header else default_labels(len(chosen))
+    cubes = Cubes(text, names, codes[:, inputs + chosen], np.array(table.lines))
+    if unlisted is None and not cubes.lists_every_point():
+        raise InputError(
+            f"{text.name}: the rows do not list every point of the inputs {brief(list(names))}; say what the others "
+            f'are, with {_FALSE_CURE}, or with unlisted="undefined" or --unlisted undefined'
+        )
     try:
-        return Cubes(text, names, table.taken(inputs + chosen), table.lines).functions(labels, "fr")
+        return cubes.functions(labels, kind)
     except InputError as clash:
-        raise clash if outputs is not None else InputError(f"{clash}, or {_CURE}") from None
+        if unlisted is None and cubes.dashes.any():
+            raise InputError(f"{clash}; if each row is a product, and 0 means unused, pass {_FALSE_CURE}") from None
+        raise clash if outputs is not None else InputError(f"{clash}, or {_OUTPUTS_CURE}") from None
 
 
-def write_truth_csv(functions: Any, file: File) -> None:
+def write_truth_csv(functions: Functions, file: File) -> None:
     """Write a function, or a dict of them by name, as a CSV truth table that :func:`read_truth_csv` reads back.
 
-    Points at which every output is a don't-care get no row.
+    Points at which every output is a don't-care get no rows of their own. A last row of x alone stands for them.
 
     >>> import sys
     >>> write_truth_csv({"f": "a & ~b"}, sys.stdout)
@@ -84,169 +82,123 @@ def write_truth_csv(functions: Any, file: File) -> None:
     """
     names, outputs = functions_of(functions)
     n, m = len(names), len(outputs)
-    _require_cells(max(f.size if isinstance(f, PartialFunction) else 1 << n for f in outputs.values()), n + m)
-    matrix, values = _rows([as_partial(f) for f in outputs.values()])
-    if not len(matrix):  # a header alone would not show its separator
-        matrix, values = np.zeros((1, n), np.uint8), np.full((1, m), ord("x"), np.uint8)
-    _require_cells(len(matrix), n + m)
-    cells = np.full((len(matrix), 2 * (n + m)), ord(","), np.uint8)
-    cells[:, : 2 * n : 2], cells[:, 2 * n :: 2], cells[:, -1] = matrix + ord("0"), values, ord("\n")
+    _require_cells(max(f.size for f in outputs.values()), n + m)
+    codes = _rows(list(outputs.values()))
+    if len(codes) < 1 << n:
+        codes = np.vstack((codes, np.full(n + m, DASH, np.uint8)))
     header = _header(names, tuple(outputs))
-    codes = np.hstack((matrix, np.minimum(values - ord("0"), DASH)))
-    if not n or output_columns(codes, header) != list(range(n, n + m)):
-        cells = np.insert(cells, 2 * n, ord(","), axis=1)
+    if output_columns(codes, header) != list(range(n, n + m)) or not n:
+        codes = np.insert(codes, n, GAP, axis=1)
         header.insert(n, "")
-    write(file, write_sheet([header]) + cells.tobytes().decode())
+    characters = np.full((len(codes), 2 * len(header)), ord(","), np.uint8)
+    characters[:, ::2], characters[:, -1] = np.frombuffer(b"01x  ", np.uint8)[codes], ord("\n")
+    write(file, table_text([header]) + characters.tobytes().decode().replace(" ", ""))
 
 
-class _Table(NamedTuple):
-    header: list[str]  # empty if there is none
-    top: int  # the first line
-    rows: list[list[str]]  # at least those that can hold a mistake
-    codes: np.ndarray
-    lines: Any
-
-    @property
-    def named(self) -> Any:
-        return np.array([name not in ("", "|") for name in self.header] or False)
-
-    def taken(self, columns: list[int]) -> np.ndarray:
-        return self.codes if columns == list(range(self.codes.shape[1])) else self.codes[:, columns]
-
-
-def _table(text: Text) -> _Table:
-    # Where every line is laid out like the second, as in any large file, the others need not be cut into cells.
-    first, second = re.match(r"(.*)\n(.*)", text.content).groups()  # type: ignore[union-attr]
-    model, body = _short(second + "\n"), b"".join(map(_short, _blocks(text.content, len(first) + len(second) + 2)))
-    layout, count = _REGULAR.fullmatch(model), len(body) // len(model)
-    if layout and count and body.translate(_SHAPE) == model.translate(_SHAPE) * count:
-        content, separator = f"{first}\n{second}\n", layout[2].decode()
-    else:
-        content, separator, count = text.content, "," if ",|," in second else None, 0  # Logisim has a column of bars
-    with text.named_in_errors():
-        sheet = read_sheet(content, separator)
-    header = sheet.rows[0] if _is_header(sheet.rows) else []
-    rows, lines = sheet.rows[bool(header) :], np.array(sheet.lines[bool(header) :], np.int64)
-    meanings = {cell: _CODES.get(_key(cell), _WORD) for cell in set(chain.from_iterable(rows))}
-    codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
-    codes = codes.reshape(len(rows), len(sheet.rows[0]))
-    if count:
-        cells = np.frombuffer(body.translate(_CHARACTERS, b",;\t \n"), np.uint8).reshape(count, -1)
-        gaps = np.flatnonzero(codes[-1] == _GAP)
-        codes = np.vstack((codes, np.insert(cells, gaps - np.arange(len(gaps)), _GAP, axis=1) if len(gaps) else cells))
-        lines = np.concatenate((lines, np.arange(3, 3 + count)))
-    return _Table(header, sheet.lines[0], rows, codes, lines)
+def _without_buses(table: CsvTable) -> CsvTable:
+    """The table with a column for each bit of a bus n[1..0]: a cell of two digits, or a cell and a nameless one."""
+    header = table.header or []
+    for j in reversed(range(len(header))):
+        if bus := BUS.fullmatch(header[j]):
+            bits = [f"{bus[1]}[{i}]" for i in range(int(bus[2]), int(bus[3]) - 1, -1)]
+            if all(len(row[j]) == len(bits) for row in table.rows):
+                for row in table.rows:
+                    row[j : j + 1] = row[j]
+                header[j : j + 1] = bits
+            elif header[j + 1 : j + len(bits)] == [""] * (len(bits) - 1):
+                header[j : j + len(bits)] = bits
+            else:
+                raise InputError(f"line {table.top}: each row needs {len(bits)} binary digits for {brief(header[j])}")
+    return table
 
 
-def _blocks(content: str, start: int) -> Iterator[str]:
-    """The text from ``start`` on, in whole lines that are few enough to stay in the processor's cache."""
-    while start < len(content):
-        end = content.find("\n", start + _BLOCK) + 1 or len(content)
-        yield content[start:end]
-        start = end
+def _codes(table: CsvTable) -> tuple[np.ndarray, list[int]]:
+    """The code of each cell, and the columns that hold values."""
+    if table.header and len(table.rows) > 1 and set(table.rows[0]) <= {"-", "--", ""}:
+        del table.rows[0], table.lines[0]  # a rule under the header, and no row of don't-cares
+    if not table.rows:
+        raise InputError(f"line {table.top}: the table has no values; write a row of 0 and 1 for each point")
+    meanings = {cell: _CODES.get(_plain(cell), _STRAY) for cell in set(chain.from_iterable(table.rows))}
+    codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(table.rows))), np.uint8)
+    codes = codes.reshape(len(table.rows), -1)
+    header = table.header or [""] * codes.shape[1]
+    is_used = (codes != GAP).any(axis=0) | np.array([name not in ("", "|") for name in header])
+    if table.header and not header[0] and (codes[:, 0] != GAP).all():
+        is_used[0] = False  # the row labels that pandas and R write
+    if (strays := np.argwhere((codes >= GAP) & is_used)).size:
+        row, j = strays[0]
+        raise InputError(
+            f"line {table.lines[row]}: column {brief(header[j]) if header[j] else j + 1} holds "
+            f"{brief(table.rows[row][j])}; write 0, 1, or x for a don't-care"
+        )
+    return codes, np.flatnonzero(is_used).tolist()
 
 
-def _short(lines: str) -> bytes:
-    """Lines in lower case, with true as 1 and false as 0 unless their letters also stand elsewhere."""
-    rows = lines.encode(errors="replace").lower()
-    if b"e" not in rows:
-        return rows
-    short = rows.translate(_INITIALS, b"aelrsu")
-    return short if len(rows) - len(short) == 3 * _count(rows, b"true") + 4 * _count(rows, b"false") else rows
-
-
-def _count(text: bytes, word: bytes) -> int:
-    """As ``text.count(word)``, which is several times slower when the word is frequent."""
-    codes = np.frombuffer(text + bytes(len(word)), np.uint8)
-    found = codes[: len(text)] == word[0]
-    for i in range(1, len(word)):
-        found &= codes[i : i + len(text)] == word[i]
-    return int(np.count_nonzero(found))
-
-
-def _key(cell: str) -> str:
-    """A cell in lower case, with 1.00 and 1E+00 as 1, and the rule under a Markdown header as a dash."""
+def _plain(cell: str) -> str:
+    """A cell in lower case, with 1.00 and 1E+00 as 1."""
     cell = unicodedata.normalize("NFKC", cell).lower()
-    return cell[0] if _DIGIT.fullmatch(cell) else "-" if "-" in cell and not cell.strip("-:") else cell
+    return cell[0] if re.fullmatch(r"[01](?:[.,]0++)?(?:e\+?0++)?", cell) else cell
 
 
-def _is_header(rows: list[list[str]]) -> bool:
-    """Names such as x, T and F are values too, but not above a row of digits."""
-    cells = [_key(cell) for cell in rows[0] if cell]
-    if len(cells) > 2 and cells == list(map(str, range(len(cells)))):  # as pandas numbers the columns
-        return True
-    if not _PLAIN.keys().isdisjoint(cells):
-        return False
-    if not _CODES.keys() >= set(cells):
-        return True
-    return any(map(str.isalpha, cells)) and set(cells) != {"x"} and len(rows) > 1 and bool({"0", "1"} & set(rows[1]))
-
-
-def _names(text: Text, table: _Table, columns: list[int]) -> Names:
-    names = tuple(table.header[column].removeprefix("'") for column in columns)
-    if "" in names:
-        raise text.error(table.top, f"column {columns[names.index('')] + 1} has no name; give it one")
+def _names(table: CsvTable, columns: list[int]) -> Names:
+    cells = [(table.header or [])[j] for j in columns]
+    if "" in cells:
+        raise InputError(f"line {table.top}: column {columns[cells.index('')] + 1} has no name; give it one")
+    is_numbered = table.header == [str(j) for j in range(len(table.header or []))]
+    if not is_numbered and any(_plain(cell) in _NEVER_NAMES for cell in cells):
+        raise InputError(f"line {table.top}: the row has both names and values, {brief(cells)}; write one or the other")
+    names = tuple(cell.removeprefix("'") for cell in cells)
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
-        raise text.error(table.top, f"two columns are called {brief(repeated)}; each needs its own name")
+        raise InputError(f"line {table.top}: two columns are called {brief(repeated)}; each needs its own name")
     return names
 
 
-def _split(text: Text, table: _Table, columns: list[int], outputs: Any) -> tuple[list[int], list[int]]:
+def _split(
+    table: CsvTable, codes: np.ndarray, columns: list[int], outputs: int | Iterable[Variable] | None
+) -> tuple[list[int], list[int]]:
     """The columns of the inputs, and those of the outputs."""
     if outputs is None:
-        gaps = [i for i in range(1, len(columns)) if columns[i] > columns[i - 1] + 1]
-        is_constant = columns[0] > 0 and len(table.codes) == 1 and table.codes[0, 0] == _GAP
-        if not gaps and not is_constant:
-            return _inferred(text, table, columns)
-        n = gaps[-1] if gaps else 0
-        if runs_backwards(table.codes[:, columns[:n]], table.codes[:, columns[n:]]):
-            raise text.error(table.top, f"{_DOUBT}; {_CURE}")
+        start = 0 if codes[0, 0] == GAP and len(codes) == 1 else columns[0]  # a constant has only a gap and its value
+        span = slice(start, columns[-1] + 1)
+        found = output_columns(codes[:, span], (table.header or [])[span])
+        if found is None:
+            raise InputError(
+                f"line {table.top}: the table does not show which columns are its outputs; {_OUTPUTS_CURE}"
+            )
+        chosen = [start + j for j in found]
     elif isinstance(outputs, Iterable):
-        places = dict(zip(_names(text, table, columns), columns)) if table.header else {}
+        places = dict(zip(_names(table, columns), columns)) if table.header else {}
         wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
         if not wanted or not places.keys() >= set(wanted):
-            raise text.error(table.top, f"outputs must be among the named columns {brief(list(places))}")
-        chosen = [places.pop(name) for name in wanted]
-        return list(places.values()), chosen
-    elif (n := len(columns) - natural(outputs, "outputs, unless it is a list,", 1)) < 0:
-        raise text.error(table.top, f"the table has {len(columns):,} columns, too few for {brief(outputs)} outputs")
-    return columns[:n], columns[n:]
-
-
-def _inferred(text: Text, table: _Table, columns: list[int]) -> tuple[list[int], list[int]]:
-    codes = table.taken(columns)
-    if len(codes) > 1 and (codes[0] == DASH).all():  # a rule under the header
-        codes = codes[1:]
-    found = output_columns(codes, [table.header[column] for column in columns if table.header])
-    if found is None:
-        raise text.error(table.top, f"{_DOUBT}; {_CURE}")
-    chosen = set(found)
-    return [column for j, column in enumerate(columns) if j not in chosen], [columns[j] for j in found]
+            raise InputError(f"line {table.top}: outputs must be among the named columns {brief(list(places))}")
+        chosen = [places[name] for name in wanted]
+    elif natural(outputs, "outputs, unless it is a list,", 1) > len(columns):
+        raise InputError(f"line {table.top}: {len(columns):,} columns are too few for {brief(outputs)} outputs")
+    else:
+        chosen = columns[-outputs:]
+    return sorted(set(columns) - set(chosen)), chosen
 
 
 def _require_cells(rows: int, columns: int) -> None:
-    if (rows + 1) * (columns + 1) > MAX_CELLS:
+    if (rows + 2) * (columns + 1) > MAX_CELLS:
         raise LimitExceeded(f"a CSV table has at most {MAX_CELLS:,} cells; write a PLA, which is more compact")
 
 
-def _rows(functions: list[PartialFunction]) -> tuple[np.ndarray, np.ndarray]:
-    """The points at which some function is defined, and the character for each function at each."""
-    matrix = functions[0].listed[0]
-    places: Any = [slice(None)] * len(functions)
-    if not all(np.array_equal(f.listed[0], matrix) for f in functions[1:]):
-        matrix = np.concatenate([f.listed[0] for f in functions])
-        _, first, inverse = np.unique(points.keys(matrix), return_index=True, return_inverse=True)
-        matrix, places = matrix[first], np.split(inverse, np.cumsum([f.size for f in functions]))
-    values = np.full((len(matrix), len(functions)), ord("x"), np.uint8)
-    for j, (f, rows) in enumerate(zip(functions, places)):
-        values[rows, j] = f.listed[1] + np.uint8(ord("0"))
-    return matrix, values
+def _rows(functions: list[Function]) -> np.ndarray:
+    """The points at which some function is defined, each followed by the code of every function's value there."""
+    matrices, values = zip(*(f.listed for f in functions))
+    if all(np.array_equal(matrix, matrices[0]) for matrix in matrices):
+        return np.column_stack((matrices[0], *values))
+    _, first, rows = np.unique(points.keys(matrix := np.concatenate(matrices)), return_index=True, return_inverse=True)
+    _require_cells(len(first), matrix.shape[1] + len(functions))
+    outputs = np.full((len(first), len(functions)), DASH, np.uint8)
+    outputs[rows, np.repeat(range(len(functions)), list(map(len, values)))] = np.concatenate(values)
+    return np.hstack((matrix[first], outputs))
 
 
 def _header(*groups: Names) -> list[str]:
     """As in a spreadsheet, an apostrophe marks the text that would be taken for something else."""
     legal = [name for names in groups for name in legal_names(names, r"[\x00-\x1f]|\s$|`(?=``)")]
-    all_values = all(_key(name) in _CODES for name in legal)
-    marked = _CODES if all_values else (*_PLAIN, "|")
-    return ["'" * (_key(name) in marked or name[0] in "'#" or name[0].isspace()) + name for name in legal]
+    marked = _CODES if all(_plain(name) in _CODES for name in legal) else (*_NEVER_NAMES, "|")
+    return [f"'{name}" if _plain(name) in marked or re.match(r"['#\s\d]|.*\.\.", name) else name for name in legal]
