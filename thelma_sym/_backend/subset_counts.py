@@ -1,8 +1,8 @@
 """Counting the subsets that weigh less than a quota: the one count behind every power index.
 
-Each item has a weight and a *mark*, whole numbers that are not both 0. Subsets are counted by the sum of their marks, and
-each such sum has its own quota. Marks of 1 count by size, which also expresses a double majority. Marks of 0 give one
-plain count. There are two methods, and the cheaper one is taken.
+Each item has a weight and a *mark*, whole numbers that are not both 0. Subsets are counted by the sum of their marks,
+and each such sum has its own quota. Marks of 1 count by size, which also expresses a double majority. Marks of 0 give
+one plain count. There are two methods, and the cheaper one is taken.
 
 - The counts are the coefficients of the product of the 1 + y^mark z^weight (Mann and Shapley, 1962). Leaving one item
   out is a division, and so an alternating sum. The table is filled in machine words, once for each of a few moduli.
