@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from thelma_sym import load
+from thelma_sym import from_json, load
 
 CLEAN = """dose,ward,outcome
 0.5,a,well
@@ -42,7 +42,8 @@ def card(command, tmp_path):
     ],
 )
 def test_ways_of_saving_give_the_same_card(command, card, text, options):
-    assert command("fit", "-", "--json", *options, stdin=text)[:2] == (0, card.read_text())
+    code, output, _ = command("fit", "-", "--json", *options, stdin=text)
+    assert code == 0 and from_json(output) == load(card)
 
 
 def test_no_header(command, card):

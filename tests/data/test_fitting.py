@@ -24,8 +24,10 @@ from thelma_sym import (
     realize,
     to_json,
 )
-from thelma_sym.data.scorecard import dual as balance
-from thelma_sym.data.scorecard import search
+from thelma_sym._backend.budget import Budget
+from thelma_sym.data.scorecard import dual, exact, separating
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*may be noisy")
 
 XOR = [[1, 5], [1, 7], [2, 5], [2, 7]], [1, 0, 0, 1]
 CARD = Scorecard(
@@ -83,8 +85,8 @@ def test_verdicts_against_the_linear_program():
 
 
 def test_exact_arithmetic_alone_gives_the_same_verdicts(monkeypatch):
-    monkeypatch.setattr(search.Search, "grow", lambda *_: False)
-    monkeypatch.setattr(balance, "minimal_structure", lambda *_: None)
+    monkeypatch.setattr(separating.SeparatingSearch, "grow", lambda *_: False)
+    monkeypatch.setattr(exact, "minimal_structure", lambda *_: None)
     assert 3 < sum(check_verdict(rows, labels) for rows, labels in small_problems(2, 20, 12)) < 17
 
 
@@ -98,7 +100,7 @@ def test_a_structure_with_large_multiplicities():
     generator = np.random.default_rng(9)
     rows, labels = generator.integers(10, size=(400, 10)), generator.integers(2, size=400)
     levels = rows.T + 10 * np.arange(10)[:, None]
-    times = balance.minimal_structure(levels, labels == 1)
+    times = dual.minimal_structure(levels, labels == 1, Budget())
     assert max(times.values()) > 2**53 and math.gcd(*times.values()) == 1
     for level in range(100):
         assert sum(count * (2 * int(labels[i]) - 1) for i, count in times.items() if level in levels[:, i]) == 0
@@ -136,8 +138,8 @@ def test_noise_takes_many_cuts_and_too_much_is_refused(monkeypatch):
     rows, labels = generator.random((220, 3)), generator.random(220) < 0.5
     card = fit(rows, labels, effort=0)
     assert card.verify(rows, labels) and 48 < len(card.cuts) < 80
-    monkeypatch.setattr(search, "MAX_TERMS", 20)
-    with pytest.raises(LimitExceeded, match="coarser cuts"):
+    monkeypatch.setattr(separating, "MAX_TERMS", 20)
+    with pytest.raises(LimitExceeded, match=r"limit of 20 cuts.*max_terms"):
         fit(rows, labels)
 
 
@@ -272,8 +274,8 @@ def test_slips_among_many_rows_are_set_aside():
 
 
 def test_plain_noise_is_given_up_early(monkeypatch):
-    monkeypatch.setattr("thelma_sym.data.scorecard.regression._SAMPLE", 150)
-    monkeypatch.setattr("thelma_sym.data.scorecard.search._WIDEST", 20)
+    monkeypatch.setattr("thelma_sym.data.scorecard.separating._SAMPLE", 150)
+    monkeypatch.setattr("thelma_sym.data.scorecard.separating._MANY_TERMS", 20)
     generator = np.random.default_rng(3)
     with pytest.raises(LimitExceeded, match="noise"):
         fit(generator.random((30_000, 8)), generator.random(30_000) < 0.5)

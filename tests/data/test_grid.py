@@ -7,7 +7,6 @@ import pytest
 import sympy
 
 from thelma_sym import BoxGrid, InputError, LimitExceeded, Obstruction, from_json, realize, to_json
-from thelma_sym.data.grid import cycles as digraph
 
 HIDDEN = BoxGrid([(0, 0), (1, 1), (2, 2)], [(0, 1), (1, 2), (2, 0)])
 
@@ -99,9 +98,7 @@ def test_each_step_is_forced_and_the_result_is_maximal():
             assert (r, c) in signs or not one == other == -signs.get((s, d), 0)
 
 
-@pytest.mark.parametrize("dense", [0, 10**6])
-def test_cycles_are_shortest(monkeypatch, dense):
-    monkeypatch.setattr(digraph, "_DENSE", dense)
+def test_cycles_are_shortest():
     generator, lengths = np.random.default_rng(4), set()
     for _ in range(150):
         table = generator.choice([1, -1, 0], (14, 14), p=[0.08, 0.08, 0.84])

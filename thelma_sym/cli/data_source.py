@@ -1,15 +1,24 @@
-"""Where ``fit`` and ``predict`` get their rows: a file of delimited text, or standard input."""
+"""Where ``fit``, ``predict`` and ``verify`` get rows of data: a file of delimited text, or standard input."""
 
 from __future__ import annotations
 
 import argparse
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from thelma_sym._backend.files import read_text
 from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
+from thelma_sym.core.names import are_placeholders
+from thelma_sym.data import Axis, CardCertificate, ForbiddenStructure, Scorecard
+from thelma_sym.data.labels import Classes, class_index
+from thelma_sym.data.table import Table
+from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.data_csv import DataFile
+
+#: The most lines that a note lists.
+LINES_IN_NOTE = 20
 
 
 def add_data_source(parser: argparse.ArgumentParser) -> None:
@@ -37,13 +46,77 @@ def read_data(args: argparse.Namespace, expected: Iterable[str] = ()) -> DataFil
     )
 
 
+def table_for(axes: Sequence[Axis], needed: Sequence[int], data: DataFile, left_out: set[int | None]) -> Table:
+    """The needed columns of a card or a structure, found in a file and read as their training columns were."""
+    positions, names = _positions([axis.name for axis in axes], needed, data, left_out), [axes[i].name for i in needed]
+    categorical = [j for i, j in zip(needed, positions) if axes[i].categories]
+    return data.table(positions, list(map(str, names)), categorical, [axes[i].notation for i in needed])
+
+
+def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out: set[int | None]) -> list[int]:
+    """Where the needed columns stand in the file: by name in a header, or else by position."""
+    found = [data.find(names[i]) for i in needed]
+    if data.header and None not in found:
+        return [j for j in found if j is not None]
+    if data.header and not are_placeholders(tuple(names)):
+        absent = names[needed[found.index(None)]]
+        raise InputError(f"the card needs a column {brief(absent)}, and the file has {brief(data.names)}")
+    rest = [j for j in range(len(data.names)) if j not in left_out]
+    if len(rest) == len(names):
+        return [rest[i] for i in needed]
+    # Without a header, x3 was the third column of the file that the card was fitted to.
+    numbers = [int(name[1:]) - 1 if re.fullmatch("x[0-9]{1,9}", name) else -1 for name in names]
+    if set(numbers) <= set(rest):
+        return [numbers[i] for i in needed]
+    raise InputError(
+        f"the file has {len(rest)} columns without names, and the card has {len(names)}; "
+        "add a header, or leave columns out with --ignore"
+    )
+
+
+def is_about_data(claim: object) -> bool:
+    """Whether a saved value speaks of rows of data, so that :func:`verify_against_data` can check it."""
+    return isinstance(claim, (Scorecard, CardCertificate, ForbiddenStructure))
+
+
+def verify_against_data(
+    claim: Scorecard | CardCertificate | ForbiddenStructure, path: str, label: str | None = None
+) -> tuple[bool, str]:
+    """Whether a claim holds of the rows in a file, and the sentence that says what was found."""
+    rule = claim.scorecard if isinstance(claim, CardCertificate) else claim
+    needed = rule.used if isinstance(rule, Scorecard) else range(len(rule.axes))
+    data = DataFile(read_text(opened(path)), expected=[rule.axes[i].name for i in needed])
+    column = _class_column(data, rule.axes, rule.classes) if label is None else data.position(label)
+    table, labels = table_for(rule.axes, needed, data, {column}), data.cells(column)
+    if isinstance(rule, ForbiddenStructure):
+        if not rule.verify(table, labels):
+            return False, "the rows do not balance, or are not in the file at their positions and with their classes"
+        return True, f"the file has these rows; {rule.statement}"
+    wrong = rule.mistakes(table, labels)
+    if unexpected := sorted(set(wrong) - set(rule.set_aside)):
+        return False, f"the scorecard does not give the class of {line_list(data, unexpected, LINES_IN_NOTE)}"
+    rest = ", and lists the others as its mistakes" if wrong else ""
+    return True, f"the scorecard classifies {table.size - len(wrong)} of the {table.size} rows correctly{rest}"
+
+
+def _class_column(data: DataFile, axes: Sequence[Axis], classes: Classes) -> int:
+    """The one column that has the classes and is not among the axes."""
+    allowed = {0, 1, None} if classes[0] == f"not {classes[1]}" else {0, 1}
+    others = sorted(set(range(len(data.names))) - {data.find(axis.name) for axis in axes})
+    sides = {j: {class_index(cell, classes) for cell in set(data.cells(j))} for j in others}
+    if len(found := [j for j in others if sides[j] <= allowed and sides[j] != {None}]) != 1:
+        raise InputError(f"{len(found)} columns could hold the classes {brief(classes)}; name one with --label")
+    return found[0]
+
+
 def tell(notes: Iterable[str]) -> None:
     """Say on standard error what was assumed or found."""
     for note in notes:
         print(f"note: {one_line(note)}", file=sys.stderr)
 
 
-def line_list(data: DataFile, rows: Iterable[int]) -> str:
-    """The lines of these rows, for a message."""
-    lines = [str(data.lines[row]) for row in rows]
-    return f"line{'s' * (len(lines) > 1)} {', '.join(lines)}"
+def line_list(data: DataFile, rows: Sequence[int], limit: int | None = None) -> str:
+    """The lines of these rows, or of the first so many, for a message."""
+    lines = [str(data.lines[row]) for row in rows[:limit]]
+    more = f" and {len(rows) - len(lines)} more" if len(rows) > len(lines) else ""
+    return f"line{'s' * (len(lines) > 1)} {', '.join(lines)}{more}"

@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import os
+import warnings
+from collections.abc import Callable
+from functools import partial
 
-import thelma_sym
+import numpy as np
+
+from thelma_sym._backend.files import write_files
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
 from thelma_sym.cli.targets import require_writable
-from thelma_sym.data import Scorecard, fit
+from thelma_sym.core.names import Placeholder
+from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
 from thelma_sym.data.cells import MISSING
+from thelma_sym.data.scorecard.validation import cross_validate
 from thelma_sym.errors import InputError, brief
+from thelma_sym.formats import to_json
 from thelma_sym.formats.data_csv import DataFile
 
 
@@ -29,47 +38,100 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="allow only these cuts, and none on a column of numbers that is not named",
     )
     parser.add_argument("--set-aside", action="store_true", help="if no scorecard fits all rows, set a few aside")
-    parser.add_argument("--effort", default="1", help="a factor for the work spent on making the card smaller")
+    parser.add_argument("--effort", type=float, default=1, help="a factor for the work of the search")
     parser.add_argument("--seed", type=int, default=0, help="the seed of the search")
+    parser.add_argument(
+        "--cross-validate", metavar="FOLDS", type=int, nargs="?", const=5, help="report the accuracy on new rows"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as a JSON document")
     parser.add_argument("-o", "--output", metavar="FILE", help="save that document in FILE, for predict")
     parser.add_argument("--proof", metavar="FILE", help="save the proof of the verdict in FILE, for verify")
+    short = parser.add_argument_group("a short card for new rows", "If only one bound is given, the other is 5.")
+    short.add_argument("--max-terms", metavar="N", type=int, help="the most cuts, categories and missing values")
+    short.add_argument("--max-points", metavar="N", type=int, help="the most points of each, up or down")
+    short.add_argument("--sample-weight", metavar="COLUMN", help="the column that says what each row counts")
+    short.add_argument("--class-weight", metavar="CLASS=W", action="append", help="what a class counts; or 'balanced'")
+    short.add_argument("--direction", metavar="COLUMN=WAY", action="append", help="'increasing' or 'decreasing' points")
 
 
 def run(args: argparse.Namespace) -> int:
     require_writable([args.output, args.proof], [args.file])
     data = read_data(args)
     label = len(data.names) - 1 if args.label is None else data.position(args.label)
-    categorical, used = data.positions(args.categorical), _used_columns(data, label, args)
-    table, labels = data.table(used, [data.names[j] for j in used], categorical), _labels(data, label, args.positive)
-    result = fit(
-        table,
-        labels,
-        positive=args.positive,
-        categorical=[data.names[j] for j in categorical if j in used],
-        cuts=args.cuts and _cuts(data, args.cuts),
-        set_aside=args.set_aside,
-        effort=args.effort,
-        seed=args.seed,
-    )
+    weight = None if args.sample_weight is None else data.position(args.sample_weight)
+    categorical, used = data.positions(args.categorical), _used_columns(data, {label, weight}, args)
+    names = [data.names[j] if data.header else Placeholder(data.names[j]) for j in used]
+    table, labels = data.table(used, names, categorical), _labels(data, label, args.positive)
+    weights = None if weight is None else _weights(data, weight)
+    fitted = _fit_with_options(data, args)
+    with warnings.catch_warnings(record=True) as hints:
+        warnings.simplefilter("always", UserWarning)
+        result = fitted(
+            table, labels, categorical=[data.names[j] for j in categorical if j in used], sample_weight=weights
+        )
+        report = _report(result, data)
+        data.notes += [str(hint.message) for hint in hints]
+        if args.cross_validate is not None and result:
+            words = [
+                name for j, name in enumerate(table.names) if used[j] in categorical or not table.column(j).is_numeric
+            ]
+            fold_fit = partial(fitted, categorical=words, set_aside=True)
+            accuracy = cross_validate(fold_fit, table, labels, weights, result.classes, args.cross_validate, args.seed)
+            sentence = (
+                f"By {args.cross_validate}-fold cross-validation, {accuracy:.1%} of the rows are predicted correctly."
+            )
+            data.notes += [sentence] if args.json or args.output == "-" else []
+            report += f"\n{sentence}"
     _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
     if not args.use and result.axes[0].exact and data.is_serial(used[0]):
         data.notes.append(f"column {brief(data.names[used[0]])} has cuts; if it is an id, leave it out with --ignore")
-    tell(data.notes)
+    documents = {args.output: result} if args.output not in (None, "-") else {}
+    if documents and not result and os.path.isfile(args.output):
+        data.notes.append(
+            f"no card was found, so {args.output} is left as it was; --proof saves the rows that forbid one"
+        )
+        documents = {}
     if args.proof:
-        thelma_sym.save(result.certificate(table, labels) if isinstance(result, Scorecard) else result, args.proof)
-    if args.output not in (None, "-"):
-        thelma_sym.save(result, args.output)
-    if args.json or args.output == "-":
-        print(thelma_sym.to_json(result), end="")
-    elif isinstance(result, Scorecard):
-        cuts, right = sum(len(axis.exact) for axis in result.axes), table.size - len(result.set_aside)
-        print(f"{result}\n{right} of {table.size} rows are classified correctly, with {cuts} cut{'s' * (cuts != 1)}.")
-        if result.set_aside:
-            print(f"Set aside: {line_list(data, result.set_aside)}.")
-    else:
-        print(f"{result}\n--set-aside finds a scorecard for most of the rows.")
+        documents[args.proof] = result.certificate(table, labels) if isinstance(result, Scorecard) else result
+    write_files({path: to_json(value) for path, value in documents.items()})
+    tell(data.notes)
+    print(to_json(result) if args.json or args.output == "-" else f"{report}\n", end="")
     return YES if result else NO
+
+
+def _fit_with_options(data: DataFile, args: argparse.Namespace) -> Callable[..., Scorecard | ForbiddenStructure]:
+    cuts, directions = dict[str, list[str]](), {}
+    for column, values in _pairs(args.cuts, "--cuts", "age=18,64.5"):
+        cuts.setdefault(data.names[data.position(column)], []).extend(values.split(","))
+    for columns, direction in _pairs(args.direction, "--direction", "age=increasing"):
+        directions |= {data.names[j]: direction for j in data.positions([columns])}
+    is_balanced = args.class_weight == ["balanced"]
+    class_weight = "balanced" if is_balanced else dict(_pairs(args.class_weight, "--class-weight", "ill=5"))
+    same = {key: getattr(args, key) for key in ("positive", "set_aside", "max_terms", "max_points", "effort", "seed")}
+    return partial(fit, cuts=cuts or None, directions=directions or None, class_weight=class_weight or None, **same)
+
+
+def _pairs(arguments: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
+    for argument in arguments or ():
+        if "=" not in argument:
+            raise InputError(f"{option} takes a name and a value, as in {example}, not {brief(argument)}")
+    return [argument.rpartition("=")[::2] for argument in arguments or ()]
+
+
+def _report(result: Scorecard | ForbiddenStructure, data: DataFile) -> str:
+    if not isinstance(result, Scorecard):
+        return f"{result}\n--set-aside finds a scorecard for most of the rows."
+    right = f"{len(data.rows) - len(result.set_aside)} of {len(data.rows)} rows are classified correctly"
+    count, noun = (len(result.terms), "term") if result.log_odds else (sum(len(a.exact) for a in result.axes), "cut")
+    aside = f"\nSet aside: {line_list(data, result.set_aside)}." if result.set_aside and not result.log_odds else ""
+    return f"{result}\n{right}, with {count} {noun}{'s' * (count != 1)}.{aside}"
+
+
+def _weights(data: DataFile, j: int) -> np.ndarray:
+    column = data.table([j], [data.names[j]]).column(0, is_numeric=True, trained=Notation())
+    if (is_bad := np.append(column.values < 0, True)[column.ranks]).any():
+        raise InputError(f"line {data.lines[is_bad.argmax()]} needs a weight of at least 0 in {brief(data.names[j])}")
+    return column.values[column.ranks]
 
 
 def _labels(data: DataFile, label: int, positive: str | None) -> list[str]:
@@ -96,8 +158,8 @@ def _note_spellings(data: DataFile, columns: list[int]) -> None:
                 break
 
 
-def _used_columns(data: DataFile, label: int, args: argparse.Namespace) -> list[int]:
-    left_out = {label, *data.positions(args.ignore)}
+def _used_columns(data: DataFile, taken: set[int | None], args: argparse.Namespace) -> list[int]:
+    left_out = {*taken, *data.positions(args.ignore)}
     used = [j for j in data.positions(args.use) or range(len(data.names)) if j not in left_out]
     if not used:
         raise InputError("no column is left beside that of the classes; is the --separator right?")
@@ -106,13 +168,3 @@ def _used_columns(data: DataFile, label: int, args: argparse.Namespace) -> list[
         return used
     data.notes += [f"column {brief(data.names[j])} is left out as an id; --use keeps it" for j in sorted(identifiers)]
     return [j for j in used if j not in identifiers]
-
-
-def _cuts(data: DataFile, arguments: list[str]) -> dict[str, list[str]]:
-    cuts: dict[str, list[str]] = {}
-    for argument in arguments:
-        column, sign, values = argument.rpartition("=")
-        if not sign:
-            raise InputError(f"--cuts takes a column and its cuts, as in age=18,64.5, not {brief(argument)}")
-        cuts.setdefault(data.names[data.position(column)], []).extend(values.split(","))
-    return cuts

@@ -1,10 +1,30 @@
-"""From real-valued data to an exact threshold rule, or to the rows that forbid one."""
+"""From real-valued data to an exact threshold rule, or to the rows that forbid one; and the reasons for a decision."""
 
 from thelma_sym.data.axis import Axis, Cut
-from thelma_sym.data.binarization import Binarization, binarize
-from thelma_sym.data.grid.box_grid import BoxGrid
-from thelma_sym.data.scorecard.card import Scorecard
+from thelma_sym.data.binarization import Binarization, Box, binarize
+from thelma_sym.data.explanation import Explanation, counterfactual, sufficient_reason
+from thelma_sym.data.grid.box_grid import BoxGrid, GridWeights, Step
+from thelma_sym.data.notation import Notation
+from thelma_sym.data.scorecard.card import CardCertificate, Scorecard
 from thelma_sym.data.scorecard.fitting import fit
-from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
+from thelma_sym.data.scorecard.forbidden import ForbiddenStructure, WeightedRow
 
-__all__ = ["Axis", "Binarization", "BoxGrid", "Cut", "ForbiddenStructure", "Scorecard", "binarize", "fit"]
+__all__ = [
+    "Axis",
+    "Binarization",
+    "Box",
+    "BoxGrid",
+    "CardCertificate",
+    "Cut",
+    "Explanation",
+    "ForbiddenStructure",
+    "GridWeights",
+    "Notation",
+    "Scorecard",
+    "Step",
+    "WeightedRow",
+    "binarize",
+    "counterfactual",
+    "fit",
+    "sufficient_reason",
+]

@@ -4,42 +4,46 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, Number, outward
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
-from thelma_sym.core.keyed import Keyed
 from thelma_sym.core.names import Variable, name_of
+from thelma_sym.core.tabulated import LATEX, Style
 from thelma_sym.data import cells
-from thelma_sym.data.cells import Cell, decimal_text
-from thelma_sym.data.table import Column, checked_columns
+from thelma_sym.data.notation import DATE, Notation, days_of
+from thelma_sym.data.table import Column, Table, checked_columns
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
-MAX_NAME = 1000  # characters; each level repeats the name of its column
+#: The most characters in the name of a column, which each of its levels repeats.
+MAX_NAME = 1000
 
 
 class Cut(NamedTuple):
-    """A cut point on a column. A value equal to it lies above it."""
+    """A cut point on a column: an int, a sympy Rational or a date. A value equal to it lies above it."""
 
     column: str
-    value: Number
+    value: Any
 
     def __repr__(self) -> str:
         value = self.value
         text = f"Rational({value.p}, {value.q})" if getattr(value, "q", 1) > 1 else repr(value)
         return f"Cut(column={self.column!r}, value={text})"
 
-    def _latex(self, printer: Any = None) -> str:
-        return latex_condition(f"{self.column} >= {decimal_text(cells.bounded(self.value, 'a cut'))}")
+    def _latex(self, printer: object = None) -> str:
+        return condition_in(LATEX, Axis(self.column, [self.value]).levels[1])
 
     def _repr_latex_(self) -> str:
         return in_dollars(self._latex())
 
 
-class Axis(Displayed, Keyed):
+@dataclass(frozen=True, init=False, repr=False)
+class Axis(Displayed):
     """The levels of a column, numbered from 0: its intervals or its categories, and last, with ``missing``, no value.
 
     >>> age = Axis("age", cuts=(18, 64.5), missing=True)
@@ -49,91 +53,97 @@ class Axis(Displayed, Keyed):
     (1, None)
     """
 
-    __slots__ = ("_categories", "_cuts", "_missing", "_name")
+    name: str
+    #: The cut points, rising, each an int or a Fraction. A date is its number of days since 1970-01-01.
+    exact: tuple[Exact, ...]
+    #: A column of numbers or dates has none.
+    categories: tuple[str, ...]
+    #: Whether the last level is that of a missing value.
+    missing: bool
+    is_date: bool
+    #: How the column was written. Equal axes may differ in this.
+    notation: Notation = field(compare=False)
 
     def __init__(
-        self, name: Variable, cuts: Iterable[Number] = (), categories: Iterable[Any] = (), missing: bool = False
+        self,
+        name: Variable,
+        cuts: Iterable[object] = (),
+        categories: Iterable[object] = (),
+        missing: bool = False,
+        notation: Notation | None = None,
     ) -> None:
-        self._name, self._missing = name_of(name), bool(missing)
-        if len(self._name) > MAX_NAME:
-            raise LimitExceeded(f"the name of a column has at most {MAX_NAME:,} characters, unlike {brief(self._name)}")
+        name = name_of(name)
+        if len(name) > MAX_NAME:
+            raise LimitExceeded(f"the name of a column has at most {MAX_NAME:,} characters, unlike {brief(name)}")
         for what, values in (("cuts", cuts), ("categories", categories)):
             if isinstance(values, str) or not isinstance(values, Iterable):
-                raise InputError(f"the {what} of {brief(self._name)} must be a list, not {brief(values)}")
-        self._cuts = tuple(cells.bounded(cut, "a cut") for cut in cuts)
-        self._categories = tuple(map(cells.category, categories))
-        if any(low >= high for low, high in pairwise(self._cuts)):
-            raise InputError(f"the cuts of {brief(self._name)} must rise, each above the one before")
-        if len(set(self._categories) - cells.MISSING) < len(self._categories):
-            raise InputError(f"the categories of {brief(self._name)} must differ, and none may be a mark for missing")
-        if self._cuts and self._categories:
-            raise InputError(f"{brief(self._name)} has both cuts and categories; keep one")
+                raise InputError(f"the {what} of {brief(name)} must be a list, not {brief(values)}")
+        cuts, words = list(cuts), tuple(map(cells.category, categories))
+        notation = Notation(DATE if cuts and days_of(cuts[0]) is not None else "") if notation is None else notation
+        if not isinstance(notation, Notation) or not notation.is_valid:
+            raise InputError(f"notation must be a Notation with a known unit and decimal mark, not {brief(notation)}")
+        exact = tuple(notation.exact(cut, "a cut") for cut in cuts)
+        if any(low >= high for low, high in pairwise(exact)):
+            raise InputError(f"the cuts of {brief(name)} must rise, each above the one before")
+        if len(set(words) - cells.MISSING) < len(words):
+            raise InputError(f"the categories of {brief(name)} must differ, and none may be a mark for missing")
+        if exact and words:
+            raise InputError(f"{brief(name)} has both cuts and categories; keep one")
+        vars(self).update(name=name, exact=exact, categories=words, missing=bool(missing))
+        vars(self).update(is_date=notation.unit == DATE, notation=notation)
 
     @property
-    def name(self) -> str:
-        """The name of the column."""
-        return self._name
-
-    @property
-    def cuts(self) -> tuple[Number, ...]:
-        """The cut points, rising: each an int when whole, and a sympy Rational otherwise."""
-        return tuple(map(outward, self._cuts))
-
-    @property
-    def exact(self) -> tuple[Exact, ...]:
-        """The cut points, each an int or a Fraction."""
-        return self._cuts
-
-    @property
-    def categories(self) -> tuple[str, ...]:
-        """The categories. A column of numbers has none."""
-        return self._categories
-
-    @property
-    def missing(self) -> bool:
-        """Whether the last level is that of a missing value."""
-        return self._missing
+    def cuts(self) -> tuple[Any, ...]:
+        """The cut points, rising: each a date, an int when whole, and a sympy Rational otherwise."""
+        return tuple(map(self.notation.shown, self.exact))
 
     @property
     def size(self) -> int:
         """The number of levels."""
-        return (len(self._categories) or len(self._cuts) + 1) + self._missing
+        return (len(self.categories) or len(self.exact) + 1) + self.missing
+
+    @cached_property
+    def levels(self) -> tuple[str, ...]:
+        """The condition of each level, which is the name of its 0/1 variable."""
+        name, cuts = self.name, list(map(self.notation.text, self.exact))
+        if cuts:
+            inner = (f"{low} <= {name} < {high}" for low, high in pairwise(cuts))
+            names = [f"{name} < {cuts[0]}", *inner, f"{name} >= {cuts[-1]}"]
+        else:
+            names = [f"{name} = {category}" for category in self.categories] or [f"{name} known"]
+        return (*names, f"{name} missing") if self.missing else tuple(names)
 
     @property
-    def levels(self) -> tuple[str, ...]:
-        """The name of each level, which is the name of its 0/1 variable."""
-        return tuple(self.described(self._name))
+    def cumulative_levels(self) -> tuple[str, ...]:
+        """The conditions of the cumulative encoding: one for each cut, category or missing value."""
+        cuts = [f"{self.name} >= {self.notation.text(cut)}" for cut in self.exact]
+        return self.levels if self.categories else (*cuts, *self.levels[len(cuts) + 1 :])
 
-    def described(self, subject: str) -> list[str]:
-        """Each level as a condition on ``subject``.
-
-        :meta private:
-        """
-        cuts = list(map(decimal_text, self._cuts))
-        if cuts:
-            inner = (f"{low} <= {subject} < {high}" for low, high in pairwise(cuts))
-            names = [f"{subject} < {cuts[0]}", *inner, f"{subject} >= {cuts[-1]}"]
-        else:
-            names = [f"{subject} = {name}" for name in self._categories] or [f"{subject} known"]
-        return names + [f"{subject} missing"] * self._missing
-
-    def level(self, value: Any) -> int | None:
+    def level(self, value: object) -> int | None:
         """The level of a value, or None for a category or a missing value that has none."""
-        cell = self.cell(value)
-        if cell is None:
-            return self.size - 1 if self._missing else None
-        if isinstance(cell, str):
-            return self._categories.index(cell) if cell in self._categories else None
-        return bisect_right(self._cuts, cell)
+        if self.notation.is_missing(value):
+            return self.level_of(None)
+        if self.categories:
+            return self.level_of(cells.category(value))
+        if (number := self.notation.number(value, is_required=True)) is None:
+            raise InputError(f"{brief(self.name)} has {brief(value)} in place of a {self.notation.noun}; correct it")
+        return self.level_of(cells.bounded(number, "a value"))
 
-    def cell(self, value: Any) -> Cell:
-        """A value as this column reads it.
+    def level_of(self, cell: cells.Cell) -> int | None:
+        """The level of a cell that has been read. A category may have another spelling, such as 1 for True.
 
         :meta private:
         """
-        if cells.is_missing(value):
-            return None
-        return cells.category(value) if self._categories else cells.bounded(value, f"a value of {brief(self._name)}")
+        if cell is None:
+            return self.size - 1 if self.missing else None
+        if isinstance(cell, str):
+            return self._category_levels.get(cell, self._category_levels.get(cells.alias(cell)))
+        return bisect_right(self.exact, cell)
+
+    @cached_property
+    def _category_levels(self) -> dict[str, int]:
+        levels = {category: i for i, category in enumerate(self.categories)}
+        return {cells.alias(category): i for category, i in levels.items()} | levels
 
     def located(self, column: Column) -> np.ndarray:
         """The level of each row, and -1 where it has none.
@@ -141,41 +151,52 @@ class Axis(Displayed, Keyed):
         :meta private:
         """
         ranks = range(len(column.values))
-        if self._categories:
-            level = {name: i for i, name in enumerate(self._categories)}
-            levels: Any = [level.get(name, -1) for name in column.values]
-        elif len(self._cuts) * len(ranks).bit_length() < len(ranks):
-            firsts = [bisect_left(ranks, cut, key=column.value) for cut in self._cuts]  # type: ignore[arg-type]
-            levels = np.searchsorted(firsts, np.arange(len(ranks)), "right")
+        if len(self.exact) * len(ranks).bit_length() < len(ranks) and column.is_numeric:  # fewer exact comparisons
+            firsts = [bisect_left(ranks, cut, key=column.number) for cut in self.exact]
+            levels = np.searchsorted(firsts, np.arange(len(ranks)), "right").tolist()
         else:
-            levels = [bisect_right(self._cuts, cells.bounded(value, "a cell")) for value in column.values]
-        return np.append(np.array(levels, np.intp), self.size - 1 if self._missing else -1)[column.ranks]
+            levels = [-1 if (level := self.level_of(column.value(rank))) is None else level for rank in ranks]
+        return np.array([*levels, self.size - 1 if self.missing else -1], np.intp)[column.ranks]
 
-    def _key(self) -> tuple[Any, ...]:
-        return self._name, self._cuts, self._categories, self._missing
+    def column_in(self, table: Table, j: int) -> Column:
+        """Column j of a table, read as the column of this axis was.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Axis, self._key()
+        :meta private:
+        """
+        return table.column(j, not self.categories, self.notation)
+
+    def example(self, level: int) -> object:
+        """A value that has this level: the lowest of an interval, if it has one."""
+        if level == self.level_of(None):
+            return None
+        if self.categories:
+            return self.categories[level]
+        number = self.exact[level - 1] if level else self.exact[0] - 1 if self.exact else 0
+        if self.notation.unit == "%":
+            return f"{cells.decimal_text(number)}%".replace(".", self.notation.decimal or ".")
+        return self.notation.shown(number)
 
     def __repr__(self) -> str:
-        fields = {"cuts": tuple(map(cells.literal, self._cuts[:MAX_REPR])), "categories": self._categories}
-        given = "".join(f", {key}={value!r}" for key, value in {**fields, "missing": self._missing}.items() if value)
-        return f"Axis({self._name!r}{given})" if len(given) < MAX_REPR else f"<Axis {self._name!r}: {self.size} levels>"
+        cuts = tuple(map(self.notation.literal, self.exact[:MAX_REPR]))
+        notation = self.notation if self.notation != Notation(DATE if self.is_date and cuts else "") else None
+        fields = {"cuts": cuts, "categories": self.categories, "missing": self.missing, "notation": notation}
+        given = "".join(f", {key}={value!r}" for key, value in fields.items() if value)
+        return f"Axis({self.name!r}{given})" if len(given) < MAX_REPR else f"<Axis {self.name!r}: {self.size} levels>"
 
-    def _latex(self, printer: Any = None) -> str:
-        rows = [[str(i), latex_condition(name)] for i, name in enumerate(self.levels)]
+    def _latex(self, printer: object = None) -> str:
+        rows = [[str(i), condition_in(LATEX, name)] for i, name in enumerate(self.levels)]
         return latex_table([latex_text("level"), latex_text("condition")], rows, "rl")
 
 
-def latex_condition(text: str) -> str:
-    """The name of a level in LaTeX."""
+def condition_in(style: Style, text: str) -> str:
+    """The name of a level in the style of a table."""
     for sign, command in ((" <= ", r" \leq "), (" >= ", r" \geq "), (" < ", " < ")):
-        if sign in text:
-            return command.join(map(latex_condition, text.split(sign)))
-    return latex_text(text)
+        if style is LATEX and sign in text:
+            return command.join(condition_in(style, part) for part in text.split(sign))
+    return style.words(text)
 
 
-def checked_axes(axes: Any) -> tuple[Axis, ...]:
+def checked_axes(axes: Iterable[Axis]) -> tuple[Axis, ...]:
     """The axes in an ``axes`` argument."""
     found = tuple(axes) if isinstance(axes, Iterable) else (axes,)
     if not found or not all(isinstance(axis, Axis) for axis in found):

@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core import PartialFunction
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, Displayed, latex_table, latex_text, shortened, text_table
+from thelma_sym.core.display import MAX_REPR, rebuilding, shortened
 from thelma_sym.core.names import Names
-from thelma_sym.data.axis import Axis, Cut, cuts_of, latex_condition
-from thelma_sym.data.cells import Cell, decimal_text, literal, shown
-from thelma_sym.data.encoding import axis_of, class_changes, cut_between, encoded, located, read_columns
+from thelma_sym.core.tabulated import LATEX, Style, Tabulated
+from thelma_sym.core.values import Keyed
+from thelma_sym.data.axis import Axis, Cut, condition_in, cuts_of
+from thelma_sym.data.cells import Cell
+from thelma_sym.data.encoding import Cuts, axis_of, class_changes, cut_between, encoded, grouped, located, read_dataset
 from thelma_sym.data.grid.box_grid import BoxGrid
-from thelma_sym.data.scorecard.boxes import grouped
-from thelma_sym.data.table import Column, Labels, as_labels, as_table
-from thelma_sym.errors import InputError, brief
+from thelma_sym.data.labels import Classes, Labels
+from thelma_sym.data.notation import Notation
+from thelma_sym.data.table import Column, Rows, as_table
+from thelma_sym.errors import InputError, LimitExceeded
+
+if TYPE_CHECKING:
+    from sympy import ImmutableMatrix
+
+#: The most entries in a sympy matrix, which takes about a second for so many.
+MAX_MATRIX = 1_000_000
 
 
 class Box(NamedTuple):
@@ -32,7 +43,13 @@ class Box(NamedTuple):
 
 
 def binarize(
-    rows: Any, labels: Any, cuts: Any = None, *, positive: Any = None, columns: Any = None, categorical: Any = ()
+    rows: Rows,
+    labels: Iterable[Hashable],
+    cuts: Cuts | None = None,
+    *,
+    positive: Hashable = None,
+    columns: Iterable[str] | None = None,
+    categorical: Iterable[str] = (),
 ) -> Binarization:
     """The boxes into which cuts divide the rows. The other arguments are those of :func:`fit`.
 
@@ -47,9 +64,7 @@ def binarize(
     >>> b.function("cumulative").names
     ('dose >= 2', 'dose >= 5', 'ward = a', 'ward = b')
     """
-    table = as_table(rows, columns)
-    sides = as_labels(labels, table, positive)
-    found, axes = read_columns(table, cuts, categorical)
+    table, found, sides, axes = read_dataset(as_table(rows, columns), labels, positive, categorical, cuts)
     if axes is None:
         axes = []
         for name, column in zip(table.names, found):
@@ -58,7 +73,7 @@ def binarize(
     return Binarization(tuple(axes), found, sides)
 
 
-class Binarization(Displayed):
+class Binarization(Tabulated, Keyed):
     """Rows and their classes, placed in the boxes of some axes. :func:`binarize` makes one.
 
     >>> print(binarize([[1], [2], [3], [4]], [0, 0, 1, 0], {"x1": [2.5]}))
@@ -67,14 +82,14 @@ class Binarization(Displayed):
     x1 >= 2.5         1         1
     """
 
-    __slots__ = ("_axes", "_box", "_columns", "_labels", "_levels")
+    __slots__ = ("_axes", "_box", "_cells", "_labels", "_levels")
 
     def __init__(self, axes: tuple[Axis, ...], columns: list[Column], labels: Labels) -> None:
         if not isinstance(labels, Labels):
             raise InputError("make a Binarization with binarize")
-        self._axes, self._columns, self._labels = axes, columns, labels
+        self._axes, self._cells, self._labels = axes, columns, labels
         levels = np.array([axis.located(column) for axis, column in zip(axes, columns)])
-        first, self._box = grouped(levels)
+        first, self._box = grouped(levels, len(labels.is_positive))
         self._levels = levels[:, first]
 
     @property
@@ -89,18 +104,18 @@ class Binarization(Displayed):
 
     @property
     def rows(self) -> tuple[tuple[Any, ...], ...]:
-        """The rows. A value is an int, a sympy Rational, a category, or None where it is missing."""
-        return self.converted(shown)
+        """The rows. A value is an int, a sympy Rational, a date, a category, or None where it is missing."""
+        return self.converted(Notation.shown)
 
-    def converted(self, convert: Any, step: int = 1) -> tuple[tuple[Any, ...], ...]:
-        """The rows, or one in every ``step``, with a function applied to each exact cell.
+    def converted(self, convert: Callable[[Notation, Cell], object], step: int = 1) -> tuple[tuple[Any, ...], ...]:
+        """The rows, or one in every ``step``, with a method of its column's notation applied to each exact cell.
 
         :meta private:
         """
         lines = []
-        for column in self._columns:
+        for column in self._cells:
             ranks = column.ranks[::step].tolist()
-            values = {rank: convert(column.value(rank)) for rank in set(ranks)}
+            values = {rank: convert(column.notation, column.value(rank)) for rank in set(ranks)}
             lines.append(map(values.__getitem__, ranks))
         return tuple(zip(*lines))
 
@@ -110,7 +125,7 @@ class Binarization(Displayed):
         return tuple(self._labels.is_positive.tolist())
 
     @property
-    def classes(self) -> tuple[Any, Any]:
+    def classes(self) -> Classes:
         """The negative and the positive label."""
         return self._labels.classes
 
@@ -137,19 +152,37 @@ class Binarization(Displayed):
 
     def names(self, encoding: str = "interval") -> Names:
         """The names of the variables of an encoding."""
-        names: list[str] = []
-        for axis in self._axes:
-            if _is_cumulative(encoding) and not axis.categories:
-                names += [f"{axis.name} >= {decimal_text(cut)}" for cut in axis.exact]
-                names += axis.levels[len(axis.exact) + 1 :]
-            else:
-                names += axis.levels
-        return tuple(names)
+        own = (axis.cumulative_levels if _is_cumulative(encoding) else axis.levels for axis in self._axes)
+        return tuple(name for names in own for name in names)
 
-    def encode(self, rows: Any, encoding: str = "interval") -> np.ndarray:
+    def encode(self, rows: Rows, encoding: str = "interval") -> np.ndarray:
         """Any rows as a matrix of 0 and 1. A value that has no level sets none of the variables of its column."""
         levels = located(self._axes, as_table(rows), range(len(self._axes))).values()
         return encoded(self._axes, levels, _is_cumulative(encoding))
+
+    def separation_system(self) -> tuple[ImmutableMatrix, ImmutableMatrix]:
+        """The sympy matrices A and b of the inequalities ``A * u >= b``, whose solutions are the scorecards.
+
+        The unknowns u are the points of the levels, in the order of :meth:`names`, and then the threshold. There is a
+        row for each of :attr:`boxes`, and two for one that is not pure, of which the positive comes first.
+
+        >>> binarize([[1], [2]], [0, 1]).separation_system()[0].tolist()
+        [[-1, 0, 1], [0, 1, -1]]
+        """
+        from sympy import ImmutableMatrix
+
+        boxes, is_negative = self._counts().T.nonzero()
+        if len(boxes) * sum(axis.size for axis in self._axes) > MAX_MATRIX:
+            raise LimitExceeded(f"boxes times levels are at most {MAX_MATRIX:,} in a sympy matrix; give fewer cuts")
+        rows = np.column_stack((encoded(self._axes, self._levels[:, boxes]), np.full(len(boxes), -1)))
+        return ImmutableMatrix((rows * (1 - 2 * is_negative[:, None])).tolist()), ImmutableMatrix(is_negative.tolist())
+
+    def dual_system(self) -> ImmutableMatrix:
+        """The sympy matrix M of ``M * y = 0``, whose nonzero solutions y >= 0 are the forbidden structures.
+
+        Each equation says that the classes balance on one level. y has a multiplier for each separation inequality.
+        """
+        return self.separation_system()[0][:, :-1].T
 
     @property
     def grid(self) -> BoxGrid:
@@ -173,55 +206,35 @@ class Binarization(Displayed):
         return counts[0] > 0
 
     def _key(self) -> tuple[Any, ...]:
-        return self._axes, self.labels, self.classes
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Binarization):
-            return NotImplemented
-        return self._key() == other._key() and self.converted(_itself) == other.converted(_itself)
-
-    def __hash__(self) -> int:
-        return hash(self._key())
+        return self._axes, self.labels, self.classes, self.converted(Notation.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Binarization, (self._axes, self._columns, self._labels)
+        return Binarization, (self._axes, self._cells, self._labels)
 
     def __repr__(self) -> str:
-        if len(self._box) * len(self._axes) < MAX_REPR:
-            labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self._axes)
-            given = f"{list(self.converted(literal))}, {labels}, {list(self._axes)}"
-            if len(text := f"binarize({given}, positive={self.classes[1]!r}, columns={names})") < MAX_REPR:
-                return text
         cuts = sum(len(axis.exact) for axis in self._axes)
-        return f"<Binarization: {len(self._box)} rows in {self._levels.shape[1]} boxes, {cuts} cuts>"
+        summary = f"Binarization: {len(self._box)} rows in {self._entry_count()} boxes, {cuts} cuts"
+        if len(self._box) * len(self._axes) >= MAX_REPR:
+            return f"<{summary}>"
+        labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self._axes)
+        given = f"{list(self.converted(Notation.literal))}, {labels}, {list(self._axes)}"
+        return rebuilding(f"binarize({given}, positive={self.classes[1]!r}, columns={names})", summary)
 
-    def _lines(self, limit: int) -> list[tuple[list[str], list[str]]]:
-        """For each box that is shown, its conditions and its counts."""
-        names, counts = [axis.levels for axis in self._axes], self._counts()
-        return [
-            (["..."], [])
-            if box < 0
-            else ([own[i] for own, i in zip(names, self._levels[:, box]) if len(own) > 1], [*map(str, counts[:, box])])
-            for box in shortened(range(len(counts[0])), -1, limit)
-        ]
+    def _entry_count(self) -> int:
+        return self._levels.shape[1]
 
-    def __str__(self) -> str:
-        lines = [[", ".join(shortened(parts, "...", 8)), *counts] for parts, counts in self._lines(4 * MAX_SHOWN)]
-        return text_table(["box", "positive", "negative"], lines, "lrr")
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        return list(map(style.words, ("box", "positive", "negative"))), "lrr"
 
-    def _latex(self, printer: Any = None) -> str:
-        lines = [
-            [r",\;".join(map(latex_condition, shortened(parts, "...", 8))), *counts]
-            for parts, counts in self._lines(MAX_SHOWN)
-        ]
-        return latex_table([latex_text(word) for word in ("box", "positive", "negative")], lines, "lrr")
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        counts, comma = self._counts(), r",\;" if style is LATEX else ", "
+        for box in indices:
+            conditions = [axis.levels[level] for axis, level in zip(self._axes, self._levels[:, box]) if axis.size > 1]
+            yield [
+                comma.join(condition_in(style, c) for c in shortened(conditions, "...", 8)),
+                *map(str, counts[:, box]),
+            ]
 
 
 def _is_cumulative(encoding: str) -> bool:
-    if encoding not in ("interval", "cumulative"):
-        raise InputError(f"encoding must be 'interval' or 'cumulative', not {brief(encoding)}")
-    return encoding == "cumulative"
-
-
-def _itself(cell: Cell) -> Cell:
-    return cell
+    return checked_choice(encoding, ("interval", "cumulative"), "encoding") == "cumulative"

@@ -4,66 +4,67 @@ from __future__ import annotations
 
 import math
 import re
+from datetime import timedelta
 from decimal import Decimal
-from fractions import Fraction
 from numbers import Rational
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, exact, outward, ratio, written
+from thelma_sym._backend.numbers import Exact, exact, ratio, written
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 Cell: TypeAlias = Exact | str | None
 
 MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"))
+TRUTH_VALUES = {"false": 0, "true": 1}
 MAX_DIGITS = 400  # on each side of the decimal point; every float fits
 _FLOAT_DIGITS = 15  # a decimal this short is what its float prints as
 _CUT_DIGITS = 5 * MAX_DIGITS  # enough for a cut between any two cells
+_OTHER_NUMBERS = ("fmpz", "fmpq", "Float")  # the types of flint and sympy, which are not imported for this
+MICROSECONDS_A_DAY = 86_400 * 10**6
 _NUMERAL = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|(?=\.?[0-9])[0-9]*(?:\.[0-9]*)?(?:[eE][+-]?([0-9]+))?)")
 
 
-def is_missing(cell: Any) -> bool:
+def is_missing(cell: object) -> bool:
     """Whether a cell is None, a NaN of any library, empty, or a mark such as ? or NA."""
     if isinstance(cell, str):
         return cell.strip() in MISSING
-    if isinstance(cell, (float, np.floating, np.datetime64)):
+    if isinstance(cell, (float, np.floating, np.datetime64, np.timedelta64)):
         return bool(cell != cell)
     if isinstance(cell, Decimal):
         return cell.is_nan()
     return cell is None or type(cell).__name__ in ("NAType", "NaTType", "NaN")
 
 
-def is_numeral(text: str) -> bool:
-    """Whether text spells a number."""
-    return _NUMERAL.fullmatch(text) is not None
-
-
-def sortable(cell: Any) -> float | Exact | None:
+def sortable(cell: object) -> float | Exact | None:
     """The number in a cell, or None for text. It is a float where one prints as that number, since floats sort fast."""
-    if isinstance(cell, float):
-        return cell
+    if isinstance(cell, (float, np.floating)):
+        return cell if isinstance(cell, float) else float(str(cell))
     if isinstance(cell, str):
-        if not (match := _NUMERAL.fullmatch(cell := cell.strip())):
+        if not (match := _NUMERAL.fullmatch(text := cell.strip())):
             return None
-        if len(cell) <= _FLOAT_DIGITS and not match[1] and "/" not in cell:
-            return float(cell)
-        if len(cell) < 25 and "/" not in cell and repr(near := float(cell)) == cell:
-            return near
-    elif isinstance(cell, np.floating):
-        return float(str(cell))
-    elif isinstance(cell, (bool, np.bool_)) or not (
-        isinstance(cell, (Rational, Decimal)) or type(cell).__name__ in ("fmpz", "fmpq", "Float")
-    ):
+        is_short = len(text) <= _FLOAT_DIGITS and not match[1]
+        if "/" not in text and (is_short or repr(float(text)) == text):
+            return float(text)
+    elif isinstance(cell, (timedelta, np.timedelta64)):
+        cell = in_days(cell)
+    elif isinstance(cell, bool) or not (isinstance(cell, (Rational, Decimal)) or type(cell).__name__ in _OTHER_NUMBERS):
         return None
     value = bounded(cell, "a number", MAX_DIGITS)
     return float(value) if isinstance(value, int) and abs(value) < 10**_FLOAT_DIGITS else value
 
 
-def bounded(value: Any, what: str, digits: int = _CUT_DIGITS) -> Exact:
+def in_days(duration: timedelta | np.timedelta64) -> Exact:
+    """A duration as a number of days, to the microsecond."""
+    return ratio(int(np.timedelta64(duration, "us").astype(np.int64)), MICROSECONDS_A_DAY)
+
+
+def bounded(value: object, what: str, digits: int = _CUT_DIGITS) -> Exact:
     """``value`` as an exact number of a size that data can have."""
     if isinstance(value, float) and math.isfinite(value):
         return ratio(*Decimal(str(value)).as_integer_ratio())
+    # Text is measured before it is converted, and any number afterwards by its bits, of which a digit has about 10/3.
     match = _NUMERAL.fullmatch(str(value).strip()) if isinstance(value, (str, Decimal)) else None
     if not match or (match.end() <= 4 * digits and int((match[1] or "").lstrip("0")[:9] or 0) <= 2 * digits):
         number = exact(value, what)
@@ -73,7 +74,7 @@ def bounded(value: Any, what: str, digits: int = _CUT_DIGITS) -> Exact:
     raise LimitExceeded(f"{brief(value)} is too long for {what}: the limit is {digits} digits on a side of the point")
 
 
-def category(cell: Any) -> str:
+def category(cell: object) -> str:
     """The name of the category that a cell stands for. The numbers 1 and 1.0 stand for the same."""
     if isinstance(cell, str):
         return str(cell).strip()
@@ -85,10 +86,16 @@ def category(cell: Any) -> str:
     return str(cell) if number is None or abs(number) == math.inf else decimal_text(bounded(number, "a category"))
 
 
+def alias(cell: object) -> str:
+    """What the spellings of one category or class have in common, such as 1, "1.0", True and "TRUE"."""
+    name = category(cell)
+    return str(TRUTH_VALUES.get(name.lower(), re.sub(r"^(-?[0-9]+)\.0*$", r"\1", name)))
+
+
 def between(low: Exact, high: Exact) -> Exact:
     """The shortest decimal in the middle half of an interval.
 
-    >>> [decimal_text(between(*ends)) for ends in [(3, 4), (Fraction("1.9"), 3), (-7, 5), (870, 1200)]]
+    >>> [decimal_text(between(*ends)) for ends in [(3, 4), (exact("1.9"), 3), (-7, 5), (870, 1200)]]
     ['3.5', '2.5', '0', '1000']
     """
     scale = low.denominator * high.denominator
@@ -114,20 +121,3 @@ def decimal_text(value: Exact) -> str:
     short = text.rstrip("0")
     number = Decimal(f"{'-' * (value < 0)}{short}e{len(text) - len(short) - places}")
     return format(number, "f" if -7 < number.adjusted() < max(16, len(short)) else "e")
-
-
-def cell_text(cell: Cell) -> str:
-    """A cell for a reader."""
-    return "?" if cell is None else cell if isinstance(cell, str) else decimal_text(cell)
-
-
-def shown(cell: Cell) -> Any:
-    """A cell as users get it, where a number is an int or a sympy Rational."""
-    return outward(cell) if isinstance(cell, Fraction) else cell
-
-
-def literal(cell: Cell) -> Any:
-    """The plainest Python value that is read as this cell, for a ``repr``."""
-    if not isinstance(cell, Fraction):
-        return cell
-    return float(cell) if abs(cell) < 1e300 and exact(float(cell)) == cell else decimal_text(cell)

@@ -1,24 +1,27 @@
-"""The user's rows and labels, from lists, mappings, numpy arrays or frames, as columns of ranks.
+"""The user's rows, from lists, mappings, numpy arrays, frames or files, as columns of ranks.
 
-A column is its distinct values in order, and for each row the position of its value. All later work is on positions,
+A column is its distinct values in order, and for each row the position of its value. All later work is on these ranks,
 so exact numbers are made only next to a cut.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from thelma_sym.core.names import checked_names, default_names, name_of
+from thelma_sym._backend.numbers import Exact
+from thelma_sym.core.names import Names, checked_names, default_names, is_unnamed, matched, name_of
 from thelma_sym.data import cells
-from thelma_sym.data.cells import Cell
+from thelma_sym.data.notation import DATE, Notation, days_of
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 MAX_COLUMNS = 100_000
-_FEW_CODES = 12  # whole numbers among words, as in 2, 4, "more", are categories when there are no more than this
+#: Whole numbers among recurring words, as in 2, 4, "more", are categories when there are no more of them than this.
+_FEW_CODES = 12
 
 
 class Column(NamedTuple):
@@ -27,105 +30,139 @@ class Column(NamedTuple):
     values: Any
     ranks: np.ndarray
     is_numeric: bool
+    notation: Notation
 
-    def value(self, rank: int) -> Cell:
+    def value(self, rank: int) -> cells.Cell:
         """The exact number or the category of a rank."""
-        if rank < 0:
-            return None
-        return cells.bounded(self.values[rank], "a cell") if self.is_numeric else self.values[rank]
+        return None if rank < 0 else self.number(rank) if self.is_numeric else self.values[rank]
+
+    def number(self, rank: int) -> Exact:
+        """The exact number of a rank."""
+        return cells.bounded(self.values[rank], "a cell")
+
+
+class _Categories(list):
+    """The cells of a column that pandas has marked as categorical."""
 
 
 class Table:
-    """Columns of cells as they came. ``lines`` has the line of each row, if they came from a file."""
+    """Columns of cells as they came. A file also gives the line of each row, and the notation of each column."""
 
     def __init__(
-        self, raw: Sequence[Any], size: int, names: Sequence[Any] | None = None, lines: Sequence[int] | None = None
+        self,
+        raw: Sequence[Any],
+        size: int,
+        names: Sequence[str] | None = None,
+        lines: Sequence[int] | None = None,
+        notations: Sequence[Notation] | None = None,
     ) -> None:
         if len(raw) > MAX_COLUMNS:
             raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {len(raw):,}")
-        self.raw, self.size, self.lines, self.is_named = raw, size, lines, names is not None
+        self.raw, self.size, self.lines, self.notations = raw, size, lines, notations
         self.names = default_names(len(raw)) if names is None else checked_columns(names, len(raw))
+        #: The labels that pandas has given the rows, if any.
+        self.index: Any = None
+
+    def subset(self, rows: np.ndarray) -> Table:
+        """The table of these rows."""
+        raw = [column[rows] if isinstance(column, np.ndarray) else [column[i] for i in rows] for column in self.raw]
+        return Table(raw, len(rows), self.names, self.lines and [self.lines[i] for i in rows], self.notations)
 
     def where(self, row: int) -> str:
         """How a message names a row."""
         return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
 
     def matched(self, names: Sequence[str], needed: Iterable[int]) -> dict[int, int]:
-        """Where each needed one of ``names`` stands here: by name if both sides have names, and else by position."""
-        places, needed = {name: j for j, name in enumerate(self.names)}, list(needed)
-        absent = [names[i] for i in needed if names[i] not in places]
-        if self.is_named and not absent:
-            return {i: places[names[i]] for i in needed}
-        if self.is_named and tuple(names) != default_names(len(names)):
+        """Where each needed one of ``names`` stands here: by name, or by position if either side was never named."""
+        positions, needed = {name: j for j, name in enumerate(self.names)}, list(needed)
+        if is_unnamed(self.names) or any(names[i] not in positions for i in needed):
+            if is_unnamed(self.names) and len(self.raw) != len(names):
+                raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
+            names = self.names if is_unnamed(self.names) else matched(tuple(names), self.names)
+        if absent := [names[i] for i in needed if names[i] not in positions]:
             raise InputError(f"there is no column {brief(absent[0])} among {brief(self.names)}")
-        if len(self.raw) != len(names):
-            raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
-        return {i: i for i in needed}
+        return {i: positions[names[i]] for i in needed}
 
-    def column(self, j: int, is_numeric: bool | None = None) -> Column:
-        """Column j as numbers, as categories, or as whichever its cells suggest."""
-        raw = self.raw[j]
-        if not isinstance(raw, np.ndarray) and set(map(type, raw)) <= {float}:
-            raw = np.array(raw, float)
-        if isinstance(raw, np.ndarray) and raw.dtype.kind in "iuf" and is_numeric is not False:
-            return self._ranked(j, raw)
+    def column(self, j: int, is_numeric: bool | None = None, trained: Notation | None = None) -> Column:
+        """Column j as numbers, as categories, or as its cells suggest. ``trained`` is the notation that a card has."""
+        raw, given = self.raw[j], self.notations[j] if self.notations else trained
+        notation = trained if trained and trained.unit == DATE else given or Notation()
+        if is_numeric is None and isinstance(raw, _Categories):
+            is_numeric = False
+        if not isinstance(raw, np.ndarray) and set(map(type, raw)) in ({float}, {int}):
+            raw = np.array(raw, object if abs(max(raw, key=abs)) >= 2**63 else None)
+        is_plain = notation.unit not in (DATE, "%") and not notation.missing and is_numeric is not False
+        if is_plain and isinstance(raw, np.ndarray) and raw.dtype.kind in "iuf":
+            return self._ranked(j, raw, slice(None), notation)
         try:
             distinct, codes = factorized(raw)
         except TypeError:
-            row = next(i for i, cell in enumerate(raw) if not _is_hashable(cell))
+            row = next(i for i, cell in enumerate(raw) if not isinstance(cell, Hashable) or isinstance(cell, tuple))
             raise InputError(f"{self._cell(row, j)} must be a number or a category, not {brief(raw[row])}") from None
+        distinct = [None if notation.is_missing(cell) else cell for cell in distinct]
         if is_numeric is not False:
-            numbers = self._converted(j, distinct, codes, cells.sortable, math.nan)
+            read = partial(notation.number, is_required=bool(is_numeric)) if given else cells.sortable
+            numbers = self._converted(j, distinct, codes, read, math.nan)
+            if is_numeric is None and None in numbers and _looks_like_dates(distinct):
+                notation, is_numeric = notation._replace(unit=DATE), True
+                numbers = self._converted(j, distinct, codes, days_of, math.nan)
             if None not in numbers:
-                ranked = self._ranked(j, _comparable(numbers), codes)
-                return ranked._replace(ranks=ranked.ranks[codes])
+                return self._ranked(j, _comparable(numbers), codes, notation)
             if is_numeric or not _looks_categorical(numbers, codes):
                 row = int((codes == numbers.index(None)).argmax())
-                cure = "" if is_numeric else ", or declare the column categorical"
-                raise InputError(f"{self._cell(row, j)} has {brief(raw[row])} in place of a number; correct it{cure}")
+                fault = f"{self._cell(row, j)} has {brief(raw[row])} in place of a {notation.noun}; correct it"
+                raise InputError(fault if trained else f"{fault}, or declare the column categorical")
         names = self._converted(j, distinct, codes, cells.category, None)
         values = sorted({name for name in names if name is not None})
         rank = {name: i for i, name in enumerate(values)}
-        return Column(values, np.array([rank.get(name, -1) for name in names], np.intp)[codes], False)
+        ranks = np.array([rank.get(name, -1) for name in names], np.intp)[codes]
+        return Column(values, ranks, False, Notation(missing=notation.missing))
 
     def _cell(self, row: int, j: int) -> str:
         return f"{self.where(row)}, column {brief(self.names[j])}"
 
-    def _converted(self, j: int, distinct: list[Any], codes: np.ndarray, convert: Any, missing: Any) -> list[Any]:
-        found: list[Any] = []
+    def _converted(self, j: int, distinct: list, codes: np.ndarray, convert: Callable, missing: object) -> list:
+        """The distinct cells after a conversion, whose errors get the place of the cell."""
+        found: list = []
         try:
-            found.extend(missing if cells.is_missing(cell) else convert(cell) for cell in distinct)
+            found.extend(missing if cell is None else convert(cell) for cell in distinct)
         except (InputError, LimitExceeded) as error:
-            raise type(error)(f"{self._cell(int((codes == len(found)).argmax()), j)}: {error}") from None
+            place = self._cell(int((codes == len(found)).argmax()), j)
+            raise type(error)(f"{place} has {brief(distinct[len(found)])}, but {error}") from None
         return found
 
-    def _ranked(self, j: int, numbers: np.ndarray, codes: np.ndarray | None = None) -> Column:
-        known = numbers == numbers
-        values, inverse = np.unique(numbers[known], return_inverse=True)
-        if len(values) and math.inf in (-values[0] if values.dtype.kind != "u" else 0, values[-1]):
-            infinite = abs(numbers) == math.inf
-            row = int((infinite if codes is None else infinite[codes]).argmax())
+    def _ranked(self, j: int, numbers: np.ndarray, codes: np.ndarray | slice, notation: Notation) -> Column:
+        """The column whose rows have ``numbers[codes]``, which are NaN where they are missing."""
+        is_known = numbers == numbers
+        values, inverse = np.unique(numbers[is_known], return_inverse=True)
+        if len(values) and (values[0] == -math.inf or values[-1] == math.inf):
+            row = int((abs(numbers) == math.inf)[codes].argmax())
             raise InputError(f"{self._cell(row, j)} is infinite; give a finite number, or none")
         ranks = np.full(len(numbers), -1, np.intp)
-        ranks[known] = inverse
-        return Column(values, ranks, True)
+        ranks[is_known] = inverse
+        return Column(values, ranks[codes], True, notation)
 
 
-def as_table(rows: Any, columns: Any = None) -> Table:
+#: A list of rows or of dicts, a matrix, a frame, or a mapping from names to columns.
+Rows: TypeAlias = Iterable[object] | Table
+
+
+def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
     """The table in a ``rows`` argument. ``columns`` names its columns, or picks them if they have names already."""
     if isinstance(rows, Table):
         return rows
     raw, size, names = _columns_of(rows)
     table = Table(raw, size, names and [name if isinstance(name, str) and name else str(name) for name in names])
-    if columns is None:
-        return table
-    chosen = checked_columns(columns)
-    if table.is_named:
-        raw = [raw[j] for j in table.matched(chosen, range(len(chosen))).values()]
-    return Table(raw, size, chosen)
+    if columns is not None:
+        chosen = checked_columns(columns)
+        if names:
+            raw = [raw[j] for j in table.matched(chosen, range(len(chosen))).values()]
+        table = Table(raw, size, chosen)
+    table.index = getattr(rows, "index", None) if hasattr(rows, "iloc") else None
+    return table
 
 
-def checked_columns(columns: Any, count: int | None = None) -> tuple[str, ...]:
+def checked_columns(columns: Iterable[str], count: int | None = None) -> Names:
     """The names in an argument that lists columns."""
     try:
         return checked_names(columns, count)
@@ -135,22 +172,21 @@ def checked_columns(columns: Any, count: int | None = None) -> tuple[str, ...]:
 
 def factorized(raw: Any) -> tuple[list[Any], np.ndarray]:
     """The distinct cells in order of appearance, and the position of each cell among them."""
-    if isinstance(raw, np.ndarray) and (raw.dtype.kind in "OUSbiu" or raw.dtype == float):
-        raw = raw.tolist()
-    elif isinstance(raw, np.ndarray):
-        raw = list(raw)
+    if isinstance(raw, np.ndarray):  # tolist would change a date, or the digits of a float in single precision
+        raw = raw.tolist() if raw.dtype.kind in "OUSbiu" or raw.dtype == float else list(raw)
     position = {cell: i for i, cell in enumerate(dict.fromkeys(raw))}
     return list(position), np.fromiter(map(position.__getitem__, raw), np.intp, len(raw))
 
 
 def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
+    """The columns, the number of rows, and the names if there are any."""
     if hasattr(rows, "columns") and hasattr(rows, "to_numpy"):  # a frame of pandas or polars
         names = list(rows.columns)
         checked_columns(map(str, names))
-        raw = [_vector(rows[name]) for name in names]
+        raw = [as_vector(rows[name]) for name in names]
         return raw, len(rows), None if names == list(range(len(names))) else names
     if isinstance(rows, Mapping):
-        raw = [_vector(column, f"column {brief(name)}") for name, column in rows.items()]
+        raw = [as_vector(column, f"column {brief(name)}") for name, column in rows.items()]
         if len({len(column) for column in raw}) > 1:
             raise InputError("the columns differ in length; each needs one cell for every row")
         return raw, len(raw[0]) if raw else 0, list(map(name_of, rows))
@@ -167,13 +203,16 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
         return [[row.get(name) for row in rows] for name in names], len(rows), names
     for i, row in enumerate(rows):
         if type(row) not in (list, tuple):
-            rows[i] = row = _vector(row, f"row {i}, even of one column,")
+            rows[i] = row = as_vector(row, f"row {i}, even of one column,")
         if len(row) != len(rows[0]):
             raise InputError(f"row {i} has {len(row)} cells and row 0 has {len(rows[0])}; all need the same")
     return list(zip(*rows)), len(rows), None
 
 
-def _vector(values: Any, what: str = "a column") -> Any:
+def as_vector(values: Any, what: str = "a column") -> list | np.ndarray:
+    """The cells of one column or one row."""
+    if getattr(getattr(values, "dtype", None), "name", None) == "category":
+        return _Categories(values.astype(object))
     if hasattr(values, "to_numpy"):  # only a numpy type survives the conversion: nullable integers turn into floats
         values = values.to_numpy() if isinstance(getattr(values, "dtype", None), np.dtype) else list(values)
     if isinstance(values, np.ndarray) and values.ndim == 1:
@@ -183,20 +222,18 @@ def _vector(values: Any, what: str = "a column") -> Any:
     return list(values)
 
 
-def _is_hashable(cell: Any) -> bool:
-    try:
-        hash(cell)
-    except TypeError:
-        return False
-    return True
-
-
 def _comparable(numbers: list[Any]) -> np.ndarray:
+    """An array that sorts exactly. Among exact numbers, a float must become the decimal that it prints as."""
     if all(isinstance(number, float) for number in numbers):
         return np.array(numbers, float)
     return np.array(
         [cells.bounded(x, "a cell") if isinstance(x, float) and math.isfinite(x) else x for x in numbers], object
     )
+
+
+def _looks_like_dates(distinct: list[object]) -> bool:
+    known = [cell for cell in distinct if cell is not None]
+    return 2 * sum(days_of(cell) is not None for cell in known) > len(known)
 
 
 def _looks_categorical(numbers: list[Any], codes: np.ndarray) -> bool:
@@ -207,68 +244,3 @@ def _looks_categorical(numbers: list[Any], codes: np.ndarray) -> bool:
     if words > len(found) or not found:
         return True
     return len(found) <= _FEW_CODES and all(x % 1 == 0 for x in found) and rows > max(1, len(codes) // 50)
-
-
-class Labels(NamedTuple):
-    """Which rows are positive, and the names of the negative and the positive class."""
-
-    is_positive: np.ndarray
-    classes: tuple[Any, Any]
-
-
-def as_labels(labels: Any, table: Table, positive: Any = None) -> Labels:
-    """Two classes from a ``labels`` argument. Unless ``positive`` names it, the positive one is the later in order."""
-    distinct, codes = _distinct_labels(labels, table)
-    if positive is None:
-        if len(distinct) > 2:
-            raise InputError(f"there are {len(distinct)} classes, {brief(distinct)}; name the positive one")
-        if not distinct:
-            raise InputError("there are no rows")
-        numbers = [cells.sortable(label) for label in distinct]
-        order: list[Any] = [str(label).replace("+", "~").lower() for label in distinct] if None in numbers else numbers
-        positive = distinct[order.index(max(order))]
-    if not _is_hashable(positive) or positive not in distinct:
-        raise InputError(f"the positive class {brief(positive)} is not among the labels, {brief(distinct)}")
-    chosen = distinct.index(positive)
-    negative = distinct[1 - chosen] if len(distinct) == 2 else f"not {distinct[chosen]}"
-    return Labels(codes == chosen, (negative, distinct[chosen]))
-
-
-def labelled(labels: Any, table: Table, positive: Any) -> np.ndarray:
-    """Whether each row has the label ``positive``."""
-    distinct, codes = _distinct_labels(labels, table)
-    return np.array([label == positive for label in distinct], bool)[codes]
-
-
-def _distinct_labels(labels: Any, table: Table) -> tuple[list[Any], np.ndarray]:
-    """The distinct labels as plain Python values, and the position of each row's label among them."""
-    if len(getattr(labels, "shape", ())) == 2 and labels.shape[1] == 1:
-        labels = np.asarray(labels)[:, 0]
-    if len(labels := _vector(labels, "labels")) != table.size:
-        raise InputError(f"there are {len(labels)} labels for {table.size} rows; give one for each")
-    try:
-        distinct, codes = factorized(labels)
-    except TypeError:
-        raise InputError("each label must be a number, a truth value or a string") from None
-    for code, label in enumerate(distinct):
-        if cells.is_missing(label):
-            row = int((codes == code).argmax())
-            raise InputError(f"{table.where(row)} has no class; give it one, or remove the row")
-    return list(map(_plain, distinct)), codes
-
-
-def _plain(label: Any) -> Any:
-    """A label of numpy or sympy as Python's own number or truth value."""
-    if isinstance(label, np.generic):
-        return label.item()
-    if type(label).__name__ in ("BooleanTrue", "BooleanFalse"):
-        return bool(label)
-    return int(label) if getattr(label, "is_Integer", False) else label
-
-
-def checked_classes(classes: Any) -> tuple[Any, Any]:
-    """The negative and the positive class in a ``classes`` argument."""
-    pair = tuple(classes) if isinstance(classes, (tuple, list)) else ()
-    if len(pair) != 2 or not _is_hashable(pair) or pair[0] == pair[1] or any(map(cells.is_missing, pair)):
-        raise InputError(f"classes must be two different labels, the negative and the positive, not {brief(classes)}")
-    return pair[0], pair[1]

@@ -1,36 +1,34 @@
-"""Tables of data in delimited text: whether the first row is a header, and how the numbers are spelled."""
+"""A table of data in a CSV file: the names of its columns, and the notation of its numbers."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
 
 from thelma_sym.data import cells
+from thelma_sym.data.notation import DATE, DIGITS, SPELLED, Notation, days_of
 from thelma_sym.data.table import MAX_COLUMNS, Table
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.delimited import read_sheet
+from thelma_sym.formats.csv_table import is_number, read_table
 
-_SAMPLE = 2000  # rows that tell whether the first one is a header
-_UNIT = r"\s?[%$€£¥]?\s?"
-_SPELLED = re.compile(
-    rf"([+−-]?){_UNIT}((?=[.,]?[0-9])[0-9.,]+(?:[ '’\xa0\u202f][0-9][0-9.,]*)*)([eE][+-]?[0-9]+)?{_UNIT}"
-)
+#: The rows from which the unit of a column, and the decimal mark of the whole file, are judged.
+_SAMPLE = 2000
+#: Digits that make sense with either decimal mark.
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_DIGITS = {
-    mark: re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{other} '’\xa0\u202f][0-9]{{3}})+)(?:[{mark}][0-9]*)?")
-    for mark, other in (".,", ",.")
-}
-_PLAIN = re.compile(r"[0-9.eE+\n?-]*")
+#: Lines of decimals so short that floats hold them exactly. Reading these in bulk makes a large file 3 times as fast.
+_SHORT_DECIMALS = re.compile(r"(?:[0-9.-]{1,15}\n)*+")
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _.-])?id|index|no\.?|#|row|unnamed: 0|")
 
 
 class DataFile:
     """The rows of a file below its header, with the name of each column: x1, x2, … where the file gives none.
 
-    ``header`` says whether there is one. If it is None, the first row is a header if it has all the ``expected`` names,
-    or if it looks unlike the rows below. ``notes`` tell the user what was assumed.
+    ``header``, ``separator`` and ``expected`` are those of :func:`read_table`. ``notes`` say what was assumed.
     """
 
     def __init__(
@@ -43,36 +41,30 @@ class DataFile:
         missing: Iterable[str] = (),
         expected: Iterable[str] = (),
     ) -> None:
-        sheet = read_sheet(text, separator)
-        self.separator, self._decimal, self._missing = sheet.separator, decimal, frozenset(missing)
-        self.notes = [f"line {line} is taken for a title" for line in sheet.titles[:10]]
-        self.notes += [f"so are {len(sheet.titles) - 10} more lines"] * (len(sheet.titles) > 10)
-        first, wanted = sheet.rows[0], {name.casefold() for name in expected}
-        if len(first) > MAX_COLUMNS:
-            raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {len(first):,}")
-        if header is None:
-            is_expected = bool(wanted) and wanted <= {cell.casefold() for cell in first}
-            others = [row for row in sheet.rows[1:_SAMPLE] if row != first]
-            header = is_expected or _is_header(first, others, cells.MISSING | self._missing)
-            self.notes += [f"line {sheet.lines[0]} is taken for data, and the columns are x1, x2, ..."] * (not header)
-        self.header = first if header else None
-        self.rows, self.lines = sheet.rows[header:], sheet.lines[header:]
-        self.names = [(header and " ".join(cell.split())) or f"x{j + 1}" for j, cell in enumerate(first)]
-        if len(set(self.names)) < len(self.names):
-            name = brief(Counter(self.names).most_common(1)[0][0])
-            raise InputError(f"line {sheet.lines[0]} names two columns {name}; rename one, or pass --no-header")
+        self._decimal, self._missing = decimal, tuple(dict.fromkeys(missing))
+        marks = cells.MISSING | set(self._missing)
+        table = read_table(text, separator=separator, header=header, expected=expected, missing=marks)
+        self.header, self.rows, self.lines, self.separator = table.header, table.rows, table.lines, table.separator
         if not self.rows:
-            raise InputError(f"line {sheet.lines[0]} is taken for a header, and no rows follow it")
-        if header and first in self.rows:
-            raise InputError(f"line {self.lines[self.rows.index(first)]} repeats the header; remove it")
+            raise InputError(f"line {table.top} is taken for a header, and no rows follow it")
+        if (width := len(self.rows[0])) > MAX_COLUMNS:
+            raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {width:,}")
+        self.notes = [f"line {line} is taken for a title" for line in table.titles[:10]]
+        if len(table.titles) > 10:
+            self.notes.append(f"so are {len(table.titles) - 10} more lines")
+        if header is None and not self.header:
+            self.notes.append(f"line {table.top} is taken for data, and the columns are x1, x2, ...")
+        self.names = [" ".join(cell.split()) or f"x{j + 1}" for j, cell in enumerate(self.header or [""] * width)]
+        if len(set(self.names)) < width:
+            name = brief(Counter(self.names).most_common(1)[0][0])
+            raise InputError(f"line {table.top} names two columns {name}; rename one, or pass --no-header")
         self._columns = list(zip(*self.rows))
-        self._places = {name.casefold(): j for j, name in enumerate(self.names)}
-        self._places |= {name: j for j, name in enumerate(self.names)}
-        self._marks: set[str] | None = None
+        self._positions = {name.casefold(): j for j, name in enumerate(self.names)}
+        self._positions |= {name: j for j, name in enumerate(self.names)}
 
     def find(self, name: str) -> int | None:
         """The position of the column with this name, in any letter case."""
-        return self._places.get(name, self._places.get(name.casefold()))
+        return self._positions.get(name, self._positions.get(name.casefold()))
 
     def position(self, column: str) -> int:
         """The position of a column that is given by its name, or by its number from 1."""
@@ -92,109 +84,94 @@ class DataFile:
         column = self._columns[j]
         return ["" if cell in self._missing else cell for cell in column] if self._missing else column
 
-    def labels(self, j: int, known: Iterable[Any] = ()) -> list[Any]:
-        """Column j as classes. Numbers such as 1 and 1.0 are one class: a ``known`` one, or else the first spelling."""
-        classes = {_class_key(str(label)): label for label in known}
-        found = {cell: classes.setdefault(_class_key(cell), cell) for cell in dict.fromkeys(self.cells(j))}
+    def labels(self, j: int, known: Iterable[str] = ()) -> list[str]:
+        """Column j as classes. Spellings such as 1 and 1.0 are one class: a ``known`` one, or else the first."""
+        classes = {cells.alias(label): label for label in known}
+        found = {cell: classes.setdefault(cells.alias(cell), cell) for cell in dict.fromkeys(self.cells(j))}
         return list(map(found.__getitem__, self.cells(j)))
 
     def is_identifier(self, j: int) -> bool:
         """Whether column j only tells the rows apart: it is headed like an id, or has other words in every row."""
-        distinct = set(self._columns[j])
-        if self.header and _IDENTIFIER.fullmatch(self.header[j]) and 10 * len(distinct) >= 9 * len(self.rows):
+        column = self._columns[j]
+        if self.header and _IDENTIFIER.fullmatch(self.header[j]) and 10 * len(set(column)) >= 9 * len(column):
             return bool(self.header[j]) or j == 0
-        return len(distinct) == len(self.rows) >= 20 and not any(map(_is_number, distinct))
+        is_words = not any(is_number(cell) or days_of(cell) is not None for cell in column)
+        return is_words and len(set(column)) == len(column) >= 20
 
     def is_serial(self, j: int) -> bool:
         """Whether column j may be an id all the same: it is the first, and has whole numbers that hardly repeat."""
         distinct = set(self._columns[j])
-        return j == 0 and 10 * len(distinct) >= 9 * len(self.rows) >= 180 and all(map(str.isdigit, distinct))
-
-    def table(self, positions: Sequence[int], names: Sequence[str], categorical: Iterable[int] = ()) -> Table:
-        """These columns under these names, with their numbers spelled plainly."""
-        as_text = set(categorical)
-        raw = [self.cells(j) if j in as_text else self._respelled(j) for j in positions]
-        return Table(raw, len(self.rows), names, self.lines)
-
-    def _respelled(self, j: int) -> Sequence[str]:
-        """Column j without decimal commas, marks between thousands, and signs of percent or currency."""
-        column = self.cells(j)
-        if self._decimal != "," and self.separator == "," and _PLAIN.fullmatch("\n".join(column)):
-            return column
-        spelled = {cell: match for cell in dict.fromkeys(column) if (match := _SPELLED.fullmatch(cell))}
-        if 2 * len(spelled) < len(set(column) - cells.MISSING):
-            return column
-        if len(units := {re.sub(r"[^%$€£¥]", "", cell): cell for cell in spelled if cell.strip("0.,")}) > 1:
-            one, other, *_ = units.values()
-            raise InputError(f"{self.where(j, other)} has {brief(other)} beside {brief(one)}; use one unit")
-        mark = self._decimal or self._mark(j, spelled)
-        plain = {
-            cell: match[1].replace("−", "-")
-            + re.sub(f"[^0-9{mark}]", "", match[2]).replace(",", ".")
-            + (match[3] or "")
-            for cell, match in spelled.items()
-            if _DIGITS[mark].fullmatch(match[2])
-        }
-        if stray := next((cell for cell in spelled if cell not in plain and cells.is_numeral(cell)), None):
-            raise InputError(f"{self.where(j, stray)} has {brief(stray)}, but the decimal mark is a comma; correct it")
-        return [plain.get(cell, cell) for cell in column]
-
-    def _mark(self, j: int, spelled: dict[str, re.Match[str]]) -> str:
-        """The decimal mark of column j: as its own cells show, or else as those of the whole file do."""
-        if own := _evidence(spelled):
-            return own.most_common(1)[0][0]
-        if not (doubtful := [cell for cell in spelled if "," in cell or "." in cell]):
-            return "."
-        if self._marks is None:
-            self._marks = set(_evidence({cell for row in self.rows[:_SAMPLE] for cell in row}))
-        if len(self._marks) == 1:
-            return next(iter(self._marks))
-        if not self._marks and self.separator != ";" and not any("," in cell for cell in doubtful):
-            return "."
-        if not self._marks and self.separator == ";" and not any("." in cell for cell in doubtful):
-            return ","
-        raise InputError(
-            f"{self.where(j, doubtful[0])} has {brief(doubtful[0])}, which may be a decimal or thousands; "
-            "pass --decimal point or --decimal comma"
-        )
+        return j == 0 and len(distinct) >= 0.9 * len(self.rows) >= 18 and all(map(str.isdigit, distinct))
 
     def where(self, j: int, cell: str) -> str:
         """How a message names the first cell of column j with this text."""
         return f"line {self.lines[self._columns[j].index(cell)]}, column {brief(self.names[j])}"
 
+    def table(
+        self,
+        positions: Sequence[int],
+        names: Sequence[str],
+        categorical: Iterable[int] = (),
+        trained: Sequence[Notation] | None = None,
+    ) -> Table:
+        """These columns under these names. ``trained`` has the notations in which a card has learnt them."""
+        as_text, raw, notations = set(categorical), list[Sequence[str] | np.ndarray](), []
+        for i, j in enumerate(positions):
+            notation = trained[i] if trained else Notation()
+            notation = notation._replace(missing=tuple(dict.fromkeys(notation.missing + self._missing)))
+            column: Sequence[str] | np.ndarray = self._columns[j]
+            if j not in as_text and notation.unit != DATE:
+                notation = self._notation(j, notation, is_trained=bool(trained))
+                is_plain = notation.decimal != "," and notation.unit != "%"
+                if is_plain and _SHORT_DECIMALS.fullmatch("\n".join([*self._columns[j], ""])):
+                    with suppress(ValueError):
+                        column = np.array(column, float)
+            raw.append(column)
+            notations.append(notation)
+        return Table(raw, len(self.rows), names, self.lines, notations)
 
-def _evidence(texts: Iterable[str]) -> Counter[str]:
-    """How many of the texts are numbers with only one of the two decimal marks."""
-    found: Counter[str] = Counter()
-    for text in texts:
-        if ("," in text or "." in text) and (match := _SPELLED.fullmatch(text)) and not _AMBIGUOUS.fullmatch(match[2]):
-            found.update(mark for mark, digits in _DIGITS.items() if digits.fullmatch(match[2]))
-    return found
+    def _notation(self, j: int, known: Notation, is_trained: bool) -> Notation:
+        """The ``known`` notation with the decimal mark of column j, and unless it is a card's, with its unit."""
+        sample = dict.fromkeys(self._columns[j][:: 1 + len(self.rows) // _SAMPLE])
+        distinct = [cell for cell in sample if not known.is_missing(cell)]
+        spelled = [match for cell in distinct if (match := SPELLED.fullmatch(cell))]
+        if 2 * len(spelled) < len(distinct):
+            return known
+        units = Counter(match["before"] + match["after"] for match in spelled if match["digits"].strip("0.,"))
+        unit = known.unit if is_trained or not units else units.most_common(1)[0][0]
+        return known._replace(unit=unit[:1], decimal=self._decimal or self._decimal_mark(j, known))
+
+    def _decimal_mark(self, j: int, known: Notation) -> str:
+        """The mark that the column shows; or else the one that the card and the rest of the file agree on."""
+        doubtful = None
+        for cell in self._columns[j]:
+            if ("," in cell or "." in cell) and not known.is_missing(cell):
+                if mark := _mark_shown(cell):
+                    return mark
+                doubtful = doubtful or (cell if SPELLED.fullmatch(cell) else None)
+        marks = (self._marks | {known.decimal}) - {""}
+        if len(marks) == 1 or doubtful is None:
+            return marks.pop() if len(marks) == 1 else known.decimal
+        # A point is decimal in a file with commas between the cells, or if it stands in every number of the column.
+        is_everywhere = all("." in cell or known.is_missing(cell) for cell in self._columns[j])
+        is_usual = self.separator == "," or (is_everywhere and self.separator != ";")
+        if is_usual and not marks and "," not in "".join(self._columns[j]):
+            return "."
+        raise InputError(
+            f"{self.where(j, doubtful)} has {brief(doubtful)}, which may be a decimal or thousands; "
+            "pass --decimal point or --decimal comma"
+        )
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        return set(
+            map(_mark_shown, {cell for row in self.rows[:_SAMPLE] for cell in row if "," in cell or "." in cell})
+        )
 
 
-def _class_key(cell: str) -> Any:
-    return cell if (number := cells.sortable(cell)) is None else number
-
-
-def _is_number(cell: str) -> bool:
-    return cells.is_numeral(cell) or _SPELLED.fullmatch(cell) is not None
-
-
-def _is_header(first: list[str], rows: list[list[str]], missing: frozenset[str]) -> bool:
-    """A column of numbers tells by whether its first cell is one, and a column of categories by whether that recurs."""
-    votes = words = 0
-    for cell, column in zip(first, zip(*rows)):
-        distinct = set(column) - missing
-        if cell in missing or not distinct:
-            continue
-        if 2 * sum(map(_is_number, distinct)) > len(distinct):
-            votes += -1 if _is_number(cell) or cell in distinct else 1
-            words += not _is_number(cell) and cell not in distinct
-        elif cell in distinct:
-            votes -= 1
-        elif 2 * len(distinct) <= len(column):
-            votes += 1
-    is_counting = first[:-1] == [str(j) for j in range(len(first) - 1)]  # as a frame without names is saved
-    if is_counting and not _is_number(first[-1]) and all(row[-1] != first[-1] for row in rows):
-        return bool(rows)
-    return votes > 0 or (votes == 0 and (words > 0 or not any(map(_is_number, first))))
+def _mark_shown(cell: str) -> str:
+    """The decimal mark with which alone a cell is a number, or "" if there is no such mark."""
+    if not (match := SPELLED.fullmatch(cell)) or _AMBIGUOUS.fullmatch(match["digits"]):
+        return ""
+    marks = [mark for mark, digits in DIGITS.items() if digits.fullmatch(match["digits"])]
+    return marks[0] if len(marks) == 1 else ""

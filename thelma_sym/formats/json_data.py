@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from thelma_sym._backend.numbers import Exact, written
-from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Scorecard, binarize
-from thelma_sym.data.cells import Cell, bounded, cell_text, decimal_text
-from thelma_sym.data.scorecard.forbidden import WeightedRow
-from thelma_sym.data.table import checked_classes
+from thelma_sym.core.names import Names
+from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Notation, Scorecard, WeightedRow, binarize
+from thelma_sym.data.cells import Cell, bounded, decimal_text
+from thelma_sym.data.labels import Classes, checked_classes
+from thelma_sym.data.notation import DATE
 from thelma_sym.errors import InputError, brief
-from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.json_fields import Codec, Fields, write_names
 
 
 def _numbers(fields: Fields, key: str) -> list[Exact]:
@@ -18,28 +20,40 @@ def _numbers(fields: Fields, key: str) -> list[Exact]:
 
 
 def _write_axis(axis: Axis) -> dict[str, Any]:
-    levels = {"categories": axis.categories} if axis.categories else {"cuts": list(map(decimal_text, axis.exact))}
-    return {"name": axis.name, **levels, "missing": axis.missing}
+    levels = {"categories": axis.categories} if axis.categories else {"cuts": list(map(axis.notation.text, axis.exact))}
+    notation = {key: value for key, value in zip(("unit", "decimal", "missing_marks"), axis.notation) if value}
+    return {"name": axis.name, **levels, "missing": axis.missing, **notation}
 
 
-def _read_axis(fields: Fields) -> Axis:
-    categories = fields.items("categories", str) if "categories" in fields else []
-    cuts = _numbers(fields, "cuts") if "cuts" in fields or not categories else []
-    return Axis(fields.get("name", str), cuts, categories, fields.get("missing", bool))
+def _read_axis(fields: Fields, name: str | None = None) -> Axis:
+    unit, decimal = (fields.get(key, str) if key in fields else "" for key in ("unit", "decimal"))
+    marks, categories = (fields.items(key, str) if key in fields else [] for key in ("missing_marks", "categories"))
+    cuts: Sequence[object] = []
+    if "cuts" in fields or not categories:
+        cuts = fields.items("cuts", str) if unit == DATE else _numbers(fields, "cuts")
+    notation = Notation(unit, decimal, tuple(marks))
+    return Axis(name or fields.get("name", str), cuts, categories, fields.get("missing", bool), notation)
+
+
+def _write_axes(axes: Sequence[Axis]) -> dict[str, Any]:
+    """The field "axes", and the field "named" where the names of the columns need it."""
+    return write_names(tuple(axis.name for axis in axes), "axes") | {"axes": list(map(_write_axis, axes))}
 
 
 def _read_axes(fields: Fields) -> list[Axis]:
-    return list(map(_read_axis, fields.children("axes")))
+    axes = fields.children("axes")
+    names: Names = Fields(fields.data | {"axes": [axis.get("name", str) for axis in axes]}, fields.path).names("axes")
+    return list(map(_read_axis, axes, names))
 
 
-def _write_classes(classes: tuple[Any, Any]) -> list[Any]:
+def _write_classes(classes: Classes) -> list[Any]:
     for label in classes:
         if not isinstance(label, (str, int, float)):
             raise InputError(f"the class {brief(label)} cannot be saved; use strings, numbers or truth values")
     return [{"float": repr(label)} if isinstance(label, float) else label for label in classes]
 
 
-def _read_classes(fields: Fields) -> tuple[Any, Any]:
+def _read_classes(fields: Fields) -> Classes:
     labels = []
     for i, label in enumerate(fields.items("classes", str, int, bool, dict)):
         if isinstance(label, dict):
@@ -48,40 +62,42 @@ def _read_classes(fields: Fields) -> tuple[Any, Any]:
     return checked_classes(labels)
 
 
-def _write_cell(cell: Cell) -> str | None:
-    return None if cell is None else cell_text(cell)
+def _write_cell(notation: Notation, cell: Cell) -> str | None:
+    return None if cell is None else notation.text(cell)
 
 
 def _read_values(fields: Fields, axes: list[Axis]) -> list[Any]:
     values, count = fields.get("values", list), len(axes)
     if len(values) != count or not all(value is None or type(value) in (str, int) for value in values):
         raise InputError(f"{fields.path}.values must have a string or null for each of the {count} axes")
-    return [
-        value if value is None or axis.categories else fields.allowance.number(value, f"{fields.path}.values: each")
-        for axis, value in zip(axes, values)
-    ]
+    is_text = [value is None or axis.categories or axis.is_date for axis, value in zip(axes, values)]
+    what = f"{fields.path}.values: each"
+    return [value if stays else fields.allowance.number(value, what) for value, stays in zip(values, is_text)]
 
 
 def _write_scorecard(card: Scorecard) -> dict[str, Any]:
-    axes = [{**_write_axis(axis), "points": list(map(written, own))} for axis, own in zip(card.axes, card.points)]
-    rest = {"classes": _write_classes(card.classes), "set_aside": card.set_aside}
-    return {"axes": axes, "threshold": written(card.threshold), **rest}
+    data = _write_axes(card.axes)
+    for axis, points in zip(data["axes"], card.points):
+        axis["points"] = list(map(written, points))
+    data |= {"threshold": written(card.threshold), "classes": _write_classes(card.classes), "set_aside": card.set_aside}
+    return data | ({"log_odds": list(map(decimal_text, card.log_odds))} if card.log_odds else {})
 
 
 def _read_scorecard(fields: Fields) -> Scorecard:
     points = [_numbers(axis, "points") for axis in fields.children("axes")]
     threshold, set_aside = fields.number("threshold"), fields.items("set_aside", int)
-    return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside)
+    log_odds = _numbers(fields, "log_odds") if "log_odds" in fields else None
+    return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside, log_odds)
 
 
 def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
     def write(row: WeightedRow) -> dict[str, Any]:
         place = {"position": row.position} | ({"line": row.line} if row.line else {})
-        return {**place, "times": written(row.times), "values": list(map(_write_cell, row.values))}
+        return {**place, "times": written(row.times), "values": row.values}
 
-    positive, negative = (list(map(write, side)) for side in structure.exact)
-    axes, classes = list(map(_write_axis, structure.axes)), _write_classes(structure.classes)
-    return {"axes": axes, "classes": classes, "positive": positive, "negative": negative}
+    positive, negative = (list(map(write, side)) for side in structure.converted(_write_cell))
+    classes = _write_classes(structure.classes)
+    return {**_write_axes(structure.axes), "classes": classes, "positive": positive, "negative": negative}
 
 
 def _read_structure(fields: Fields) -> ForbiddenStructure:
@@ -96,7 +112,7 @@ def _read_structure(fields: Fields) -> ForbiddenStructure:
 
 def _write_binarization(data: Binarization) -> dict[str, Any]:
     rows = [{"is_positive": side, "values": row} for side, row in zip(data.labels, data.converted(_write_cell))]
-    return {"axes": list(map(_write_axis, data.axes)), "classes": _write_classes(data.classes), "rows": rows}
+    return {**_write_axes(data.axes), "classes": _write_classes(data.classes), "rows": rows}
 
 
 def _read_binarization(fields: Fields) -> Binarization:

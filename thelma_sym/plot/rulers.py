@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from matplotlib.axes import Axes
 
 from thelma_sym.core.display import short_text
 from thelma_sym.data import Axis, Binarization
-from thelma_sym.data.cells import Cell, decimal_text
+from thelma_sym.data.cells import Cell
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import MARKERS, PLAIN, name_text
 
@@ -32,7 +33,7 @@ class Ruler(NamedTuple):
 
 def of(data: Binarization) -> tuple[Ruler, Ruler]:
     """The rulers of the two columns."""
-    columns = list(zip(*data.converted(lambda cell: cell, _step(data))))
+    columns = list(zip(*data.converted(lambda _, cell: cell, _step(data))))
     return _ruler(data.axes[0], columns[0]), _ruler(data.axes[1], columns[1])
 
 
@@ -76,7 +77,7 @@ def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> Ruler:
         if not is_to_scale:
             where, edges = _evened(axis, numbers, end)
         marked = axis.exact or (numbers[0], numbers[-1])
-        ticks = [(where[x], short_text(decimal_text(x), 12).replace("-", "−")) for x in marked]
+        ticks = [(where[x], short_text(re.sub(r"(?<![0-9])-", "−", axis.notation.text(x)), 12)) for x in marked]
     where[None] = (1 + end) / 2
     spaced = ticks[:1]
     for tick in ticks:

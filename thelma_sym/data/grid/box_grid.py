@@ -1,10 +1,11 @@
-"""Boxes in the plane, where threshold separability needs no linear program (Boros and Felici)."""
+"""A grid of positive and negative boxes, with the weights that separate them or the cycle that forbids it."""
 
 from __future__ import annotations
 
 import operator
+import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple, TypeAlias
 
@@ -14,6 +15,7 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_table, shortened
 from thelma_sym.core.names import Names
+from thelma_sym.core.values import Keyed
 from thelma_sym.data.grid import crosses
 from thelma_sym.data.grid.cycles import Digraph
 from thelma_sym.errors import InputError, LimitExceeded, brief
@@ -21,9 +23,9 @@ from thelma_sym.proofs import Obstruction
 
 Pair: TypeAlias = tuple[int, int]
 
-MAX_SIDE = 500_000
+MAX_SIDE = 500_000  # so that rows and columns together are within the limit on variables
 MAX_DENSE_SIDE = 4096  # occupied rows, and occupied columns, for crosses and spanning
-MAX_CROSSES = 1_000_000
+MAX_CROSSES = 1_000_000  # in one list, which takes about a second to make
 MAX_ENTRIES = 1 << 26  # boxes times variables, in a function or an obstruction
 _SIGNS = {".": 0, "+": 1, "-": -1}
 
@@ -44,7 +46,7 @@ class GridWeights(NamedTuple):
     threshold: int
 
 
-class BoxGrid(Displayed):
+class BoxGrid(Displayed, Keyed):
     """Positive and negative boxes, each a pair (row, column) counted from 0. Other boxes are empty.
 
     A cross or a cycle is a tuple of boxes that are positive and negative in turn. From a positive box it moves along
@@ -59,7 +61,7 @@ class BoxGrid(Displayed):
     ([], ((0, 0), (2, 0), (2, 2), (1, 2), (1, 1), (0, 1)))
     """
 
-    __slots__ = ("_keys", "_shape")
+    __slots__ = ("_boxes", "_shape")
 
     def __init__(self, positive: Iterable[Pair], negative: Iterable[Pair], shape: Pair | None = None) -> None:
         sides = _pairs(positive, "positive"), _pairs(negative, "negative")
@@ -70,13 +72,14 @@ class BoxGrid(Displayed):
         if given[0] < least[0] or given[1] < least[1]:
             raise InputError(f"the boxes need the shape {tuple(least)} at least, not {tuple(given)}")
         self._shape: Pair = given[0], given[1]
+        # The positive and the negative boxes are kept as sorted numbers, row * width + column, without repeats.
         ordered = (np.sort(side[:, 0] * given[1] + side[:, 1]) for side in sides)
-        self._keys = tuple(keys[np.diff(keys, prepend=-1) > 0] for keys in ordered)
-        if len(both := np.intersect1d(self._keys[0], self._keys[1], assume_unique=True)):
+        self._boxes = tuple(keys[np.diff(keys, prepend=-1) > 0] for keys in ordered)
+        if len(both := np.intersect1d(self._boxes[0], self._boxes[1], assume_unique=True)):
             raise InputError(f"the box {divmod(int(both[0]), given[1])} is both positive and negative; keep one")
 
     @staticmethod
-    def from_table(table: Any) -> BoxGrid:
+    def from_table(table: str | Sequence[str] | Sequence[Sequence[int]] | np.ndarray) -> BoxGrid:
         """From lines of +, - and . for an empty box, or from a matrix of 1, -1 and 0.
 
         >>> BoxGrid.from_table(["+-", ".+"]) == BoxGrid.from_table([[1, -1], [0, 1]])
@@ -125,12 +128,11 @@ class BoxGrid(Displayed):
         limit = None if limit is None else natural(limit, "limit")
         if not adjacent and (limit is None or limit > MAX_CROSSES) and (count := crosses.count(signs)) > MAX_CROSSES:
             raise LimitExceeded(f"the grid has {count:,} crosses; pass a limit of at most {MAX_CROSSES:,}")
-        found = (
-            (rows[r], columns[c], rows[s], columns[d])
-            for r, c, s, d in (crosses.adjacent_crosses if adjacent else crosses.crosses)(signs)
-        )
-        boxes = (((r, c), (s, c), (s, d), (r, d)) for r, c, s, d in found if not adjacent or s - r == abs(d - c) == 1)
-        return list(islice(boxes, limit and min(limit, 1 << 62)))
+        found = crosses.adjacent_crosses(signs) if adjacent else crosses.crosses(signs)
+        corners = ((rows[r], columns[c], rows[s], columns[d]) for r, c, s, d in found)
+        # Neighbours among the occupied rows and columns may have empty ones between them.
+        boxes = (((r, c), (s, c), (s, d), (r, d)) for r, c, s, d in corners if not adjacent or s - r == abs(d - c) == 1)
+        return list(islice(boxes, limit and min(limit, sys.maxsize)))
 
     def span(self) -> BoxGrid:
         """The maximal grid: each empty corner of a would-be cross takes the class that avoids it, until none is left.
@@ -142,7 +144,7 @@ class BoxGrid(Displayed):
         - +
         """
         signs, rows, columns = self._dense()
-        (signs,) = deque(crosses.spanned(signs), 1)
+        signs = deque(crosses.spanned(signs), maxlen=1).pop()  # the last round
         places = ((signs == side).nonzero() for side in (1, -1))
         positive, negative = (np.stack((np.array(rows, int)[i], np.array(columns, int)[j]), 1) for i, j in places)
         return BoxGrid(positive, negative, self._shape)
@@ -163,7 +165,7 @@ class BoxGrid(Displayed):
     def alternating_cycle(self) -> tuple[Pair, ...] | None:
         """A shortest alternating cycle, which forbids an extension, or None if there are :meth:`weights`."""
         height = self._shape[0]
-        nodes = self._digraph().shortest_cycle(height)
+        nodes = self._digraph().shortest_cycle()
         arcs = zip(nodes, nodes[1:] + nodes[:1])
         return tuple((min(arc), max(arc) - height) for arc in arcs) or None
 
@@ -173,11 +175,11 @@ class BoxGrid(Displayed):
         >>> BoxGrid.from_table(["+-", "++"]).weights()
         GridWeights(rows=(0, 1), columns=(1, 0), threshold=1)
         """
-        graph, (height, width) = self._digraph(), self._shape
-        if len(graph.order) < height + width:
-            return None
+        height, width = self._shape
         # Rows stand at even heights and columns at odd ones. A box is positive when its column is the higher.
-        halves = [level // 2 for level in graph.heights([0] * height + [1] * width)]
+        if (heights := self._digraph().heights([0] * height + [1] * width)) is None:
+            return None
+        halves = [level // 2 for level in heights]
         top = max(halves[:height], default=0)
         return GridWeights(tuple(top - half for half in halves[:height]), tuple(halves[height:]), top)
 
@@ -194,7 +196,7 @@ class BoxGrid(Displayed):
         return Obstruction.from_counts(true, false, self._names())
 
     def _side(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        return np.divmod(self._keys[index], max(1, self._shape[1]))
+        return np.divmod(self._boxes[index], max(1, self._shape[1]))
 
     def _names(self) -> Names:
         return tuple(f"{letter}{i}" for letter, size in zip("rc", self._shape) for i in range(size))
@@ -208,7 +210,7 @@ class BoxGrid(Displayed):
 
     def _digraph(self) -> Digraph:
         (r, c), (s, d), height = self._side(0), self._side(1), self._shape[0]
-        return Digraph(sum(self._shape), np.concatenate((r, d + height)), np.concatenate((c + height, s)))
+        return Digraph(np.append(r, d + height).tolist(), np.append(c + height, s).tolist())
 
     def _dense(self) -> tuple[np.ndarray, list[int], list[int]]:
         """The matrix of signs on the occupied rows and columns, and their numbers."""
@@ -228,22 +230,17 @@ class BoxGrid(Displayed):
         """The picture of the grid, with ":" for the rows and columns that are left out."""
         rows, columns = (np.array(shortened(range(size), -1, limit), int) for size in self._shape)
         keys = rows[:, None] * self._shape[1] + columns
-        codes = sum(i * np.isin(keys, self._keys[i - 1]) for i in (1, 2))
+        codes = sum(i * np.isin(keys, self._boxes[i - 1]) for i in (1, 2))
         return np.where((rows[:, None] < 0) | (columns < 0), ":", np.array(list(_SIGNS))[codes]).tolist()
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, BoxGrid):
-            return NotImplemented
-        return self._shape == other._shape and all(map(np.array_equal, self._keys, other._keys))
-
-    def __hash__(self) -> int:
-        return hash((self._shape, *(keys.tobytes() for keys in self._keys)))
+    def _key(self) -> tuple[Any, ...]:
+        return self._shape, *(boxes.tobytes() for boxes in self._boxes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BoxGrid, (np.stack(self._side(0), 1), np.stack(self._side(1), 1), self._shape)
 
     def __repr__(self) -> str:
-        (height, width), (positive, negative) = self._shape, map(len, self._keys)
+        (height, width), (positive, negative) = self._shape, map(len, self._boxes)
         if positive + negative < MAX_REPR // 12:
             return f"BoxGrid({list(self.positive)}, {list(self.negative)}, {self._shape})"
         return f"<BoxGrid of {height} by {width}: {positive} positive and {negative} negative boxes>"
@@ -251,7 +248,7 @@ class BoxGrid(Displayed):
     def __str__(self) -> str:
         return "\n".join(map(" ".join, self._marks(60)))
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         symbols = {".": r"\cdot", ":": r"\cdots", "+": "+", "-": "-"}
         rows, columns = (shortened(range(size), -1, 24) for size in self._shape)
         lines = [[f"r_{{{i}}}" * (i >= 0), *map(symbols.__getitem__, line)] for i, line in zip(rows, self._marks(24))]

@@ -11,18 +11,16 @@ from itertools import product
 
 import numpy as np
 
-_WORK_A_CALL = 1 << 32  # multiplications, so that Ctrl-C is heard
-
 
 def count(signs: np.ndarray) -> int:
     """The number of crosses."""
-    wins = _product(signs > 0, (signs < 0).T).astype(np.int64)
+    wins = _wins(signs).astype(np.int64)
     return int((wins * wins.T).sum()) // 2
 
 
 def crosses(signs: np.ndarray) -> Iterator[tuple[int, int, int, int]]:
     """Each cross as (r, c, s, d), with r < s, where (r, c) and (s, d) are positive, and (s, c) and (r, d) negative."""
-    beats = _product(signs > 0, (signs < 0).T) > 0
+    beats = _wins(signs) > 0
     for r, others in enumerate(np.triu(beats & beats.T)):
         for s in np.flatnonzero(others).tolist():
             lead = signs[r] - signs[s]
@@ -46,8 +44,9 @@ def spanned(signs: np.ndarray) -> Iterator[np.ndarray]:
         yield signs
         if signs.all():
             return
-        beats = _product(signs > 0, (signs < 0).T) > 0
-        forced = np.where(_product(beats, signs > 0) > 0, np.int8(1), -(_product(beats.T, signs < 0) > 0).astype("i1"))
+        beats = _wins(signs) > 0
+        must_be_positive, must_be_negative = _product(beats, signs > 0) > 0, _product(beats.T, signs < 0) > 0
+        forced = np.where(must_be_positive, np.int8(1), -must_be_negative.astype(np.int8))
         if not forced[signs == 0].any():
             return
         signs = np.where(signs, signs, forced)
@@ -55,7 +54,7 @@ def spanned(signs: np.ndarray) -> Iterator[np.ndarray]:
 
 def reasons(before: np.ndarray, after: np.ndarray) -> Iterator[tuple[int, int, bool, int, int]]:
     """For each box (r, c) that one round fills: r, c, whether it is positive, and the opposite corner (s, d)."""
-    beats = _product(before > 0, (before < 0).T) > 0
+    beats = _wins(before) > 0
     in_row, in_column = ({side: _masks(matrix == side) for side in (1, -1)} for matrix in (before, before.T))
     rivals = {1: _masks(beats), -1: _masks(beats.T)}
     rows, columns = (after != before).nonzero()
@@ -64,12 +63,16 @@ def reasons(before: np.ndarray, after: np.ndarray) -> Iterator[tuple[int, int, b
         yield r, c, side > 0, s, (in_row[side][r] & in_row[-side][s]).bit_length() - 1
 
 
+def _wins(signs: np.ndarray) -> np.ndarray:
+    """For each two rows, the number of columns in which the first is positive and the second negative."""
+    return _product(signs > 0, (signs < 0).T)
+
+
 def _masks(matrix: np.ndarray) -> list[int]:
+    """Each row as the bits of an integer."""
     return [int.from_bytes(line.tobytes(), "little") for line in np.packbits(matrix, axis=1, bitorder="little")]
 
 
 def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The product of matrices of 0 and 1. Counts below 2**24 are exact in single precision."""
-    factor = right.astype(np.float32)
-    blocks = np.array_split(left, 1 + len(left) * right.size // _WORK_A_CALL)
-    return np.concatenate([block.astype(np.float32) @ factor for block in blocks])
+    return left.astype(np.float32) @ right.astype(np.float32)

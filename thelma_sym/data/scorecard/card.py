@@ -2,43 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from itertools import chain
-from typing import Any
+import math
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Number, exact, integer_type, natural, written
+from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, natural
 from thelma_sym.core import PartialFunction, ThresholdElement, symbolic
-from thelma_sym.core.display import (
-    MAX_REPR,
-    Displayed,
-    html_lines,
-    html_table,
-    latex_lines,
-    latex_number,
-    latex_table,
-    latex_text,
-    one_line,
-    shortened,
-    text_table,
-)
-from thelma_sym.core.keyed import Keyed
-from thelma_sym.core.names import symbols_of
-from thelma_sym.data.axis import Axis, Cut, checked_axes, cuts_of, latex_condition
-from thelma_sym.data.cells import bounded
+from thelma_sym.core.display import rebuilding
+from thelma_sym.core.names import Names, symbols_of
+from thelma_sym.data.axis import Axis, Cut, checked_axes, cuts_of
+from thelma_sym.data.cells import bounded, decimal_text
 from thelma_sym.data.encoding import encoded, located
-from thelma_sym.data.table import as_table, checked_classes, labelled
-from thelma_sym.errors import InputError, brief
+from thelma_sym.data.labels import Classes, checked_classes, positive_rows
+from thelma_sym.data.scorecard.printing import PrintedCard
+from thelma_sym.data.table import Rows, Table, as_table, as_vector
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Certificate
 
-_HEADER = ("column", "condition", "points")
+if TYPE_CHECKING:
+    from sympy.logic.boolalg import Boolean
+
+#: The widest range of totals of a card that lists their risks.
+MAX_TOTALS = 1_000_000
 
 
-class Scorecard(Displayed, Keyed):
+@dataclass(frozen=True, init=False, repr=False)
+class Scorecard(PrintedCard):
     """A row scores the points of its level on each axis, and is positive when the total reaches the threshold.
 
-    ``classes`` are the negative and the positive label. It is truthy, as the "yes" of :func:`fit`.
+    It is truthy, as the "yes" of :func:`fit`. With ``log_odds`` it gives risks, and prints as a form to fill in.
 
     >>> card = Scorecard([Axis("age", [60]), Axis("smoker", categories=["no", "yes"])], [(0, 2), (0, 1)], 2)
     >>> print(card)
@@ -52,71 +48,97 @@ class Scorecard(Displayed, Keyed):
     [True, False]
     """
 
-    __slots__ = ("_axes", "_classes", "_points", "_set_aside", "_threshold")
+    #: The levels of each column. A column that plays no part has one level.
+    axes: tuple[Axis, ...]
+    #: For each axis, the points of each of its levels.
+    points: tuple[tuple[int, ...], ...]
+    #: The least total of a positive row.
+    threshold: int
+    #: The negative and the positive label.
+    classes: Classes
+    #: The positions of the training rows that the card gets wrong.
+    set_aside: tuple[int, ...]
+    #: A slope and an intercept: the log-odds of the positive class are estimated as ``slope * total + intercept``.
+    log_odds: tuple[Exact, Exact] | None
 
     def __init__(
         self,
         axes: Iterable[Axis],
-        points: Iterable[Iterable[Number]],
-        threshold: Number,
-        classes: tuple[Any, Any] = (False, True),
+        points: Iterable[Iterable[NumberLike]],
+        threshold: NumberLike,
+        classes: Classes = (False, True),
         set_aside: Iterable[int] = (),
+        log_odds: Iterable[NumberLike] | None = None,
     ) -> None:
-        self._axes, self._classes = checked_axes(axes), checked_classes(classes)
+        axes = checked_axes(axes)
         try:
-            self._points = tuple(tuple(_whole(value, "each of the points") for value in each) for each in points)
-            self._set_aside = tuple(sorted({natural(row, "a row that is set aside") for row in set_aside}))
+            whole = tuple(tuple(_whole(value, "each of the points") for value in own) for own in points)
+            wrong = tuple(sorted({natural(row, "a row that is set aside") for row in set_aside}))
+            line = None if log_odds is None else tuple(bounded(x, "each of log_odds", 100) for x in log_odds)
         except TypeError:
             raise InputError(
-                "points must have a list of integers for each axis, and set_aside must be a list"
+                "points must have a list for each axis, and set_aside and log_odds must be lists"
             ) from None
-        self._threshold = _whole(threshold, "the threshold")
-        if (sizes := [axis.size for axis in self._axes]) != list(map(len, self._points)):
+        if (sizes := [axis.size for axis in axes]) != list(map(len, whole)):
             raise InputError(f"points must have one integer for each level, and the axes have {brief(sizes)} levels")
+        if line is not None and len(line) != 2:
+            raise InputError(f"log_odds must be a slope and an intercept, not {brief(log_odds)}")
+        if line is not None and sum(max(0, *own) - min(0, *own) for own in whole) > MAX_TOTALS:
+            raise LimitExceeded(f"the totals of a card with risks span at most {MAX_TOTALS:,}; leave out log_odds")
+        vars(self).update(axes=axes, points=whole, threshold=_whole(threshold, "the threshold"))
+        vars(self).update(classes=checked_classes(classes), set_aside=wrong, log_odds=line)
 
     @property
-    def axes(self) -> tuple[Axis, ...]:
-        """The levels of each column. A column that plays no part has one level."""
-        return self._axes
-
-    @property
-    def columns(self) -> tuple[str, ...]:
+    def columns(self) -> Names:
         """The names of the columns."""
-        return tuple(axis.name for axis in self._axes)
+        return tuple(axis.name for axis in self.axes)
+
+    @property
+    def used(self) -> list[int]:
+        """The positions of the columns that play a part."""
+        return [i for i, points in enumerate(self.points) if min(points) < max(points)]
 
     @property
     def cuts(self) -> tuple[Cut, ...]:
         """All the cuts, as pairs (column, value)."""
-        return cuts_of(self._axes)
+        return cuts_of(self.axes)
 
     @property
-    def points(self) -> tuple[tuple[int, ...], ...]:
-        """For each axis, the points of each of its levels."""
-        return self._points
+    def terms(self) -> dict[str, int]:
+        """The points of each cut, category and missing value that has any. A row scores those that hold for it."""
+        terms: dict[str, int] = {}
+        for axis, points in zip(self.axes, self.points):
+            top = len(axis.exact)
+            steps = [high - low for low, high in pairwise(points[: top + 1])]
+            terms |= {} if axis.categories else {f"{axis.name} known": points[0]}
+            terms |= zip(axis.cumulative_levels, points if axis.categories else [*steps, *points[top + 1 :]])
+        return {condition: points for condition, points in terms.items() if points}
 
     @property
-    def threshold(self) -> int:
-        """The least total of a positive row."""
-        return self._threshold
+    def risks(self) -> dict[int, float]:
+        """The estimated probability of the positive class at each total that can occur. Empty without ``log_odds``."""
+        if self.log_odds is None:
+            return {}
+        totals = {0}
+        for points in self.points:
+            totals = {total + value for total in totals for value in set(points)}
+        return {total: self.risk_at(total) for total in sorted(totals)}
 
-    @property
-    def classes(self) -> tuple[Any, Any]:
-        """The negative and the positive label."""
-        return self._classes
-
-    @property
-    def set_aside(self) -> tuple[int, ...]:
-        """The positions of the rows that :func:`fit` set aside: those of its rows that the card gets wrong."""
-        return self._set_aside
+    def risk_at(self, total: int) -> float:
+        """The estimated probability of the positive class for a row with this total."""
+        if self.log_odds is None:
+            raise InputError("this card has no risks; fit gives them with max_terms and max_points")
+        slope, intercept = self.log_odds
+        return (1 + math.tanh((slope * total + intercept) / 2)) / 2
 
     @property
     def element(self) -> ThresholdElement:
         """The card as a threshold element, with one variable for each level."""
-        names = [name for axis in self._axes for name in axis.levels]
-        return ThresholdElement(chain.from_iterable(self._points), self._threshold, names)
+        names = [name for axis in self.axes for name in axis.levels]
+        return ThresholdElement(chain.from_iterable(self.points), self.threshold, names)
 
     @property
-    def expr(self) -> Any:
+    def expr(self) -> Boolean:
         """The rule as a sympy inequality. A column of numbers is a symbol; a category or "missing" is a 0/1 symbol.
 
         >>> Scorecard([Axis("x", [2.5])], [(0, 3)], 1).expr
@@ -125,122 +147,101 @@ class Scorecard(Displayed, Keyed):
         from sympy import Add, Piecewise, Symbol
 
         terms = []
-        for axis, points in zip(self._axes, self._points):
+        for axis, points in zip(self.axes, self.points):
             if len(set(points)) == 1:
                 terms.append(points[0])
             elif axis.categories:
                 terms += [value * Symbol(name) for name, value in zip(axis.levels, points)]
             else:
-                conditions = [*(x < cut for x in symbols_of([axis.name]) for cut in axis.cuts), True]
-                known = Piecewise(*zip(points, conditions), evaluate=not axis.cuts)
+                conditions = [*(x < cut for x in symbols_of([axis.name]) for cut in axis.exact), True]
+                known = Piecewise(*zip(points, conditions), evaluate=not axis.exact)
                 missing = Symbol(axis.levels[-1]) if axis.missing else 0
                 terms.append((1 - missing) * known + missing * points[-1])
-        return symbolic.write_inequality([1], self._threshold, [Add(*terms)])
+        return symbolic.write_inequality([1], self.threshold, [Add(*terms)])
 
-    def scores(self, rows: Any) -> list[int | None]:
-        """The total of each row, or None if it has a category or a missing value for which the card has no points."""
-        low, high = self._totals(rows)
-        return np.where(low == high, low, None).tolist()  # type: ignore[call-overload]
+    def scores(self, rows: Rows, unknown: int | None = None) -> list[int | None]:
+        """The total of each row. A value that has no level scores ``unknown``; by default it makes the total None."""
+        low, high = self._totals(as_table(rows), None if unknown is None else _whole(unknown, "unknown"))
+        return [least if least == most else None for least, most in zip(low.tolist(), high.tolist())]
 
-    def predict(self, rows: Any) -> list[Any]:
+    def predict(self, rows: Rows) -> list[Hashable]:
         """The class of each row. It is None if that depends on a value for which the card has no points.
 
         Columns go by name in a frame or a mapping, and by position otherwise.
         """
-        low, high = self._totals(rows)
-        choices = (self._classes[0], None, self._classes[1])
-        return [choices[i] for i in ((low >= self._threshold).astype(int) + (high >= self._threshold)).tolist()]
+        low, high = self._totals(as_table(rows))
+        choices = (self.classes[0], None, self.classes[1])
+        return [choices[i] for i in ((low >= self.threshold).astype(int) + (high >= self.threshold)).tolist()]
 
-    def __call__(self, *row: Any) -> Any:
+    def __call__(self, *row: object) -> Hashable:
         """The class of one row, given as arguments, as one sequence, or as a mapping from columns."""
         is_whole = len(row) == 1 and isinstance(row[0], Iterable) and not isinstance(row[0], str)
-        one = row[0] if is_whole else row
-        return self.predict([dict(one.items()) if hasattr(one, "items") and not isinstance(one, Mapping) else one])[0]
+        return self.predict(row_table(row[0] if is_whole else row))[0]
 
-    def mistakes(self, rows: Any, labels: Any) -> tuple[int, ...]:
+    def mistakes(self, rows: Rows, labels: Iterable[Hashable]) -> tuple[int, ...]:
         """The positions of the rows that the card gets wrong or cannot decide."""
-        is_positive = labelled(labels, table := as_table(rows), self._classes[1])
+        is_positive = positive_rows(labels, table := as_table(rows), self.classes)
         low, high = self._totals(table)
-        return tuple(np.flatnonzero(np.where(is_positive, low < self._threshold, high >= self._threshold)).tolist())
+        return tuple(np.flatnonzero(np.where(is_positive, low < self.threshold, high >= self.threshold)).tolist())
 
-    def verify(self, rows: Any, labels: Any) -> bool:
+    def verify(self, rows: Rows, labels: Iterable[Hashable]) -> bool:
         """Whether the card gets every row right, but for those set aside. It takes only comparison and addition."""
-        return set(self.mistakes(rows, labels)) <= set(self._set_aside)
+        return set(self.mistakes(rows, labels)) <= set(self.set_aside)
 
-    def certificate(self, rows: Any, labels: Any) -> Certificate:
+    def certificate(self, rows: Rows, labels: Iterable[Hashable]) -> CardCertificate:
         """The partial function of the rows that are not set aside, with :attr:`element` as its proof, to save."""
-        is_positive = labelled(labels, table := as_table(rows), self._classes[1])
-        found = located(self._axes, table, self._used())
-        matrix = encoded(self._axes, [found.get(i, np.zeros(table.size, int)) for i in range(len(self._axes))])
-        is_kept, element = ~np.isin(np.arange(table.size), self._set_aside), self.element
+        is_positive = positive_rows(labels, table := as_table(rows), self.classes)
+        found = located(self.axes, table, self.used)
+        matrix = encoded(self.axes, [found.get(i, np.zeros(table.size, int)) for i in range(len(self.axes))])
+        is_kept, element = ~np.isin(np.arange(table.size), self.set_aside), self.element
         sides = matrix[is_kept & is_positive], matrix[is_kept & ~is_positive]
-        return Certificate(PartialFunction.from_points(*sides, element.names), element)
+        return CardCertificate(PartialFunction.from_points(*sides, element.names), element, self)
 
-    def _totals(self, rows: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _totals(self, table: Table, unknown: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest total that each row can have."""
-        table, used = as_table(rows), self._used()
-        kind = integer_type(sum(max(map(abs, points)) for points in self._points) + abs(self._threshold))
-        base = sum(points[0] for points in self._points) - sum(self._points[i][0] for i in used)
-        low, high = np.full(table.size, base, kind), np.full(table.size, base, kind)
-        for i, levels in located(self._axes, table, used).items():
-            low += np.array([*self._points[i], min(self._points[i])], kind)[levels]
-            high += np.array([*self._points[i], max(self._points[i])], kind)[levels]
+        kind = integer_type(sum(max(map(abs, (*own, unknown or 0))) for own in self.points) + abs(self.threshold))
+        fixed = sum(points[0] for points in self.points if min(points) == max(points))
+        low, high = np.full(table.size, fixed, kind), np.full(table.size, fixed, kind)
+        for i, levels in located(self.axes, table, self.used).items():
+            for totals, extreme in ((low, min), (high, max)):  # the level -1, which is none, takes the last entry
+                totals += np.array([*self.points[i], extreme(self.points[i]) if unknown is None else unknown], kind)[
+                    levels
+                ]
         return low, high
 
-    def _used(self) -> list[int]:
-        return [i for i, points in enumerate(self._points) if min(points) < max(points)]
+    def __repr__(self) -> str:
+        ending = f", classes={self.classes!r}" if repr(self.classes) != "(False, True)" else ""
+        ending += f", set_aside={self.set_aside}" if self.set_aside else ""
+        ending += f", log_odds={tuple(map(decimal_text, self.log_odds))}" if self.log_odds else ""
+        return rebuilding(
+            f"Scorecard({list(self.axes)}, {list(self.points)}, {self.threshold}{ending})",
+            f"Scorecard: {sum(len(axis.exact) for axis in self.axes)} cuts, {len(self.used)} columns in use",
+        )
 
-    def _lines(self) -> list[list[str]]:
-        """The rows of the table. Categories with equal points share one."""
-        lines = []
-        for axis, points in zip(self._axes, self._points):
-            entries = list(zip(axis.levels, points)) if any(points) else []
-            groups: dict[int, list[str]] = {}
-            for name, value in zip(axis.categories if entries else (), points):
-                groups.setdefault(value, []).append(name)
-            entries[: len(axis.categories)] = [
-                (f"{axis.name} = {names[0]}" if len(names) == 1 else f"{axis.name} in {{{', '.join(names)}}}", value)
-                for value, names in sorted(groups.items())
-            ]
-            lines += [[axis.name * (i == 0), text, written(value)] for i, (text, value) in enumerate(entries)]
-        return lines
 
-    def _rule(self) -> list[str]:
-        negative, positive = self._classes
-        rule = [f"Predict {positive} if the total is at least {written(self._threshold)}, and else {negative}."]
-        count = len(self._set_aside)
-        return [one_line(rule[0]), *[f"{count} row{' is' if count == 1 else 's are'} set aside."] * (count > 0)]
+@dataclass(frozen=True, repr=False)
+class CardCertificate(Certificate):
+    """The certificate of a card's element. It carries the card, so that it can be checked against the data too."""
 
-    def _key(self) -> tuple[Any, ...]:
-        return self._axes, self._points, self._threshold, self._classes, self._set_aside
+    scorecard: Scorecard
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Scorecard, self._key()
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.scorecard, Scorecard) or self.proof != self.scorecard.element:
+            raise InputError("the proof must be the element of the scorecard that comes with it")
 
     def __repr__(self) -> str:
-        ending = f", classes={self._classes!r}" * (repr(self._classes) != "(False, True)")
-        ending += f", set_aside={self._set_aside}" * bool(self._set_aside)
-        text = f"Scorecard({list(self._axes)}, {list(self._points)}, {self._threshold}{ending})"
-        if len(text) < MAX_REPR:
-            return text
-        return f"<Scorecard: {sum(len(axis.exact) for axis in self._axes)} cuts, {len(self._used())} columns in use>"
-
-    def __str__(self) -> str:
-        return "\n".join([text_table(_HEADER, self._lines(), "llr"), *self._rule()])
-
-    def _repr_html_(self) -> str:
-        return html_table(_HEADER, shortened(self._lines(), ["…"] * 3, 100)) + html_lines(self._rule())
-
-    def _latex(self, printer: Any = None) -> str:
-        lines = [
-            [latex_text(name), latex_condition(text), latex_number(exact(points))]
-            for name, text, points in self._lines()
-        ]
-        table = latex_table(list(map(latex_text, _HEADER)), lines, "llr")
-        return latex_lines([table, *map(latex_text, self._rule())])
+        return f"<CardCertificate of {self.function.arity} variables>"
 
 
-def _whole(value: Any, what: str) -> int:
+def row_table(row: Any) -> Table:
+    """The table of one row: a sequence, a mapping, or a Series, which goes by name unless pandas has numbered it."""
+    if isinstance(row, Mapping) or (hasattr(row, "iloc") and list(row.index) != list(range(len(row)))):
+        return as_table([dict(row.items())])
+    return as_table([list(as_vector(row, "a row"))])
+
+
+def _whole(value: object, what: str) -> int:
     if not isinstance(number := bounded(value, what), int):
         raise InputError(f"{what} must be an integer, not {brief(value)}")
     return number

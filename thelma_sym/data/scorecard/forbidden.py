@@ -1,32 +1,29 @@
-"""The proof that no scorecard fits: rows of the two classes that balance in every slice (Boros and Felici)."""
+"""The proof that no scorecard fits: rows of the two classes that balance on every level (Boros and Felici, 2013)."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from thelma_sym._backend.numbers import natural, written
+import numpy as np
+
+from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.display import (
-    MAX_REPR,
-    html_lines,
-    html_table,
-    latex_lines,
-    latex_table,
-    latex_text,
-    shortened,
-    text_table,
-)
+from thelma_sym.core.display import MAX_REPR, rebuilding
 from thelma_sym.core.names import checked_names
+from thelma_sym.core.tabulated import Style
+from thelma_sym.data import cells
 from thelma_sym.data.axis import Axis, checked_axes
-from thelma_sym.data.cells import cell_text, literal, shown
-from thelma_sym.data.table import as_table, checked_classes, labelled
+from thelma_sym.data.labels import Classes, checked_classes, positive_rows
+from thelma_sym.data.notation import Notation
+from thelma_sym.data.table import as_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 
-MAX_ENTRIES = 1 << 24  # rows times levels
+#: The most rows times levels. As an obstruction, each row is a tuple with an entry for every level.
+MAX_ENTRIES = 1 << 24
 
 
 class WeightedRow(NamedTuple):
@@ -45,49 +42,43 @@ class ForbiddenStructure(Obstruction):
     :class:`Obstruction` it has one variable for each level.
 
     >>> axes = [Axis("u", [1.5]), Axis("v", [6])]
-    >>> print(ForbiddenStructure([(0, 1, (1, 5)), (3, 1, (2, 7))], [(1, 1, (1, 7)), (2, 1, (2, 5))], axes))
-    No scorecard fits, whatever the cuts: each value of each column occurs equally often in the two classes.
-    class  row  times  u  v
-    True     0      1  1  5
-             3      1  2  7
-    False    1      1  1  7
-             2      1  2  5
-    So any points give both classes the same total, yet the positive rows must score more.
+    >>> ForbiddenStructure([(0, 1, (1, 5)), (3, 1, (2, 7))], [(1, 1, (1, 7)), (2, 1, (2, 5))], axes).statement
+    'the rows balance, so no scorecard classifies them'
     """
 
-    __slots__ = ("_axes", "_classes", "_sides")
+    __slots__ = ("_axes", "_classes", "_rows")
 
     def __init__(
         self,
-        positive: Iterable[Any],
-        negative: Iterable[Any],
+        positive: Iterable[Sequence[object]],
+        negative: Iterable[Sequence[object]],
         axes: Iterable[Axis],
-        classes: tuple[Any, Any] = (False, True),
+        classes: Classes = (False, True),
     ) -> None:
         self._axes, self._classes = checked_axes(axes), checked_classes(classes)
-        self._sides = self._side(positive, "positive"), self._side(negative, "negative")
+        self._rows = self._checked_rows(positive, "positive"), self._checked_rows(negative, "negative")
         *starts, width = accumulate((axis.size for axis in self._axes), initial=0)
-        if width * sum(map(len, self._sides)) > MAX_ENTRIES:
+        if width * sum(map(len, self._rows)) > MAX_ENTRIES:
             raise LimitExceeded(f"the rows of a forbidden structure times its levels are at most {MAX_ENTRIES:,}")
         self._names = checked_names([name for axis in self._axes for name in axis.levels])
-        points: tuple[Counter[Point], Counter[Point]] = Counter(), Counter()
-        for side, counts in zip(self._sides, points):
+        points = Counter[Point](), Counter[Point]()
+        for side, counts in zip(self._rows, points):
             for row in side:
                 point = bytearray(width)
                 for axis, start, value in zip(self._axes, starts, row.values):
-                    if (level := axis.level(value)) is None:
+                    if (level := axis.level_of(value)) is None:
                         raise InputError(f"row {row.position} has {brief(value)}, which is no level of {brief(axis)}")
                     point[start + level] = 1
                 counts[tuple(point)] += row.times
-        self._true, self._false = map(dict, points)
+        self._true, self._false = dict(points[0]), dict(points[1])
 
-    def _side(self, rows: Any, what: str) -> tuple[WeightedRow, ...]:
+    def _checked_rows(self, rows: Any, what: str) -> tuple[WeightedRow, ...]:
         try:
             return tuple(
                 WeightedRow(
                     natural(position, "the position of a row"),
                     natural(times, "a multiplicity", 1),
-                    tuple(axis.cell(value) for axis, value in zip(self._axes, values, strict=True)),
+                    tuple(_stored(value, axis) for axis, value in zip(self._axes, values, strict=True)),
                     None if line is None else natural(line, "a line", 1),
                 )
                 for position, times, values, line in (WeightedRow(*row) for row in rows)
@@ -99,18 +90,24 @@ class ForbiddenStructure(Obstruction):
 
     @property
     def positive(self) -> tuple[WeightedRow, ...]:
-        """The positive rows. A value is an int, a sympy Rational, a category, or None where it is missing."""
-        return tuple(_converted(self._sides[0], shown))
+        """The positive rows. A value is an int, a sympy Rational, a date, a category, or None where it is missing."""
+        return self.converted(Notation.shown)[0]
 
     @property
     def negative(self) -> tuple[WeightedRow, ...]:
         """The negative rows."""
-        return tuple(_converted(self._sides[1], shown))
+        return self.converted(Notation.shown)[1]
 
-    @property
-    def exact(self) -> tuple[tuple[WeightedRow, ...], tuple[WeightedRow, ...]]:
-        """The positive and the negative rows, with each number an int or a Fraction."""
-        return self._sides
+    def converted(self, convert: Callable[[Notation, cells.Cell], object]) -> list[tuple[WeightedRow, ...]]:
+        """The positive and the negative rows, with a method of its column's notation applied to each exact cell.
+
+        :meta private:
+        """
+        notations = [axis.notation for axis in self._axes]
+        return [
+            tuple(row._replace(values=tuple(map(convert, notations, row.values))) for row in side)
+            for side in self._rows
+        ]
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -118,98 +115,89 @@ class ForbiddenStructure(Obstruction):
         return self._axes
 
     @property
-    def classes(self) -> tuple[Any, Any]:
+    def classes(self) -> Classes:
         """The negative and the positive label."""
         return self._classes
 
     @property
     def holds_for_all_cuts(self) -> bool:
         """Whether the rows balance value by value, so that other cuts would not help."""
-        return self._balances(lambda axis, value: value)
-
-    def _is_balanced(self) -> bool:
-        return self._balances(Axis.level)
-
-    def _balances(self, slice_of: Callable[[Axis, Any], Any]) -> bool:
-        weights: Counter[Any] = Counter()
-        for side, sign in zip(self._sides, (1, -1)):
+        balances = Counter[tuple[int, cells.Cell]]()
+        for side, sign in zip(self._rows, (1, -1)):
             for row in side:
-                for entry in enumerate(map(slice_of, self._axes, row.values)):
-                    weights[entry] += sign * row.times
-        return bool(weights) and not any(weights.values())
+                balances.update(dict.fromkeys(enumerate(row.values), sign * row.times))
+        return bool(balances) and not any(balances.values())
 
-    def verify(self, rows: Any = None, labels: Any = None) -> bool:
+    @property
+    def statement(self) -> str:
+        if self.holds_for_all_cuts:
+            return "the rows balance, so no scorecard classifies them"
+        cuts = [name for axis in self._axes for name in axis.cumulative_levels[: len(axis.exact)]]
+        allowed = f"with these cuts ({', '.join(cuts)})" if cuts else "without cuts"
+        return f"the rows balance interval by interval, so no scorecard {allowed} classifies them"
+
+    def verify(self, rows: Any = None, labels: Iterable[Hashable] | None = None) -> bool:
         """Whether the rows balance and, given the data, stand in it at their positions and with their classes.
 
         Given a partial function in place of the data, it checks what any obstruction does.
         """
         if labels is None:
             return self._is_balanced() if rows is None else super().verify(rows)
-        found = labelled(labels, table := as_table(rows), self._classes[1])
-        places = table.matched([axis.name for axis in self._axes], range(len(self._axes))).values()
-        return self._is_balanced() and all(
-            row.position < table.size
-            and found[row.position] == is_positive
-            and row.values == tuple(axis.cell(table.raw[j][row.position]) for axis, j in zip(self._axes, places))
-            for side, is_positive in zip(self._sides, (True, False))
-            for row in side
+        is_positive = positive_rows(labels, table := as_table(rows), self._classes)
+        own = [*self._rows[0], *self._rows[1]]
+        if not self._is_balanced() or max(positions := [row.position for row in own]) >= table.size:
+            return False
+        chosen = table.subset(np.array(positions))
+        places = table.matched([axis.name for axis in self._axes], range(len(self._axes)))
+        columns = [self._axes[i].column_in(chosen, j) for i, j in places.items()]
+        return is_positive[positions].tolist() == [i < len(self._rows[0]) for i in range(len(own))] and all(
+            row.values == tuple(column.value(column.ranks[i]) for column in columns) for i, row in enumerate(own)
         )
 
-    def _table(self) -> tuple[list[str], list[list[str]]]:
-        by_line = all(row.line for side in self._sides for row in side)
-        lines = [
-            [f"{label}" * (i == 0), *map(written, (row.line or 0 if by_line else row.position, row.times))]
-            + [cell_text(value) for value in row.values]
-            for label, side in zip(self._classes[::-1], self._sides)
-            for i, row in enumerate(side)
-        ]
-        return ["class", "line" if by_line else "row", "times", *(axis.name for axis in self._axes)], lines
-
-    def _claims(self) -> list[str]:
-        if not self._is_balanced():
-            return ["Not a proof: the two classes do not balance."]
-        reason = "So any points give both classes the same total, yet the positive rows must score more."
-        scope, part = (", whatever the cuts", "value") if self.holds_for_all_cuts else (" these cuts", "interval")
-        return [
-            f"No scorecard fits{scope}: each {part} of each column occurs equally often in the two classes.",
-            reason,
-        ]
-
     def _key(self) -> tuple[Any, ...]:
-        return *self._sides, self._axes, self._classes
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, ForbiddenStructure) and self._key() == other._key()
-
-    def __hash__(self) -> int:
-        return hash(self._key())
+        return *self._rows, self._axes, self._classes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ForbiddenStructure, self._key()
+        return ForbiddenStructure, (*self.converted(Notation.literal), self._axes, self._classes)
 
     def __repr__(self) -> str:
-        if all(row.times < 10**MAX_REPR for side in self._sides for row in side):
-            sides = ([row[: 4 if row.line else 3] for row in _converted(side, literal)] for side in self._sides)
-            ending = f", classes={self._classes!r}" * (repr(self._classes) != "(False, True)")
-            if len(text := f"ForbiddenStructure({', '.join(map(repr, sides))}, {list(self._axes)}{ending})") < MAX_REPR:
-                return text
-        return f"<ForbiddenStructure of {len(self._sides[0])} positive and {len(self._sides[1])} negative rows>"
+        summary = f"ForbiddenStructure of {len(self._rows[0])} positive and {len(self._rows[1])} negative rows"
+        if any(row.times >= 10**MAX_REPR for side in self._rows for row in side):
+            return f"<{summary}>"
+        positive, negative = (
+            [row[: 4 if row.line else 3] for row in side] for side in self.converted(Notation.literal)
+        )
+        ending = f", classes={self._classes!r}" if repr(self._classes) != "(False, True)" else ""
+        return rebuilding(f"ForbiddenStructure({positive}, {negative}, {list(self._axes)}{ending})", summary)
 
-    def __str__(self) -> str:
-        (header, lines), (claim, *reason) = self._table(), self._claims()
-        return "\n".join([claim, text_table(header, lines, "l" + "r" * (len(header) - 1)), *reason])
+    def _entry_count(self) -> int:
+        return sum(map(len, self._rows))
 
-    def _repr_html_(self) -> str:
-        (header, lines), claims = self._table(), self._claims()
-        rows = [shortened(line, "…") for line in shortened(lines, ["…"])]
-        return html_lines(claims[:1]) + html_table(shortened(header, "…"), rows) + html_lines(claims[1:])
+    def _has_lines(self) -> bool:
+        return all(row.line for side in self._rows for row in side)
 
-    def _latex(self, printer: Any = None) -> str:
-        header, lines = self._table()
-        header, *lines = (shortened(list(map(latex_text, line)), r"\cdots", 16) for line in (header, *lines))
-        table = latex_table(header, lines, "lrr|" + "r" * (len(header) - 3))
-        return latex_lines([latex_text(self._claims()[0]), table])
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        header = ["class", "line" if self._has_lines() else "row", "times", *(axis.name for axis in self._axes)]
+        return list(map(style.words, header)), "lrr|" + "r" * len(self._axes)
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        (positive, negative), has_lines = self.converted(Notation.text), self._has_lines()
+        labels = {0: str(self._classes[1]), len(positive): str(self._classes[0])}
+        for i, row in zip(indices, map((positive + negative).__getitem__, indices)):
+            numbers = map(style.number, (row.line or 0 if has_lines else row.position, row.times))
+            yield [style.words(labels.get(i, "")), *numbers, *map(style.words, row.values)]
+
+    def _sentences(self) -> tuple[list[str], list[str]]:
+        if not self._is_balanced():
+            return ["Not a proof: the two classes do not balance."], []
+        scope, part = (", whatever the cuts", "value") if self.holds_for_all_cuts else (" these cuts", "interval")
+        return (
+            [f"No scorecard fits{scope}: each {part} of each column occurs equally often in the two classes."],
+            ["So any points give both classes the same total, yet the positive rows must score more."],
+        )
 
 
-def _converted(side: Iterable[WeightedRow], convert: Any) -> list[WeightedRow]:
-    return [row._replace(values=tuple(map(convert, row.values))) for row in side]
+def _stored(value: object, axis: Axis) -> cells.Cell:
+    if cells.is_missing(value):
+        return None
+    return cells.category(value) if axis.categories else axis.notation.exact(value, f"a value of {brief(axis.name)}")

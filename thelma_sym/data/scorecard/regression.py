@@ -1,10 +1,9 @@
-"""How far a set of terms is from separating the boxes, in floating point. It proposes, and decides nothing.
+"""Real weights for a set of terms, and estimates of what one term more or fewer would change. All in floating point.
 
-Newton's method minimizes the sum of the cubed shortfalls from a margin of 1, plus a slight penalty on large weights. At
-the minimum the squared shortfalls weigh the boxes so that the classes balance on every term in use: they are a
-forbidden structure for these terms, if there is one. A new term is worth the imbalance that it finds in that structure,
-measured against the curvature that the terms in use leave unexplained. The worth of a term in use is the optimal brain
-surgeon's.
+Newton's method minimizes a convex loss of the margins plus a ridge penalty. Its quadratic model at the minimum ranks
+the moves of the search without another fit. Adding a term gains about slope² / curvature, where the curvature is the
+part that the terms in use leave unexplained (Rao's score test). Removing term i costs about w² / (H⁻¹)ᵢᵢ, the saliency
+of Hassibi and Stork (1993).
 """
 
 from __future__ import annotations
@@ -13,191 +12,178 @@ from typing import NamedTuple
 
 import numpy as np
 
-from thelma_sym.data.scorecard.boxes import Layout
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp.convex import Loss, Newton
+from thelma_sym.data.scorecard.boxes import Boxes
 
-_SAMPLE = 1024  # boxes in view at first; others join when a proposal gets them wrong
-_SHORTLIST = 96
-_BLOCK = 1 << 21  # entries in one product, so that Ctrl-C is heard
-_OVERHEAD = 40_000  # the work that one round of numpy calls costs by itself; a unit is about one pass over an entry
+#: The measured microseconds of one pass over a matrix, such as a Newton step: by itself, and for each entry.
+_PASS_COST, _ENTRY_COST = 100, 0.004
+#: A margin above this is positive in spite of rounding errors.
+_POSITIVE = 1e-6
+#: Newton's method stops, and a cut stays where it is, when the loss would fall by less than this fraction.
+_TOLERANCE = 0.005
+#: The intercept bears this fraction of the penalty: enough to keep it finite, too little to favour a class.
+_INTERCEPT_SHARE = 0.01
 
 
-class Trial(NamedTuple):
-    """Terms with their best weights, after the constant's. ``signed`` has the values of each, times the class."""
+class Model(NamedTuple):
+    """Terms with their best weights. The intercept comes first in ``weights``, ``signed`` and ``hessian``."""
 
     terms: list[int]
     weights: np.ndarray
     loss: float
+    #: The total of each box in the sample, times the sign of its class.
     margins: np.ndarray
+    #: For each term, its value on each box in the sample, times the sign of the box's class.
     signed: np.ndarray
-    curvature: np.ndarray
+    hessian: np.ndarray
 
     @property
     def separates(self) -> bool:
-        """Whether every box in view is on its side."""
-        return bool(self.margins.min() > 1e-6)
+        """Whether every box in the sample is on the side of its class."""
+        return bool(self.margins.min() > _POSITIVE)
 
 
-class Margins:
-    """The boxes in view, and the work spent on them so far."""
+class Regression:
+    """Fits models to a sample of the boxes, which at first is all of them.
 
-    def __init__(self, layout: Layout) -> None:
-        self.layout, self.penalty, self.work, self.trials = layout, 1e-5, 0, 0
-        #: If the last terms that fitted the boxes in view did no better than chance on the others: how many all need.
-        self.forecast = 0
-        self._signs = np.where(layout.is_positive, 1.0, -1.0)
-        sides = np.flatnonzero(layout.is_positive), np.flatnonzero(~layout.is_positive)
-        generator = np.random.default_rng(0)
-        self._look_at(np.concatenate([generator.permutation(side)[:_SAMPLE] for side in sides]))
+    ``shortlist`` is the number of new terms that get the full score test.
+    """
 
-    def _look_at(self, boxes: np.ndarray) -> None:
-        self.boxes = np.unique(boxes)
-        self._levels, self._sign = np.ascontiguousarray(self.layout.levels[:, self.boxes]), self._signs[self.boxes]
+    def __init__(self, boxes: Boxes, loss: Loss, penalty: float, shortlist: int, budget: Budget) -> None:
+        self.boxes, self.loss, self.penalty, self.shortlist, self.budget = boxes, loss, penalty, shortlist, budget
+        #: 1 or -1 for each term whose weight must have that sign, and else 0.
+        self.directions = np.zeros(boxes.size, np.int8)
+        self.sample, self.levels = np.arange(len(boxes.signs)), boxes.levels
+        self.signs, self.counts = boxes.signs, boxes.counts
 
-    def trial(self, terms: list[int], weights: np.ndarray, rival: float = np.inf) -> Trial:
-        """The best weights of ``terms``, from ``weights``. It gives up if it cannot beat the loss ``rival``."""
-        signed = np.empty((len(weights), len(self._sign)))
-        signed[0] = self._sign
-        np.multiply(self.layout.holds(terms, self._levels), self._sign, out=signed[1:])
-        margins, penalty, size = weights @ signed, self.penalty, len(weights)
-        loss = self._loss(margins, weights)
-        self.trials += 1
-        self.work += 3 * signed.size + _OVERHEAD
-        for round_ in range(80):
-            short = (margins < 1).nonzero()[0]
-            shortfall, part = 1 - margins[short], signed[:, short]
-            slope = part @ (shortfall * shortfall) - penalty * weights
-            curvature = _gram(part * np.sqrt(2 * shortfall))
-            curvature.flat[:: size + 1] += penalty + 1e-14 * curvature[0, 0]
-            step = np.linalg.solve(curvature, slope)
-            self.work += signed.size + 4 * part.size + size * (part.size + size * size) // 32 + 2 * _OVERHEAD
-            if (gain := slope @ step) < 0.01 * min(loss, 10) or (round_ and loss - 4 * gain > rival):
-                break
-            change = step @ signed
-            length = 30 / max(30, -change.min())
-            while (new := self._loss(margins + length * change, weights + length * step)) > loss - 0.01 * length * gain:
-                if (length := length / 3) < 1e-9:
-                    return Trial(terms, weights, loss, margins, signed, curvature)
-            weights, margins, loss = weights + length * step, margins + length * change, new
-        return Trial(terms, weights, loss, margins, signed, curvature)
+    def use_sample(self, sample: np.ndarray, counts: np.ndarray) -> None:
+        """From now on fit to these boxes, each counted so many times. Earlier models must be fitted again."""
+        self.sample, self.levels = sample, self.boxes.levels.take(sample, axis=1)
+        self.signs, self.counts = self.boxes.signs[sample], counts
 
-    def _loss(self, margins: np.ndarray, weights: np.ndarray) -> float:
-        shortfall = np.maximum(1 - margins, 0)
-        return float((shortfall * shortfall) @ shortfall / 3 + self.penalty * (weights @ weights) / 2)
+    def ridge(self, terms: list[int]) -> np.ndarray:
+        """The penalty on the square of each weight."""
+        return self.penalty * np.array([_INTERCEPT_SHARE] + [1] * len(terms))
 
-    def confirmed(self, trial: Trial) -> Trial:
-        """The trial, done again with more boxes in view until it fails or separates them all."""
-        while trial.separates and len(self.boxes) < len(self._signs):
-            points, margins = self.layout.points(trial.terms, trial.weights[1:]), np.zeros(len(self._signs))
-            for j in np.unique(self.layout.column[trial.terms]):
-                margins += points[self.layout.levels[j]]
-                self.work += 4 * len(margins)
-            margins = (margins + trial.weights[0]) * self._signs
-            margins[self.boxes] = np.inf
-            if margins.min() > 1e-6:
-                break
-            is_chance = np.count_nonzero(margins <= 0) > 0.4 * (len(margins) - len(self.boxes))
-            self.forecast = len(trial.terms) * len(margins) // len(self.boxes) if is_chance else 0
-            near = np.flatnonzero(margins < 0.5)
-            self._look_at(np.concatenate((self.boxes, near[:: 1 + 2 * len(near) // len(self.boxes)])))
-            trial = self.trial(trial.terms, trial.weights)
-        return trial
+    def fit(self, terms: list[int], start: np.ndarray, rival: float = np.inf) -> Model:
+        """The best model of these terms, without those that take the wrong sign.
 
-    def with_terms(self, trial: Trial, terms: list[int]) -> Trial:
-        """The trial of these terms as well."""
-        return self.trial(trial.terms + terms, np.append(trial.weights, np.zeros(len(terms))))
+        Newton's method begins at the weights ``start``, and stops early if it cannot get below the loss ``rival``.
+        """
+        signed = np.vstack((self.signs, self.boxes.holds(terms, self.levels) * self.signs))
+        newton = Newton(signed.T, self.loss, start, counts=self.counts, ridge=self.ridge(terms))
+        newton.minimize(tolerance=_TOLERANCE, rival=rival)
+        self.charge(signed.size, newton.steps)
+        model = Model(terms, newton.x, newton.value, newton.margins, signed, newton.hessian)
+        agreement = self.directions[terms] * newton.x[1:]
+        return self.without(model, [int(agreement.argmin())], rival) if (agreement < 0).any() else model
 
-    def without(self, trial: Trial, places: list[int], rival: float = np.inf) -> Trial:
-        """The trial of all terms but those at these places."""
-        gone = np.array(places) + 1
-        kept = np.ones(len(trial.weights), bool)
-        kept[gone] = False
-        curvature = trial.curvature[kept]
-        weights = trial.weights[kept] + np.linalg.solve(curvature[:, kept], curvature[:, gone] @ trial.weights[gone])
-        return self.trial([term for term, stays in zip(trial.terms, kept[1:].tolist()) if stays], weights / 2, rival)
+    def with_terms(self, model: Model, terms: list[int]) -> Model:
+        """The model with these terms as well."""
+        return self.fit(model.terms + terms, np.append(model.weights, np.zeros(len(terms))))
 
-    def shifted(self, trial: Trial) -> Trial:
-        """The trial after each cut in turn has moved to where it does best with the weight that it has."""
-        layout, margins, terms = self.layout, trial.margins, list(trial.terms)
-        for i in np.flatnonzero(layout.is_interval[terms]).tolist():
-            j, weight = layout.column[terms[i]], trial.weights[i + 1]
-            start, end = int(layout.starts[j]), int(layout.end[terms[i]])
-            off = margins - weight * trial.signed[i + 1]
-            on = off + weight * self._sign
-            short_on, short_off = np.maximum(1 - on, 0), np.maximum(1 - off, 0)
-            change = short_on * short_on * short_on - short_off * short_off * short_off
-            totals = np.bincount(self._levels[j] - start, change, end - start)[: end - start].cumsum()
-            best = start + 1 + int(totals[:-1].astype(np.float32).argmax())
-            self.work += _OVERHEAD // 2 + 10 * len(margins) + 4 * len(totals)
-            if totals[best - start - 1] > totals[terms[i] - start - 1] + 0.003 * trial.loss and best not in terms:
-                terms[i], margins = best, np.where(layout.holds([best], self._levels)[0], on, off)
-        return trial if terms == trial.terms else self.trial(terms, trial.weights)
+    def without(self, model: Model, indices: list[int], rival: float = np.inf) -> Model:
+        """The model without the terms at these indices. The others start by making up for them as the Hessian says."""
+        is_kept = np.ones(len(model.weights), bool)
+        is_kept[np.array(indices) + 1] = False
+        hessian = model.hessian[is_kept]
+        make_up = np.linalg.solve(hessian[:, is_kept], hessian[:, ~is_kept] @ model.weights[~is_kept])
+        terms = [term for term, stays in zip(model.terms, is_kept[1:].tolist()) if stays]
+        return self.fit(terms, (model.weights[is_kept] + make_up) / 2, rival)  # halved, since it tends to overshoot
 
-    def least_needed(self, trial: Trial) -> list[int]:
-        """The places of the terms, from the one that would be missed least."""
-        self.work += len(trial.weights) ** 3 // 8 + _OVERHEAD
-        worth = trial.weights**2 / np.linalg.inv(trial.curvature).diagonal()
-        return _ascending(worth[1:]).tolist()
+    def least_salient(self, model: Model) -> list[int]:
+        """The indices of the terms, from the one that would be missed least."""
+        saliency = model.weights**2 / np.linalg.inv(model.hessian).diagonal()
+        return _ascending(saliency[1:]).tolist()
 
-    def most_wanted(self, trial: Trial, together: int = 0) -> list[int]:
-        """New terms that would lower the loss, best first: each by itself, or so many that do it ``together``."""
-        short = (trial.margins < 1).nonzero()[0]
-        shortfall, levels, signs = 1 - trial.margins[short], self._levels[:, short], self._sign[short]
-        terms = self._shortlist(trial.terms, levels, shortfall * shortfall * signs, shortfall, 4 * together)
-        root = np.sqrt(2 * shortfall)
-        old, new = trial.signed[:, short] * root, self.layout.holds(terms, levels) * (signs * root)
-        shared = new @ old.T
-        explained = np.linalg.solve(trial.curvature, shared.T).T
-        residue = shortfall * shortfall / root
-        slope = new @ residue - explained @ (old @ residue - self.penalty * trial.weights)
-        room = np.maximum((new * new).sum(axis=1) - (explained * shared).sum(axis=1), 0) + self.penalty
-        self.work += 12 * levels.size + 4 * self.layout.size + new.size * (8 + len(old) // 16) + 8 * _OVERHEAD
+    def slid(self, model: Model) -> Model:
+        """The model after each cut in turn has moved along its column to where its present weight does best."""
+        boxes, margins, terms = self.boxes, model.margins, list(model.terms)
+        for i in np.flatnonzero(boxes.is_cut[terms]).tolist():
+            column, weight = boxes.column[terms[i]], model.weights[i + 1]
+            first, end = int(boxes.starts[column]), int(boxes.end[terms[i]])
+            off = margins - weight * model.signed[i + 1]
+            on = off + weight * self.signs
+            savings = self.counts * (self.loss.value(on) - self.loss.value(off))
+            # gains[k] is the loss that is saved when the cut is switched off on the first k + 1 intervals.
+            gains = np.bincount(self.levels[column] - first, savings, end - first)[: end - first - 1].cumsum()
+            best = int(gains.astype(np.float32).argmax())
+            is_better = gains[best] - gains[terms[i] - first - 1] > _TOLERANCE * min(model.loss, 10)
+            if is_better and first + best + 1 not in terms:
+                terms[i] = first + best + 1
+                margins = np.where(boxes.holds([terms[i]], self.levels)[0], on, off)
+        self.charge(model.signed.size, 1 + len(terms) // 4)
+        return model if terms == model.terms else self.fit(terms, model.weights)
+
+    def best_new_terms(self, model: Model, together: int = 0) -> list[int]:
+        """New terms that would lower the loss, best first: each by itself, or at most so many that do it together."""
+        pulls, curvature = (self.counts * each for each in self.loss.derivatives(model.margins))
+        active = np.flatnonzero(curvature)
+        levels, signs = self.levels.take(active, axis=1), self.signs[active]
+        pulls, curvature = pulls[active], curvature[active]
+        terms = self._screened(model.terms, levels, pulls * signs, curvature, self.shortlist + 4 * together)
+        old, new = model.signed[:, active], self.boxes.holds(terms, levels) * signs
+        self.charge(levels.size + new.size, 3)
+        weighted = new * curvature
+        shared = weighted @ old.T
+        explained = np.linalg.solve(model.hessian, shared.T).T
+        slopes = new @ pulls - explained @ (old @ pulls - self.ridge(model.terms) * model.weights)
+        unexplained = np.maximum(weighted @ signs - (explained * shared).sum(axis=1), 0) + self.penalty
+        slopes[slopes * self.directions[terms] < 0] = 0
         if not together:
-            return terms[_ascending(-slope * slope / room)].tolist()
-        chosen, overlap = [], _gram(new) - explained @ shared.T
+            return terms[_ascending(-(slopes**2) / unexplained)[: np.count_nonzero(slopes)]].tolist()
+        # Forward selection: each choice is eliminated from the slopes and curvatures of the others.
+        chosen, overlaps = [], weighted @ new.T - explained @ shared.T
         for _ in range(min(together, len(terms))):
-            gains = slope * slope / room
-            if gains[best := _ascending(-gains)[0]] < 1e-6 * trial.loss:
+            gains = slopes**2 / unexplained
+            best = _ascending(-gains)[0]
+            if gains[best] < 1e-6 * model.loss:
                 break
             chosen.append(int(terms[best]))
-            share = overlap[best] / room[best]
-            slope, room = slope - share * slope[best], np.maximum(room - share * overlap[best], self.penalty)
-            slope[best], room[best], overlap = 0, np.inf, overlap - np.outer(share, overlap[best])
+            factors = overlaps[best] / unexplained[best]
+            slopes -= factors * slopes[best]
+            unexplained = np.maximum(unexplained - factors * overlaps[best], self.penalty)
+            overlaps = overlaps - np.outer(factors, overlaps[best])
+            slopes[best], unexplained[best] = 0, np.inf
         return chosen
 
-    def _shortlist(
-        self, used: list[int], levels: np.ndarray, pull: np.ndarray, mass: np.ndarray, more: int
+    def _screened(
+        self, used: list[int], levels: np.ndarray, pulls: np.ndarray, masses: np.ndarray, count: int
     ) -> np.ndarray:
-        """The terms with the most imbalance for the weight that they split. Only levels that carry weight count."""
-        layout, flat = self.layout, levels.ravel()
-        masses = np.bincount(flat, np.tile(mass, len(levels)), layout.size)
-        seen = masses.nonzero()[0]
-        pulls = np.append(0, np.bincount(flat, np.tile(pull, len(levels)), layout.size)[seen].cumsum())
-        masses = np.append(0, masses[seen].cumsum())
-        ends, is_cut = np.searchsorted(seen, layout.end[seen]), layout.is_interval[seen]
-        # A cut splits the interval between the cuts in use; a category splits all the boxes.
-        edges = np.sort(np.searchsorted(seen, np.append(layout.starts, used)))
-        after = np.searchsorted(edges, np.arange(len(seen)), "right")
-        inside = masses[np.where(is_cut, np.minimum(edges[after], ends), ends)] - masses[:-1]
-        outside = np.where(is_cut, masses[:-1] - masses[edges[after - 1]], mass.sum() - inside)
-        worth = (pulls[ends] - pulls[:-1]) ** 2 / (inside * outside / (inside + outside + 1e-12) + self.penalty)
-        terms = np.where(is_cut, (np.append(-1, seen[:-1]) + seen + 1) // 2, seen)
-        is_used = np.zeros(layout.size, bool)
-        is_used[used] = True
-        worth[(outside < 1e-9) | is_used[terms]] = 0
-        worth[1:][is_cut[1:] & (worth[1:] < worth[:-1])] *= 1e-3  # the slopes of a peak say nothing new
-        worth[:-1][is_cut[:-1] & (worth[:-1] < worth[1:])] *= 1e-3
-        best = np.flatnonzero(worth > 0)
-        if len(best) > (count := _SHORTLIST + more):
-            best = best[worth[best] >= np.partition(worth[best], -count)[-count]][: 4 * count]
+        """About ``count`` promising terms, by a score test that needs only one histogram of each column.
+
+        It takes as explained only the cuts in use on the term's own column. So a cut is judged by how it splits the
+        mass (the curvature) between its two neighbours in use, and a category by how it splits all the mass.
+        """
+        boxes, flat = self.boxes, levels.ravel()
+        level_masses = np.bincount(flat, np.tile(masses, len(levels)), boxes.size)
+        seen = np.flatnonzero(level_masses)
+        # From here on a level is its index among those seen, and sums over levels are differences of running sums.
+        mass_below = np.append(0, level_masses[seen].cumsum())
+        pull_below = np.append(0, np.bincount(flat, np.tile(pulls, len(levels)), boxes.size)[seen].cumsum())
+        ends, is_cut = np.searchsorted(seen, boxes.end[seen]), boxes.is_cut[seen]
+        borders = np.sort(np.searchsorted(seen, np.append(boxes.starts, used)))
+        next_border = np.searchsorted(borders, np.arange(len(seen)), "right")
+        inside = mass_below[np.where(is_cut, np.minimum(borders[next_border], ends), ends)] - mass_below[:-1]
+        outside = np.where(is_cut, mass_below[:-1] - mass_below[borders[next_border - 1]], masses.sum() - inside)
+        slopes = pull_below[ends] - pull_below[:-1]
+        scores = slopes**2 / (inside * outside / (inside + outside + 1e-12) + self.penalty)
+        terms = np.where(is_cut, (np.append(-1, seen[:-1]) + seen + 1) // 2, seen)  # a cut lies midway in its gap
+        scores[(outside < 1e-9) | np.isin(terms, used) | (slopes * self.directions[terms] < 0)] = 0
+        # The cuts on the flanks of a peak say nothing new, so they come last.
+        scores[1:][is_cut[1:] & (scores[1:] < scores[:-1])] *= 1e-3
+        scores[:-1][is_cut[:-1] & (scores[:-1] < scores[1:])] *= 1e-3
+        best = np.flatnonzero(scores > 0)
+        if len(best) > count:
+            best = best[scores[best] >= np.partition(scores[best], -count)[-count]][: 4 * count]
         return terms[best]
 
-
-def _gram(matrix: np.ndarray) -> np.ndarray:
-    if matrix.size <= _BLOCK:
-        return matrix @ matrix.T
-    return sum(part @ part.T for part in np.array_split(matrix, matrix.size // _BLOCK + 1, axis=1))  # type: ignore[return-value]
+    def charge(self, entries: int, passes: int) -> None:
+        """Count the work of so many passes over a matrix."""
+        self.budget.charge(passes * (_PASS_COST + int(_ENTRY_COST * entries)))
 
 
 def _ascending(values: np.ndarray) -> np.ndarray:
-    """The order of the values, in which rounding errors break no ties."""
+    """The order of the values. Single precision keeps rounding errors from breaking ties differently by machine."""
     return np.argsort(values.astype(np.float32), kind="stable")
