@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from oracles import cube
 
 import thelma_sym as ts
-from thelma_sym.core.parsing import parse_logic, parse_polynomial
+from thelma_sym.core.readings import parse, parse_polynomial
 
 from_expr, from_polynomial = ts.BooleanFunction.from_expr, ts.BooleanFunction.from_polynomial
 
@@ -81,14 +81,14 @@ def test_names_are_only_names():
     [
         (" # nothing", "empty"),
         ("a &", "operand is missing"),
-        ("a b", "operator is missing"),
+        ("a & b c", "operator is missing"),
         ("(a", "never closed"),
         ("a)", "closes nothing"),
         ("a $ b", r"unexpected '\$'"),
         ("a\0", "NUL"),
         ("__import__('os')", "is not one of"),
         ("ITE(a, b)", "takes 3"),
-        ("a + b", "truth value"),
+        ("2*a & b", "truth value"),
         ("a & b == c", "brackets"),
         ("a <-> b <-> c", "ambiguous"),
         ("a/0 >= 1", "other than zero"),
@@ -130,7 +130,7 @@ def test_long_and_deep_text_is_valid():
 )
 def test_limits(text):
     with pytest.raises(ts.LimitExceeded):
-        parse_logic(text)
+        parse(text)
 
 
 def test_a_long_number_is_scanned_once():
@@ -140,5 +140,3 @@ def test_a_long_number_is_scanned_once():
 
 def test_a_product_among_logic_is_and():
     assert ts.as_function("a or b*c") == ts.as_function("a | b'' * c") == ts.as_function("a | b & c")
-    with pytest.raises(ts.InputError, match=r"write \| for OR"):
-        ts.as_function("a*b + c'")

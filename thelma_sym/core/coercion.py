@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, TypeAlias, Union
 
@@ -12,6 +11,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.function import BooleanFunction, from_symbolic
 from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.readings import is_truth_vector
 from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, brief
 
@@ -39,11 +39,11 @@ FunctionLike: TypeAlias = Union[
 def as_function(f: FunctionLike) -> Function:
     """The total or partial function that ``f`` stands for.
 
-    Text is a truth vector if it has only 0, 1, x and -, a polynomial if it has + or * but no logic, and else logic.
+    Text is a truth vector or an expression. If it has two ordinary readings that differ, it is refused with both.
 
-    >>> as_function("0x11")
-    PartialFunction.from_table('0x11')
-    >>> as_function("a*b + a") == as_function("a & ~b")
+    >>> as_function("01x1")
+    PartialFunction.from_table('01x1')
+    >>> as_function("P' Q + P Q'") == as_function("P ^ Q")
     True
     """
     if isinstance(f, (BooleanFunction, PartialFunction)):
@@ -53,7 +53,7 @@ def as_function(f: FunctionLike) -> Function:
         return function
     if isinstance(f, (bool, np.bool_)):
         return BooleanFunction.constant(f)
-    if _is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
+    if is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
         return total_if_possible(PartialFunction.from_table(f))
     if isinstance(f, str) or type(f).__module__.startswith(("sympy", "flint")):
         return from_symbolic(f)
@@ -86,11 +86,3 @@ def in_order_of(f: Function, names: naming.Names) -> Function:
     if f.names == names:
         return f
     return f.over([f.names[i] for i in naming.places(names, f.names)])
-
-
-def _is_truth_vector(text: str) -> bool:
-    """x, x1 and x10 are variables, but x1x0 and xx are vectors, and so is x101, since it has four entries."""
-    if not re.fullmatch(r"[01xX\s,;_\[\]-]+", text) or not text.strip():
-        return False
-    name = re.fullmatch(r"[xX][01_]*|[xX]\[[01]+\]", text.strip())
-    return not name or (name.end() >= 4 and name.end().bit_count() == 1 and name.group().isalnum())

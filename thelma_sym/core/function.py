@@ -19,7 +19,7 @@ from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.formula import Formula, constant, sum_of_products, variable
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core import inputs, parsing, printing, symbolic
+from thelma_sym.core import inputs, printing, readings, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
 from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
@@ -98,7 +98,8 @@ class BooleanFunction(FunctionBase):
     @classmethod
     def from_expr(cls, expr: str | bool | Boolean, variables: Variables = None) -> BooleanFunction:
         """From sympy logic or text: logic, textbook notation, inequalities such as ``a + b >= 2``, weighted rules."""
-        formula = parsing.parse_logic(expr) if isinstance(expr, str) else symbolic.read_logic(expr)
+        variables = None if variables is None else naming.checked_names(variables)
+        formula = readings.parse(expr, variables) if isinstance(expr, str) else symbolic.read_logic(expr)
         return cls.of(naming.inferred_names(formula.names(), variables), formula)
 
     @classmethod
@@ -107,7 +108,7 @@ class BooleanFunction(FunctionBase):
     ) -> BooleanFunction:
         """From a polynomial over GF(2): a sympy expression or Poly, a flint nmod_mpoly, or text."""
         if isinstance(polynomial, str):
-            formula = parsing.parse_polynomial(polynomial)
+            formula = readings.parse_polynomial(polynomial)
         else:
             formula, generators = symbolic.read_polynomial(polynomial)
             variables = generators if variables is None else variables
@@ -373,5 +374,4 @@ def _operand(value: object) -> BooleanFunction | None:
 
 def from_symbolic(value: str | Expr | Boolean | nmod_mpoly) -> BooleanFunction:
     """The function of logic or of a polynomial, whichever the text or the object is."""
-    is_polynomial = parsing.is_polynomial(value) if isinstance(value, str) else symbolic.is_polynomial(value)
-    return BooleanFunction.from_polynomial(value) if is_polynomial else BooleanFunction.from_expr(value)
+    return BooleanFunction.from_polynomial(value) if symbolic.is_polynomial(value) else BooleanFunction.from_expr(value)

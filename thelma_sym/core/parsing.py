@@ -1,248 +1,286 @@
-"""Reading logic expressions and GF(2) polynomials from text. The text is never evaluated.
+"""The one parser: tokens become a formula by operator precedence. The text is never evaluated.
 
-Each piece without brackets is split at its loosest operator. So nothing recurses on length, and long sums are cut up by
-``str.split``.
+This is Dijkstra's shunting-yard algorithm (1961). A stack holds the operators that still wait for an operand, so
+nothing recurses on length or depth. A run of operators of one precedence, as in a + b - c, is one entry of that stack.
 """
 
 from __future__ import annotations
 
 import re
-from fractions import Fraction
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import ClassVar, TypeAlias
 
-from thelma_sym._backend.allowance import size
-from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant
-from thelma_sym._backend.numbers import Exact
-from thelma_sym.core.brackets import CONSTANTS, MAX_DEPTH, NAME, Reader, without_comments
+from thelma_sym._backend.allowance import Allowance
+from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, linear, variable
+from thelma_sym.core import arithmetic
+from thelma_sym.core.arithmetic import Sum, Value
+from thelma_sym.core.names import Names, default_names
+from thelma_sym.core.tokens import CONSTANTS, GAP_ONE, NAME, NUMBER, RULE, is_name, weighted_rule
+from thelma_sym.core.tokens import without_comments as without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
-_SIGNED_EXPONENT = re.compile(r"(?<![\w.])(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)[eE][+-][0-9]++")
-# The commonest pieces of a long text, which take a shorter way.
-_LITERAL = re.compile(f"(~?)({NAME.pattern})")
-_TERM = re.compile(rf"\s*+(?:([0-9]{{1,18}}) ?\* ?)?({NAME.pattern})\s*+")
-_CALLED = re.compile(r"\b[^\W\d]\w*+$")
-_GATES = {"↔": "Equivalent", "|": "Or", "^": "Xor", "&": "And"}
-_CALLS = {name.lower(): meaning for name, meaning in CONNECTIVES.items()}
-_SPELLINGS = {"and": "&", "or": "|", "xor": "^", "not": "~"}
-_SYMBOLS = {"&&": "&", "||": "|", "∧": "&", "∨": "|", "⊕": "^", "¬": "~", "!=": "≠", "!": "~", "<->": "↔", "<=>": "↔"}
-_SYMBOLS |= {"->": "→", "=>": "→", ">>": "»", "<<": "«", ">=": "≥", "<=": "≤", "==": "="}
-_SYMBOLS |= {"⇒": "→", "⇔": "↔", "−": "-", "–": "-", "’": "'", "′": "'"}  # as word processors set them
-_RELATIONS = {"≥": ">=", "≤": "<=", ">": ">", "<": "<", "=": "==", "≠": "!="}
-_RELATION = re.compile("([≥≤><=≠])")
-_SIGNS = re.compile(r"([+-])")
+#: The documented limit on the nesting of brackets.
+MAX_DEPTH = 10_000
+
+#: How tightly an operator binds, from the loosest on. They are plain integers; an Enum is much slower to look up.
+BRACKET, EQUIVALENCE, IMPLICATION, OR, XOR, AND, SYMPY_IMPLICATION = range(7)
+PYTHON_NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, NOT = range(7, 14)
+
+#: The token for a + that a reading takes for OR. The tokenizer never makes it.
+TEXTBOOK_OR = "+ "
+RELATIONS = {">=", "<=", ">", "<", "==", "=", "!="}
+_GATES = {OR: "or", XOR: "xor", AND: "and"}
+#: sympy's connectives by the token that calls them. The tokenizer has made signs of the words "and" and "or".
+_CALLS = {{"And": "&", "Or": "|"}.get(name, name.lower()): name for name in CONNECTIVES}
+#: Between two names, one of these words is meant as an operator, and so is no factor of a product.
+OPERATOR_WORDS = {*_CALLS, "iff", "if", "then", "else", "is", "equals", "unless"}
+#: A variable as textbooks write it, which may stand beside another without a sign.
+LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|\[[0-9]+\])?")
+
+#: An operator that waits for its last operand: its level, the operands so far, and the sign after each.
+Pending: TypeAlias = tuple[int, list[Value], list[str]]
 
 
-def parse_logic(text: str) -> Formula:
-    """The formula of a logic expression such as ``a & (b | ~c)`` or ``p & (2*a + b >= 2)``."""
-    reader = _LogicReader(text)
-    return reader.truth(reader.read())
+class Parser:
+    """Reads logic, in which inequalities and weighted rules may stand as truth values.
 
+    ``variables`` names the voters of the weighted rules.
+    """
 
-def parse_polynomial(text: str) -> Formula:
-    """The formula of a polynomial over GF(2), such as ``a*b + c + 1``."""
-    return _PolynomialReader(text).read()
+    INFIX: ClassVar[Mapping[str, int]] = {
+        "<->": EQUIVALENCE,
+        **dict.fromkeys(("->", "=>", "←"), IMPLICATION),
+        **dict.fromkeys(("|", TEXTBOOK_OR), OR),
+        **dict.fromkeys(("xor", "^"), XOR),
+        "&": AND,
+        **dict.fromkeys((">>", "<<"), SYMPY_IMPLICATION),
+        **dict.fromkeys(RELATIONS, COMPARISON),
+        **dict.fromkeys("+-", SUM),
+        **dict.fromkeys("*/", PRODUCT),
+    }
+    PREFIX: ClassVar[Mapping[str, int]] = {"~": NOT, "not": PYTHON_NOT, "-": SIGN, "+": SIGN}
 
+    def __init__(self, tokens: list[str], length: int, variables: Names | None = None) -> None:
+        self.tokens, self.variables, self.allowance = tokens, variables, Allowance(length)
+        self.present = set(tokens)
+        self.atoms: dict[str, Value] = {}
+        self.negations: dict[Formula, Formula] = {}
+        self.voters: list[Formula] | None = None
+        self.bare_equations: set[Formula] = set()
 
-def is_polynomial(text: str) -> bool:
-    """Whether text is meant as a polynomial: it has arithmetic, but neither logic nor a comparison."""
-    text = without_comments(text)
-    if ("+" not in text and "*" not in text) or re.search("[&|~!<>=≥≤≠∧∨¬→↔⇒⇔'’′]", text):
-        return False
-    return not re.search(r"(?i)\b(?:and|x?or|not)\b", text)
+    def formula(self) -> Formula:
+        """The truth value of the whole text."""
+        return self.truth(self.value())
 
-
-def is_name(text: str) -> bool:
-    """Whether an expression can mention a variable of this name."""
-    return bool(NAME.fullmatch(text)) and text.lower() not in CONSTANTS and text.lower() not in _SPELLINGS
-
-
-class _PolynomialReader(Reader):
-    def normalized(self, text: str) -> str:
-        text = re.sub(r"\bZ\(2\)", "1", text) if "Z(2)" in text else text  # GAP's one
-        return text.replace("**", "^").replace("-", "+").replace("−", "+").replace("⊕", "+")
-
-    def flat(self, text: str) -> Formula:
-        atoms, terms = self.atoms, []
-        for term in text.strip().removeprefix("+").split("+"):
-            factors = [atoms.get(factor) or self.factor(factor) for factor in term.split("*")]
-            terms.append(Formula("and", [factor for factor in factors if factor is not _ONE]))
-        return Formula("xor", terms)
-
-    def factor(self, text: str) -> Formula:
-        base, *powers = map(self.atom, text.split("^"))
-        if len(powers) > 1 or not all(isinstance(power, int) for power in powers):
-            raise InputError(
-                f"in a polynomial ^ is a power and takes one whole number, unlike {self.quoted(text)}; XOR is +"
-            )
-        if not isinstance(base, (int, Formula)):
-            raise InputError(f"a coefficient over GF(2) must be a whole number, not {self.quoted(text)}")
-        if isinstance(base, int):
-            base = _ONE if base % 2 else constant(0)
-        self.atoms[text] = Formula("or", (base, _ONE)) if powers == [0] and base is not _ONE else base
-        return self.atoms[text]
-
-
-_ONE = constant(1)
-
-
-class _Sum(NamedTuple):
-    """An arithmetic value: a constant plus weighted truth values."""
-
-    offset: Exact
-    terms: list[tuple[Exact, Formula]]
-
-
-class _LogicReader(Reader):
-    def normalized(self, text: str) -> str:
-        for spelling, symbol in _SYMBOLS.items():
-            text = text.replace(spelling, symbol)
-        if any(mark in text for mark in ("e-", "e+", "E-", "E+")):
-            text = _SIGNED_EXPONENT.sub(lambda match: self.stored(self.allowance.number(match.group())), text)
-
-        def spell(match: re.Match[str]) -> str:
-            # "And(a, b)" at the start of an operand is a call, "a and (b | c)" is not.
-            word, start = match.group().lower(), match.start()
-            while start and text[start - 1].isspace():
-                start -= 1
-            follows_operand = start and (text[start - 1].isalnum() or text[start - 1] in "_)]'")
-            is_call = word != "not" and text.startswith("(", match.end())
-            if is_call and (
-                not follows_operand or re.search(r"(?i)\b(and|or|xor|not)$", text[max(0, start - 4) : start])
-            ):
-                return match.group()
-            return _SPELLINGS[word]
-
-        lowered = text.lower()
-        return re.sub(r"(?i)\b(?:and|or|xor|not)\b", spell, text) if any(w in lowered for w in _SPELLINGS) else text
-
-    def group(self, before: str, inside: str) -> tuple[str, Any]:
-        end = before.rstrip()[-40:]
-        if not end or end[-1] in "|&^~" or not (called := _CALLED.search(end)):
-            return before, self.flat(inside)
-        if called.group().lower() not in _CALLS:
-            raise InputError(f"{brief(called.group())} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
-        count, meaning = _CALLS[called.group().lower()]
-        args = [self.truth(self.flat(argument)) for argument in inside.split(",")]
-        if count not in (None, len(args)):
-            raise InputError(f"{called.group()} takes {count} arguments, not {len(args)}")
-        return before.rstrip()[: -len(called.group())], meaning(args)
-
-    def flat(self, text: str) -> Any:
-        if ("=" in text or "≠" in text) and re.search("[&|^→↔]", text):
-            raise InputError(
-                f"put brackets round the equation or round its sides in {self.quoted(text)}; "
-                "if = only names the function, leave the name out"
-            )
-        return self.split(text, "↔→|^&")
-
-    def split(self, text: str, operators: str) -> Any:
-        """The value of text whose loosest operator is one of ``operators``, which run from loose to tight."""
-        atoms = self.atoms
-        if match := _LITERAL.fullmatch(text):
-            atoms[text] = literal = ~self.named(match[2]) if match[1] else self.named(match[2])
-            return literal
-        for operator in operators:
-            if operator in text:
-                rest = operators.partition(operator)[2]
-                args = [atoms.get(part) or self.split(part, rest) for part in map(str.strip, text.split(operator))]
-                if set(map(type, args)) != {Formula}:
-                    args = list(map(self.truth, args))
-                if operator == "→":
-                    return Formula("or", [*(~premise for premise in args[:-1]), args[-1]])
-                if operator == "↔" and len(args) > 2:
-                    raise InputError("a chain of <-> is ambiguous; add brackets, or write Equivalent(a, b, c)")
-                return CONNECTIVES[_GATES[operator]][1](args)
-        atoms[text] = self.relation(text)
-        return atoms[text]
-
-    def relation(self, text: str) -> Any:
-        if "»" in text or "«" in text:  # sympy's >> and <<, which bind as they do in Python
-            first, *rest = re.split("([»«])", text)
-            value = self.truth(self.relation(first))
-            for arrow, part in zip(rest[::2], rest[1::2]):
-                value = CONNECTIVES["Implies"][1](
-                    [value, self.truth(self.relation(part))][:: 1 if arrow == "»" else -1]
-                )
-            return value
-        pieces = _RELATION.split(text)
-        if len(pieces) == 1:
-            return self.sum(text) if re.search("[-+*/]", text) else self.literal(text)
-        if len(pieces) > 2 * MAX_DEPTH + 1:
-            raise LimitExceeded(f"a chain such as a <= b <= c has at most {MAX_DEPTH:,} comparisons")
-        sides, links = [self.sum(side) for side in pieces[::2]], []
-        for left, relation, right in zip(sides, pieces[1::2], sides[1:]):
-            terms = left.terms + [(-weight, term) for weight, term in right.terms]
-            self.allowance.scale([left.offset, right.offset, *(weight for weight, _ in terms)])
-            links.append(comparison(terms, _RELATIONS[relation], right.offset - left.offset))
-        return links[0] if len(links) == 1 else Formula("and", links)
-
-    def sum(self, text: str) -> _Sum:
-        offset: Exact = 0
-        terms: list[tuple[Exact, Formula]] = []
-        pieces, sign = ["+", *_SIGNS.split(text)], 1
-        for index in range(1, len(pieces), 2):
-            sign *= -1 if pieces[index - 1] == "-" else 1
-            if match := _TERM.fullmatch(pieces[index]):
-                terms.append((sign * int(match[1] or 1), self.named(match[2])))
-                sign = 1
-            elif pieces[index].strip() or index == len(pieces) - 1:
-                product = self.product(pieces[index], sign)
-                if product.offset:
-                    self.afford(offset, product.offset)
-                    offset += product.offset
-                sign = 1
-                terms += product.terms
-        return _Sum(offset, terms)
-
-    def product(self, text: str, scale: Exact) -> _Sum:
-        pieces, truths, sums = ["*", *re.split("([*/])", text)], [], []
-        for operator, factor in zip(pieces[::2], map(self.literal, pieces[1::2])):
-            factor = factor.offset if isinstance(factor, _Sum) and not factor.terms else factor
-            if operator == "/" and (isinstance(factor, (Formula, _Sum)) or not factor):
-                raise InputError(f"{self.quoted(text)} must divide by a number other than zero")
-            if isinstance(factor, Formula):
-                truths.append(factor)
-            elif isinstance(factor, _Sum):
-                sums.append(factor)
+    def value(self) -> Value:
+        """The value of the whole text."""
+        tokens, atoms, infix = self.tokens, self.atoms, self.INFIX
+        stack: list[Pending] = [(BRACKET, [], [""])]  # a bracket's first sign is the connective that it calls
+        value: Value | None = None  # the operand that has just ended, if one has
+        depth, called = 0, ""
+        for index, token in enumerate(tokens):
+            if value is not None:
+                level = infix.get(token)
+                if level is None and token == "'" and "~" in self.PREFIX:
+                    value = self._negated(value)
+                    continue
+                if level is None and token in (")", ","):
+                    depth -= token == ")"
+                    value = self._end_argument(stack, value, token)
+                    continue
+                binding = level or self._unwritten_product(index)
+                while stack[-1][0] > binding:
+                    value = self._apply(stack.pop(), value)
+                if stack[-1][0] != binding:
+                    stack.append((binding, [], []))
+                stack[-1][1].append(value)
+                stack[-1][2].append(token if level else "*")
+                value = None
+                if level:
+                    continue
+            if (value := atoms.get(token)) is not None:
+                continue
+            if token == "(":
+                if (depth := depth + 1) > MAX_DEPTH:
+                    raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
+                stack.append((BRACKET, [], [called]))
+                called = ""
+            elif token in self.PREFIX:
+                stack.append((self.PREFIX[token], [], [token]))
+            elif token.lower() in _CALLS and "~" in self.PREFIX and tokens[index + 1 : index + 2] == ["("]:
+                called = _CALLS[token.lower()]
             else:
-                scale = self.times(scale, factor if operator == "*" else Fraction(1, factor))
-        if len(sums) + bool(truths) > 1:
-            raise InputError(f"multiply out {self.quoted(text)}: a sum can be multiplied only by a number")
-        if sums:
-            offset, terms = sums[0]
-            self.allowance.spend(len(terms) * (4 if scale == 1 else 128))  # each bracket handles its terms again
-            terms = terms if scale == 1 else [(self.times(scale, weight), term) for weight, term in terms]
-            return _Sum(self.times(scale, offset), terms)
-        if truths:
-            return _Sum(0, [(scale, truths[0] if len(truths) == 1 else Formula("and", truths))])
-        return _Sum(scale, [])
+                value = self._atom(index)
+        if value is None:
+            raise InputError(f"an operand is missing at the end of {self._near(len(tokens))}")
+        while len(stack) > 1:
+            if stack[-1][0] == BRACKET:
+                raise InputError("the expression has a '(' that is never closed")
+            value = self._apply(stack.pop(), value)
+        return value
 
-    def times(self, left: Exact, right: Exact) -> Exact:
-        self.afford(left, right)
-        product = right if left == 1 else left * right
-        return product.numerator if product.denominator == 1 else product
-
-    def afford(self, left: Exact, right: Exact) -> None:
-        """Pay for adding or multiplying two numbers."""
-        is_whole = type(left) is type(right) is int
-        self.allowance.spend(size(left) + size(right) + (0 if is_whole else 200), divides=not is_whole)
-
-    def literal(self, text: str) -> Any:
-        core = text.strip().rstrip("'").lstrip("~ \t\r\n")
-        value, negations = self.atom(core), text.count("~") + text.count("'")
-        if not negations:
+    def _end_argument(self, stack: list[Pending], value: Value, token: str) -> Value | None:
+        """Finish what stands before a comma or a closing bracket. The latter gives the value of the bracket."""
+        while stack[-1][0] != BRACKET:
+            value = self._apply(stack.pop(), value)
+        _, arguments, (called,) = stack[-1]
+        if token == "," and not called:
+            raise InputError("a comma stands only between the arguments of a call such as And(a, b); write 2.5 for 2,5")
+        arguments.append(value)
+        if token == ",":
+            return None
+        if len(stack) == 1:
+            raise InputError("the expression has a ')' that closes nothing")
+        stack.pop()
+        if isinstance(value, Formula):
+            self.bare_equations.discard(value)
+        if not called:
             return value
-        return ~self.truth(value) if negations % 2 else self.truth(value)
+        count, meaning = CONNECTIVES[called]
+        if count not in (None, len(arguments)):
+            raise InputError(f"{called} takes {count} arguments, not {len(arguments)}")
+        return meaning(list(map(self.truth, arguments)))
 
-    @staticmethod
-    def truth(value: Any) -> Formula:
+    def _atom(self, index: int) -> Value:
+        """The value of a name, a number or a weighted rule."""
+        token = self.tokens[index]
+        value: Value
+        if token.lower() in CONSTANTS:
+            value = constant(CONSTANTS[token.lower()])
+        elif is_name(token):
+            value = variable(token)
+        elif NUMBER.fullmatch(token):
+            value = self.allowance.number(token)
+        elif RULE.fullmatch(token) and "~" in self.PREFIX:
+            value = self._rule(token)
+        elif token in self.INFIX or token in (")", ",", "'"):
+            raise InputError(f"an operand is missing in {self._near(index)}")
+        else:
+            raise InputError(f"unexpected {brief(token)} in {self._near(index)}")
+        if token.lower() not in _CALLS:
+            self.atoms[token] = value
+        return value
+
+    def _rule(self, token: str) -> Formula:
+        weights, quota = weighted_rule(token, self.allowance)
+        if self.voters is None:
+            names = default_names(len(weights))
+            if self.variables is not None and len(self.variables) == len(names):
+                names = self.variables
+            self.voters = list(map(variable, names))
+        if len(weights) != len(self.voters):
+            raise InputError(
+                f"one rule has {len(self.voters)} weights and another {len(weights)}; give an absent voter the weight 0"
+            )
+        return linear(weights, quota, self.voters)
+
+    def _unwritten_product(self, index: int) -> int:
+        """Check that two operands may stand side by side, as in ``P' Q`` and ``2 x1``, and are no slip or prose."""
+        left, right = self.tokens[index - 1 : index + 1]
+        if right != "(" and right not in self.PREFIX and right not in self.atoms and not is_name(right):
+            self._atom(index)  # this refuses a sign that is unknown
+        words = [token for token in (left, right) if NAME.fullmatch(token) and not LETTER.fullmatch(token)]
+        is_sum = not self.present.isdisjoint(("+", TEXTBOOK_OR))
+        is_call = self.tokens[index + 2 : index + 3] == [")"] and self.tokens[index + 3 : index + 4] != ["'"]  # f(a)
+        if right == "(" and is_name(left) and ((words and not is_sum) or is_call):
+            raise InputError(f"{brief(left)} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
+        if NUMBER.fullmatch(left):
+            is_product = not self.present.isdisjoint(RELATIONS)
+        else:
+            is_textbook = is_sum or "'" in self.present or not words
+            is_product = is_textbook and "&" not in self.present and OPERATOR_WORDS.isdisjoint(map(str.lower, words))
+        if not is_product or NUMBER.fullmatch(right) or RULE.fullmatch(right):
+            raise InputError(f"an operator is missing in {self._near(index)}")
+        return PRODUCT
+
+    def _apply(self, pending: Pending, last: Value) -> Value:
+        """The value of a run of operators, now that its last operand is known."""
+        level, operands, signs = pending
+        operands.append(last)
+        if level in _GATES:
+            return Formula(_GATES[level], self._truths(operands))
+        if level in (NOT, PYTHON_NOT):
+            return self._negated(last)
+        if level == PRODUCT:
+            return arithmetic.multiplied(self.allowance, operands, signs)
+        if level in (SUM, SIGN):
+            return arithmetic.added(self.allowance, [0, last] if level == SIGN else operands, signs)
+        if level != COMPARISON:
+            return _arrows(level, self._truths(operands), signs)
+        holds = arithmetic.compared(self.allowance, operands, signs)
+        if not {"==", "=", "!="}.isdisjoint(signs):
+            self.bare_equations.add(holds)
+        return holds
+
+    def _negated(self, value: Value) -> Formula:
+        """The negation of a value. A long normal form negates a few variables over and over, so each is kept."""
+        truth = self.truth(value)
+        return self.negations.get(truth) or self.negations.setdefault(truth, ~truth)
+
+    def _truths(self, operands: list[Value]) -> list[Formula]:
+        """The operands of a connective."""
+        args = [operand if isinstance(operand, Formula) else self.truth(operand) for operand in operands]
+        if self.bare_equations and not self.bare_equations.isdisjoint(args):
+            raise InputError("an equation stands beside a connective; put brackets round it or round its sides")
+        return args
+
+    def truth(self, value: Value) -> Formula:
+        """A value in a place where a truth value belongs."""
         if isinstance(value, Formula):
             return value
-        if isinstance(value, int) and value in (0, 1):
-            return constant(value)
-        if isinstance(value, _Sum) and not value.offset and len(value.terms) == 1 == value.terms[0][0]:
-            return value.terms[0][1]  # a product of truth values
+        if not isinstance(value, Sum) and value in (0, 1):
+            return constant(int(value))
+        if isinstance(value, Sum) and not value.offset and [weight for weight, _ in value.terms] in ([0], [1]):
+            weight, term = value.terms[0]
+            return term if weight else Formula("and", (term, constant(0)))
         raise InputError(
             "a number or a sum stands where a truth value belongs: write | for OR and & for AND, "
-            "compare it as in a + b >= 2, or read the text as a polynomial"
+            "compare it as in a + b >= 2, or read the text with from_polynomial"
         )
+
+    def _near(self, index: int) -> str:
+        """The tokens round a place, for a message."""
+        return brief(" ".join(map(str.strip, self.tokens[max(0, index - 3) : index + 3])))
+
+
+class PolynomialParser(Parser):
+    """Reads a polynomial over GF(2), in which x*x is x."""
+
+    INFIX: ClassVar[Mapping[str, int]] = {
+        **dict.fromkeys(("+", "-", "xor"), SUM),
+        "*": PRODUCT,
+        **dict.fromkeys(("^", "**"), POWER),
+    }
+    PREFIX: ClassVar[Mapping[str, int]] = dict.fromkeys("+-", SIGN)
+
+    def _atom(self, index: int) -> Value:
+        return 1 if self.tokens[index] == GAP_ONE else super()._atom(index)
+
+    def _apply(self, pending: Pending, last: Value) -> Value:
+        level, operands, _ = pending
+        if level == POWER:
+            if len(operands) > 1 or not isinstance(last, int):
+                raise InputError("in a polynomial ^ is a power and takes one whole number; XOR is +")
+            base = self.truth(operands[0])
+            return base if last else Formula("or", (base, constant(1)))
+        return Formula("and" if level == PRODUCT else "xor", self._truths([*operands, last]))
+
+    def truth(self, value: Value) -> Formula:
+        if not isinstance(value, (Formula, int)):
+            raise InputError(f"a coefficient over GF(2) must be a whole number, not {brief(str(value))}")
+        # As an empty product, 1 is a monomial like any other.
+        return value if isinstance(value, Formula) else Formula("and") if value % 2 else constant(0)
+
+
+def _arrows(level: int, args: list[Formula], signs: list[str]) -> Formula:
+    """A run of equivalences or implications. Arrows group from the right, and sympy's >> and << from the left."""
+    if len(args) > 2 and (level == EQUIVALENCE or "←" in signs):
+        raise InputError(f"a chain of {signs[0]} is ambiguous; add brackets, or write Equivalent(a, b, c)")
+    if level == EQUIVALENCE:
+        return CONNECTIVES["Equivalent"][1](args)
+    if level == IMPLICATION and "←" not in signs:
+        return Formula("or", [*(~premise for premise in args[:-1]), args[-1]])
+    value = args[0]
+    for sign, operand in zip(signs, args[1:]):
+        value = Formula("or", (~value, operand) if sign == ">>" else (value, ~operand))
+    return value

@@ -10,10 +10,10 @@ from thelma_sym._backend.evaluation import Tables
 from thelma_sym._backend.forms import Table
 from thelma_sym._backend.formula import Formula, constant
 from thelma_sym._backend.numbers import written
-from thelma_sym.core import parsing
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, default_names, inferred_names, symbols_of, variables_argument
 from thelma_sym.core.symbolic import write_inequality
+from thelma_sym.core.tokens import is_name
 from thelma_sym.errors import LimitExceeded
 
 MAX_DEPTH = 100  # sympy recurses several times a level, even to print
@@ -33,9 +33,9 @@ def constructor(formula: Formula, names: Names) -> str | None:
     if n <= 8:
         text = f"from_table({tables.to_text(Tables(names).evaluate(formula), n)!r}{variables_argument(names)})"
         return text if len(text) < MAX_REPR else None
-    if _size(formula) < MAX_REPR and all(map(parsing.is_name, names)):
+    if _size(formula) < MAX_REPR and all(map(is_name, names)):
         expr = as_text(formula)
-        is_inferred = inferred_names(parsing.parse_logic(expr).names()) == names
+        is_inferred = inferred_names(formula.names()) == names
         text = f"from_expr({expr!r})" if is_inferred else f"from_expr({expr!r}, variables={' '.join(names)!r})"
     elif n <= 11:
         text = f"from_int({Tables(names).evaluate(formula):#x}, {n if names == default_names(n) else names!r})"

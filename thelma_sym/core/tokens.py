@@ -1,0 +1,93 @@
+"""Cutting the text of a function into tokens: names, numbers, weighted rules and signs, each sign in one spelling."""
+
+from __future__ import annotations
+
+import re
+
+from thelma_sym._backend.allowance import Allowance
+from thelma_sym._backend.numbers import Exact, ratio
+from thelma_sym.errors import InputError, LimitExceeded, brief
+
+#: The documented limit on a text. One of this length is read in about ten seconds.
+MAX_LENGTH = 20_000_000
+
+CONSTANTS = {"true": 1, "false": 0}
+NAME = re.compile(r"[^\W\d]\w*+(?:\[[0-9]++\])?")
+NUMBER = re.compile(r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+RULE = re.compile(r"\[([^\[\];:]*+)[;:]([^\[\];:]*+)\]")
+#: GAP writes the 1 of GF(2) like this.
+GAP_ONE = "Z(2)"
+
+# Each sign, with its other spellings. Word processors set some of them. The sign ^ may be XOR or a power, the word
+# "not" may bind tightly or loosely, and <- may be one sign or two, so these stay apart until a reading decides.
+_SPELLINGS = {
+    "&": "&& and ∧",
+    "|": "|| or ∨",
+    "xor": "⊕ ⊻",
+    "~": "! ¬",
+    "not": "",
+    "'": "’ ′ \N{COMBINING OVERLINE}",
+    "->": "→ ⇒",
+    "<->": "<=> ↔ ⇔",
+    ">=": "≥",
+    "<=": "≤",
+    "!=": "≠",
+    "-": "− –",
+    "*": "· ⋅ ∙ ×",
+}
+_SIGN_OF = {spelling: sign for sign, others in _SPELLINGS.items() for spelling in (sign, *others.split())}
+_LONG_SIGNS = r"<->|<=>|->|=>|<-|>>|<<|[<>=!]=|&&|\|\||\*\*"
+_TOKEN = re.compile(rf"Z\(2\)|{NAME.pattern}|{NUMBER.pattern}|{_LONG_SIGNS}|\[[^\[\];:]*+[;:][^\[\];:]*+\]|\S")
+
+
+def without_comments(text: str) -> str:
+    """The text without what follows # on each line."""
+    return re.sub("#.*", "", text)
+
+
+def is_name(text: str) -> bool:
+    """Whether an expression can mention a variable of this name."""
+    return bool(NAME.fullmatch(text)) and text.lower() not in CONSTANTS and text.lower() not in _SIGN_OF
+
+
+def tokenize(text: str) -> list[str]:
+    """The tokens of a text.
+
+    >>> tokenize("NOT a ∧ [2; 1, 1]  # a comment")
+    ['not', 'a', '&', '[2; 1, 1]']
+    """
+    if len(text) > MAX_LENGTH:
+        raise LimitExceeded(f"an expression has at most {MAX_LENGTH:,} characters, and this one has {len(text):,}")
+    if "\0" in text:
+        raise InputError("the expression holds a NUL character")
+    tokens = _TOKEN.findall(without_comments(text))
+    if not tokens:
+        raise InputError("the expression is empty")
+    signs = {token: _SIGN_OF.get(token.lower(), token) for token in set(tokens)}
+    return [signs[token] for token in tokens]
+
+
+def weighted_rule(token: str, allowance: Allowance) -> tuple[list[Exact], Exact]:
+    """The weights and the quota of a rule such as ``[4; 3, 2, 1]`` or ``[65%: 30 20 10]``."""
+    quota_text, listed = (part.strip() for part in re.split("[;:]", token[1:-1].replace("−", "-")))
+    groups = [group.rstrip(",") for group in listed.split()]
+    may_be_one_number = re.compile(r"[^,]*(,[^,]+)?|[0-9]{1,3}(,[0-9]{3})+").fullmatch
+    if len(groups) > 1 and any("," in group.strip(",") for group in groups) and all(map(may_be_one_number, groups)):
+        raise InputError(
+            f"in {brief(token)} a comma may part two weights or stand inside one; part all weights alike, "
+            "and write numbers as 2.5 and 2500"
+        )
+    pieces = re.split(r"\s*,\s*|\s+", listed) if listed else []
+    weights = [allowance.number(piece, f"each weight in {brief(token)}") for piece in pieces]
+    quota = allowance.number(quota_text.removesuffix("%").strip(), f"the quota in {brief(token)}")
+    allowance.scale([*weights, quota])
+    if quota_text.endswith("%"):
+        share = quota * sum(weights)
+        return weights, ratio(share.numerator, 100 * share.denominator)
+    are_votes = any(weights) and all(isinstance(weight, int) and weight >= 0 for weight in weights)
+    if are_votes and 0 < quota < 1 and quota * sum(weights) > min(filter(None, weights)):
+        raise InputError(
+            f"the quota in {brief(token)} may be a number of votes or a share of them; "
+            f"write 1 for the number, or {float(100 * quota):g}% for the share"
+        )
+    return weights, quota
