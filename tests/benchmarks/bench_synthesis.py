@@ -3,12 +3,11 @@
 import random
 
 import numpy as np
+from all_threshold import by_integer_program
 from harness import Case, shell
 from rules import CANADA, UNITED_STATES
 
 import thelma_sym as ts
-from thelma_sym._backend.tables import to_array
-from thelma_sym.synthesis.exhaustive import largest_sets
 
 
 def random_tables(n, count):
@@ -20,23 +19,6 @@ def hidden_network(n, k):
     rng = random.Random(n)
     rows = [[rng.randint(-20, 20) for _ in range(n)] for _ in range(k)]
     return ts.Network([(w, sum(w) // 2 + int(sum(x * x for x in w) ** 0.5 / 2)) for w in rows])
-
-
-def by_integer_program(table):
-    """The optimum under the better gate, from a cover by all threshold functions. It gives no weights and no proof."""
-    import highspy
-
-    masks, optima = ts.PartialFunction.from_table(table).masks, []
-    for needed, barred in (masks, masks[::-1]):
-        model = highspy.Highs()
-        model.silent()
-        matrix = np.array([to_array(rows, 64) for rows in largest_sets(needed, barred).tolist()])
-        taken = model.addBinaries(len(matrix))
-        for row in to_array(needed, 64).nonzero()[0]:
-            model.addConstr(taken[matrix[:, row].nonzero()[0]].sum() >= 1)
-        model.minimize(taken.sum())
-        optima.append(round(model.getObjectiveValue()))
-    return min(optima)
 
 
 def case(label, functions, output=None, peer=None):

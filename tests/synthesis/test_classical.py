@@ -65,7 +65,7 @@ def test_dasg_has_a_limit(monkeypatch):
 
 
 @pytest.mark.parametrize("gate", ["or", "and"])
-@given(vector=vectors(2, 4, "01x"))
+@given(vector=vectors(2, 4, "01-"))
 def test_normal_forms_of_partial_functions(gate, vector):
     network = ts.dnf_network(vector, gate)
     assert network.output == gate

@@ -5,13 +5,14 @@ from functools import cache
 
 import numpy as np
 import pytest
+from all_threshold import by_integer_program, positive_tables
 from hypothesis import given, settings
 from oracles import cube, defined, fires, truth_vector, vectors
 from rules import CANADA, SECURITY_COUNCIL, total
 
 import thelma_sym as ts
-from thelma_sym.synthesis import constructions, exhaustive, grids
-from thelma_sym.synthesis.budget import Budget
+from thelma_sym._backend.budget import Budget
+from thelma_sym.synthesis import constructions, reduction
 from thelma_sym.synthesis.covering import Covering
 
 
@@ -61,7 +62,7 @@ def planted(n, k, seed):
     return ts.Network([(w, sum(w) // 2 + int(sum(x * x for x in w) ** 0.5 / 2)) for w in rows])
 
 
-@given(vectors(1, 4) | vectors(3, 4, "0011x") | vectors(4, 4))
+@given(vectors(1, 4) | vectors(3, 4, "0011-") | vectors(4, 4))
 def test_small_functions_get_the_optimum_of_a_brute_force_search(vector):
     optima = {gate: fewest(vector, gate) for gate in ("or", "and")}
     for output, optimum in (*optima.items(), (None, min(optima.values()))):
@@ -72,19 +73,15 @@ def test_small_functions_get_the_optimum_of_a_brute_force_search(vector):
 
 
 @settings(max_examples=12)
-@given(vectors(5, 6, "00011100x"))
+@given(vectors(5, 6, "00011100-"))
 def test_the_search_agrees_with_the_list_of_all_threshold_functions(vector):
-    true, false = ts.PartialFunction.from_table(vector).masks
-    found = ts.synthesize(vector, "or", effort=0)
-    assert found.is_optimal and computes(found.network, defined(vector))
-    if size(found) > 1:
-        sets = exhaustive.largest_sets(true, false)
-        assert exhaustive.cover(true, sets, size(found) - 1) is None
-        assert exhaustive.cover(true, sets, size(found))
+    found = ts.synthesize(vector, effort=0)
+    assert found.is_optimal and computes(found.network, defined(vector)) and found.verify(vector)
+    assert size(found) < 2 or size(found) == by_integer_program(vector)
 
 
 def test_the_list_has_the_published_number_of_positive_functions():
-    listed = exhaustive.positive_tables()
+    listed = positive_tables()
     assert len(listed) + 1 == 244158
     assert int(truth_vector([2, 9, 3, 7, 5, 4], 14)[::-1], 2) in listed
 
@@ -148,24 +145,20 @@ def test_the_constructions_for_large_tables_are_right(output, monkeypatch):
     monkeypatch.setattr(constructions, "_BLOCK_INPUTS", 8)
     f = ts.BooleanFunction.from_int(random_function(7, seed=5).bits << 64 | (1 << 512) - (1 << 256), 9)
     for g in (f, ~f):
-        steps = constructions.by_blocks(g, output, 1000)
-        with pytest.raises(StopIteration) as done:
-            while True:
-                next(steps)
-        for elements in (done.value.value, constructions.classical(g, output, 1000)):
-            assert ts.Network(elements, output).verify(g)
-    assert constructions.classical(f, output, 3) is None
+        blocks = constructions.by_blocks(g, 1000, np.random.default_rng(0), Budget())
+        assert ts.Network(blocks).verify(g)
+        assert ts.Network(constructions.classical(g, output, 1000)).verify(g if output == "or" else ~g)
 
 
 def test_an_unfinished_greedy_cover_is_completed_and_not_dropped():
     f = random_function(8, seed=1)
-    problem = grids.plain_problem(f, 1, Budget())
-    covering, terms = Covering(problem), ts.dnf_network(f, "or").elements
-    while covering.extend() < 0.8:
-        pass
-    covering.offer(problem.halfspace(list(e.weights)) for e in terms)
-    assert len(covering.best) < len(terms) - 5
-    assert ts.Network([problem.element(w, t) for w, t, _ in covering.best]).verify(f)
+    problem = reduction.plain_problem(f, Budget())
+    covering, terms = Covering(problem, np.random.default_rng(0)), ts.dnf_network(f, "or").elements
+    while covering.share < 0.8:
+        covering.extend()
+    covering.offer(problem.half_space(list(e.weights)) for e in terms)
+    assert covering.size < len(terms) - 5
+    assert ts.Network(covering.elements(0)).verify(f)
 
 
 def test_constants_need_no_element_under_the_right_gate():
@@ -209,7 +202,7 @@ def test_wide_rules_meet_their_bounds(rule, optimum):
 
 
 def test_a_wide_function_without_a_small_network_is_refused():
-    with pytest.raises(ts.LimitExceeded, match="try another output"):
+    with pytest.raises(ts.LimitExceeded, match=r"at most 1,024 hidden elements.*'threshold' may need fewer"):
         ts.synthesize(" ^ ".join(f"x{i}" for i in range(30)))
 
 
@@ -227,7 +220,7 @@ def test_wide_parity_with_negated_inputs_gets_one_element_an_input():
 
 
 @settings(max_examples=15)
-@given(vectors(2, 6, "0011x") | vectors(5, 5))
+@given(vectors(2, 6, "0011-") | vectors(5, 5))
 def test_a_threshold_on_top_is_never_larger_than_the_default(vector):
     found = ts.synthesize(vector, "threshold", effort=0.02)
     assert isinstance(found.network.output, ts.ThresholdElement)
@@ -259,5 +252,5 @@ def test_bad_arguments_are_named(arguments):
 
 def test_a_sparse_table_is_never_too_irregular_for_a_normal_form():
     f = ts.BooleanFunction.from_minterms(random.Random(7).sample(range(1 << 18), 2000), 18)
-    assert len(constructions.normal_form(f, "or", 2000)) <= 2000
-    assert constructions.normal_form(f, "and", 2000) is None
+    assert len(constructions.normal_form(f, 2000)) <= 2000
+    assert constructions.normal_form(~f, 2000) is None

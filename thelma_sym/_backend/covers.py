@@ -14,6 +14,7 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.forms import Form, Table
+from thelma_sym._backend.set_cover import smallest_cover
 from thelma_sym.errors import LimitExceeded
 
 Product: TypeAlias = tuple[tuple[int, int], ...]
@@ -40,8 +41,8 @@ def _within_memory() -> Iterator[None]:
 def compact(form: Form, needed: Any, allowed: Any) -> list[Product]:
     """An irredundant sum of primes between two parts of ``form``, with the fewest terms up to 6 inputs."""
     cover = irredundant(form, needed, allowed)
-    if isinstance(form, Table) and form.n <= EXACT_INPUTS and len(cover) > 1:
-        return _smallest(form, needed, allowed, cover)
+    if isinstance(form, Table) and form.n <= EXACT_INPUTS and len(cover) > 2:
+        return min(cover, _smallest(form, needed, allowed), key=len)
     return cover
 
 
@@ -141,42 +142,14 @@ def of_points(needed: np.ndarray, barred: np.ndarray) -> list[Product]:
     return kept
 
 
-def _smallest(form: Table, needed: int, allowed: int, best: list[Product]) -> list[Product]:
-    """Branch and bound over the primes, starting from the cover ``best``."""
+def _smallest(form: Table, needed: int, allowed: int) -> list[Product]:
+    """The fewest primes of ``allowed`` that cover ``needed``. Of primes that cover the same rows, a shortest serves."""
     products: dict[int, Product] = {}
     for product in sorted(primes(form, allowed), key=len):
         rows = needed
         for i, value in product:
             rows &= tables.column(form.n, i) if value else ~tables.column(form.n, i)
         products.setdefault(rows, product)
-
-    def search(left: int, options: list[int], chosen: list[int]) -> None:
-        nonlocal best
-        if not left:
-            best = [products[rows] for rows in chosen]
-            return
-        kept: list[int] = []
-        for rows in sorted(options, key=lambda rows: -(rows & left).bit_count()):
-            if rows & left and all(rows & left & ~other for other in kept):
-                kept.append(rows)
-        holders = [(row, [rows for rows in kept if rows >> row & 1]) for row in range(64) if left >> row & 1]
-        holders.sort(key=lambda holder: len(holder[1]))
-        if not holders[0][1]:
-            return
-        # Two lower bounds: rows of which no two share a prime, and shares of a term that no prime can overdraw.
-        apart, reached = 0, 0
-        for row, holding in holders:
-            if not reached >> row & 1:
-                apart += 1
-                for rows in holding:
-                    reached |= rows
-        shares = sum((1 << 20) // (holding[0] & left).bit_count() for _, holding in holders)
-        bound = len(chosen) + max(apart, -(-shares >> 20))
-        for rows in holders[0][1]:
-            if bound >= len(best):
-                return
-            kept.remove(rows)
-            search(left & ~rows, kept, [*chosen, rows])
-
-    search(needed, list(products), [])
-    return best
+    sets = np.array([tables.to_array(rows, 1 << form.n) for rows in products], bool)
+    choices = list(products.values())
+    return [choices[index] for index in smallest_cover(sets[:, sets.any(axis=0)])]

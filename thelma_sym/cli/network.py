@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--gate", choices=("or", "and", "threshold"), help="the output gate; by default the better of or and and"
     )
     parser.add_argument("--effort", type=float, default=1, help="a factor on the work that the search may do")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the search's random choices")
     parser.add_argument("--proof", metavar="FILE", help="save the networks with the proofs of their lower bounds")
 
 
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         gate = "and"
 
     def work(f: Function) -> Finding:
-        found = synthesize(f, gate, effort=args.effort, progress=shows_progress(args))
+        found = synthesize(f, gate, effort=args.effort, seed=args.seed, progress=shows_progress(args))
         network = found.network
         top = network.output.upper() if isinstance(network.output, str) else "threshold"
         largest = max((abs(weight) for element in network.elements for weight in element.integers[0]), default=0)

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 from typing import Any
 
-from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.formats.json_values import point_text, read_network, read_obstruction, write_network, write_sides
 from thelma_sym.synthesis import Conflicts, Synthesis
+from thelma_sym.synthesis.bare_conflicts import BareConflicts
 
 
 def _write_conflicts(proof: Conflicts) -> dict[str, Any]:
-    claim = {"variables": proof.names, "output": proof.output, "bound": proof.bound}
-    return claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_sides, proof.listed))}
+    claim = {**write_names(proof.names), "output": proof.output, "bound": proof.bound}
+    fields = claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_sides, proof.listed))}
+    if proof.is_pairwise or isinstance(proof, BareConflicts):
+        return fields
+    return fields | ({"lemmas": proof.lemmas} if proof.tree is None else {"tree": proof.tree})
 
 
 def _read_conflicts(fields: Fields) -> Conflicts:
     points: Any = fields.items("points", str)
-    listed, names = tuple(map(read_obstruction, fields.children("listed"))), tuple(fields.items("variables", str))
-    return Conflicts(fields.get("output", str), fields.get("bound", int), points, listed, names)
+    listed, bound = tuple(map(read_obstruction, fields.children("listed"))), fields.get("bound", int)
+    key = fields.one_of("tree", "lemmas")
+    argument = {key: fields.get(key, list)} if key in fields else {}
+    kind = Conflicts if argument or len(points) == bound else BareConflicts
+    return kind(fields.get("output", str), bound, points, listed, fields.names(), **argument)
 
 
 def _write_synthesis(found: Synthesis) -> dict[str, Any]:

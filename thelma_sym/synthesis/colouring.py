@@ -1,80 +1,93 @@
-"""Whether points can be split into k colours so that no colour holds a whole forbidden group, by a SAT solver.
+"""Colouring points with k colours so that no colour holds a whole group, by a SAT solver.
 
 Points and groups may arrive between calls. The solver runs in short slices, so that it can be charged and interrupted.
+The formula is the one that :mod:`thelma_sym.proofs.clauses` checks.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from thelma_sym.synthesis.budget import Budget
+from thelma_sym._backend.budget import Budget
+from thelma_sym.proofs.clauses import colouring_clauses, group_clauses, has_colour, point_clause
 
-_SLICE = 200_000  # propagations
+if TYPE_CHECKING:
+    from pysat.solvers import Solver
+
+#: The propagations of one slice, which take a few hundredths of a second.
+_SLICE = 200_000
+
+
+def _run(solver: Solver, assumptions: list[int], budget: Budget) -> bool | None:
+    """One slice of work: whether the formula has a solution, or None if that is still open."""
+    before = solver.accum_stats()
+    solver.prop_budget(_SLICE)
+    verdict: bool | None = solver.solve_limited(assumptions, expect_interrupt=True)
+    done = {name: count - before[name] for name, count in solver.accum_stats().items()}
+    # The checker will go through the lemma of each conflict, so a conflict costs more than its own time.
+    budget.charge(20 + solver.nof_vars() // 4 + done["propagations"] // 3 + 40 * done["conflicts"])
+    return verdict
+
+
+def refutation(size: int, groups: Iterable[Sequence[int]], k: int, budget: Budget) -> list[list[int]] | None:
+    """The lemmas which show that so many points have no colouring, or None if they have one."""
+    from pysat.solvers import Glucose3
+
+    with Glucose3(colouring_clauses(size, groups, k), with_proof=True) as solver:
+        while (verdict := _run(solver, [], budget)) is None:
+            pass
+        lines = [line.split() for line in solver.get_proof() or ()]
+    return None if verdict else [list(map(int, line[:-1])) for line in lines if len(line) > 1 and line[0] != "d"]
 
 
 class Colouring:
-    """k colours. The points of ``apart``, of which no two may share a colour, get the first colours in turn."""
+    """The formula for k colours and the points so far.
 
-    def __init__(self, k: int, apart: Sequence[int], budget: Budget) -> None:
+    Each point has one more variable, which switches its clause on, so that a failure names the points that caused it.
+    It is numbered as colour k.
+    """
+
+    def __init__(self, k: int, budget: Budget) -> None:
         from pysat.solvers import Minisat22
 
-        self.k, self.apart, self._budget = k, apart, budget
-        self._solver, self._charged = Minisat22(), 0
-        # The variable that switches a point on. Those of its colours follow.
-        self._switch: dict[int, int] = {}
-
-    def __contains__(self, point: int) -> bool:
-        return point in self._switch
-
-    @property
-    def points(self) -> list[int]:
-        """The points so far."""
-        return list(self._switch)
+        self.k, self._budget, self._solver = k, budget, Minisat22()
+        #: The position of each point in the order of arrival.
+        self.positions: dict[int, int] = {}
 
     def add_point(self, point: int) -> None:
         """Demand a colour for a point."""
-        place = len(self._switch)
-        switch = self._switch[point] = 1 + place * (self.k + 1)
-        # Colours can be renamed in the order in which they first appear.
-        colours = [place] if place < len(self.apart) else range(place + 1)
-        self._solver.add_clause([-switch, *(switch + 1 + colour for colour in colours if colour < self.k)])
+        position = self.positions[point] = len(self.positions)
+        self._solver.add_clause([-self._variable(point, self.k), *point_clause(position, self.k + 1)[: self.k]])
 
-    def forbid(self, groups: Iterable[Sequence[int]]) -> None:
-        """Keep each group of points from sharing a colour."""
-        clauses = [[-self._switch[point] - c for point in group] for group in groups for c in range(1, self.k + 1)]
-        self._solver.append_formula(clauses)
-        self._budget.spent += 2 * len(clauses)
+    def forbid(self, group: Sequence[int]) -> None:
+        """Keep a group of points from sharing a colour."""
+        self._solver.append_formula(group_clauses([self.positions[point] for point in group], self.k + 1)[: self.k])
 
     def prefer(self, colours: dict[int, int]) -> None:
-        """Try these colours first."""
+        """Try these colours for these points first."""
         self._solver.set_phases(
             [
-                (self._switch[p] + 1 + c) * (1 if c == colour else -1)
-                for p, colour in colours.items()
-                for c in range(self.k)
+                self._variable(point, colour) * (1 if colour == preferred else -1)
+                for point, preferred in colours.items()
+                for colour in range(self.k)
             ]
         )
-        self._budget.spent += len(colours) * self.k // 4
 
     def solve(self) -> bool | None:
         """One slice of work: whether there is a colouring, or None if that is still open."""
-        self._solver.prop_budget(_SLICE)
-        verdict = self._solver.solve_limited(list(self._switch.values()), expect_interrupt=True)
-        statistics = self._solver.accum_stats()
-        work = statistics["propagations"] // 3 + 12 * statistics["conflicts"]
-        self._budget.spent += work - self._charged + 20 + len(self._switch) * self.k // 4
-        self._charged = work
-        return verdict
+        return _run(self._solver, [self._variable(point, self.k) for point in self.positions], self._budget)
 
-    def classes(self) -> list[list[int]]:
+    def classes(self) -> list[tuple[int, ...]]:
         """After a yes: the points of each colour."""
         true = set(self._solver.get_model())
-        classes: list[list[int]] = [[] for _ in range(self.k)]
-        for point, switch in self._switch.items():
-            classes[next(c for c in range(self.k) if switch + 1 + c in true)].append(point)
-        return classes
+        colours = {p: next(c for c in range(self.k) if self._variable(p, c) in true) for p in self.positions}
+        return [tuple(point for point in colours if colours[point] == colour) for colour in range(self.k)]
 
     def core(self) -> list[int]:
-        """After a no: points that cannot be coloured, those of ``apart`` first."""
+        """After a no: points that cannot be coloured."""
         used = set(self._solver.get_core())
-        return [point for point, switch in self._switch.items() if switch in used or point in self.apart]
+        return [point for point in self.positions if self._variable(point, self.k) in used]
+
+    def _variable(self, point: int, colour: int) -> int:
+        return has_colour(self.positions[point], colour, self.k + 1)

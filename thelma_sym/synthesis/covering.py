@@ -1,153 +1,93 @@
-"""Finding a small cover: half-spaces grown point by point, and a local search that chooses among them.
+"""The upper bound: a greedy cover by half-spaces, which a local search then makes smaller.
 
-The search holds one half-space fewer than the best cover known. Each step gives up the one that matters least and takes
-one that holds an uncovered point, from the pool of all so far or newly grown. Points that stay uncovered gain weight,
-so they come first in the next growth (row weighting: Gao, Yao, Weise and Li, 2015).
+The local search chooses among all the half-spaces so far. Every few steps a new one is grown from an uncovered point.
+It takes first the points that have been hard to cover and lie near that one.
 """
 
 from __future__ import annotations
 
-import random
 from collections.abc import Iterable
+from math import inf
 
 import numpy as np
 
-from thelma_sym.synthesis.fitting import fitted
-from thelma_sym.synthesis.piece import Piece
-from thelma_sym.synthesis.problem import Halfspace, Problem
-
-_GROW_EVERY = 8  # steps; a cover of few half-spaces has more use for new ones
-_SHORTLIST = 2048
-_REFUSALS = 6  # that a growth puts up with, and two more for each weight
-
-
-def grown(problem: Problem, seed: int, order: np.ndarray, urgent: np.ndarray) -> Halfspace | None:
-    """A half-space that holds the seed, if there is one, and then each point in ``order`` that can still join.
-
-    A point that is not ``urgent`` gets less patience.
-    """
-    piece = Piece(problem).joined([seed])
-    if not piece:
-        return None
-    patience = 2 * len(problem.kinds) + _REFUSALS
-    if len(order) > 2 * _SHORTLIST:
-        # The first points fix a small half-space, and a sample of the others a large one.
-        order = np.concatenate((order[:_SHORTLIST], order[_SHORTLIST :: len(order) // _SHORTLIST]))
-    order = order[~problem.clashes(seed, order)]
-    while patience > 0 and (outside := piece.excess[order] < 0).any():
-        first = int(outside.argmax())
-        piece.members[order[:first]] = True
-        point, order = int(order[first]), order[first + 1 :]
-        problem.budget.charge(20 + len(order) // 100)
-        if problem.clashes(point, piece.members.nonzero()[0]).any():
-            continue
-        if larger := piece.joined([point]):
-            piece, order = larger, order[~problem.clashes(point, order)]
-        else:
-            patience -= 1 if urgent[point] else 4
-    return piece.halfspace()
+from thelma_sym._backend.set_cover import LocalSearch
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.synthesis.half_spaces import grown, with_small_weights
+from thelma_sym.synthesis.problem import HalfSpace, Problem
+from thelma_sym.synthesis.training import fitted, trained_cover
 
 
 class Covering:
-    """The state of the local search. ``best`` is the smallest cover so far, or None."""
+    """The search for a small cover of one problem."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, size = problem, problem.size
-        self.best: list[Halfspace] | None = None
-        #: Whether some needed point is in no half-space, as happens on a grid.
+    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+        self.problem, self.search = problem, LocalSearch(problem.size, rng, problem.budget)
+        self._half_spaces: dict[int, HalfSpace] = {}  # by their indices in the search's pool
+        self._rng, self._steps, self._trained = rng, 0, 1
+        #: Whether some true point lies in no half-space, which can happen when literals share weights.
         self.is_hopeless = False
-        #: How hard each point has been to cover.
-        self.weights = np.ones(size, np.int64)
-        self._random, self._noise = random.Random(0), np.random.RandomState(0)
-        self._pool: list[Halfspace] = []
-        self._known: dict[bytes, int] = {}
-        self._matrix = np.zeros((4, size), bool)
-        self._chosen: list[int] = []  # the oldest first
-        # For each point, how many chosen half-spaces hold it, and the sum of their numbers, which names a sole one.
-        self._count, self._owners = np.zeros(size, np.int64), np.zeros(size, np.int64)
-        self._steps = 0
 
-    def extend(self) -> float:
-        """One step of the first, greedy cover: grow from the hardest uncovered point. Returns the share covered."""
-        index = self._grow(int(np.where(self._count, -1, self.problem.hardness).argmax()))
+    @property
+    def size(self) -> float:
+        """The number of half-spaces in the best cover."""
+        return inf if self.search.best is None else len(self.search.best)
+
+    @property
+    def share(self) -> float:
+        """The share of the points that the greedy cover holds so far."""
+        return np.count_nonzero(self.search.counts) / self.problem.size
+
+    def extend(self) -> None:
+        """One step of the greedy cover, from the most isolated point that is uncovered."""
+        index = self._grow(int(np.where(self.search.counts, -1, self.problem.isolation).argmax()))
         if index is None:
             self.is_hopeless = True
-            return 0
-        self._choose(index)
-        share = np.count_nonzero(self._count) / self.problem.size
-        self._record()
-        return share
+        else:
+            self.search.take(index)
 
-    def offer(self, halfspaces: Iterable[Halfspace]) -> None:
-        """Add half-spaces to the pool, and go on from them if they are a better cover, or finish the first one."""
-        indices = list(dict.fromkeys(map(self._pooled, halfspaces)))
-        if not self._matrix[indices].any(axis=0).all():
-            return
-        if self.best is None and self._chosen:
-            for index in sorted(indices, key=lambda index: -np.count_nonzero(self._matrix[index] > self._count)):
-                if (self._matrix[index] > self._count).any():
-                    self._choose(index)
-            self._record()
-        if self.best is None or len(indices) < len(self.best):
-            for index in self._chosen[:]:
-                self._give_up(index)
-            for index in indices:
-                self._choose(index)
-            self._record()
+    def offer(self, half_spaces: Iterable[HalfSpace]) -> None:
+        """Add half-spaces that were found in another way. They may be a whole cover."""
+        self.search.offer([self._add(half_space) for half_space in half_spaces])
 
-    def step(self) -> None:
-        """Exchange one half-space for another."""
-        self.problem.budget.charge(70 + (self.problem.size + len(self._pool)) // 40)
+    def improve(self) -> None:
+        """One step of the local search. A cover of few half-spaces has more use for new ones."""
         self._steps += 1
-        dropped = self._least_needed(self._chosen[:-1] or self._chosen)
-        self._give_up(dropped)
-        uncovered = (self._count == 0).nonzero()[0]
-        point = int(uncovered[self._random.randrange(len(uncovered))])
-        if self._steps % (_GROW_EVERY if len(self._chosen) > 4 else 2) == 0:
-            self._grow(point)
-        holders = self._matrix[: len(self._pool), point].nonzero()[0]
-        holders = holders[holders != dropped] if len(holders) > 1 else holders
-        self.problem.budget.charge(len(holders) * len(uncovered) // 200)
-        gains = self._matrix[np.ix_(holders, uncovered)] @ self.weights[uncovered]
-        ties = holders[gains == gains.max()]
-        self._choose(int(ties[self._random.randrange(len(ties))]))
-        self.weights[self._count == 0] += 1
-        self._record()
+        period = 8 if len(self.search.chosen) > 5 else 2
+        self.search.step(self._grow if self._steps % period == 0 else None)
+
+    def train(self) -> None:
+        """Try a cover by k trained half-spaces. From call to call, k rises from 2 to one less than the best."""
+        most = int(self.size) - 1
+        self._trained = 2 if self._trained >= most else min(self._trained + 1 + self._trained // 3, most)
+        self.offer(trained_cover(self.problem, self._trained, most, self._rng))
+
+    def elements(self, work: float) -> list[ThresholdElement]:
+        """The best cover. While the work lasts, each half-space gets small weights for the points that need it."""
+        cover = {index: self._half_spaces[index] for index in self.search.best or ()}
+        counts = sum((half_space.covered for half_space in cover.values()), np.zeros(self.problem.size, int))
+        with self.problem.budget.allowing(work):
+            for index in sorted(cover, key=lambda index: -sum(map(abs, cover[index].weights))):
+                counts -= cover[index].covered
+                if counts.all():
+                    del cover[index]
+                    continue
+                if max(map(abs, cover[index].weights)) > 1:
+                    cover[index] = with_small_weights(self.problem, counts == 0)
+                counts += cover[index].covered
+        ranked = sorted(cover.values(), key=lambda half_space: (-half_space.covered.sum(), half_space.weights))
+        return list(map(self.problem.element, ranked))
 
     def _grow(self, seed: int) -> int | None:
-        problem, urgent = self.problem, self._count == 0
+        problem, counts, weights = self.problem, self.search.counts, self.search.weights
         problem.budget.charge(50 + problem.size // 6)
-        distance = problem.distances(seed)
-        merit = self.weights * (1 + self._noise.random_sample(problem.size) / 2) / (1 + distance)
-        order = np.lexsort((-merit, np.minimum(self._count, 2)))
-        found = fitted(problem, seed, self.weights * urgent) if problem.is_wide else grown(problem, seed, order, urgent)
-        return None if found is None else self._pooled(found)
+        if problem.is_high_dimensional:
+            return self._add(fitted(problem, seed, weights * (counts == 0)))
+        merit = weights * (1 + self._rng.random(problem.size) / 2) / (1 + problem.distances(seed))
+        found = grown(problem, seed, np.lexsort((-merit, np.minimum(counts, 2))), counts == 0)
+        return None if found is None else self._add(found)
 
-    def _pooled(self, halfspace: Halfspace) -> int:
-        index = self._known.setdefault(np.packbits(halfspace.covered).tobytes(), len(self._pool))
-        if index == len(self._pool):
-            if index == len(self._matrix):
-                self._matrix = np.concatenate((self._matrix, np.zeros_like(self._matrix)))
-            self._matrix[index] = halfspace.covered
-            self._pool.append(halfspace)
+    def _add(self, half_space: HalfSpace) -> int:
+        index = self.search.add(half_space.covered)
+        self._half_spaces.setdefault(index, half_space)
         return index
-
-    def _choose(self, index: int) -> None:
-        self._chosen.append(index)
-        self._count += self._matrix[index]
-        self._owners[self._matrix[index]] += index
-
-    def _give_up(self, index: int) -> None:
-        self._chosen.remove(index)
-        self._count -= self._matrix[index]
-        self._owners[self._matrix[index]] -= index
-
-    def _least_needed(self, indices: list[int]) -> int:
-        sole = self._count == 1
-        losses = np.bincount(self._owners[sole], self.weights[sole], len(self._pool))
-        return indices[losses[indices].argmin()]
-
-    def _record(self) -> None:
-        while self._count.all():
-            self.best = [self._pool[index] for index in self._chosen]
-            self._give_up(self._least_needed(self._chosen))

@@ -1,8 +1,9 @@
-"""The problem behind every network: cover some points by half-spaces that avoid others.
+"""The problem behind every network under OR: cover the true points by half-spaces that hold no false point.
 
-Under OR the true points are *needed* and the false ones *barred*. Under AND it is the other way round, and the elements
-are negated at the end. A coordinate of a point counts the literals of one *kind* that are 1; they share a weight. When
-each kind is a single variable the problem is *plain*, and what it rules out is ruled out for the function.
+A coordinate of a point counts the literals that are on in one *class* of literals, which share a weight. If each class
+is a single variable the problem is *plain*, and then what is impossible in it is impossible for the function.
+
+Work is charged to the budget in steps of about a microsecond, by formulas that were fitted to timings.
 """
 
 from __future__ import annotations
@@ -15,37 +16,42 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from thelma_sym._backend import points, tables
-from thelma_sym._backend.lp.simplex import Combination
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Combination
+from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.symmetry import Literal
+from thelma_sym.analysis.trades import equalized
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.trades import reduced
-from thelma_sym.synthesis.budget import Budget
-from thelma_sym.synthesis.trades import Trades
+from thelma_sym.realization.programs.separation import is_of_true_point, separation_rows
+from thelma_sym.synthesis.exchanges import Exchanges
 
-#: Literals that share a weight: each a variable, and the value at which it counts.
-Kind: TypeAlias = Sequence[tuple[int, int]]
+Classes: TypeAlias = Sequence[Sequence[Literal]]
 
-_ALL_AT_ONCE = 160  # barred points; with more, the pivots run on a selection
-_REMEMBERED = 4096  # needed points, up to which the clashes of each are kept
-_CLASH_CELLS = 1 << 14
-_PIVOTED = 36  # unknowns
+#: With up to this many false points, pivoting on all of them is quicker than generating those that matter.
+_FALSE_POINTS_AT_ONCE = 160
 
 
-def element_of(names: Names, kinds: Sequence[Kind], weights: Sequence[int], threshold: int) -> ThresholdElement:
-    """The element that gives each literal the weight of its kind."""
-    spread = [0] * len(names)
-    for weight, kind in zip(weights, kinds):
-        for i, active in kind:
-            spread[i] = weight if active else -weight
-            threshold -= 0 if active else weight
-    return ThresholdElement.from_integers(tuple(spread), threshold, names)
+def single_literals(n: int) -> Classes:
+    """The classes of a plain problem."""
+    return [[(i, 1)] for i in range(n)]
 
 
-class Halfspace(NamedTuple):
-    """A weight for each kind and a threshold that no barred point reaches, and which needed points reach it."""
+def element_of(names: Names, classes: Classes, weights: Sequence[int], threshold: int) -> ThresholdElement:
+    """The element that gives each literal the weight of its class."""
+    by_variable = [0] * len(names)
+    for weight, literals in zip(weights, classes):
+        for i, on in literals:
+            by_variable[i] = weight if on else -weight
+            threshold -= 0 if on else weight
+    return ThresholdElement.from_integers(tuple(by_variable), threshold, names)
+
+
+class HalfSpace(NamedTuple):
+    """A weight for each class, a threshold that no false point reaches, and which true points reach it."""
 
     weights: list[int]
     threshold: int
@@ -53,126 +59,138 @@ class Halfspace(NamedTuple):
 
 
 class Problem:
-    """Needed and barred points as matrices, and for each kind the signs that its weight may have."""
+    """True and false points as the rows of matrices. A true point is known by its index.
+
+    ``signs`` has the classes that may get a weight, each with the sign of that weight, or with 0 if it is free.
+    """
 
     def __init__(
         self,
         names: Names,
-        kinds: Sequence[Kind],
-        signs: Sequence[Sequence[int]],
-        needed: np.ndarray,
-        barred: np.ndarray,
+        classes: Classes,
+        signs: dict[int, int],
+        true: np.ndarray,
+        false: np.ndarray,
         budget: Budget,
-        trades: Trades | None = None,
+        exchanges: Exchanges | None = None,
     ) -> None:
-        self.names, self.kinds, self.budget, self.trades = names, kinds, budget, trades
-        self.size, self.largest = len(needed), max(map(len, kinds))
-        self.points = np.concatenate((needed, barred))
-        self.points = self.points.astype(np.int64 if self.points.size <= 1 << 22 else np.int16)
-        self.needed, self.barred = self.points[: self.size], self.points[self.size :]
-        #: The unknowns, all at least 0: a kind and a sign for each. The two parts of the threshold follow them.
-        self.unknowns = [(kind, sign) for kind, allowed in enumerate(signs) for sign in allowed]
-        self._columns, self._signs = np.array(self.unknowns, np.int64).reshape(-1, 2).T
-        self._all_rows = points.to_rows(self.points) if trades else np.zeros(0, int)
-        #: The row number of each needed point, if there is a table.
-        self.table_rows = self._all_rows[: self.size]
-        #: Whether half-spaces are fitted to all points at once, since exact pivots would be slow.
-        self.is_wide = len(self.unknowns) > _PIVOTED and self.largest == 1 and not trades
-        self._clashes: dict[int, np.ndarray] = {}
-        self.first_rows = self.rows(np.arange(self.size, len(self.points) if len(barred) <= _ALL_AT_ONCE else 0))
+        self.names, self.classes, self.signs, self.budget, self.exchanges = names, classes, signs, budget, exchanges
+        self.largest_class = max(map(len, classes))
+        #: The true points, of which there are ``size``, and then the false ones.
+        self.points = np.concatenate((true, false), dtype=np.int64 if true.size + false.size <= 1 << 22 else np.int16)
+        self.size = len(true)
+        # A linear program has an unknown for each class in ``signs``: its weight, negated if that is at most 0.
+        self.columns = np.array(list(signs), int)
+        self.directions = np.array([sign or 1 for sign in signs.values()])
+        self.cost = [len(classes[column]) for column in signs] + [0]
+        self.free = [j for j, sign in enumerate((*signs.values(), 0)) if sign == 0]
+        self.first_rows = self.rows(
+            np.arange(len(true), len(self.points) if len(false) <= _FALSE_POINTS_AT_ONCE else 0)
+        )
+        #: Whether these are listed points of so many variables that exact pivots would be slow.
+        self.is_high_dimensional = len(self.cost) + len(self.free) > EXACT_UNKNOWNS + 2
+        self.is_high_dimensional &= self.largest_class == 1 and exchanges is None
+        self._conflicts: dict[int, np.ndarray] = {}
+
+    @property
+    def true(self) -> np.ndarray:
+        return self.points[: self.size]
+
+    @property
+    def false(self) -> np.ndarray:
+        return self.points[self.size :]
 
     @cached_property
-    def hardness(self) -> np.ndarray:
-        """For each needed point, its number of barred neighbours; without a table, its distance from the others."""
-        if self.trades:
-            return self.trades.barred_neighbours(self.table_rows)
-        return abs(self.needed - self.needed.sum(axis=0) // self.size).sum(axis=1)
+    def packed(self) -> np.ndarray:
+        """Each point of a plain problem as one integer: its row in the truth table."""
+        return points.to_rows(self.points)
+
+    @cached_property
+    def isolation(self) -> np.ndarray:
+        """How hard each true point looks to cover: its false neighbours, or else its distance from the centre."""
+        if self.exchanges:
+            return self.exchanges.false_neighbours(self.packed[: self.size])
+        return abs(self.true - self.true.sum(axis=0) // self.size).sum(axis=1)
 
     def distances(self, point: int) -> np.ndarray:
-        """How far each needed point is from this one."""
-        self.budget.charge(10 + (self.size if self.trades else self.needed.size) // 200)
-        if self.trades:
-            return np.bitwise_count(self.table_rows ^ self.table_rows[point])
-        return abs(self.needed - self.needed[point]).sum(axis=1)
+        """How far each true point is from this one."""
+        self.budget.charge(10 + (self.size if self._is_dense else self.true.size) // 200)
+        if self._is_dense:
+            return np.bitwise_count(self.packed[: self.size] ^ self.packed[point])
+        return abs(self.true - self.true[point]).sum(axis=1)
 
-    def rows(self, chosen: np.ndarray) -> np.ndarray:
-        """The rows of the program for the points with these positions, in which the needed ones come first."""
-        rows = np.empty((len(chosen), len(self.unknowns) + 3), np.int64)
-        rows[:, :-3] = self.points[chosen][:, self._columns] * self._signs
-        rows[:, -3:] = -1, 1, 0
-        barred = chosen >= self.size
-        rows[barred] *= -1
-        rows[barred, -1] = -1
-        return rows
-
-    def position(self, row: Sequence[int], among: np.ndarray) -> int:
-        """The point, among those with the given positions, from which a row was made."""
-        entries = np.array(row[:-3]) * self._signs * -row[-3]
-        return int(among[(self.points[among][:, self._columns] == entries).all(axis=1).argmax()])
+    @cached_property
+    def _is_dense(self) -> bool:
+        """Whether a pass over the truth table is quicker than one over the matrix of points."""
+        return self.exchanges is not None and self.points.size > 2 << len(self.names)
 
     def sums(self, weights: Sequence[int], room: int = 0) -> np.ndarray:
-        """``w.x`` for the needed points and then the barred ones, in a type that can also add ``room``."""
-        if self.trades and self.points.size > 2 << self.trades.n and sum(map(abs, weights)) + room < 1 << 30:
-            self.budget.charge(60 + ((1 << self.trades.n) + 4 * len(self.points)) // 500)
-            return tables.subset_sums(weights, np.int32).take(self._all_rows)
+        """``w.x`` for the true points and then the false ones, in a type that can also add ``room``."""
+        if self._is_dense and sum(map(abs, weights)) + room < 1 << 30:
+            self.budget.charge(60 + ((1 << len(weights)) + 4 * len(self.points)) // 500)
+            return tables.subset_sums(weights, np.int32).take(self.packed)
         return self.sums_at(self.points, weights, room)
 
     def sums_at(self, matrix: np.ndarray, weights: Sequence[int], room: int = 0) -> np.ndarray:
         """The same for any points."""
-        kind = integer_type(2 * self.largest * sum(map(abs, weights)) + room)
+        kind = integer_type(2 * self.largest_class * sum(map(abs, weights)) + room)
         self.budget.charge(40 + matrix.size // (8 if kind is object else 500))
-        if self.largest == 1:
-            return points.dot(matrix, weights).astype(kind, copy=False)
-        return matrix @ np.array(weights, kind)
+        return points.dot(matrix, weights, self.largest_class).astype(kind, copy=False)
 
-    def halfspace(self, weights: list[int], sums: np.ndarray | None = None) -> Halfspace:
-        """The largest half-space with these weights that holds no barred point."""
+    def half_space(self, weights: list[int], sums: np.ndarray | None = None) -> HalfSpace:
+        """The largest half-space with these weights that holds no false point."""
         sums = self.sums(weights) if sums is None else sums
         threshold = int(sums[self.size :].max()) + 1
-        return Halfspace(weights, threshold, sums[: self.size] >= threshold)
+        return HalfSpace(weights, threshold, sums[: self.size] >= threshold)
 
-    def clashes(self, point: int, others: np.ndarray) -> np.ndarray:
-        """Which of the other needed points are known, from the table, not to fit in one half-space with this one."""
-        if self.trades is None:
-            return np.zeros(len(others), bool)
-        if point not in self._clashes:
-            rows = self.table_rows if self.size <= _REMEMBERED else self.table_rows[others]
-            masks, cells = self.trades.masks(int(self.table_rows[point]), rows, _CLASH_CELLS + 16 * len(rows))
-            self.budget.charge(60 + cells // 200)
-            if self.size > _REMEMBERED:
-                return masks != 0
-            self._clashes[point] = masks != 0
-        return self._clashes[point][others]
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        """The weight of each class, from the unknowns of a linear program. Those of the wrong sign become 0."""
+        weights = [0] * len(self.classes)
+        for (column, sign), value in zip(self.signs.items(), unknowns):
+            weights[column] = sign * max(0, value) if sign else value
+        return weights
 
-    def element(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
-        """The element on the function's variables for the weights of the kinds."""
-        return element_of(self.names, self.kinds, weights, threshold)
+    def element(self, half_space: HalfSpace) -> ThresholdElement:
+        """The element on the function's variables."""
+        return element_of(self.names, self.classes, half_space.weights, half_space.threshold)
 
-    def inputs_at(self, chosen: np.ndarray) -> np.ndarray:
-        """For each of these points, an input of the function with those counts, drawn at random."""
-        inputs, noise = np.zeros((len(chosen), len(self.names)), np.uint8), np.random.RandomState(0)
-        for kind, counts in zip(self.kinds, self.points[chosen].T):
-            variables, active = np.array(kind).T
-            places = noise.random_sample((len(chosen), len(kind))).argsort(axis=1)
-            inputs[:, variables] = (counts[:, None] > places) == active
-        return inputs
+    def find_uncovered(self, half_spaces: Sequence[HalfSpace]) -> None:
+        """If not all true points are listed, list some more that these half-spaces leave uncovered."""
+
+    def conflicts(self, point: int, others: np.ndarray) -> np.ndarray:
+        """Which of the other true points are known, by an exchange, not to fit in one half-space with this one."""
+        return self.exchange_masks(point, others) != 0
+
+    def exchange_masks(self, point: int, others: np.ndarray) -> np.ndarray:
+        """The variables of those exchanges, or 0. For a few thousand points, all are found at once and remembered."""
+        if self.exchanges is None:
+            return np.zeros(len(others), int)
+        if self.size > 4096:
+            return self.exchanges.between(self.packed[point], self.packed[others])
+        known = self._conflicts.get(point, self.packed[:0])
+        if len(known) < self.size:
+            more = self.exchanges.between(self.packed[point], self.packed[len(known) : self.size])
+            known = self._conflicts[point] = np.concatenate((known, more))
+        return known[others]
+
+    def rows(self, chosen: np.ndarray) -> np.ndarray:
+        """The rows of the linear program for the points with these indices."""
+        return separation_rows(self.points[chosen][:, self.columns] * self.directions, chosen < self.size)
+
+    def index_of(self, row: Sequence[int], among: np.ndarray) -> int:
+        """The point, among those with the given indices, from which a row was made."""
+        entries = self.directions * row[:-2] * (1 if is_of_true_point(row) else -1)
+        return int(among[(self.points[among][:, self.columns] == entries).all(axis=1).argmax()])
 
     def obstruction(self, refutation: Combination, members: np.ndarray) -> Obstruction:
-        """Members as the true points and barred points as the false ones, in a plain problem.
+        """The obstruction between some true points of a plain problem and its false points.
 
-        Where a weight has only one sign the sums may differ, but just so that moving barred points in the direction
-        that keeps them barred makes up the difference.
+        Where a weight has a sign, the sums of a refutation may differ. Moving false points in the direction that keeps
+        them false makes up the difference.
         """
-        among = members, np.arange(self.size, len(self.points))
-        sides: tuple[Counter[Point], Counter[Point]] = Counter(), Counter()
+        true: Counter[Point] = Counter()
+        false: Counter[Point] = Counter()
         for row, times in refutation:
-            sides[row[-1] < 0][tuple(self.points[self.position(row, among[row[-1] < 0])].tolist())] += times
-        needed, barred = sides
-        for i in range(len(self.names)):
-            gap = sum(p[i] * times for p, times in barred.items()) - sum(p[i] * times for p, times in needed.items())
-            for point, times in list(barred.items()):
-                if gap and point[i] == (gap > 0):
-                    barred[point] -= (moved := min(times, abs(gap)))
-                    barred[(*point[:i], 1 - point[i], *point[i + 1 :])] += moved
-                    gap += -moved if gap > 0 else moved
-        return reduced(needed, barred, self.names)
+            side, among = (true, members) if is_of_true_point(row) else (false, np.arange(self.size, len(self.points)))
+            side[tuple(self.points[self.index_of(row, among)].tolist())] += times
+        return equalized(true, false, [(i, int(sign > 0)) for i, sign in self.signs.items() if sign], self.names)

@@ -1,38 +1,46 @@
-"""The smallest network for a function."""
+"""The smallest network for a function.
+
+An OR of elements computes f if they cover the true points, and none fires on a false point. An AND computes f if the OR
+of the negated elements computes the negation of f. So there is one search, for OR, in :mod:`.or_search`. It runs on f,
+on its negation, or on both. :mod:`.peeling` has the networks with a threshold element on top.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import islice
 from math import inf
 
-from thelma_sym._backend.numbers import Number, exact
-from thelma_sym._backend.progress import with_progress
+from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.symmetry import symmetric_literals
 from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
-from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs.conflicts import DECISIVE, Conflicts
+from thelma_sym.proofs.networks import OUTPUTS, Synthesis, gates_of
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
-from thelma_sym.synthesis import grids, structure
-from thelma_sym.synthesis.conflicts import DECISIVE, Conflicts
-from thelma_sym.synthesis.constructions import most_elements
-from thelma_sym.synthesis.gates import Attempt
-from thelma_sym.synthesis.peeling import Peeling, stepped
-from thelma_sym.synthesis.problem import Kind
-from thelma_sym.synthesis.result import Synthesis, gates_of
-
-_MAX_EFFORT = 10**9
+from thelma_sym.synthesis import constructions, operands, peeling
+from thelma_sym.synthesis.or_search import OrSearch
+from thelma_sym.synthesis.problem import Classes
 
 
-def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1, progress: bool = False) -> Synthesis:
+def synthesize(
+    f: FunctionLike, output: str | None = None, *, effort: float = 1, seed: int = 0, progress: bool = True
+) -> Synthesis:
     """A network for f with as few hidden elements as can be found, and a proven lower bound on their number.
 
     f is total or partial. ``output`` is "or", "and", "threshold", or None for the better of OR and AND. Under those two
     gates the bound is always met up to 6 inputs. Beyond that, ``effort`` scales the work that is spent before the best
-    network and bound so far are returned. ``progress`` shows a bar on long work.
+    network and bound so far are returned, and ``seed`` fixes the random choices. ``progress`` shows a bar on long work.
 
     >>> print(synthesize("a & (b ^ c)"))
     2 hidden elements under OR, the fewest possible
@@ -42,33 +50,83 @@ def synthesize(f: FunctionLike, output: str | None = None, *, effort: Number = 1
     >>> len(synthesize("a ^ b ^ c ^ d ^ e", "threshold").network.elements)
     5
     """
-    f, output = as_function(f), output.lower() if isinstance(output, str) else output
-    gates = gates_of(output)
-    if (scale := exact(effort, "effort")) < 0:
-        raise InputError(f"effort must be at least 0, not {brief(effort)}")
+    f, output = as_function(f), checked_choice(output, OUTPUTS, "output")
+    effort, seed = checked_effort(effort), checked_seed(seed)
     if isinstance(verdict := realize(f), ThresholdElement):
         return _single(f, verdict, output)
-    essential = _essential(f)
+    essential = _without_dummies(f)
     obstruction = verdict if essential is f else realize(essential)
     assert isinstance(obstruction, Obstruction)
-    symmetry, scaled = grids.Symmetry(essential), float(min(scale, _MAX_EFFORT))
-    attempts = [Attempt(symmetry, obstruction, gate, scaled) for gate in gates]
-    layered: list[Network] = []
-    for _ in with_progress(_turns(attempts, output == "threshold", layered, scaled), "searching", show=progress):
-        pass
-    best = min(attempts, key=lambda attempt: attempt.size)
-    networks = [Network(best.elements(), best.output)] if best.size < inf else []
-    if not networks + layered:
-        raise LimitExceeded(
-            f"no network of at most {most_elements(essential):,} elements, the limit for {essential.arity} inputs, was"
-            " found for this function; try another output, or a higher effort"
-        )
-    network = min(networks + layered, key=lambda network: len(network.elements))
-    hidden = network.elements if essential is f else [structure.spread(e, f.names) for e in network.elements]
+    with Budget(progress=progress, label="synthesize") as budget:
+        network, proofs = _best(essential, obstruction, output, effort, seed, budget)
+    hidden = network.elements if essential is f else [operands.among(f.names, e) for e in network.elements]
     network = Network(hidden, network.output_element if output == "threshold" else network.output)
     if not network.verify(f):
         raise AssertionError("the network that was found does not compute the function")
-    return Synthesis(network, tuple(attempt.proof(len(hidden)) for attempt in attempts), output)
+    return Synthesis(network, proofs, output)
+
+
+def _best(
+    f: Function, obstruction: Obstruction, output: str | None, effort: float, seed: int, budget: Budget
+) -> tuple[Network, tuple[Conflicts, ...]]:
+    """The smallest network that is found, and the proof of the bound under each gate."""
+    symmetry: Callable[[], Classes] = cache(lambda: symmetric_literals(f))
+    sides = {"or": (f, obstruction), "and": (~f, _mirrored(obstruction))}
+    searches = {gate: OrSearch(*sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
+    networks = peeling.evident_networks(f, symmetry) if output == "threshold" else []
+    most = min([constructions.most_elements(f), *(len(network.elements) - 1 for network in networks)])
+    _advance({search: search.searches() for search in searches.values()}, most, budget)
+    _advance({search: search.constructions() for search in searches.values()}, most, budget)
+    for gate, search in searches.items():
+        if search.bound < min(s.size for s in searches.values()) and search.size < inf:
+            search.offer(constructions.classical(f, gate, search.most))
+
+    gate = min(searches, key=lambda gate: searches[gate].size)
+    if searches[gate].size < inf:
+        networks.insert(0, Network([e if gate == "or" else ~e for e in searches[gate].elements()], gate))
+    bound = min(3, *(search.bound for search in searches.values()))
+    if output == "threshold" and all(len(network.elements) > bound for network in networks):
+        networks += peeling.peeled_networks(f, symmetry(), bound, effort, seed, budget)
+    if not networks:
+        raise LimitExceeded(_refusal(f, output, searches))
+    proofs = tuple(s.proof() if gate == "or" else _under_and(s.proof()) for gate, s in searches.items())
+    return min(networks, key=lambda network: len(network.elements)), proofs
+
+
+def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget) -> None:
+    """Advance the search with the lowest bound, while that leaves room for a better network of at most that size.
+
+    Of two with the same bound, the one that has done less work goes on.
+    """
+    spent = dict.fromkeys(running, 0)
+    while running:
+        search = min(running, key=lambda search: (search.bound, spent[search]))
+        size, before = min(search.size for search in spent), budget.spent
+        budget.report(f"{size if size < inf else 'no'} elements found, {search.bound} needed")
+        if search.bound >= min(size, most + 1) or next(running[search], "done"):
+            del running[search]
+        spent[search] += 1 + budget.spent - before
+
+
+def _refusal(f: Function, output: str | None, searches: Mapping[str, OrSearch]) -> str:
+    most, bound = constructions.most_elements(f), min(search.bound for search in searches.values())
+    limit = f"a network of {f.arity} inputs has at most {most:,} hidden elements"
+    others = {"or": "the output 'and'", "and": "the output 'or'", None: "the output 'threshold'"}
+    remedy = f"{others[output]} may need fewer, and " if output in others else ""
+    remedy += "a function with some variables fixed is easier"
+    if bound > most and output != "threshold":
+        return f"{limit}, and under {OUTPUTS[output]} this function needs at least {bound:,}; {remedy}"
+    return f"{limit}, and no method found so few under {OUTPUTS[output]}; {remedy}"
+
+
+def _mirrored(obstruction: Obstruction) -> Obstruction:
+    """The obstruction for the negated function."""
+    return Obstruction.from_counts(dict(obstruction.false_points), dict(obstruction.true_points), obstruction.names)
+
+
+def _under_and(proof: Conflicts) -> Conflicts:
+    """The proof for f under AND, from that for its negation under OR."""
+    return replace(proof, output="and", listed=tuple(map(_mirrored, proof.listed)))
 
 
 def _single(f: Function, element: ThresholdElement, output: str | None) -> Synthesis:
@@ -76,13 +134,14 @@ def _single(f: Function, element: ThresholdElement, output: str | None) -> Synth
     proofs = []
     for gate in gates_of(output):
         value = DECISIVE[gate]
-        if isinstance(f, BooleanFunction):
-            # The element is at its highest, or its lowest, at this point.
-            extreme = tuple(int((weight > 0) == value) for weight in element.integers[0])
-            found: tuple[Point, ...] = (extreme,) if f(extreme) == value else ()
+        if isinstance(f, BooleanFunction):  # the element is at its highest, or its lowest, at this point
+            candidates: Iterable[Point] = [tuple(int((weight > 0) == value) for weight in element.integers[0])]
+        elif f.is_sparse:
+            candidates = map(tuple, f.listed[0][f.listed[1] == value][:1].tolist())
         else:
-            found = tuple(map(tuple, f.listed[0][f.listed[1] == value][:1].tolist()))
-        proofs.append(Conflicts(gate, len(found), found, (), f.names))
+            candidates = islice(f.sides[1 - value].points(), 1)
+        points = tuple(point for point in candidates if f(point) == value)
+        proofs.append(Conflicts(gate, len(points), points, (), f.names))
     least = min(proofs, key=lambda proof: proof.bound)
     network = Network([element] * least.bound, least.output, f.names)
     if output == "threshold":
@@ -90,36 +149,9 @@ def _single(f: Function, element: ThresholdElement, output: str | None) -> Synth
     return Synthesis(network, tuple(proofs), output)
 
 
-def _essential(f: Function) -> Function:
-    """A total function without the variables that do not matter."""
-    if not isinstance(f, BooleanFunction):
-        return f
-    idle = [name for name in f.names if polarity(f, name) == 0]
-    return f.substitute(dict.fromkeys(idle, 0)) if idle else f
-
-
-def _turns(attempts: Sequence[Attempt], is_layered: bool, layered: list[Network], effort: float) -> Iterator[None]:
-    """Advance the gates in turn. Each goes on only while its bound leaves room to beat the best network."""
-    f, kinds = attempts[0].f, attempts[0].symmetry.kinds
-    if is_layered:
-        found = stepped(f, kinds), structure.written_network(f) if isinstance(f, BooleanFunction) else None
-        layered += filter(None, found)
-    for stage in (Attempt.searches, Attempt.constructions):
-        running = {attempt: stage(attempt) for attempt in attempts}
-        while running:
-            for attempt, turns in list(running.items()):
-                sizes = [
-                    most_elements(f) + 1,
-                    *(a.size for a in attempts),
-                    *(len(network.elements) for network in layered),
-                ]
-                if attempt.bound >= min(sizes) or next(turns, StopIteration):
-                    del running[attempt]
-                yield
-    bound = min(3, *(attempt.bound for attempt in attempts))
-    choices: list[Sequence[Kind]] = [kinds, grids.singles(f.arity)] if len(kinds) < f.arity else [kinds]
-    for choice in choices if is_layered else ():
-        sizes = [*(attempt.size for attempt in attempts), *(len(network.elements) for network in layered)]
-        if min(sizes) > bound and (peeling := Peeling.of(f, choice)):
-            yield from peeling.search(bound, effort)
-            layered += filter(None, [peeling.best])
+def _without_dummies(f: Function) -> Function:
+    """A total function without the variables that do not matter, if it has a table or a diagram to tell them."""
+    with suppress(LimitExceeded):
+        if isinstance(f, BooleanFunction) and (dummies := [name for name in f.names if polarity(f, name) == 0]):
+            return f.substitute(dict.fromkeys(dummies, 0))
+    return f

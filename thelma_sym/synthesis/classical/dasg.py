@@ -1,4 +1,4 @@
-"""The DASG method of Subirats, Jerez and Franco: split a function on one variable at a time until all is threshold.
+"""The DASG method of Subirats, Jerez and Franco (2008): split a function on its variables until all is threshold.
 
 A piece is f on a subcube, and outside it the value that the output gate ignores. It is held as the small table of the
 subcube alone, so each depth of splitting costs one pass over the table.
@@ -6,7 +6,7 @@ subcube alone, so each depth of splitting costs one pass over the table.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,10 +14,11 @@ from thelma_sym._backend import tables
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names, default_names
+from thelma_sym.core.names import default_names
 from thelma_sym.core.network import Network
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.realization.decision import realize
+from thelma_sym.synthesis.subcubes import on_subcube
 from thelma_sym.tolerance.method import realize_by_tolerance, total_element
 
 MAX_ELEMENTS = 1 << 18
@@ -30,12 +31,43 @@ class _Piece(NamedTuple):
     free: tuple[int, ...]
     fixed: tuple[tuple[int, int], ...]
 
+    def half(self, variable: int, value: int) -> _Piece:
+        """The piece in which one more variable is fixed. It is empty if that was fixed at the other value."""
+        if variable not in self.free:
+            return self if (variable, value) in self.fixed else self._replace(bits=0)
+        bits = tables.drop(self.bits, len(self.free), self.free.index(variable), value)
+        return _Piece(bits, tuple(i for i in self.free if i != variable), (*self.fixed, (variable, value)))
 
-def dasg_network(f: FunctionLike) -> Network:
+    def changes(self, index: int) -> tuple[int, int]:
+        """The edges along the free variable with this index on which the table rises, and those on which it falls."""
+        n = len(self.free)
+        changed = (self.bits ^ (self.bits << (1 << (n - 1 - index)))) & tables.column(n, index)
+        return changed & self.bits, changed & ~self.bits
+
+    def binate_variable(self) -> int | None:
+        """The variable of greatest influence among those that both raise and lower the table, if any does."""
+        changes = zip(self.free, map(self.changes, range(len(self.free))))
+        influences = {variable: (rises | falls).bit_count() for variable, (rises, falls) in changes if rises and falls}
+        return max(influences, key=influences.__getitem__, default=None)
+
+    def dividing_variable(self) -> int:
+        """The variable of greatest influence among those that leave something in both halves."""
+        n = len(self.free)
+        dividing = [index for index in range(n) if (self.bits & tables.column(n, index)) not in (0, self.bits)]
+        return self.free[max(dividing, key=lambda index: sum(self.changes(index)).bit_count())]
+
+
+def dasg_network(
+    f: FunctionLike,
+    *,
+    unate_element: Callable[[BooleanFunction], ThresholdElement | None] | None = None,
+    unate_variable: Callable[[], int] | None = None,
+) -> Network:
     """The network from splitting f, again and again, on its binate variable of greatest influence.
 
-    The gate is OR if most points are true, and else AND. A threshold function gets one element. A piece that is unate
-    but not threshold is split on its most influential variable that leaves something in both halves.
+    The gate is OR if most points are true, and else AND. A threshold function gets one element. A unate piece that is
+    no staircase goes to :func:`realize`, and if that fails it is split on its most influential variable that leaves
+    something in both halves. ``unate_element`` and ``unate_variable`` may replace those two choices.
 
     >>> print(dasg_network("a & (b ^ c)"))
     h1: a + 4*b + 2*c >= 3
@@ -45,9 +77,11 @@ def dasg_network(f: FunctionLike) -> Network:
     f = as_total(f)
     if element := realize_by_tolerance(f):
         return Network([element])
-    elements = list(islice(dasg_elements(f), MAX_ELEMENTS + 1))
+    elements = list(islice(dasg_elements(f, unate_element, unate_variable), MAX_ELEMENTS + 1))
     if len(elements) > MAX_ELEMENTS:
-        raise LimitExceeded(f"DASG makes at most {MAX_ELEMENTS:,} elements, and this function needs more")
+        raise LimitExceeded(
+            f"DASG makes at most {MAX_ELEMENTS:,} elements, and this function needs more; fix some of its variables"
+        )
     return Network(elements, dasg_gate(f))
 
 
@@ -56,63 +90,40 @@ def dasg_gate(f: BooleanFunction) -> str:
     return "or" if 2 * f.count() > 1 << f.arity else "and"
 
 
-def dasg_elements(f: BooleanFunction) -> Iterator[ThresholdElement]:
+def dasg_elements(
+    f: BooleanFunction,
+    unate_element: Callable[[BooleanFunction], ThresholdElement | None] | None = None,
+    unate_variable: Callable[[], int] | None = None,
+) -> Iterator[ThresholdElement]:
     """The hidden elements for a function that is not threshold, one at a time."""
-    value = int(dasg_gate(f) == "or")
-    whole = _Piece(f.bits if value else f.bits ^ tables.full(f.arity), tuple(range(f.arity)), ())
-    stack = [(whole, _binate_place(whole))]
+    n, is_or = f.arity, dasg_gate(f) == "or"
+
+    def element_for(piece: _Piece) -> ThresholdElement | None:
+        size, free_ones = tables.ones(piece.bits, len(piece.free))
+        ones = dict(zip(piece.free, free_ones)) | {i: size * value for i, value in piece.fixed}
+        chow = [ones[i] if is_or else (1 << (n - 1)) - ones[i] for i in range(n)]
+        if element := total_element(size if is_or else (1 << n) - size, chow, f.names):
+            return element
+        if unate_element:
+            bits = tables.rearrange(piece.bits, piece.free, n)
+            for i, value in piece.fixed:
+                bits &= tables.column(n, i) if value else ~tables.column(n, i)
+            return unate_element(BooleanFunction(f.names, bits if is_or else bits ^ tables.full(n)))
+        inner = realize(BooleanFunction(default_names(len(piece.free)), piece.bits))
+        if not isinstance(inner, ThresholdElement):
+            return None
+        element = on_subcube(zip(piece.free, inner.integers[0]), inner.integers[1], piece.fixed, f.names)
+        return element if is_or else ~element
+
+    whole = _Piece(f.bits if is_or else f.bits ^ tables.full(n), tuple(range(n)), ())
+    stack = [(whole, whole.binate_variable())]
     while stack:
-        (bits, free, fixed), place = stack.pop()
-        place = _unate_place(bits, len(free)) if place is None else place
-        for side in (0, 1):
-            rest = free[:place] + free[place + 1 :]
-            half = _Piece(tables.drop(bits, len(free), place, side), rest, (*fixed, (free[place], side)))
-            binate = _binate_place(half)
-            if binate is None and (found := _element(half, value, f.names)):
+        piece, variable = stack.pop()
+        if variable is None:
+            variable = unate_variable() if unate_variable else piece.dividing_variable()
+        for half in (piece.half(variable, 0), piece.half(variable, 1)):
+            binate = half.binate_variable()
+            if binate is None and (found := element_for(half)):
                 yield found
             else:
                 stack.append((half, binate))
-
-
-def _changes(bits: int, n: int, i: int) -> tuple[int, int]:
-    """The edges along variable i on which the table rises, and those on which it falls."""
-    changed = (bits ^ bits << (1 << (n - 1 - i))) & tables.column(n, i)
-    return changed & bits, changed ^ changed & bits
-
-
-def _binate_place(piece: _Piece) -> int | None:
-    n, best, most = len(piece.free), None, 0
-    for i in range(n):
-        rises, falls = _changes(piece.bits, n, i)
-        if rises and falls and (influence := (rises | falls).bit_count()) > most:
-            best, most = i, influence
-    return best
-
-
-def _unate_place(bits: int, n: int) -> int:
-    dividing = [i for i in range(n) if bits & tables.column(n, i) not in (0, bits)]
-    return max(dividing, key=lambda i: sum(_changes(bits, n, i)).bit_count())
-
-
-def _element(piece: _Piece, value: int, names: Names) -> ThresholdElement | None:
-    """An element that has ``value`` on just the points of the piece, if there is one."""
-    n, ones = len(names), [0] * len(names)
-    size, inner_ones = tables.ones(piece.bits, len(piece.free))
-    for i, count in (*zip(piece.free, inner_ones), *((i, size * side) for i, side in piece.fixed)):
-        ones[i] = count if value else (1 << n - 1) - count
-    if element := total_element(size if value else (1 << n) - size, ones, names):
-        return element
-    inner = realize(BooleanFunction(default_names(len(piece.free)), piece.bits))
-    if not isinstance(inner, ThresholdElement):
-        return None
-    # Leaving the subcube must cost more than the free variables ever have to spare.
-    (inner_weights, threshold), weights = inner.integers, [0] * n
-    penalty = sum(weight for weight in inner_weights if weight > 0) - threshold + 1
-    for i, weight in (
-        *zip(piece.free, inner_weights),
-        *((i, penalty if side else -penalty) for i, side in piece.fixed),
-    ):
-        weights[i] = weight
-    threshold += penalty * sum(side for _, side in piece.fixed)
-    element = ThresholdElement.from_integers(tuple(weights), threshold, names)
-    return element if value else ~element

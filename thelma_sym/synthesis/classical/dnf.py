@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.network import Network
-from thelma_sym.errors import InputError, brief
+from thelma_sym.synthesis.subcubes import on_subcube
 
 
 def dnf_network(f: FunctionLike, output: str = "or") -> Network:
@@ -18,15 +18,6 @@ def dnf_network(f: FunctionLike, output: str = "or") -> Network:
     h2: c >= 1
     output: h1 | h2
     """
-    f = as_function(f)
-    if output not in ("or", "and"):
-        raise InputError(f"output must be 'or' or 'and', not {brief(output)}")
-    value = int(output == "or")
-    elements = []
-    for product in sorted(f.products(value)):
-        weights = [0] * f.arity
-        for i, side in product:
-            weights[i] = 2 * side - 1
-        element = ThresholdElement.from_integers(tuple(weights), sum(side for _, side in product), f.names)
-        elements.append(element if value else ~element)
-    return Network(elements, output, f.names)
+    f, output = as_function(f), checked_choice(output, ("or", "and"), "output")
+    terms = [on_subcube((), 0, product, f.names) for product in sorted(f.products(int(output == "or")))]
+    return Network(terms if output == "or" else [~term for term in terms], output, f.names)

@@ -1,22 +1,23 @@
-"""What :func:`synthesize` returns."""
+"""A network together with the proofs of how few hidden elements any network of its kind can have."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.display import MAX_REPR, Displayed
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
 from thelma_sym.errors import InputError, brief
-from thelma_sym.synthesis.conflicts import Conflicts
+from thelma_sym.proofs.conflicts import Conflicts, counted_elements
+
+#: The choices of output, each with the words for it. None is the better of OR and AND.
+OUTPUTS = {"or": "OR", "and": "AND", "threshold": "a threshold element", None: "OR or AND"}
 
 
-def gates_of(output: Any) -> tuple[str, ...]:
-    """The gates on which a choice of output rests."""
-    if output is not None and (not isinstance(output, str) or output not in ("or", "and", "threshold")):
-        raise InputError(f"output must be 'or', 'and', 'threshold', or None for the better gate, not {brief(output)}")
+def gates_of(output: str | None) -> tuple[str, ...]:
+    """The gates whose lower bounds give the bound for this choice of output."""
     return (output,) if output in ("or", "and") else ("or", "and")
 
 
@@ -37,6 +38,7 @@ class Synthesis(Displayed):
     output: str | None = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "output", checked_choice(self.output, OUTPUTS, "output"))
         gates = gates_of(self.output)
         if not isinstance(self.network, Network):
             raise InputError(f"network must be a Network, not {brief(self.network)}")
@@ -60,6 +62,13 @@ class Synthesis(Displayed):
         return len(self.network.elements) == self.lower_bound
 
     @property
+    def statement(self) -> str:
+        """What the network and the proofs show about a function for which they verify."""
+        size = len(self.network.elements)
+        number = str(size) if self.is_optimal else f"at least {self.lower_bound} and at most {size}"
+        return f"the least number of hidden elements under {OUTPUTS[self.output]} is {number}"
+
+    @property
     def function(self) -> BooleanFunction:
         """The function that the network computes."""
         return self.network.function
@@ -70,10 +79,11 @@ class Synthesis(Displayed):
         return self.network.verify(f) and all(proof.verify(f) for proof in self.proofs)
 
     def _verdict(self) -> str:
-        size, gate = len(self.network.elements), self.network.output
-        top = gate.upper() if isinstance(gate, str) else "a threshold element"
-        quality = "the fewest possible" if self.is_optimal else f"and at least {self.lower_bound} are needed"
-        return f"{size} hidden element{'s' * (size != 1)} under {top}, {quality}"
+        gate = self.network.output if isinstance(self.network.output, str) else "threshold"
+        found = f"{counted_elements(len(self.network.elements))} under {OUTPUTS[gate]}"
+        if self.is_optimal:
+            return f"{found}, the fewest possible"
+        return f"{found}, and at least {self.lower_bound} are needed under {OUTPUTS[self.output]}"
 
     def __str__(self) -> str:
         return f"{self._verdict()}\n{self.network}"
@@ -84,5 +94,5 @@ class Synthesis(Displayed):
         is_whole = len(text) < MAX_REPR and not any(part.startswith("<") for part in parts)
         return text if is_whole else f"<Synthesis: {self._verdict()}>"
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         return rf"\begin{{array}}{{l}} \text{{{self._verdict()}}} \\ {self.network._latex()} \end{{array}}"

@@ -1,0 +1,224 @@
+"""The lower bound: true points that fewer half-spaces cannot share out. The search may end in a cover that meets it.
+
+A *group* is a set of true points that no half-space holds. Exchanges give groups of two, and a clique of those needs a
+half-space for each point. To get further, the points are shared out among k classes that hold no known group, and a
+linear program tries each class. A class that fails yields a new group. This ends with a cover by k half-spaces, or with
+the proof that no such classes exist. There are two ways to find the classes:
+
+- If most pairs conflict, there are few maximal sets without a group, and an exact set cover chooses among them.
+- Otherwise a SAT solver colours a few of the points, and the points that the half-spaces leave uncovered join them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from thelma_sym._backend import points, set_cover, tables
+from thelma_sym._backend.lp import Combination, Program, Solver
+from thelma_sym.analysis.trades import crossing
+from thelma_sym.proofs import conflicts_tree
+from thelma_sym.proofs.conflicts import UNLISTED_INPUTS, UNLISTED_PAIRWISE_INPUTS, Conflicts
+from thelma_sym.synthesis.colouring import Colouring, refutation
+from thelma_sym.synthesis.half_spaces import Separator
+from thelma_sym.synthesis.problem import HalfSpace, Problem
+
+#: A clique is sought among so many of the points.
+_CLIQUE_CANDIDATES = 4096
+#: The most points and sets for the exact set cover. A random table of 10 inputs has about 500 and 15,000.
+_MAX_POINTS, _MAX_SETS = 640, 1 << 15
+#: With more sets than this, prices from a linear program save more nodes than they cost.
+_BALANCED_SETS = 200
+
+
+class _Evidence(NamedTuple):
+    """A bound with the makings of its proof."""
+
+    bound: int
+    points: list[int]
+    groups: Sequence[tuple[int, ...]] = ()
+    tree: conflicts_tree.Tree = None
+    lemmas: Sequence[Sequence[int]] = ()
+
+
+class LowerBound:
+    """The search for a proof that a plain problem needs many half-spaces."""
+
+    def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
+        self.problem, self._rng = problem, rng
+        self._best, self._clique = _Evidence(1, [0]), [0]
+        self._groups: dict[tuple[int, ...], Combination] = {}  # each with the rows that refute it
+        self._pairs: dict[tuple[int, int], int] = {}  # each with its exchange, where a proof has to list those
+        self._solved: dict[tuple[int, ...], HalfSpace] = {}
+        #: The maximal sets without a known group, if they are few.
+        self.sets: list[int] = []
+        self._colouring: Colouring | None = None
+
+    @property
+    def bound(self) -> int:
+        """No cover has fewer half-spaces."""
+        return self._best.bound
+
+    def _accept(self, evidence: _Evidence) -> None:
+        """Keep the higher bound; and of equal ones, that with fewer points, whose proof is easier to read."""
+        self._best = max(self._best, evidence, key=lambda evidence: (evidence.bound, -len(evidence.points)))
+
+    def grow_clique(self, urgency: np.ndarray | float = 1) -> None:
+        """Keep part of the best clique, and add greedily the most urgent and isolated points that conflict with it."""
+        problem, isolation = self.problem, self.problem.isolation
+        problem.budget.charge(100 + problem.size // 4)
+        # Two points that have only false neighbours conflict: they can exchange any variable in which they differ.
+        is_isolated = (isolation == len(problem.names)) & (len(problem.names) <= UNLISTED_PAIRWISE_INPUTS)
+        clique = is_isolated.nonzero()[0].tolist()
+        self._accept(_Evidence(len(clique), clique[:]))
+        # The first try goes in the order of the rows, which finds the regular patterns that chance would break up.
+        noise = self._rng.random(problem.size) * (len(self._clique) > 1)
+        order = np.argsort(-urgency * (1 + noise) * (1 + isolation), kind="stable")
+        order = order[~is_isolated[order]][:_CLIQUE_CANDIDATES]
+        clique += [point for point in self._clique[1:] if not is_isolated[point] and self._rng.random() < 0.7]
+        for point in clique:
+            order = order[problem.conflicts(point, order)] if len(order) else order
+        while len(order):
+            clique.append(int(order[0]))
+            order = order[problem.conflicts(clique[-1], order)]
+            if len(clique) > self.bound:
+                self._accept(_Evidence(len(clique), clique[:]))
+        self._accept(_Evidence(len(clique), clique))
+        self._clique = max(clique, self._clique, key=len)
+
+    def list_sets(self) -> None:
+        """List the maximal sets without a conflicting pair, if they are few. Up to 6 inputs they always are."""
+        problem, everyone = self.problem, np.arange(self.problem.size)
+        if problem.exchanges is None or problem.size > _MAX_POINTS or len(problem.names) > UNLISTED_INPUTS:
+            return
+        if len(problem.names) > 6 and problem.conflicts(int(problem.isolation.argmin()), everyone).mean() < 1 / 4:
+            return
+        conflicts = np.array([problem.conflicts(point, everyone) for point in range(problem.size)])
+        compatible = ~(conflicts | conflicts.T | np.eye(problem.size, dtype=bool))
+        cliques = conflicts_tree.maximal_cliques(list(map(tables.from_array, compatible)))
+        sets = list(islice(cliques, _MAX_SETS + 1))
+        problem.budget.charge(10 * len(sets))
+        if len(sets) > _MAX_SETS:
+            return
+        self.sets = sets
+        bound, tree = set_cover.priced_bound(self._set_matrix(), self._prices)
+        self._accept(_Evidence(bound, everyone.tolist(), [], tree))
+
+    def try_sets(self) -> list[HalfSpace]:
+        """Raise the bound, or try a cover by that many of the listed sets. Returns the half-spaces that it meets."""
+        problem, matrix = self.problem, self._set_matrix()
+        chosen = set_cover.find_cover(matrix, self.bound, problem.budget, self._prices)
+        if not isinstance(chosen, list):
+            self._accept(_Evidence(self.bound + 1, list(range(problem.size)), list(self._groups), chosen))
+            return []
+        owners = matrix[chosen].argmax(axis=0)
+        classes = [tuple((owners == colour).nonzero()[0].tolist()) for colour in range(len(chosen))]
+        return [self._half_space(members, self._split_sets) for members in classes]
+
+    def _set_matrix(self) -> np.ndarray:
+        length = (self.problem.size + 7) // 8
+        self.problem.budget.charge(len(self.sets) * (10 + length) // 50)
+        octets = np.frombuffer(b"".join(bits.to_bytes(length, "little") for bits in self.sets), np.uint8)
+        return np.unpackbits(octets.reshape(-1, length), 1, self.problem.size, "little").view(bool)
+
+    def _split_sets(self, group: Sequence[int]) -> None:
+        self.sets = conflicts_tree.without_group(self.sets, group)
+
+    def _prices(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The highest prices at which no set has a load above 1, and the share of each set in a fractional cover."""
+        if len(sets) > _BALANCED_SETS:
+            rows = np.ones((len(sets), sets.shape[1] + 1), np.int8)
+            rows[:, :-1] = -sets.astype(np.int8)
+            solver = Solver(Program([-1] * sets.shape[1], rows), self.problem.budget)
+            if estimate := solver.estimate(0, 1):
+                used = solver.rows[estimate.multipliers > 1e-6, :-1].astype(bool)
+                shares = dict(zip(map(bytes, used), estimate.multipliers[estimate.multipliers > 1e-6]))
+                return estimate.values.clip(0), np.array([shares.get(bytes(row), 0) for row in sets])
+        return set_cover.balanced_prices(sets)
+
+    def try_colouring(self) -> list[HalfSpace]:
+        """Work on colouring the points with as many colours as the bound. Returns the half-spaces that it meets."""
+        problem, colouring = self.problem, self._colouring
+        if colouring is None or colouring.k != self.bound:
+            earlier = list(colouring.positions) if colouring else []
+            colouring = Colouring(self.bound, problem.budget)
+            self._add_points(colouring, [*self._clique, *earlier, *(p for group in self._groups for p in group)])
+            for group in self._groups:
+                colouring.forbid(group)
+            self._colouring = colouring
+        verdict = colouring.solve()
+        if verdict is False:
+            self._prove(colouring)
+        if not verdict:
+            return []
+        classes = [members for members in colouring.classes() if members]
+        known = len(self._groups)
+        found = [self._half_space(members, colouring.forbid) for members in classes]
+        if len(self._groups) == known:
+            # How far each point is from each half-space, in units of that one's largest weight.
+            problem.find_uncovered(found)
+            gaps = np.array([(t - problem.sums_at(problem.true, w)) / max(1, *map(abs, w)) for w, t, _ in found], float)
+            farthest = np.argsort(-gaps.min(axis=0), kind="stable")[: 2 + len(colouring.positions) // 8]
+            newcomers = [point for point in farthest.tolist() if gaps[:, point].min() > 0]
+            self._add_points(colouring, newcomers)
+            colours = {point: colour for colour, members in enumerate(classes) for point in members}
+            colouring.prefer(colours | {point: int(gaps[:, point].argmin()) for point in newcomers})
+        return found
+
+    def _add_points(self, colouring: Colouring, newcomers: list[int]) -> None:
+        for point in newcomers:
+            if point not in colouring.positions:
+                earlier = np.array(list(colouring.positions), int)
+                masks = self.problem.exchange_masks(point, earlier)
+                self.problem.budget.charge(2 * colouring.k * int(np.count_nonzero(masks)))
+                colouring.add_point(point)
+                for other, mask in zip(earlier[masks != 0].tolist(), masks[masks != 0].tolist()):
+                    self._pairs[other, point] = mask
+                    colouring.forbid((other, point))
+
+    def _prove(self, colouring: Colouring) -> None:
+        """Solve the points that cannot be coloured again, this time for lemmas. The clique first makes them fewer."""
+        core = list(dict.fromkeys([*(p for p in self._clique if p in colouring.positions), *colouring.core()]))
+        position = {point: i for i, point in enumerate(core)}
+        groups = [group for group in (*self._pairs, *self._groups) if all(point in position for point in group)]
+        numbered = [[position[point] for point in group] for group in groups]
+        lemmas = refutation(len(core), numbered, colouring.k, self.problem.budget)
+        assert lemmas is not None
+        self._accept(_Evidence(colouring.k + 1, core, groups, None, lemmas))
+
+    def _half_space(self, members: tuple[int, ...], forbid: Callable[[Sequence[int]], None]) -> HalfSpace:
+        """A half-space for as many of the points as fit. Each that has to go leaves a minimal group behind."""
+        while members not in self._solved:
+            if (separator := Separator.of(self.problem, members)).is_feasible:
+                self._solved[members] = separator.half_space()
+                break
+            group = separator.culprits()
+            for point in group[:]:
+                others = [other for other in group if other != point]
+                if point not in group or len(others) < 2:
+                    continue
+                if not (smaller := Separator.of(self.problem, others)).is_feasible:
+                    separator, group = smaller, smaller.culprits()
+            self._groups[tuple(group)] = separator.refutation.rows
+            forbid(group)
+            latest = max(group, key=members.index)
+            members = tuple(point for point in members if point != latest)
+        return self._solved[members]
+
+    def proof(self) -> Conflicts:
+        """The proof of the bound, under OR."""
+        problem, (bound, chosen, groups, tree, lemmas) = self.problem, self._best
+        n, as_tuple = len(problem.names), dict(zip(chosen, points.to_tuples(problem.true[chosen])))
+        listed = [problem.obstruction(self._groups[g], np.array(g)) for g in groups if g in self._groups]
+        pairs = {pair: self._pairs[pair] for pair in groups if pair in self._pairs and n > UNLISTED_INPUTS}
+        if not groups and n > UNLISTED_PAIRWISE_INPUTS:
+            for i, point in enumerate(chosen):
+                later = chosen[i + 1 :]
+                pairs |= zip(((point, p) for p in later), problem.exchange_masks(point, np.array(later, int)).tolist())
+        for (first, second), mask in pairs.items():
+            exchanged = [i for i, bit in enumerate(tables.point_of(mask, n)) if bit]
+            listed.append(crossing(as_tuple[first], as_tuple[second], exchanged, problem.names))
+        return Conflicts("or", bound, tuple(as_tuple.values()), tuple(listed), problem.names, tree, lemmas)
