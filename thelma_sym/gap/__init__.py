@@ -14,6 +14,7 @@ from thelma_sym.gap.elements import (
     PDBooleanFunctionBySTE,
     RandomThresholdElement,
     StructureOfThresholdElement,
+    ThresholdElement,
 )
 from thelma_sym.gap.fields import GF, One, Z, Zero
 from thelma_sym.gap.functions import (
@@ -23,6 +24,7 @@ from thelma_sym.gap.functions import (
     IsLogicFunction,
     IsUnateBooleanFunction,
     IsUnateInVariable,
+    LogicFunction,
     PolynomialToBooleanFunction,
     SelfDualExtensionOfBooleanFunction,
     SplitBooleanFunction,
@@ -37,6 +39,7 @@ from thelma_sym.gap.kernels import (
 from thelma_sym.gap.multivalued import (
     IsMVThresholdElement,
     MVBooleanFunctionBySTE,
+    MVThresholdElement,
     OutputOfMVThresholdElement,
     StructureOfMVThresholdElement,
 )
@@ -44,12 +47,12 @@ from thelma_sym.gap.networks import (
     BooleanFunctionByNeuralNetwork,
     BooleanFunctionByNeuralNetworkDASG,
     IsNeuralNetwork,
+    NeuralNetwork,
     OutputOfNeuralNetwork,
 )
-from thelma_sym.gap.objects import LogicFunction, MVThresholdElement, NeuralNetwork, ThresholdElement
 from thelma_sym.gap.output import Display, Print, to_gap
 from thelma_sym.gap.polynomials import Indeterminate
-from thelma_sym.gap.text import fail, false, true
+from thelma_sym.gap.state import reset_random
 from thelma_sym.gap.training import (
     STESynthesis,
     ThresholdElementBatchTraining,
@@ -57,6 +60,7 @@ from thelma_sym.gap.training import (
     Winnow2Algorithm,
     WinnowAlgorithm,
 )
+from thelma_sym.gap.values import fail, false, true
 
 __all__ = [
     "GF",
@@ -105,6 +109,7 @@ __all__ = [
     "Zero",
     "fail",
     "false",
+    "reset_random",
     "to_gap",
     "true",
 ]

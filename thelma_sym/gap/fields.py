@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, NoReturn
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core.inputs import native
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Keyed, Wrapper
 from thelma_sym.errors import brief
 from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.number import FieldNumber
@@ -25,7 +26,19 @@ class FFE(FieldNumber):
 
     __str__ = __repr__
 
-    def __xor__(self, other: Any) -> NoReturn:
+    def __lt__(self, other: FFE) -> bool:
+        """GAP's order: by characteristic, then zero first, then by the smallest field and the logarithm in it."""
+        return self._rank() < other._rank()
+
+    def _rank(self) -> tuple[int, ...]:
+        return (field(self.order).prime, *(() if self.exponent is None else (self.order, self.exponent)))
+
+    def _combined(self, operation: Any, other: Any, reflected: bool = False) -> Any:
+        if isinstance(other, Fraction):
+            other = FFE(self.order, 0) * other.numerator / other.denominator
+        return super()._combined(operation, other, reflected)
+
+    def __xor__(self, other: object) -> NoReturn:
         raise TypeError(f"GAP's ^ is ** in Python: write {self}**{brief(other)}")
 
     def _sympy_(self) -> Any:
@@ -37,7 +50,7 @@ class FFE(FieldNumber):
         return Integer(int(self))
 
 
-class GF(Keyed):
+class GF(Keyed, Wrapper):
     """The finite field ``GF(q)``, or ``GF(p, k)``.
 
     >>> GF(9), list(GF(3))
@@ -58,12 +71,12 @@ class GF(Keyed):
         return self._order
 
     def __iter__(self) -> Iterator[FFE]:
-        return (FFE(self._order, exponent) for exponent in (None, *range(self._order - 1)))
+        return iter(sorted(FFE(self._order, exponent) for exponent in (None, *range(self._order - 1))))
 
-    def _key(self) -> tuple[Any, ...]:
+    def _key(self) -> tuple[object, ...]:
         return (self._order,)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return GF, (self._order,)
 
     def __repr__(self) -> str:
@@ -80,20 +93,12 @@ def Z(order: int, degree: int = 1) -> FFE:
 
 
 def One(domain: GF) -> FFE:
-    """The 1 of a field.
-
-    >>> One(GF(2))
-    Z(2)^0
-    """
+    """The 1 of a field."""
     return FFE(len(GF(native(domain))), 0)
 
 
 def Zero(domain: GF) -> FFE:
-    """The 0 of a field.
-
-    >>> Zero(GF(4))
-    0*Z(2)
-    """
+    """The 0 of a field."""
     return FFE(len(GF(native(domain))), None)
 
 

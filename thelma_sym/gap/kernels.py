@@ -10,16 +10,20 @@ from typing import Any
 import numpy as np
 
 from thelma_sym import tolerance
-from thelma_sym.core.inputs import point_matrix
+from thelma_sym._backend.points import to_tuples
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.inputs import Points, point_matrix
+from thelma_sym.core.values import Wrapper
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.functions import boolean
-from thelma_sym.gap.text import List, Vector, list_text
+from thelma_sym.gap.values import List, Vector, list_text
 from thelma_sym.tolerance import Kernel, kernel_of
 
-_LISTED = 256  # the reduced kernels of more points are made one at a time
+#: The reduced kernels of more points are made one at a time.
+_LISTED = 256
 
 
-class Points(List):
+class KernelPoints(List):
     """The points of a kernel. They know their width even if there are none."""
 
     def __init__(self, points: Iterable[Iterable[int]], width: int) -> None:
@@ -27,18 +31,15 @@ class Points(List):
         self.width = width
 
 
-class KernelAndValue(List):
+class KernelAndValue(List, Wrapper):
     """``[points, value]``."""
-
-    __slots__ = ()
 
     def to_library(self) -> Kernel:
         """The library's own kernel."""
-        points, value = self
-        return Kernel(tuple(map(tuple, points)), value)
+        return Kernel(to_tuples(matrix_of(self[0], "the kernel")), self[1])
 
 
-class ReducedKernels(Sequence[Any]):
+class ReducedKernels(Sequence[List]):
     """A list of the reduced kernels that makes each when it is asked for, since all would be quadratic."""
 
     def __init__(self, matrix: np.ndarray) -> None:
@@ -50,7 +51,7 @@ class ReducedKernels(Sequence[Any]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return List(self[i] for i in range(len(self))[index])
-        return Points((self._matrix ^ self._matrix[index]).tolist(), self._matrix.shape[1])
+        return KernelPoints((self._matrix ^ self._matrix[index]).tolist(), self._matrix.shape[1])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):
@@ -61,52 +62,33 @@ class ReducedKernels(Sequence[Any]):
         return list_text([f"< {len(self)} reduced kernels of {self._matrix.shape[1]} variables >"])
 
 
-def KernelOfBooleanFunction(f: Any) -> List:
-    """``[points, value]``: the smaller of the true and the false set, and the true set on a tie.
-
-    >>> KernelOfBooleanFunction("0111")
-    [ [ [ 0, 0 ] ], 0 ]
-    """
+def KernelOfBooleanFunction(f: FunctionLike) -> List:
+    """``[points, value]``: the smaller of the true and the false set, and the true set on a tie."""
     f = boolean(f)
     points, value = kernel_of(f)
-    return KernelAndValue([Points(points, f.arity), value])
+    return KernelAndValue([KernelPoints(points, f.arity), value])
 
 
-def ReducedKernelOfBooleanFunction(points: Any) -> Sequence[Any]:
-    """For each point in order, the list of all points XOR that one.
-
-    >>> ReducedKernelOfBooleanFunction([[0, 1], [1, 0]])
-    [ [ [ 0, 0 ], [ 1, 1 ] ], [ [ 1, 1 ], [ 0, 0 ] ] ]
-    """
+def ReducedKernelOfBooleanFunction(points: Points) -> Sequence[List]:
+    """For each point in order, the list of all points XOR that one."""
     reduced = ReducedKernels(matrix_of(points, "the kernel"))
     return reduced if len(reduced) > _LISTED else reduced[:]
 
 
-def IsInverseInKernel(f: Any) -> bool:
-    """Whether the kernel holds a point and its complement. Takes a function or a kernel.
-
-    >>> IsInverseInKernel("0110"), IsInverseInKernel([[0, 1], [1, 1]])
-    (True, False)
-    """
+def IsInverseInKernel(f: FunctionLike | Points) -> bool:
+    """Whether the kernel holds a point and its complement. Takes a function or a kernel."""
     return tolerance.kernel_has_opposites(_function_or_kernel(f))
 
 
-def IsKernelContainingPrecedingVectors(f: Any) -> bool:
-    """Whether some reduced kernel is closed downwards. Takes a function or a kernel.
-
-    >>> IsKernelContainingPrecedingVectors("0110"), IsKernelContainingPrecedingVectors([[0, 1], [1, 1]])
-    (False, True)
-    """
+def IsKernelContainingPrecedingVectors(f: FunctionLike | Points) -> bool:
+    """Whether some reduced kernel is closed downwards. Takes a function or a kernel."""
     return tolerance.kernel_is_closed(_function_or_kernel(f))
 
 
-def IsRKernelBiggerOfCombSum(f: Any) -> bool:
+def IsRKernelBiggerOfCombSum(f: FunctionLike | Points) -> bool:
     """Whether the kernel has 2**k points or more, where k is the least, over the reduced kernels, of the most ones.
 
     Takes a function, a kernel or the reduced kernels.
-
-    >>> IsRKernelBiggerOfCombSum("0110"), IsRKernelBiggerOfCombSum("0001")
-    (False, True)
     """
     return tolerance.kernel_is_large_enough(_function_or_kernel(f))
 
@@ -115,9 +97,9 @@ def matrix_of(points: Any, what: str) -> np.ndarray:
     """Points as a matrix. Their entries may be elements of GF(2), and the kernel's value may come with them."""
     if has_value(points):
         points = points[0]
-    if isinstance(points, Points) and not points:
+    if isinstance(points, KernelPoints) and not points:
         return np.zeros((0, points.width), np.uint8)
-    if isinstance(points, Points) and set(map(len, points)) == {points.width}:
+    if isinstance(points, KernelPoints) and set(map(len, points)) == {points.width}:
         with suppress(TypeError, ValueError):  # unless they have been edited, these need no conversion one by one
             points = np.frombuffer(b"".join(map(bytes, points)), np.uint8).reshape(len(points), points.width)
     return point_matrix(list(map(digits, points)) if isinstance(points, (list, tuple)) else points, what)

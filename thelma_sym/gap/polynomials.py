@@ -1,94 +1,139 @@
-"""Polynomials over GF(2). They are sympy expressions; as in a GAP session, their variables go in order of creation."""
+"""Polynomials over GF(2), in which ``+`` is addition modulo 2. As in GAP, indeterminates go in order of creation.
+
+In Python they are sympy expressions. A script has the class :class:`Polynomial`, and so does not wait for sympy.
+"""
 
 from __future__ import annotations
 
 import itertools
 import sys
-import threading
-from typing import Any
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym.analysis import essential_variables
+from thelma_sym.core import BooleanFunction
 from thelma_sym.core import names as naming
-from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import native
-from thelma_sym.errors import InputError, brief
-from thelma_sym.fields.number import FieldNumber
+from thelma_sym.core.values import Wrapper
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.fields import FieldNumber
+from thelma_sym.gap import state
 from thelma_sym.gap.fields import GF
 
-_created: dict[str, int] = {}
-_creating = threading.Lock()
+if TYPE_CHECKING:
+    from sympy import Symbol
+
+#: The products of terms in one multiplication, and the degree of a power. So many take some seconds.
+_MAX_WORK = 1 << 22
 
 
-def Indeterminate(domain: GF, name: str | int = 1) -> Any:
+@dataclass(frozen=True, repr=False)
+class Polynomial(Wrapper):
+    """A sum of terms. A term lists the number and the name of each of its factors, in order and with repeats."""
+
+    terms: frozenset[tuple[tuple[int, str], ...]]
+
+    @staticmethod
+    def of(value: object) -> Polynomial:
+        """A polynomial as it is, or the constant for an integer or an element of GF(2)."""
+        if isinstance(value, Polynomial):
+            return value
+        if not isinstance(value, int) and getattr(value, "order", None) != 2:
+            raise InputError(f"a polynomial must be over GF(2), and {brief(value)} is not")
+        return Polynomial(frozenset([()] if int(value) % 2 else []))  # type: ignore[call-overload]
+
+    def __add__(self, other: object) -> Polynomial:
+        return Polynomial(self.terms ^ self.of(other).terms)
+
+    def __mul__(self, other: object) -> Polynomial:
+        theirs = self.of(other).terms
+        if max(len(self.terms) * len(theirs), *map(len, self.terms), 0) > _MAX_WORK:
+            raise LimitExceeded(f"a product of polynomials takes at most {_MAX_WORK:,} terms or factors; use a table")
+        products = Counter(tuple(sorted(a + b)) for a in self.terms for b in theirs)
+        return Polynomial(frozenset(term for term, times in products.items() if times % 2))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def to_library(self) -> BooleanFunction:
+        """The function of the indeterminates that occur."""
+        names = [name for _, name in sorted({factor for term in self.terms for factor in term})]
+        text = "+".join("*".join(f"x{names.index(name) + 1}" for _, name in term) or "1" for term in self.terms)
+        return BooleanFunction.from_polynomial(text or "0", [f"x{i + 1}" for i in range(len(names))]).rename(names)
+
+    def __repr__(self) -> str:
+        """From the highest degree down, and within a degree by the first indeterminates."""
+        terms = [
+            "*".join(name + f"^{power}" * (power > 1) for (_, name), power in Counter(term).items()) or "Z(2)^0"
+            for term in sorted(self.terms, key=lambda term: (-len(term), term))
+        ]
+        return "+".join(terms) or "0*Z(2)"
+
+
+def Indeterminate(domain: GF, name: str | int = 1) -> Symbol:
     """A variable of polynomials over GF(2), as a sympy symbol.
 
-    A new name takes the first free place, and one that was used before keeps its own. A number names a place.
+    A new name takes the first free number, and one that was used before keeps its own. A number names itself.
 
     >>> Indeterminate(GF(2), "x") * Indeterminate(GF(2), "y") + 1
     x*y + 1
     """
+    return naming.symbols_of([repr(indeterminate(domain, name))])[0]
+
+
+def indeterminate(domain: GF, name: str | int = 1) -> Polynomial:
+    """The same for a script."""
     if native(domain) != 2:
         raise InputError(f"the polynomials of Boolean functions are over GF(2), not {brief(domain)}")
-    with _creating:
-        taken = {place: known for known, place in _created.items()}
-        if isinstance(name, str) and name:
-            place = next(place for place in itertools.count() if place not in taken)
-        else:
-            place = natural(name, "name, unless it is a string,", 1) - 1
-            name = taken.get(place, f"x_{place + 1}")
-        _created.setdefault(name, place)
-    return naming.symbols_of([name])[0]
+    created = state.current.get().indeterminates
+    taken = {number: known for known, number in created.copy().items()}
+    if isinstance(name, str) and name:
+        number = next(number for number in itertools.count() if number not in taken)
+    else:
+        number = natural(name, "name, unless it is a string,", 1) - 1
+        name = taken.get(number, f"x_{number + 1}")
+    return Polynomial(frozenset([((created.setdefault(name, number), name),)]))
 
 
-def is_polynomial(value: Any) -> bool:
-    """Whether a value is sympy arithmetic, or a constant of GF(2)."""
+def is_polynomial(value: object) -> bool:
+    """Whether a value is a script's polynomial, sympy arithmetic, or a constant of a field."""
     sympy = sys.modules.get("sympy")
-    return isinstance(value, FieldNumber) or (sympy is not None and isinstance(value, (sympy.Expr, sympy.Poly)))
+    return isinstance(value, (Polynomial, FieldNumber)) or bool(sympy and isinstance(value, (sympy.Expr, sympy.Poly)))
 
 
 def polynomial_function(polynomial: Any, n: int | None = None) -> BooleanFunction:
     """The function of n inputs, by default as many as occur. Variables among the first n created keep their places."""
-    if isinstance(polynomial, FieldNumber):
-        if polynomial.order != 2:
-            raise InputError(f"the polynomial must be over GF(2), and {polynomial} is not")
-        polynomial = int(polynomial)
-    f = BooleanFunction.from_polynomial(polynomial)
-    # Terms may cancel, and then their variables do not occur. Only a Poly says itself which variables it has.
-    if (
-        is_polynomial(polynomial)
-        and (n is not None or not polynomial.is_Poly)
-        and len(essential_variables(f)) < f.arity
-    ):
-        occurring = set(map(naming.name_of, _reduced(polynomial, list(f.names)).free_symbols))
-        f = f.substitute({name: 0 for name in f.names if name not in occurring})
-    names = _in_order(f.names)
+    numbers = state.current.get().indeterminates
+    if isinstance(polynomial, (Polynomial, FieldNumber)):
+        polynomial = Polynomial.of(polynomial)
+        f, numbers = polynomial.to_library(), {name: number for term in polynomial.terms for number, name in term}
+    else:
+        f = BooleanFunction.from_polynomial(polynomial)
+        # Terms may cancel, and then their variables do not occur. Only a Poly says itself which variables it has.
+        may_cancel = is_polynomial(polynomial) and (n is not None or not polynomial.is_Poly)
+        if may_cancel and len(essential_variables(f)) < f.arity:
+            occurring = {name for term in from_sympy(polynomial).terms for _, name in term}
+            f = f.substitute({name: 0 for name in f.names if name not in occurring})
+    names = sorted(f.names, key=lambda name: numbers.get(name, sys.maxsize))
     n = len(names) if n is None else n
     if len(names) > n:
         raise InputError(f"the polynomial has the {len(names)} variables {brief(names)}, so n must be at least that")
-    slots = naming.default_names(n)
-    keep = all(_created.get(name, n) < n for name in names)
-    places = {name: slots[_created[name] if keep else rank] for rank, name in enumerate(names)}
-    return f.rename([places[name] for name in f.names]).over(slots)
+    inputs, keep_places = naming.default_names(n), all(numbers.get(name, n) < n for name in names)
+    placed = {name: inputs[numbers[name] if keep_places else rank] for rank, name in enumerate(names)}
+    return f.rename([placed[name] for name in f.names]).over(inputs)
 
 
-def polynomial_text(polynomial: Any) -> str:
-    """A polynomial as GAP prints it: reduced modulo 2, from the highest degree down."""
-    names = _in_order(naming.inferred_names(map(naming.name_of, polynomial.free_symbols)))
-    terms = [
-        "*".join(name + f"^{power}" * (power > 1) for name, power in zip(names, powers) if power) or "Z(2)^0"
-        for powers, coefficient in _reduced(polynomial, names).terms(order="grlex")
-        if coefficient
-    ]
-    return "+".join(terms) or "0*Z(2)"
-
-
-def _in_order(names: naming.Names) -> list[str]:
-    """In order of creation, and then the symbols that sympy made, as they stand."""
-    return sorted(names, key=lambda name: _created.get(name, sys.maxsize))
-
-
-def _reduced(polynomial: Any, names: list[str]) -> Any:
+def from_sympy(polynomial: Any) -> Polynomial:
+    """An expression reduced modulo 2. Symbols that sympy made come after the indeterminates, in natural order."""
     from sympy import Poly
 
-    return Poly(polynomial.as_expr(), *naming.symbols_of(names), modulus=2)
+    created, names = (
+        state.current.get().indeterminates,
+        naming.inferred_names(map(naming.name_of, polynomial.free_symbols)),
+    )
+    factors = [(created.get(name, sys.maxsize + rank), name) for rank, name in enumerate(names)]
+    terms = Poly(polynomial.as_expr(), *naming.symbols_of(names or ["x"]), modulus=2).terms()
+    return Polynomial(
+        frozenset(tuple(sorted(Counter(dict(zip(factors, powers))).elements())) for powers, c in terms if c)
+    )

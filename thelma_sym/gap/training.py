@@ -4,84 +4,78 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from thelma_sym import learning
+from thelma_sym import core, learning
+from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import NumberLike, natural
-from thelma_sym.analysis import is_monotone
-from thelma_sym.gap.elements import element_or_no
+from thelma_sym.analysis import chow_parameters, is_monotone
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.gap import state
+from thelma_sym.gap.elements import ThresholdElement, element_or_no, numbered_element
 from thelma_sym.gap.functions import boolean
-from thelma_sym.gap.objects import ThresholdElement, numbered_element
-from thelma_sym.gap.text import List
+from thelma_sym.gap.values import List
+from thelma_sym.inequality_systems.sample import ElementLike
 from thelma_sym.learning.rule import above
 from thelma_sym.realization import realize
 
+_Start = ThresholdElement | ElementLike
+_Answer = ThresholdElement | List
+#: The rounds after which Thelma gives up Dertouzos's iteration.
 _ROUNDS = 99
+#: Up to so many passes take no longer than asking whether they can succeed.
 _FEW_PASSES = 10
 
 
-def ThresholdElementTraining(element: Any, step: NumberLike, f: Any, max_iter: int) -> ThresholdElement | List:
-    """The perceptron rule, from the given element, for at most ``max_iter`` passes.
-
-    >>> print(ThresholdElementTraining(ThresholdElement([0, -1], 0), 1, "0001", 100))
-    [[ 2, 1 ], 3]
-    """
+def ThresholdElementTraining(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int) -> _Answer:
+    """The perceptron rule, from the given element, for at most ``max_iter`` passes."""
     return _perceptron(element, step, f, max_iter, batch=False)
 
 
-def ThresholdElementBatchTraining(element: Any, step: NumberLike, f: Any, max_iter: int) -> ThresholdElement | List:
-    """The same, with the changes of a pass added at its end.
-
-    >>> print(ThresholdElementBatchTraining(ThresholdElement([0, 2], 2), 1, "0001", 100))
-    [[ 2, 2 ], 3]
-    """
+def ThresholdElementBatchTraining(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int) -> _Answer:
+    """The same, with the changes of a pass added at its end."""
     return _perceptron(element, step, f, max_iter, batch=True)
 
 
-def WinnowAlgorithm(f: Any, step: NumberLike, max_iter: int) -> ThresholdElement | List:
-    """Winnow, which sets the active weights to 0 on a false alarm. It makes ``max_iter - 1`` passes, and at least one.
-
-    >>> print(WinnowAlgorithm("0111", 2, 100), WinnowAlgorithm("0001", 2, 100))
-    [[ 1, 1 ], 1] [  ]
-    """
+def WinnowAlgorithm(f: FunctionLike, step: NumberLike, max_iter: int) -> _Answer:
+    """Winnow, which sets the active weights to 0 on a false alarm. It makes ``max_iter - 1`` passes, or one."""
     return _winnow(f, step, max_iter, "eliminate")
 
 
-def Winnow2Algorithm(f: Any, step: NumberLike, max_iter: int) -> ThresholdElement | List:
-    """The same, but a false alarm divides the active weights by ``step``.
-
-    >>> print(Winnow2Algorithm("0001", 2, 100))
-    [[ 1/2, 1/2 ], 1]
-    """
+def Winnow2Algorithm(f: FunctionLike, step: NumberLike, max_iter: int) -> _Answer:
+    """The same, but a false alarm divides the active weights by ``step``."""
     return _winnow(f, step, max_iter, "divide")
 
 
-def STESynthesis(f: Any) -> ThresholdElement | List:
-    """Dertouzos's method. Where that gives up on a threshold function, the element is that of ``realize``.
-
-    >>> print(STESynthesis("0111"))
-    [[ 2, 2 ], 1]
-    """
-    f = boolean(f)
+def STESynthesis(f: FunctionLike) -> _Answer:
+    """Dertouzos's method. Where that gives up on a threshold function, the element is that of ``realize``."""
+    f, stream = boolean(f), state.current.get().stream
+    tables.require_table(f.arity)
+    *weights, bias = chow_parameters(f)
+    # While some point is on the plane, Thelma adds a random 0 or 1 to each entry. It does so for any function.
+    while _has_point_on_plane(start := core.ThresholdElement.from_bipolar(weights, bias)):
+        *weights, bias = [entry + stream.draw(0, 1) for entry in (*weights, bias)]
     verdict = realize(f)
-    return element_or_no(verdict and (learning.dertouzos(f, max_rounds=_ROUNDS).element or verdict))
+    return element_or_no(verdict and (learning.dertouzos(f, start=start, max_rounds=_ROUNDS).element or verdict))
 
 
-def _perceptron(element: Any, step: NumberLike, f: Any, max_iter: int, batch: bool) -> ThresholdElement | List:
+def _has_point_on_plane(element: core.ThresholdElement) -> bool:
+    weights, threshold = element.integers
+    return tables.from_weights(weights, threshold) != tables.from_weights(weights, threshold + 1)
+
+
+def _perceptron(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int, batch: bool) -> _Answer:
     start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
     f, rate = boolean(f, start.arity), above(step, 0, "step")
     rule = partial(learning.perceptron, f, start=start, rate=rate, batch=batch)
     return _trained(rule, passes, lambda: bool(realize(f)))
 
 
-def _winnow(f: Any, step: NumberLike, max_iter: int, demotion: str) -> ThresholdElement | List:
+def _winnow(f: FunctionLike, step: NumberLike, max_iter: int, demotion: str) -> _Answer:
     f, passes = boolean(f), max(1, natural(max_iter, "max_iter", 1) - 1)
     rule = partial(learning.winnow, f, factor=above(step, 1, "step"), demotion=demotion)
     return _trained(rule, passes, lambda: is_monotone(f) and bool(realize(f)))
 
 
-def _trained(
-    rule: Callable[..., learning.Run], passes: int, can_succeed: Callable[[], bool]
-) -> ThresholdElement | List:
+def _trained(rule: Callable[..., learning.Run], passes: int, can_succeed: Callable[[], bool]) -> _Answer:
     """A long run is made only if it can succeed. Otherwise one pass checks the arguments, and fails."""
     return element_or_no(rule(max_passes=passes if passes <= _FEW_PASSES or can_succeed() else 1).element)

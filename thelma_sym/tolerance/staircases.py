@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from thelma_sym._backend.tables import row_of
@@ -58,14 +59,17 @@ class Staircase(NamedTuple):
         else:
             budget = height + self.runs[0] - 1
             costs += [budget - run + 1 for run in self.runs] + [2 * height] * (len(self.runs) == 1) + [budget + 1] * n
-        weights, threshold = [0] * n, -budget
-        for i, cost in zip(self.order, costs):
-            if self.anchor[i]:
-                weights[i] = cost
-                threshold += cost
-            else:
-                weights[i] = -cost
-        return tuple(weights), threshold
+        return structure_from_costs(self.anchor, self.order, costs, budget)
+
+
+def structure_from_costs(
+    anchor: Sequence[int], order: Sequence[int], costs: Sequence[int], budget: int
+) -> tuple[tuple[int, ...], int]:
+    """The weights and the threshold that fire where leaving the anchor costs at most the budget."""
+    weights = [0] * len(anchor)
+    for i, cost in zip(order, costs):
+        weights[i] = cost if anchor[i] else -cost
+    return tuple(weights), sum(compress(weights, anchor)) - budget
 
 
 def as_staircase(size: int, ones: Sequence[int]) -> Staircase | None:
