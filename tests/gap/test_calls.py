@@ -11,8 +11,7 @@ from thelma_sym.gap import GF, Z
 
 
 @pytest.fixture
-def xyz(monkeypatch):
-    monkeypatch.setattr(gap.polynomials, "_created", {})
+def xyz():
     return [gap.Indeterminate(GF(2), name) for name in ("x", "b", "a")]
 
 
@@ -29,7 +28,7 @@ def test_indeterminates_keep_their_places_if_they_all_fit(xyz):
     assert table(y + z + z, 2) == "0101"
     assert table(y + z**2 + z, 2) == "0011"
     assert table(x + Z(2) ** 0, 1) == table(Z(2) * x + 1, 1) == "10"
-    assert (table(gap.One(GF(2)), 1), table(x + x, 1), table(gap.Zero(GF(2)), 0)) == ("11", "00", "0")
+    assert (table(gap.One(GF(2)), 1), table(x + x, 1), table(gap.Zero(GF(2)), 1)) == ("11", "00", "00")
 
 
 def test_a_number_names_a_place(xyz):

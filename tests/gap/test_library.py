@@ -13,7 +13,7 @@ ELEMENT = gap.BooleanFunctionBySTE(F)
 NETWORK = gap.BooleanFunctionByNeuralNetworkDASG("00000110")
 #: The first parameters that stand for a function, an element or a network, and the other arguments by name.
 SUBJECTS = {"f", "x", "element", "network", "value", "rule", "design", "functions", "elements"}
-ARGUMENTS = {"variable": "x2", "first": "x1", "second": "x2", "unknown": "w1", "order": gap.GF(9), "k": 2}
+ARGUMENTS = {"variable": "x2", "first": "x1", "second": "x2", "unknown": "w1", "order": gap.GF(9), "k": 2, "x": "011"}
 
 
 def required(function):

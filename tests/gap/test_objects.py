@@ -13,14 +13,12 @@ from thelma_sym.gap import GF, LogicFunction, MVThresholdElement, NeuralNetwork,
 HALVES = [ThresholdElement([1, 1], 1), ThresholdElement([-1, -2], -2)]
 OBJECTS = [
     LogicFunction(2, 2, [0, 0, 1, 0]),
-    LogicFunction(0, 2, [1]),
     LogicFunction(2, [2, 2, 2], [0, 0, 1, 0]),
     LogicFunction(1, 3, [2, 0, 1]),
     LogicFunction(2, [2, 3, 3], [0, 0, 1, 1, 2, 2]),
     ThresholdElement([0.5, -2], "-3/4"),
     ThresholdElement([10**30, 1], 1),
     NeuralNetwork(HALVES, False),
-    NeuralNetwork(HALVES[:1], True),
     NeuralNetwork(HALVES[:1], fail),
     MVThresholdElement([[Z(13) ** 5, Z(13) ** 7], Z(13) ** 4], [2, 3, 3], GF(13)),
     MVThresholdElement([[Z(9), 0 * Z(9)], Z(9) ** 4], 2, GF(9)),
@@ -55,10 +53,11 @@ def test_the_source_of_the_values_of_the_library():
 
 
 def test_elements_compare_as_their_truth_vectors():
-    structures = [((1, 2), 3), ((1, 1), 2), ((1, 2), 0), ((-1, 2), 1), ((1,), 1), ((0,), 1), ((0, 1, 1), 2), ((), 0)]
+    structures = [((1, 2), 3), ((1, 1), 2), ((1, 2), 0), ((-1, 2), 1), ((1,), 1), ((0,), 1), ((0, 1, 1), 2)]
     for x, y in itertools.product(structures, repeat=2):
         (a, b), (u, v) = (ThresholdElement(*x), ThresholdElement(*y)), (truth_vector(*x), truth_vector(*y))
-        assert (a == b, a != b, a < b, a <= b, a > b) == (u == v, u != v, u < v, u <= v, u > v)
+        less, greater = len(u) == len(v) and u < v, len(u) == len(v) and u > v
+        assert (a == b, a != b, a < b, a <= b, a > b) == (u == v, u != v, less, not greater, greater)
         assert u != v or hash(a) == hash(b)
 
 
@@ -124,11 +123,13 @@ def test_random_elements_take_both_ends():
         (lambda: LogicFunction(1, 1, [0]), "at least 2"),
         (lambda: ThresholdElement([1, "a"], 1), "a weight"),
         (lambda: NeuralNetwork(HALVES, fail), "one element with fail"),
-        (lambda: NeuralNetwork([], True), "at least one"),
+        (lambda: NeuralNetwork(HALVES[:1], True), "at least two"),
+        (lambda: LogicFunction(0, 2, [1]), "at least 1"),
+        (lambda: ThresholdElement([], 0), "at least one weight"),
         (lambda: NeuralNetwork(HALVES, "or"), "true for OR"),
         (lambda: NeuralNetwork([*HALVES, ThresholdElement([1], 1)], True), "same number of weights"),
         (lambda: MVThresholdElement([1, 1], 2, GF(5)), "pair"),
-        (lambda: MVThresholdElement([[Z(5), Z(5)], 0 * Z(5)], 2, GF(5)), "zero at the point"),
+        (lambda: MVThresholdElement([[Z(5), Z(5)], 0 * Z(5)], 2, GF(5)).to_library(), "zero at the point"),
         (lambda: GF(6), "power of a prime"),
         (lambda: gap.OutputOfThresholdElement([]), "must be a ThresholdElement"),
         (lambda: gap.OutputOfNeuralNetwork(HALVES[0]), "must be a NeuralNetwork"),

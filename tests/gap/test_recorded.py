@@ -16,8 +16,7 @@ HERE = Path(__file__).parent
 RECORDS = [json.loads(line) for line in (HERE / "recorded.jsonl").read_text().splitlines()]
 
 
-def test_the_manual(monkeypatch):
-    monkeypatch.setattr(gap.polynomials, "_created", {})
+def test_the_manual():
     assert doctest.testfile(str(HERE / "manual.txt"), module_relative=False, verbose=False) == (0, 220)
 
 

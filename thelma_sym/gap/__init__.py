@@ -29,6 +29,7 @@ from thelma_sym.gap.functions import (
     SelfDualExtensionOfBooleanFunction,
     SplitBooleanFunction,
 )
+from thelma_sym.gap.interpreter.session import Difference, Session
 from thelma_sym.gap.kernels import (
     IsInverseInKernel,
     IsKernelContainingPrecedingVectors,
@@ -68,6 +69,7 @@ __all__ = [
     "BooleanFunctionByNeuralNetworkDASG",
     "BooleanFunctionBySTE",
     "CharacteristicVectorOfFunction",
+    "Difference",
     "Display",
     "Indeterminate",
     "InfluenceOfVariable",
@@ -97,6 +99,7 @@ __all__ = [
     "ReducedKernelOfBooleanFunction",
     "STESynthesis",
     "SelfDualExtensionOfBooleanFunction",
+    "Session",
     "SplitBooleanFunction",
     "StructureOfMVThresholdElement",
     "StructureOfThresholdElement",

@@ -19,7 +19,7 @@ from thelma_sym.gap import state
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.functions import LogicFunction, boolean, realizes
 from thelma_sym.gap.kernels import has_value, is_nested, matrix_of
-from thelma_sym.gap.non_staircase import proposed_structure
+from thelma_sym.gap.non_staircase import first_anchor, proposed_structure
 from thelma_sym.gap.objects import GapObject, as_gap
 from thelma_sym.gap.values import List, list_text
 from thelma_sym.inequality_systems.sample import ElementLike
@@ -28,8 +28,8 @@ from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element
 from thelma_sym.tolerance.staircases import as_staircase
 
-#: Thelma's routes are quadratic in the kernel, and are followed on up to so many points.
-MAX_SCANNED = 1 << 10
+#: Thelma's routes are followed on kernels of up to so many points, in some hundredths of a second.
+MAX_SCANNED = 1 << 16
 #: The passes that Thelma allows the perceptron on its last route.
 _PASSES = 1000
 
@@ -167,9 +167,7 @@ def _for_kernel(f: Function, kernel: np.ndarray, value: int) -> core.ThresholdEl
     if not size:
         return kernel_element(0, ones.tolist(), value, f.names)
     if staircase := as_staircase(size, ones.tolist()):
-        # Any point is an anchor that has the commoner value of each variable, if there is one.
-        anchor = kernel[((kernel == staircase.anchor) | (2 * ones == size)).all(axis=1).argmax()].tolist()
-        element = core.ThresholdElement(*staircase._replace(anchor=anchor).structure())
+        element = core.ThresholdElement(*staircase._replace(anchor=first_anchor(kernel).tolist()).structure())
         return element if value else ~element
     if not isinstance(verdict := realize(f), core.ThresholdElement):
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 from typing import Any, NoReturn
 
 from thelma_sym._backend.numbers import natural
@@ -71,7 +72,11 @@ class GF(Keyed, Wrapper):
         return self._order
 
     def __iter__(self) -> Iterator[FFE]:
-        return iter(sorted(FFE(self._order, exponent) for exponent in (None, *range(self._order - 1))))
+        """In the order of a loop in GAP: by the coefficients of 1, z, z**2, ..., each 0 first and then by logarithm."""
+        within = field(self._order)
+        digits = [FFE(within.prime, exponent) for exponent in (None, *range(within.prime - 1))]
+        for coefficients in product(digits, repeat=within.degree):
+            yield sum((c * FFE(self._order, i) for i, c in enumerate(coefficients)), digits[0])
 
     def _key(self) -> tuple[object, ...]:
         return (self._order,)

@@ -20,6 +20,8 @@ from thelma_sym.tolerance.staircases import structure_from_costs
 
 #: The costs of the places, and the code whose cost is the budget.
 _Costs: TypeAlias = tuple[list[int], int]
+#: Trying every anchor is quadratic, and takes a tenth of a second on so many points. Past that, one anchor is tried.
+ALL_ANCHORS = 1 << 10
 
 
 class _Scan(NamedTuple):
@@ -35,8 +37,9 @@ def proposed_structure(kernel: np.ndarray) -> tuple[tuple[int, ...], int, bool]:
     """Thelma's weights and threshold for the rows of a matrix, and whether they are only the start of a perceptron."""
     size, n = kernel.shape
     ones, views = kernel.sum(axis=0, dtype=int), []
-    orders = np.argsort(np.where(kernel, ones - size, -ones), axis=1, kind="stable")
-    for anchor, order, place_values in zip(kernel, orders, 1 << np.argsort(orders, axis=1)):
+    anchors = kernel if size <= ALL_ANCHORS else first_anchor(kernel)[None]
+    orders = np.argsort(np.where(anchors, ones - size, -ones), axis=1, kind="stable")
+    for anchor, order, place_values in zip(anchors, orders, 1 << np.argsort(orders, axis=1)):
         codes = np.sort((kernel ^ anchor) @ place_values).tolist()
         views.append((_scan(codes, n, n), anchor, order, codes))
     scan, anchor, order, codes = max(views, key=lambda view: view[0].size)
@@ -51,6 +54,12 @@ def proposed_structure(kernel: np.ndarray) -> tuple[tuple[int, ...], int, bool]:
     if len(costs) != n:
         raise IndexError
     return *structure_from_costs(anchor.tolist(), order.tolist(), costs, _cost(costs, code)), found is None
+
+
+def first_anchor(kernel: np.ndarray) -> np.ndarray:
+    """The first point that has a commonest value of each variable. A threshold set is closed towards it."""
+    excess = 2 * kernel.sum(axis=0, dtype=int) - len(kernel)
+    return kernel[((kernel == (excess > 0)) | (excess == 0)).all(axis=1).argmax()]
 
 
 def _scan(codes: list[int], k: int, n: int) -> _Scan:
@@ -161,10 +170,8 @@ def _search(scan: _Scan, layers: list[list[int]], codes: list[int], n: int) -> _
         raise IndexError
     for doublings in range(m if m < 4 else 2):
         head = [*[1] * (m - doublings), *(2 << j for j in range(doublings))]
-        rooms = [
-            max((_cost(head, code) + 1 for code in codes if code >> m == 1 << (place - m)), default=0)
-            for place in range(m, n)
-        ]
+        runs = (codes[bisect_left(codes, 1 << p) : bisect_left(codes, (1 << p) + (1 << m))] for p in range(m, n))
+        rooms = [max((_cost(head, code) + 1 for code in run), default=0) for run in runs]
         costs = [*head, *(sum(head) + 1 - room for room in rooms)]
         affordable = tables.from_weights([-cost for cost in reversed(costs)], -sum(head))
         if rooms == sorted(rooms, reverse=True) and rooms[0] <= m and affordable == tables.from_rows(codes, n):

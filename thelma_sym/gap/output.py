@@ -10,6 +10,7 @@ from thelma_sym.core import PartialFunction, as_function
 from thelma_sym.fields import FieldNumber
 from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.number import log_in
+from thelma_sym.gap import state
 from thelma_sym.gap.fields import FFE
 from thelma_sym.gap.functions import LogicFunction, boolean
 from thelma_sym.gap.objects import GapObject, as_gap
@@ -23,12 +24,12 @@ def Print(*values: object) -> None:
     >>> Print([1, [True, "a"]], " and ", [], "\\n")
     [ 1, [ true, "a" ] ] and [  ]
     """
-    print("".join(map(print_text, values)), end="")
+    print("".join(map(print_text, values)), end="", file=state.current.get().output)
 
 
 def Display(value: object) -> None:
     """Write a value at length: a function as its table, an element with its function, a kernel as a matrix."""
-    print(display_text(value))
+    Print(display_text(value), "\n")
 
 
 def to_gap(value: object) -> str:

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import random
 from contextvars import ContextVar
+from typing import TextIO
 
-from thelma_sym._backend.numbers import exact, written
+from thelma_sym._backend.numbers import written
 from thelma_sym.errors import InputError, brief
+from thelma_sym.gap.values import integer
 
 
 class RandomStream:
@@ -21,11 +23,14 @@ class RandomStream:
 
     def reset(self, seed: int) -> None:
         """Start again from a seed."""
-        self._twister = random.Random(int.from_bytes(written(_integer(seed, "seed")).encode(), "little"))
+        self._twister = random.Random(int.from_bytes(written(integer(seed, "seed")).encode(), "little"))
+
+    def __repr__(self) -> str:
+        return "<RandomSource in IsMersenneTwister>"
 
     def draw(self, low: int, high: int) -> int:
         """An integer from ``low`` to ``high``, both included."""
-        low, high = _integer(low, "the lower end"), _integer(high, "the upper end")
+        low, high = integer(low, "the lower end"), integer(high, "the upper end")
         if low > high:
             raise InputError(f"there is no integer from {brief(low)} to {brief(high)} to draw")
         bits = (high - low + 1).bit_length()
@@ -36,11 +41,12 @@ class RandomStream:
 
 
 class State:
-    """The stream, and the number of each indeterminate by its name, counted from 0."""
+    """The stream, the number from 0 of each indeterminate by its name, and where text goes if not to stdout."""
 
     def __init__(self) -> None:
         self.stream = RandomStream()
         self.indeterminates: dict[str, int] = {}
+        self.output: TextIO | None = None
 
 
 #: A running script has a state of its own. All calls from Python share one.
@@ -50,9 +56,3 @@ current = ContextVar("gap", default=State())  # noqa: B039
 def reset_random(seed: int = 1) -> None:
     """Restart the random stream, as ``Reset(GlobalMersenneTwister, seed)`` does in GAP."""
     current.get().stream.reset(seed)
-
-
-def _integer(value: int, what: str) -> int:
-    if not isinstance(number := exact(value, what), int):
-        raise InputError(f"{what} must be an integer, not {written(number)}")
-    return number

@@ -118,6 +118,8 @@ def is_string(value: object) -> bool:
 
 def add(a: Any, b: Any) -> Any:
     """The sum. Lists add entry by entry, and what is less deeply nested is added to each entry of the other."""
+    if type(a) is type(b) is int:  # this halves the time of a script's typical loop
+        return a + b
     (a, a_depth), (b, b_depth) = _with_depth(a), _with_depth(b)
     if a_depth == b_depth == 0:
         return _scalar(operator.add, a, b)
@@ -133,6 +135,8 @@ def subtract(a: Any, b: Any) -> Any:
 
 def multiply(a: Any, b: Any) -> Any:
     """The product of scalars, vectors and matrices. That of two vectors is the scalar product."""
+    if type(a) is type(b) is int and a.bit_length() + b.bit_length() < MAX_BITS:
+        return a * b
     (a, a_depth), (b, b_depth) = _with_depth(a), _with_depth(b)
     if a_depth == 0:
         return List([multiply(a, y) for y in b]) if b_depth else _scalar(operator.mul, a, b)
@@ -170,6 +174,13 @@ def _scalar(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     return result
 
 
+def integer(value: Any, what: str = "the argument") -> int:
+    """A value that has to be an integer."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{what} must be an integer, not {shown(value)}")
+    return operator.index(value)
+
+
 def require_bits(bits: int) -> None:
     """Refuse a number that is too long."""
     if bits > MAX_BITS:
@@ -188,7 +199,7 @@ def view(value: Any, printed: Callable[[Any], str | None] | None = None) -> str:
     if isinstance(value, Rational):
         return written(exact(value))
     if type(value) is Char:
-        return "'" + {"'": "\\'", '"': '"'}.get(value, value.translate(_ESCAPES)) + "'"
+        return "'" + (value if value == '"' else value.translate(_ESCAPES)) + "'"
     if isinstance(value, str) or is_string(value):
         return '"' + "".join(value).translate(_ESCAPES) + '"'
     if isinstance(value, Range) and len(value) > (1 if printed else 2) and value == list(value.span):

@@ -1,0 +1,260 @@
+"""Running the tree of a script. There is one method for each kind of node."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from thelma_sym.errors import InputError, LimitExceeded
+from thelma_sym.gap.interpreter.lists import like
+from thelma_sym.gap.interpreter.operators import OPERATORS, checked_list, entries, require_entries, string, truth
+from thelma_sym.gap.interpreter.parser import Node
+from thelma_sym.gap.values import Range, integer, shown
+
+#: The calls that may be open at once, as in GAP.
+MAX_DEPTH = 5000
+#: A call of List, Sort or the like counts as so many, since it takes up to 6 kB of the machine's own stack.
+_BUILTIN_DEPTH = 9
+
+
+class Scope(NamedTuple):
+    """The variables of a call, each None until it has a value, and the scope in which its function was written."""
+
+    variables: dict[str, Any]
+    outer: Scope | None = None
+
+    def owner(self, name: str) -> dict[str, Any]:
+        """The variables among which a name is declared. All other names are global."""
+        scope = self
+        while name not in scope.variables and scope.outer:
+            scope = scope.outer
+        return scope.variables
+
+
+class Jump(NamedTuple):
+    """What ends a block early: break, continue, or return with its value."""
+
+    keyword: str
+    value: Any = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Function:
+    """A function that a script has written. A last parameter that takes all further arguments ends in dots."""
+
+    parameters: list[str]
+    local_names: list[str]
+    body: Node
+    scope: Scope
+    evaluator: Evaluator
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.evaluator.apply(self, list(arguments))
+
+    def __repr__(self) -> str:
+        return f"function( {', '.join(self.parameters)} ) ... end"
+
+
+class Evaluator:
+    """``line`` is that of the operation under way, for the message of an error."""
+
+    def __init__(self) -> None:
+        self.line = self.depth = 0
+        self._methods: dict[str, Callable[[Node, Scope], Any]] = {
+            name[4:]: getattr(self, name) for name in dir(self) if name.startswith("_do_")
+        }
+
+    def run(self, node: Node, scope: Scope) -> Any:
+        """The value of a node, None if it has none, or the jump that a statement ends in."""
+        self.line = node.line
+        return self._methods[node.kind](node, scope)
+
+    def value(self, node: Node, scope: Scope, keeps_range: bool = False) -> Any:
+        """The value of an expression. Where a range is only read, ``keeps_range`` spares the list of its entries."""
+        if keeps_range and node.kind == "range":
+            return self._span(node, scope)
+        if (value := self.run(node, scope)) is None:
+            raise InputError("the function returned no value, and one is needed here")
+        return value
+
+    def apply(self, function: Any, arguments: list[Any]) -> Any:
+        """The result of a call, or None."""
+        if not callable(function):
+            raise InputError(f"{shown(function)} is called, but it is no function")
+        if self.depth >= MAX_DEPTH:
+            raise LimitExceeded(
+                f"the recursion passed {MAX_DEPTH:,} calls, or 500 through List and the like; use a loop"
+            )
+        line, depth, is_written = self.line, self.depth, isinstance(function, Function)
+        self.depth += 1 if is_written else _BUILTIN_DEPTH
+        result = self._apply_written(function, arguments) if is_written else function(*arguments)
+        self.line, self.depth = line, depth
+        return result
+
+    def _apply_written(self, function: Function, arguments: list[Any]) -> Any:
+        names = function.parameters
+        if names and names[-1].endswith("...") and len(arguments) >= (fixed := len(names) - 1):
+            names, arguments = [*names[:-1], names[-1][:-3]], [*arguments[:fixed], arguments[fixed:]]
+        if len(arguments) != len(names):
+            raise InputError(f"the number of arguments of {function} must be {len(names)}, not {len(arguments)}")
+        variables = dict.fromkeys(function.local_names) | dict(zip(names, arguments))
+        jump = self.run(function.body, Scope(variables, function.scope))
+        if jump and jump.keyword != "return":
+            raise InputError(f"{jump.keyword} stands outside a loop")
+        return jump and jump.value
+
+    def _do_block(self, node: Node, scope: Scope) -> Jump | None:
+        for statement in node.parts:
+            if type(jump := self.run(statement, scope)) is Jump:
+                return jump
+        return None
+
+    def _do_if(self, node: Node, scope: Scope) -> Jump | None:
+        branches, otherwise = node.parts
+        for condition, body in branches:
+            if truth(self.value(condition, scope)):
+                return self.run(body, scope)
+        return self.run(otherwise, scope)
+
+    def _do_for(self, node: Node, scope: Scope) -> Jump | None:
+        name, source, body = node.parts
+        members = self.value(source, scope, keeps_range=True)
+        for member in members if isinstance(members, (list, range)) else entries(members):
+            if member is not None:
+                scope.owner(name)[name] = member
+                if (jump := self.run(body, scope)) and jump.keyword != "continue":
+                    return jump if jump.keyword == "return" else None
+        return None
+
+    def _do_while(self, node: Node, scope: Scope) -> Jump | None:
+        condition, body = node.parts
+        while truth(self.value(condition, scope)):
+            if (jump := self.run(body, scope)) and jump.keyword != "continue":
+                return jump if jump.keyword == "return" else None
+        return None
+
+    def _do_repeat(self, node: Node, scope: Scope) -> Jump | None:
+        body, condition = node.parts
+        while not (jump := self.run(body, scope)) or jump.keyword == "continue":
+            if truth(self.value(condition, scope)):
+                return None
+        return jump if jump.keyword == "return" else None
+
+    def _do_return(self, node: Node, scope: Scope) -> Jump:
+        return Jump("return", node.parts[0] and self.value(node.parts[0], scope))
+
+    def _do_jump(self, node: Node, scope: Scope) -> Jump:
+        return Jump(node.parts[0])
+
+    def _do_assign(self, node: Node, scope: Scope) -> Any:
+        target, source = node.parts
+        self._store(target, value := self.value(source, scope), scope)
+        return value
+
+    def _do_Unbind(self, node: Node, scope: Scope) -> None:
+        self._store(node.parts[0], None, scope)
+
+    def _do_IsBound(self, node: Node, scope: Scope) -> bool:
+        if (target := node.parts[0]).kind == "variable":
+            return scope.owner(target.parts[0]).get(target.parts[0]) is not None
+        items, index = self._place(target, scope)
+        return _position(index) <= len(items) and items[index - 1] is not None
+
+    def _store(self, target: Node, value: Any, scope: Scope) -> None:
+        if target.kind == "variable":
+            scope.owner(target.parts[0])[target.parts[0]] = value
+            return
+        items, index = self._place(target, scope)
+        indices, values = (entries(index), entries(value)) if target.parts[2] else ([index], [value])
+        if len(indices) != len(values):
+            raise InputError(f"{len(values)} values are assigned to {len(indices)} positions")
+        for position, entry in zip(map(_position, indices), values):
+            require_entries(position)
+            items.extend([None] * (position - len(items)))
+            items[position - 1] = entry
+        _without_last_holes(items)
+
+    def _place(self, target: Node, scope: Scope) -> tuple[list[Any], Any]:
+        if target.kind != "select" or target.parts[3]:
+            raise InputError("only a variable, an entry of a list or a sublist can be bound to a value")
+        return checked_list(self.value(target.parts[0], scope)), self.value(target.parts[1], scope)
+
+    def _do_constant(self, node: Node, scope: Scope) -> Any:
+        return node.parts[0]
+
+    def _do_string(self, node: Node, scope: Scope) -> list[Any]:
+        return string(node.parts[0])
+
+    def _do_variable(self, node: Node, scope: Scope) -> Any:
+        (name,) = node.parts
+        if (value := scope.owner(name).get(name)) is None:
+            raise InputError(f"{name} has no value: it was not assigned, and is none of the supported names of GAP")
+        return value
+
+    def _do_list(self, node: Node, scope: Scope) -> list[Any]:
+        return _without_last_holes([entry and self.value(entry, scope) for entry in node.parts])
+
+    def _do_range(self, node: Node, scope: Scope) -> list[Any]:
+        span = self._span(node, scope)
+        require_entries((span.stop - span.start) // span.step)
+        return Range(span)
+
+    def _span(self, node: Node, scope: Scope) -> range:
+        first, *second, last = [integer(self.value(part, scope), "each bound of a range") for part in node.parts]
+        step = second[0] - first if second else 1
+        if not step or (last - first) % step:
+            raise InputError("the step of a range must divide the distance from its first entry to its last")
+        return range(first, last + step, step)
+
+    def _do_function(self, node: Node, scope: Scope) -> Function:
+        parameters, local_names, body = node.parts
+        return Function(parameters, local_names, body, scope, self)
+
+    def _do_call(self, node: Node, scope: Scope) -> Any:
+        callee, arguments = node.parts
+        function, is_random = self.value(callee, scope), callee.parts == ("Random",)
+        values = [
+            self.value(argument, scope, is_random and not isinstance(function, Function)) for argument in arguments
+        ]
+        self.line = node.line
+        return self.apply(function, values)
+
+    def _do_select(self, node: Node, scope: Scope) -> Any:
+        source, index, is_sublist, level = node.parts
+        return _selected(self.value(source, scope), self.value(index, scope), is_sublist, level)
+
+    def _do_not(self, node: Node, scope: Scope) -> bool:
+        return not truth(self.value(node.parts[0], scope))
+
+    def _do_logic(self, node: Node, scope: Scope) -> bool:
+        sign, left, right = node.parts
+        first = truth(self.value(left, scope))
+        return first if first == (sign == "or") else truth(self.value(right, scope))
+
+    def _do_binary(self, node: Node, scope: Scope) -> Any:
+        sign, left, right = node.parts
+        return OPERATORS[sign](self.value(left, scope), self.value(right, scope, sign == "in"))
+
+
+def _selected(items: Any, index: Any, is_sublist: bool, level: int) -> Any:
+    if level:
+        return [_selected(inner, index, is_sublist, level - 1) for inner in entries(items)]
+    if is_sublist:
+        chosen = [_selected(items, position, False, 0) for position in entries(index)]
+        return like(items, chosen) if isinstance(index, Range) or not chosen else chosen
+    if _position(index) > len(checked_list(items)) or (entry := items[index - 1]) is None:
+        raise InputError(f"the list has no entry at position {shown(index)}; its length is {len(items)}")
+    return entry
+
+
+def _position(index: Any) -> int:
+    if type(index) is not int or index < 1:
+        raise InputError(f"positions in a list are integers from 1 on, not {shown(index)}")
+    return index
+
+
+def _without_last_holes(items: list[Any]) -> list[Any]:
+    while items and items[-1] is None:
+        items.pop()
+    return items
