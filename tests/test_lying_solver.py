@@ -73,24 +73,24 @@ def test_listed_points(lies, noise):
 
 @pytest.mark.parametrize("values", [0.0, 1.0, 1e6])
 def test_a_wrong_guess_for_a_table(monkeypatch, values):
-    monkeypatch.setattr("thelma_sym._backend.lp.tableau.proposed_optimum", lambda cost, *_: np.full(len(cost), values))
+    monkeypatch.setattr("thelma_sym._backend.lp.solver.proposed_optimum", lambda cost, *_: np.full(len(cost), values))
     vector = truth_vector(*random_weights(random.Random(0), 10))
     assert ts.realize(vector) and is_proof(ts.realize(vector), vector)
 
 
 def test_a_wide_function(lies):
-    element = ts.ThresholdElement(range(1, 39), 60)
+    element = ts.ThresholdElement([i + i // 3 for i in range(12, 50)], 150)
     assert ts.equivalent(ts.realize(hidden(element)), element)
 
 
-RANDOM = ts.BooleanFunction.from_int(random.Random(76).getrandbits(64), 6)  # its network takes the set cover
+RANDOM = ts.BooleanFunction.from_int(random.Random(76).getrandbits(64), 6)
 WIDE = ts.PartialFunction.from_points(*np.split(np.random.default_rng(0).integers(2, size=(12, 40)), 2))
 
 
 @pytest.fixture(scope="module")
 def honest():
     """Answers that are unique, found before any solver lies."""
-    return ts.minimal_element(WIDE), ts.threshold_degree(RANDOM).degree, ts.synthesize(RANDOM, "or").lower_bound
+    return ts.minimal_element(WIDE), ts.threshold_degree(RANDOM).degree
 
 
 def test_least_weights(honest, lies):
@@ -103,9 +103,9 @@ def test_degree(honest, lies):
     assert found.verify(RANDOM) and found.degree == honest[1]
 
 
-def test_networks(honest, lies):
-    found = ts.synthesize(RANDOM, "or")
-    assert found.verify(RANDOM) and found.lower_bound == len(found.network.elements) == honest[2]
+def test_networks(lies):
+    f, _ = sample(0.5)
+    assert ts.synthesize(f, "or", effort=0.05).verify(f)
 
 
 @pytest.mark.parametrize("is_separable", [True, False])

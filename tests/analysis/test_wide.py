@@ -110,7 +110,7 @@ def test_limits_are_refused():
 
 
 def test_an_element_too_large_for_a_diagram(monkeypatch):
-    monkeypatch.setattr("thelma_sym._backend.diagrams.graph.MAX_NODES", 1000)
+    monkeypatch.setattr("thelma_sym._backend.diagrams.manager.MAX_NODES", 1000)
     rule = majority(100, 10**30)
     padded = ThresholdElement([*(7 * weight for weight in rule.weights), 2, -1], 7 * rule.threshold - 4)
     assert ts.realize(padded) == ts.realize(padded.function) == ThresholdElement([*rule.weights, 0, 0], rule.threshold)
@@ -135,6 +135,6 @@ def test_the_kernel_of_a_wide_function():
 def test_an_inequality_keeps_its_weights_if_smaller_ones_take_too_long(monkeypatch):
     element = ThresholdElement([3**i + 1 for i in range(22)], 3**21 // 2)
     assert sum(ts.realize(element).weights) < sum(element.weights) // 2
-    monkeypatch.setattr("thelma_sym.realization.decision._SHRINKING", 0)
+    monkeypatch.setattr("thelma_sym.realization.wide.QUICK_NODES", 1)
     found = ts.realize(element)
     assert found.verify(element) and 2 * found.weights[-1] == element.weights[-1]

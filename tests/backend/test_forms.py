@@ -16,9 +16,8 @@ from thelma_sym._backend import tables as packed
 from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.form import Diagram
 from thelma_sym._backend.weighted import weighted_of
+from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.realization.programs.diagram import DiagramProgram
-from thelma_sym.realization.programs.regular import Ranking
-from thelma_sym.realization.solver import solve
 
 tables = st.one_of(
     vectors(0, 5),
@@ -64,7 +63,7 @@ def check(form, vector):
         for chosen in cube(len(places)):
             witnesses = [p for p in true if tuple(p[i] for i in places) == chosen and not values[flipped(p, places)]]
             assert form.exceeds(dict(zip(places, chosen))) in (witnesses or [None])
-            if isinstance(form, Diagram):
+            if type(form) is Diagram:
                 assert form.graph.exceeds({form.levels[i]: x for i, x in zip(places, chosen)}) == bool(witnesses)
     if not any(below(p, q) for p in true for q in false):
         for i, counts in enumerate(form.swings()):
@@ -121,7 +120,7 @@ def test_a_diagram_gets_the_verdict_of_its_table(vector, rng):
     f = ts.BooleanFunction.from_table(vector)
     if 0 < f.count() < len(vector):
         form = diagram(f, rng)
-        assert is_proof(solve(DiagramProgram(f.names, Ranking(*form.ones()), form)), vector)
+        assert is_proof(DiagramProgram(f.names, Ranking(*form.ones()), form).decide(), vector)
 
 
 @given(structures(0, 7, 4), structures(7, 7, 9))

@@ -9,8 +9,8 @@ import pytest
 
 from thelma_sym._backend.lp import Program, Solver, solver
 from thelma_sym._backend.lp.caratheodory import minimal_dependency
-from thelma_sym._backend.lp.convex import CUBED_HINGE, LOGISTIC, SQUARED_HINGE, Newton
 from thelma_sym._backend.lp.exact import null_vector
+from thelma_sym._backend.lp.newton import CUBED_HINGE, LOGISTIC, SQUARED_HINGE, Newton
 
 
 def check(program, result, rows):

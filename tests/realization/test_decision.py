@@ -6,15 +6,14 @@ from hypothesis import given
 from oracles import cube, fires, is_proof, random_weights, structures, truth_vector, vectors
 
 import thelma_sym as ts
-from thelma_sym.realization.posing import pose
-from thelma_sym.realization.programs.separation import Program
-from thelma_sym.realization.solver import solve
+from thelma_sym.realization.programs.choice import pose
+from thelma_sym.realization.programs.separation import Separation
 
 
 def by_program(f):
     """The answer of the linear program, with no look-up."""
     posed = pose(ts.as_function(f))
-    return solve(posed) if isinstance(posed, Program) else posed
+    return posed.decide() if isinstance(posed, Separation) else posed
 
 
 def test_every_function_of_four_inputs_gets_a_proof():

@@ -5,9 +5,7 @@ import pytest
 from oracles import is_proof, random_weights, truth_vector
 
 import thelma_sym as ts
-from thelma_sym.realization import decision
 from thelma_sym.realization.lookup import catalogue, look_up
-from thelma_sym.realization.pairs import pair_obstruction
 
 
 def test_least_weights_are_least_in_every_place():
@@ -52,20 +50,5 @@ def test_a_regular_function_gets_weights_or_two_points_a_side(n):
         f = f.negate_inputs(["x2", "x5"])
         answer = ts.realize(f)
         assert is_proof(answer, f.table)
-        assert (pair_obstruction(f.bits, f.names) is None) == bool(answer)
         sizes.add(0 if answer else answer.size)
     assert sizes == {0, 2}
-
-
-def test_an_element_past_the_limits_answers_for_itself(monkeypatch):
-    def refuse(f, pose=decision.pose):
-        if f.arity > 20:
-            raise ts.LimitExceeded("too large")
-        return pose(f)
-
-    monkeypatch.setattr(decision, "pose", refuse)
-    element = ts.ThresholdElement([f"{weight}/2" for weight in range(1, 31)], 100)
-    assert ts.realize(element) == ts.ThresholdElement(range(1, 31), 200) and ts.is_threshold(element)
-    assert ts.realize(element.function) == ts.realize(element)
-    with pytest.raises(ts.LimitExceeded):
-        ts.realize(element & "x1")

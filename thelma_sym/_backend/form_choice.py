@@ -1,33 +1,72 @@
-"""Choosing a form for a formula of many variables, and comparing two such forms."""
+"""Choosing a form for a formula of many variables, and comparing two such functions.
+
+A weighted sum is compared with a function by shortest paths: the lightest true point must reach the threshold, and the
+heaviest false point must not. That needs the diagram of the function alone, and often only that of its blocs.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
+from thelma_sym._backend.blocs import Blocs
+from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.evaluation import Columns, Tables
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.formula import Formula
+from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import MAX_TABLE_INPUTS, Point, from_array
-from thelma_sym._backend.weighted import Weighted, weighted_of
+from thelma_sym._backend.terms import Terms
+from thelma_sym._backend.weighted import Weighted, decisive_inequality, weighted_of
 from thelma_sym.errors import LimitExceeded
+
+#: A diagram of up to this many nodes is built and read in about half a second.
+QUICK_NODES = 200_000
+
+
+class Definition(Protocol):
+    """A function with its formula, and with a form that it makes on first use and keeps."""
+
+    @property
+    def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def formula(self) -> Formula: ...
+
+    @property
+    def form(self) -> Form: ...
 
 
 def form_of(formula: Formula, names: Sequence[str]) -> Form:
     """The weights of a single inequality; else a diagram; else, if that is too large and a table is not, the table."""
     if weighted := weighted_of(formula, names):
         return weighted
-    from thelma_sym._backend.diagrams.form import diagram_of
-
     try:
         return diagram_of(formula, names)
     except LimitExceeded:
         if len(names) > MAX_TABLE_INPUTS:
             raise
     return Table(Tables(names).evaluate(formula), len(names))
+
+
+def quick_diagrams(f: Definition, exact: Blocs, weights: Sequence[int] = ()) -> Iterator[tuple[Blocs, Diagram]]:
+    """The diagram of the exact blocs of f if it is small; or else that of the relaxed blocs, if that one is."""
+    with suppress(LimitExceeded):
+        yield exact, diagram_of(exact.formula, exact.names, QUICK_NODES)
+        return
+    if not (relaxed := Blocs(f.formula, f.names, weights, proportional=True)).is_exact:
+        with suppress(LimitExceeded):
+            yield relaxed, diagram_of(relaxed.formula, relaxed.names, QUICK_NODES)
+
+
+def large_form(f: Definition, exact: Blocs) -> Diagram | Table:
+    """The form of the exact blocs of f, under the general limits. If those are its variables, f keeps it."""
+    form = f.form if exact.formula is f.formula else diagram_of(exact.formula, exact.names)
+    assert isinstance(form, (Diagram, Table))
+    return form
 
 
 def first_difference(first: Formula, second: Formula, names: Sequence[str]) -> Point | None:
@@ -39,19 +78,60 @@ def first_difference(first: Formula, second: Formula, names: Sequence[str]) -> P
     return form_of(Formula("xor", (first, second)), names).first()
 
 
-def are_equal(one: Form, other: Form, first: Formula, second: Formula, names: Sequence[str]) -> bool:
-    """Whether two formulas, whose forms are at hand, are the same function."""
-    if sample(first, names) != sample(second, names):
+def are_equal(f: Definition, g: Definition, *old: object) -> bool:
+    """Whether two functions of the same variables have the same values."""
+    if old:
+        from types import SimpleNamespace
+
+        f, g = (SimpleNamespace(form=form, formula=formula, names=old[2]) for form, formula in zip((f, g), old))
+    if sample(f.formula, f.names) != sample(g.formula, f.names):
         return False
-    sums = [form for form in (one, other) if isinstance(form, Weighted)]
-    if isinstance(one, Table) or isinstance(other, Table):
-        return Tables(names).evaluate(first) == Tables(names).evaluate(second)
-    if len(sums) == 1:
-        diagram: Any = other if one is sums[0] else one
-        return diagram.is_cut_by(sums[0].weights, sums[0].threshold)
-    if not sums and one.order == other.order and one.root.manager == other.root.manager:
-        return one.root == other.root
-    return (bool(sums) or one.count() == other.count()) and first_difference(first, second, names) is None
+    f_sum, g_sum = weighted_of(f.formula, f.names), weighted_of(g.formula, f.names)
+    with suppress(LimitExceeded):
+        if f_sum and g_sum:
+            return f_sum.first_difference(g_sum) is None
+    if inequality := g_sum or f_sum:
+        return _agrees(f if g_sum else g, inequality, (1, 0))
+    return _is_never_true(Formula("xor", (f.formula, g.formula)), f.names)
+
+
+def implies(f: Definition, g: Definition) -> bool:
+    """Whether g is true wherever f is. The two have the same variables."""
+    terms = Terms(f.formula, f.names)
+    if inequality := weighted_of(g.formula, f.names):
+        if not len(terms.cubes):
+            return _agrees(f, inequality, (1,))
+        return bool(dot(terms.lightest(inequality.weights), inequality.weights).min() >= inequality.threshold)
+    if not terms.others and not (barred := Terms(~g.formula, f.names)).others:
+        return terms.avoids(barred)
+    return _is_never_true(Formula("and", (f.formula, ~g.formula)), f.names)
+
+
+def _is_never_true(formula: Formula, names: Sequence[str]) -> bool:
+    blocs = Blocs(formula, names)
+    return not form_of(blocs.formula, blocs.names).count()
+
+
+def _agrees(f: Definition, inequality: Weighted, values: Sequence[int]) -> bool:
+    """Whether the inequality has the value of f at each point where that is one of ``values``."""
+
+    def agrees_on(blocs: Blocs, diagram: Diagram, value: int) -> bool:
+        sign, least = (1, inequality.threshold) if value else (-1, 1 - inequality.threshold)
+        lightest = diagram.lightest([sign * weight for weight in blocs.bloc_weights(inequality.weights)], value)
+        return lightest is None or lightest[0] >= least
+
+    exact = Blocs(f.formula, f.names, inequality.weights)
+    for blocs, diagram in quick_diagrams(f, exact, inequality.weights):
+        if (agrees := all(agrees_on(blocs, diagram, value) for value in values)) or blocs.is_exact:
+            return agrees
+    if decisive := decisive_inequality(f.formula, f.names):
+        pairs = [(decisive, inequality) if value else (inequality, decisive) for value in values]
+        with suppress(LimitExceeded):
+            return all(true.first_excess(false) is None for true, false in pairs)
+    if isinstance(form := large_form(f, exact), Diagram):
+        return all(agrees_on(exact, form, value) for value in values)
+    differences = form.root ^ Tables(f.names).evaluate(inequality.formula)
+    return not any(differences & form.side(value) for value in values)
 
 
 def sample(formula: Formula, names: Sequence[str]) -> int:

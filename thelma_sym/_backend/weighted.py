@@ -7,15 +7,19 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from math import gcd
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from thelma_sym._backend import pareto_knapsack, swing_counts
+from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.tables import Point
 from thelma_sym.errors import LimitExceeded
 
 if TYPE_CHECKING:
-    from thelma_sym._backend.diagrams.form import Diagram
+    from oxidd.bdd import BDDFunction
+
+#: So many inequalities are compared in pairs. No voting rule in use has more.
+_MAX_OPERANDS = 8
 
 
 def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
@@ -38,24 +42,47 @@ def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
     return Weighted([sign * weight for weight in weights.values()], sign * threshold + (sign < 0), formula, names)
 
 
-class Weighted:
-    """The function ``w.x >= T``. Whatever is not defined here, or is too large for the weights, its diagram answers."""
+def minimal_true_sets(weights: Sequence[int], threshold: int) -> Iterator[tuple[int, ...]]:
+    """The sets of positions whose weights reach the threshold, and no longer do without any one of them.
+
+    Only positive weights take part. Taken from the heaviest down, a set is minimal as soon as it suffices.
+
+    >>> list(minimal_true_sets([2, 1, 1], 3))
+    [(0, 2), (0, 1)]
+    """
+    order = sorted((i for i, weight in enumerate(weights) if weight > 0), key=lambda i: -weights[i])
+    left = [*accumulate((weights[i] for i in order[::-1]), initial=0)][::-1]
+    stack: list[tuple[int, int, tuple[int, ...]]] = [(0, threshold, ())]
+    while stack:
+        rank, needed, chosen = stack.pop()
+        if needed <= 0:
+            yield chosen
+        elif needed <= left[rank]:
+            i = order[rank]
+            stack += [(rank + 1, needed - weights[i], (*chosen, i)), (rank + 1, needed, chosen)]
+
+
+class Weighted(Diagram):
+    """The function ``w.x >= T``, as a diagram that is built only when the weights cannot answer a question."""
 
     def __init__(self, weights: Sequence[int], threshold: int, formula: Formula, names: Sequence[str]) -> None:
         divisor = gcd(*weights) or 1
         self.weights, self.threshold = [weight // divisor for weight in weights], -(-threshold // divisor)
-        self.n, self._definition = len(weights), (formula, names)
+        self.n, self.formula, self._names = len(weights), formula, names
         self._sizes = [abs(weight) for weight in self.weights if weight]
         self._quota = self.threshold - sum(weight for weight in self.weights if weight < 0)
 
     @cached_property
     def diagram(self) -> Diagram:
-        from thelma_sym._backend.diagrams.form import diagram_of
+        return diagram_of(self.formula, self._names)
 
-        return diagram_of(*self._definition)
+    @cached_property
+    def root(self) -> BDDFunction:  # type: ignore[override]
+        return self.diagram.root
 
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.diagram, name)
+    @cached_property
+    def order(self) -> Sequence[int]:  # type: ignore[override]
+        return self.diagram.order
 
     @cached_property
     def _counts(self) -> tuple[int, list[int]]:
@@ -64,7 +91,7 @@ class Weighted:
             count, swings = swing_counts.count_swings(self._sizes, self._quota)
             unused = self.n - len(self._sizes)
             return count << unused, [swings.get(abs(weight), 0) << unused for weight in self.weights]
-        count, ones = self.diagram.ones()
+        count, ones = super().ones()
         return count, [abs(2 * true - count) for true in ones]
 
     def count(self) -> int:
@@ -85,7 +112,7 @@ class Weighted:
             for _ in range(weights.count(0)):
                 found = {size: [a + b for a, b in zip([*counts, 0], [0, *counts])] for size, counts in found.items()}
             return [found.get(weight, []) for weight in weights]
-        return self.diagram.swings()
+        return super().swings()
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
         kept, negated = (sum(self.weights[i] for i in setting if setting[i] == value) for value in (1, 0))
@@ -95,7 +122,7 @@ class Weighted:
         with suppress(LimitExceeded):
             point = pareto_knapsack.point_between(rest, self.threshold - kept, self.threshold - negated - 1)
             return None if point is None else tuple(setting.get(i, value) for i, value in enumerate(point))
-        return self.diagram.exceeds(setting)
+        return super().exceeds(setting)
 
     @cached_property
     def essential_weights(self) -> list[int]:
@@ -116,32 +143,37 @@ class Weighted:
         return self.weights
 
     def extremal(self, value: int) -> Iterator[Point]:
-        """Lowering a variable of weight 0 or less keeps a point true, so the minimal ones have only the others.
+        # The maximal false points are the complements of the dual's minimal true points.
+        for chosen in minimal_true_sets(
+            self.weights, self.threshold if value else sum(self.weights) + 1 - self.threshold
+        ):
+            point = [1 - value] * self.n
+            for i in chosen:
+                point[i] = value
+            yield tuple(point)
 
-        Taken from the heaviest down, they are minimal as soon as they suffice. The false points are the dual's.
-        """
-        order = sorted((i for i in range(self.n) if self.weights[i] > 0), key=lambda i: -self.weights[i])
-        left = [*accumulate((self.weights[i] for i in order[::-1]), initial=0)][::-1]
-        stack: list[tuple[int, int, tuple[int, ...]]] = [
-            (0, self.threshold if value else sum(self.weights) + 1 - self.threshold, ())
-        ]
-        while stack:
-            place, needed, chosen = stack.pop()
-            if needed <= 0:
-                point = [1 - value] * self.n
-                for i in chosen:
-                    point[i] = value
-                yield tuple(point)
-            elif needed <= left[place]:
-                i = order[place]
-                stack += [(place + 1, needed - self.weights[i], (*chosen, i)), (place + 1, needed, chosen)]
+    def first_excess(self, other: Weighted) -> Point | None:
+        """The first point in row order at which this is true and the other false. It may raise LimitExceeded."""
+        if (self.weights, self.threshold) == (other.weights, other.threshold):
+            return None
+        return pareto_knapsack.first_point(
+            self.weights, self.threshold, [-w for w in other.weights], 1 - other.threshold
+        )
 
     def first_difference(self, other: Weighted) -> Point | None:
         """The first point in row order at which two such functions differ. It may raise LimitExceeded."""
-        if (self.weights, self.threshold) == (other.weights, other.threshold):
-            return None
-        found = [
-            pareto_knapsack.first_point(true.weights, true.threshold, [-w for w in false.weights], 1 - false.threshold)
-            for true, false in ((self, other), (other, self))
-        ]
+        found = self.first_excess(other), other.first_excess(self)
         return min((point for point in found if point is not None), default=None)
+
+
+def decisive_inequality(formula: Formula, names: Sequence[str]) -> Weighted | None:
+    """In an AND or OR of inequalities, one that evidently makes the others redundant."""
+    operands = [weighted_of(argument, names) for argument in formula.args[: _MAX_OPERANDS + 1]]
+    inequalities = [operand for operand in operands if operand]
+    if formula.op in ("and", "or") and len(formula.args) == len(inequalities) <= _MAX_OPERANDS:
+        for one in inequalities:
+            pairs = [(one, other) if formula.op == "and" else (other, one) for other in inequalities]
+            with suppress(LimitExceeded):
+                if all(stricter.first_excess(laxer) is None for stricter, laxer in pairs):
+                    return one
+    return None

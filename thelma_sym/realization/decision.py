@@ -1,22 +1,17 @@
-"""Deciding whether a function is threshold: by look-up up to 8 inputs, else by its program."""
+"""Deciding whether a function is threshold: by look-up up to 8 inputs, else by its separation program."""
 
 from __future__ import annotations
 
-from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.weighted import Weighted, weighted_of
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym._backend.weighted import weighted_of
+from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.evident import evident_verdict
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
-from thelma_sym.realization.programs.choice import pose
+from thelma_sym.realization.programs.choice import decide, pose
 from thelma_sym.realization.programs.regular import two_trade_among
-from thelma_sym.realization.programs.separation import Separation
 from thelma_sym.realization.programs.table import TableProgram
-
-_SHRINKING = 50_000  # the budget for smaller weights for an inequality, which has its own to fall back on
+from thelma_sym.realization.wide import decide_wide
 
 
 def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
@@ -32,13 +27,10 @@ def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
     """
     function = f if type(f) is BooleanFunction else as_function(f)
     if not isinstance(function, BooleanFunction):
-        return _searched(function)
-    try:
-        return look_up(function) or _searched(function)
-    except LimitExceeded:
-        if (verdict := evident_verdict(function, realize)) is None:
-            raise
-        return verdict
+        return decide(function)
+    if function.arity <= MAX_INPUTS:
+        return look_up(function) or _short_obstruction(function)
+    return decide(function) if function.is_tabular else decide_wide(function)
 
 
 def is_threshold(f: FunctionLike) -> bool:
@@ -56,13 +48,12 @@ def is_threshold(f: FunctionLike) -> bool:
     return bool(realize(f))
 
 
-def _searched(f: Function) -> ThresholdElement | Obstruction:
+def _short_obstruction(f: BooleanFunction) -> Obstruction:
+    """A trade of two points a side. Every function of up to 8 inputs that is not threshold has one (Muroga 1971)."""
     posed = pose(f)
-    if not isinstance(posed, Separation):
+    if isinstance(posed, Obstruction):
         return posed
-    if isinstance(posed, TableProgram) and f.arity <= MAX_INPUTS:
-        trade = two_trade_among(posed.rows, posed.drops(posed.ranking.strengths))
-        assert trade, "up to 8 inputs, a function that the look-up lacks has a trade of two points a side"
-        return posed.obstruction(trade)
-    has_weights = isinstance(f, BooleanFunction) and isinstance(f.form, Weighted)
-    return posed.decide(Budget(_SHRINKING * 1000) if has_weights else None)
+    assert isinstance(posed, TableProgram)
+    trade = two_trade_among(posed.rows, posed.drops(posed.ranking.strengths))
+    assert trade is not None
+    return posed.obstruction(trade)

@@ -3,82 +3,95 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from oxidd.util import BooleanOperator
 
-from thelma_sym._backend.diagrams.building import Diagrams, assembled, guarded, variable_order
-from thelma_sym._backend.diagrams.graph import Graph, require_nodes
+from thelma_sym._backend.diagrams.building import Diagrams, assembled, variable_order
+from thelma_sym._backend.diagrams.graph import Graph
+from thelma_sym._backend.diagrams.manager import guarded
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.tables import Point
 from thelma_sym.errors import LimitExceeded
 
-_WIDE_LEVEL = 100  # nodes
+if TYPE_CHECKING:
+    from oxidd.bdd import BDDFunction, BDDManager
+
+#: With more nodes a level than this, arrays rule a witness out sooner than new diagrams do.
+_WIDE_LEVEL = 100
 
 
-def diagram_of(formula: Formula, names: Sequence[str]) -> Diagram:
+def diagram_of(formula: Formula, names: Sequence[str], limit: int | None = None) -> Diagram:
     """The diagram of a formula: in the order that it suggests or, if that is too large, in that of ``names``."""
-    place = {name: i for i, name in enumerate(names)}
-
-    def build(order: Sequence[str]) -> Diagram:
-        root = Diagrams(order).evaluate(formula)
-        require_nodes(root.node_count())
-        return Diagram(root, [place[name] for name in order])
-
-    order = variable_order(formula, names)
+    position = {name: i for i, name in enumerate(names)}
+    order = [position[name] for name in variable_order(formula, names)]
     try:
-        return build(order)
+        return ordered_diagram(formula, names, order, limit)
     except LimitExceeded:
-        if order == list(names):
+        if order == sorted(order):
             raise
-    return build(names)
+    return ordered_diagram(formula, names, range(len(names)), limit)
+
+
+def ordered_diagram(formula: Formula, names: Sequence[str], order: Sequence[int], limit: int | None = None) -> Diagram:
+    """The diagram of a formula in a given order of the variables."""
+    algebra = Diagrams([names[i] for i in order], limit)
+    root = algebra.evaluate(formula)
+    algebra.size(root)
+    return Diagram(root, list(order))
 
 
 class Diagram:
     """A function whose variable ``order[k]`` is tested at level k. Points come in the order of the levels."""
 
-    def __init__(self, root: Any, order: Sequence[int]) -> None:
+    def __init__(self, root: BDDFunction, order: Sequence[int]) -> None:
         self.root, self.order, self.n = root, order, len(order)
-        self.manager = root.manager
-        self.levels = sorted(range(self.n), key=order.__getitem__)
-        self._constants = self.manager.false(), self.manager.true()
-        self._witnesses: dict[tuple[tuple[int, int], ...], list[int] | None] = {}
-        self._influences: dict[int, int] = {}
+
+    @cached_property
+    def manager(self) -> BDDManager:
+        return self.root.manager
+
+    @cached_property
+    def levels(self) -> list[int]:
+        """The level of each variable."""
+        return sorted(range(self.n), key=self.order.__getitem__)
 
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.root, self.n)
 
+    @cached_property
+    def _witnesses(self) -> dict[tuple[tuple[int, int], ...], list[int] | None]:
+        return {}
+
+    @cached_property
+    def _influences(self) -> dict[int, int]:
+        return {}
+
     def count(self) -> int:
-        return self.root.sat_count(self.n)
+        return guarded(self.manager, self.root.sat_count, self.n)
 
     def ones(self) -> tuple[int, list[int]]:
         return self._ones[0], list(self._ones[1])
 
     @cached_property
     def _ones(self) -> tuple[int, list[int]]:
-        count, margins = self.graph.margins(1)
-        return count, [(count + margins[level]) // 2 for level in self.levels]
+        count, swings = self.graph.swing_sums(1)
+        return count, [(count + swings[level]) // 2 for level in self.levels]
 
     def swings(self) -> list[list[int]]:
         from flint import fmpz_poly
 
-        margins = self.graph.margins(fmpz_poly([0, 1]))[1]
-        by_run = {run.start: list(map(int, margins[run.start].coeffs())) for run in self.graph.runs}
+        swings = self.graph.swing_sums(fmpz_poly([0, 1]))[1]
+        by_run = {run.start: list(map(int, swings[run.start].coeffs())) for run in self.graph.runs}
         return [by_run[self._run_start[level]] for level in self.levels]
 
     def lightest(self, weights: Sequence[int], value: int, variants: bool = False) -> tuple[int, np.ndarray] | None:
         """:meth:`Graph.lightest`, by variable instead of by level."""
         found = self.graph.lightest([weights[i] for i in self.order], value, variants)
         return found and (found[0], found[1][:, self.levels])
-
-    def is_cut_by(self, weights: Sequence[int], threshold: int) -> bool:
-        """Whether this is ``w.x >= T``: the lightest true point reaches T and the heaviest false one does not."""
-        true, false = self.lightest(weights, 1), self.lightest([-weight for weight in weights], 0)
-        return (true is None or true[0] >= threshold) and (false is None or -false[0] < threshold)
 
     def heaviest(self) -> int:
         found = self.lightest([-1] * self.n, 1)
@@ -88,27 +101,29 @@ class Diagram:
     def _run_start(self) -> list[int]:
         return [run.start for run in self.graph.runs for _ in run]
 
-    def _restricted(self, setting: Mapping[int, int]) -> Any:
-        cube = chosen = self._constants[1]
+    def _restricted(self, setting: Mapping[int, int]) -> BDDFunction:
+        from oxidd.util import BooleanOperator
+
+        cube = chosen = self.manager.true()
         for level, value in setting.items():
             chosen &= self.manager.var(level)
             cube &= self.manager.var(level) if value else self.manager.not_var(level)
         return self.root.apply_exists(BooleanOperator.AND, cube, chosen)
 
     def _witness(self, setting: Mapping[int, int]) -> list[int] | None:
-        """:meth:`exceeds`, by level. Where levels are wide, arrays rule a witness out sooner than new diagrams do."""
+        """:meth:`exceeds`, by level."""
         if len(self.graph.levels) > _WIDE_LEVEL * self.n and not self.graph.exceeds(setting):
             return None
         negated = {level: 1 - value for level, value in setting.items()}
         found = guarded(self.manager, lambda: self._restricted(negated).imp_strict(self._restricted(setting)))
-        cube = found.pick_cube()
+        cube = guarded(self.manager, found.pick_cube)
         return None if cube is None else [int(bool(value)) for value in cube[: self.n]]
 
     def influence(self, i: int) -> int:
         level = self._run_start[self.levels[i]]
         if level not in self._influences:
             change = guarded(self.manager, self.root.unique, self.manager.var(level))
-            self._influences[level] = change.sat_count(self.n) // 2
+            self._influences[level] = guarded(self.manager, change.sat_count, self.n) // 2
         return self._influences[level]
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
@@ -144,7 +159,7 @@ class Diagram:
 
     def extremal(self, value: int) -> Iterator[Point]:
         # Closing the side upwards (for false points, downwards) keeps its extremal points.
-        def close(part: Any, level: int) -> tuple[Any, Any]:
+        def close(part: BDDFunction, level: int) -> tuple[BDDFunction, BDDFunction]:
             halves = self.split(part, level)
             return (halves[0], halves[0] | halves[1]) if value else (halves[0] | halves[1], halves[1])
 
@@ -152,26 +167,26 @@ class Diagram:
         return self._walk(self.side(value) if is_monotone else self._rebuilt(self.side(value), close), value)
 
     def coefficients(self) -> Diagram:
-        def differences(part: Any, level: int) -> tuple[Any, Any]:
+        def differences(part: BDDFunction, level: int) -> tuple[BDDFunction, BDDFunction]:
             low, high = self.split(part, level)
             return low, low ^ high
 
         return Diagram(self._rebuilt(self.root, differences), self.order)
 
-    def side(self, value: int) -> Any:
+    def side(self, value: int) -> BDDFunction:
         return self.root if value else guarded(self.manager, operator.invert, self.root)
 
-    def _rebuilt(self, part: Any, split: Any) -> Any:
-        return assembled(
-            self.manager, part, [self.manager.var(level) for level in range(self.n)], split, lambda leaf: leaf
-        )
+    def _rebuilt(
+        self, part: BDDFunction, split: Callable[[BDDFunction, int], tuple[BDDFunction, BDDFunction]]
+    ) -> BDDFunction:
+        return assembled(part, [self.manager.var(level) for level in range(self.n)], split, lambda leaf: leaf)
 
-    def _walk(self, part: Any, outward: int | None) -> Iterator[Point]:
+    def _walk(self, part: BDDFunction, outward: int | None) -> Iterator[Point]:
         """The points of a part. With ``outward``, only those that leave it when any variable loses that value.
 
         ``barred`` holds the endings that would let an earlier variable lose it. Every branch taken leads to a point.
         """
-        stack, path = [(0, 0, part, self._constants[0])], [0] * (self.n + 1)
+        stack, path = [(0, 0, part, self.manager.false())], [0] * (self.n + 1)
         while stack:
             level, path[level], part, barred = stack.pop()
             if not guarded(self.manager, barred.imp_strict, part).satisfiable():
@@ -184,11 +199,12 @@ class Diagram:
                 bars[outward] = guarded(self.manager, operator.or_, bars[outward], halves[1 - outward])
             stack += [(level + 1, value, halves[value], bars[value]) for value in (1, 0)]
 
-    def constant(self, value: int, level: int) -> Any:
-        return self._constants[value]
+    def constant(self, value: int, level: int) -> BDDFunction:
+        return self.manager.true() if value else self.manager.false()
 
-    def split(self, part: Any, level: int) -> tuple[Any, Any]:
-        return part.cofactors()[::-1] if part.node_level() == level else (part, part)
+    def split(self, part: BDDFunction, level: int) -> tuple[BDDFunction, BDDFunction]:
+        high, low = (part.node_level() == level and part.cofactors()) or (part, part)
+        return low, high
 
-    def join(self, low: Any, high: Any, level: int) -> Any:
+    def join(self, low: BDDFunction, high: BDDFunction, level: int) -> BDDFunction:
         return guarded(self.manager, self.manager.var(level).ite, high, low)

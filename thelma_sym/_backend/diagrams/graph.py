@@ -5,34 +5,31 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from thelma_sym._backend.diagrams.manager import require_nodes
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym.errors import LimitExceeded
 
-MAX_NODES = 2_000_000
+if TYPE_CHECKING:
+    from oxidd.bdd import BDDFunction
+
+#: A shortest path comes with at most this many variants. Each is a row for a linear program.
 _VARIANTS = 256
-
-
-def require_nodes(count: int) -> None:
-    """Refuse a diagram that is too large."""
-    if count > MAX_NODES:
-        raise LimitExceeded(f"this needs a decision diagram of more than {MAX_NODES:,} nodes, which is the limit")
 
 
 class Graph:
     """Nodes are numbered level by level from the root, and the false and the true leaf come last, at level n."""
 
-    def __init__(self, root: Any, n: int) -> None:
+    def __init__(self, root: BDDFunction, n: int) -> None:
         nodes = list(dict.fromkeys((root.manager.false(), root.manager.true(), root)))
         number = {node: index for index, node in enumerate(nodes)}
         edges, levels = [0, 0, 1, 1], [n, n]
         while len(levels) < len(nodes):
             node = nodes[len(levels)]
-            levels.append(node.node_level())
-            for child in node.cofactors()[::-1]:
+            levels.append(node.node_level() or 0)
+            for child in reversed(node.cofactors() or ()):
                 edges.append(index := number.setdefault(child, len(nodes)))
                 if index == len(nodes):
                     nodes.append(child)
@@ -49,46 +46,41 @@ class Graph:
         With ``variants``, further rows each take the other branch at one level, and are the lightest from there on.
         Each variable costs nothing at its better value, so the levels that a path skips need no care.
         """
-        far = sum(map(abs, weights)) + 1
-        rest = np.zeros(len(self.levels), integer_type(2 * far))
-        rest[-1 - value] = far
-        rises = np.zeros(len(self.levels), bool)
+        unreachable = sum(map(abs, weights)) + 1
+        distance = np.zeros(len(self.levels), integer_type(2 * unreachable))  # from each node to the leaf of the value
+        distance[-1 - value] = unreachable
+        takes_high = np.zeros(len(self.levels), bool)
         for span, weight in zip(self.spans[::-1], weights[::-1]):
-            low, high = rest[self.low[span]] + max(-weight, 0), rest[self.high[span]] + max(weight, 0)
-            rises[span] = high < low
-            rest[span] = np.minimum(low, high)
-        if rest[self.root] >= far:
+            low, high = distance[self.low[span]] + max(-weight, 0), distance[self.high[span]] + max(weight, 0)
+            takes_high[span] = high < low
+            distance[span] = np.minimum(low, high)
+        if distance[self.root] >= unreachable:
             return None
         stride = self.n // _VARIANTS + 1
         at = np.full(1 + len(range(0, self.n, stride)) * variants, self.root)
         found = np.empty((self.n, len(at)), bool)
         for level, weight in enumerate(weights):
             here = self.levels[at] == level
-            found[level] = np.where(here, rises[at], weight < 0)
+            found[level] = np.where(here, takes_high[at], weight < 0)
             if variants and level % stride == 0:
                 found[level, level // stride + 1] ^= True
             at = np.where(here, np.where(found[level], self.high[at], self.low[at]), at)
-        least = int(rest[self.root]) + sum(weight for weight in weights if weight < 0)
+        least = int(distance[self.root]) + sum(weight for weight in weights if weight < 0)
         return least, found.T[at == len(self.levels) - 2 + value].view(np.uint8)
 
-    def pairs(self, other: Graph) -> int:
-        """How many pairs of inner nodes, one of each diagram, the points reach: the work of combining the two.
-
-        The count stops soon after it passes the limit.
-        """
+    def require_few_pairs(self, other: Graph, limit: int | None) -> None:
+        """Refuse to combine two diagrams if points reach too many pairs of their inner nodes, which is the work."""
         waiting: list[list[np.ndarray]] = [[] for _ in range(self.n)]
         own, theirs, total = np.array([self.root]), np.array([other.root]), 0
         for level in range(self.n):
             inner = np.maximum(self.levels[own], other.levels[theirs]) < self.n
-            codes, tops = (own << 32 | theirs)[inner], np.minimum(self.levels[own], other.levels[theirs])[inner]
+            codes, tops = ((own << 32) | theirs)[inner], np.minimum(self.levels[own], other.levels[theirs])[inner]
             for top in np.bincount(tops).nonzero()[0]:
                 waiting[top].append(codes[tops == top])
-            codes = np.sort(np.concatenate([codes[:0], *waiting[level]]))
-            codes, waiting[level] = codes[np.diff(codes, prepend=-1) > 0], []
-            if (total := total + len(codes)) > MAX_NODES:
-                break
-            own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
-        return total
+            own, theirs = _distinct_pairs(np.concatenate([codes[:0], *waiting[level]]))
+            waiting[level].clear()
+            require_nodes(total := total + len(own), limit)
+            own, theirs = self._successors(own, level), other._successors(theirs, level)
 
     def exceeds(self, setting: Mapping[int, int]) -> bool:
         """Whether some true point with these values at these levels turns false when they are negated."""
@@ -100,12 +92,10 @@ class Graph:
             if level in setting:
                 own, other = own.reshape(2, -1)[setting[level]], other.reshape(2, -1)[1 - setting[level]]
             is_open = (own != false) & (other != true) & ((own != other) | (level < last))
-            codes = np.sort((own << 32 | other)[is_open])
-            codes = codes[np.diff(codes, prepend=-1) > 0]
-            if not len(codes):
+            own, other = _distinct_pairs(((own << 32) | other)[is_open])
+            if not len(own):
                 return False
-            require_nodes(len(codes))
-            own, other = codes >> 32, codes & 0xFFFFFFFF
+            require_nodes(len(own))
         return True
 
     def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
@@ -125,7 +115,7 @@ class Graph:
         cuts += [levels[child][levels[child] > levels + 1] for child in (low, high)]
         return [range(*ends) for ends in pairwise(np.unique(np.concatenate(cuts)).tolist())]
 
-    def margins(self, y: Any) -> tuple[Any, list[Any]]:
+    def swing_sums(self, y: Any) -> tuple[Any, list[Any]]:
         """With a point x counting ``y**|x|``: the sum of f, and for each level that of f(x + e) - f(x).
 
         ``y`` is 1, or the generator of a polynomial ring. A run of symmetric levels is crossed in one step, by its
@@ -140,7 +130,9 @@ class Graph:
                 at = np.where(self.levels[at] == level, following, at)
             nodes, places = np.unique(at, return_inverse=True)
             steps.append(places.reshape(at.shape))
-            require_nodes((total := total + len(at)) // 4)
+            total += len(at)
+            # Each node keeps a count of up to n bits, or a polynomial of such counts. A node is allowed 250 bytes.
+            require_nodes(max(total // 4, total * self.n // 4000))
         below = [_objects([y**0 * int(node == len(self.levels) - 1) for node in nodes])]
         for step in steps[::-1]:
             below.append(below[-1][step].dot(_binomials(step.shape[1] - 1, y)))
@@ -154,7 +146,15 @@ class Graph:
         return whole, found
 
 
+def _distinct_pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct pairs of nodes among those that are packed as the two halves of 64 bits."""
+    codes = np.sort(codes)
+    codes = codes[np.diff(codes, prepend=-1) > 0]
+    return codes >> 32, codes & 0xFFFFFFFF
+
+
 def _binomials(m: int, y: Any) -> np.ndarray:
+    """The terms of ``(1 + y)**m``."""
     return _objects(list(accumulate(range(m), lambda term, j: term * y * (m - j) // (j + 1), initial=y**0)))
 
 

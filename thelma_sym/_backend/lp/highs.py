@@ -1,180 +1,131 @@
-"""Floating-point proposals from HiGHS, and the exact tests of what it proposes. HiGHS decides nothing."""
+"""Proposals from the dual simplex method of HiGHS (Huangfu and Hall, 2018). HiGHS decides nothing."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from math import gcd, lcm
-from typing import TypeAlias
-
 import numpy as np
 
-from thelma_sym._backend.lp.exact import solution
-from thelma_sym._backend.lp.simplex import Combination
-from thelma_sym._backend.points import dot
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp.program import Program, largest_entry
+from thelma_sym._backend.lp.rounding import FRACTION_BITS, as_point
 
-#: The lines of a sparse matrix's entries, ascending, their places in the lines, and the entries.
-Entries: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]
+#: Beside larger values, a margin of 1 is lost in HiGHS's tolerances.
+_LARGEST_TRUSTED = 1e9
+#: Columns with entries of more bits than this are scaled down, since HiGHS itself scales by at most 2**20.
+_UNSCALED_BITS = 20
+#: HiGHS holds back Ctrl-C, so it runs in slices of about this many multiplications, which take under a second.
+_WORK_PER_SLICE = 2 * 10**8
+#: A solve is taken to cycle after this many iterations for each row or unknown, whichever are fewer.
+_MAX_ITERATIONS = 1000
 
-_SCALE = 1 << 24
-_TRUSTED = 1e9  # beside larger values a margin of 1 is lost in HiGHS's tolerances
-_WORK_A_CALL = 2 * 10**8  # HiGHS holds back Ctrl-C, so it runs in slices of about this many multiplications
-_MAX_ITERATIONS = 1000  # for each row or unknown, whichever are fewer, in one solve
 
+class Highs:
+    """A warm HiGHS model of the standard form of a program, under its equalities and the rows given so far."""
 
-class Model:
-    """A warm HiGHS model of: minimize ``c.x`` over ``0 <= x <= upper`` and the rows added so far."""
-
-    def __init__(self, cost: Sequence[float] | np.ndarray, upper: float | np.ndarray = np.inf) -> None:
+    def __init__(self, program: Program, budget: Budget, rows: np.ndarray) -> None:
         import highspy
 
-        self._status = highspy.HighsModelStatus
+        self._program, self._budget, self._status = program, budget, highspy.HighsModelStatus
         self._model = model = highspy.Highs()
         for option, value in (("output_flag", False), ("presolve", "off"), ("solver", "simplex")):
             model.setOptionValue(option, value)
-        d = len(cost)
-        self._lower, self._upper = np.zeros(d), np.full(d, upper, float)
-        model.addVars(d, self._lower, self._upper)
-        model.changeColsCost(d, np.arange(d, dtype=np.int32), np.array(cost, float))
-        #: The iterations of the last solve.
-        self.iterations = 0
+        cost = program.standard_cost()
+        #: For each column, the power of 2 by which it is divided. Scaling changes no basis.
+        self._shifts = _column_shifts(program.standard_rows(np.concatenate((program.equalities, rows))))
+        top = max(self._shifts)
+        scaled = [price << (top - shift) for price, shift in zip(cost, self._shifts)]
+        unit = 1 << max(0, max(map(abs, scaled), default=0).bit_length() - _UNSCALED_BITS)
+        self._lower, self._upper = np.zeros(len(cost)), np.full(len(cost), np.inf)
+        model.addVars(len(cost), self._lower, self._upper)
+        model.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), np.array([c / unit for c in scaled]))
+        self._known = 0
+        self._add(program.equalities, are_equalities=True)
 
-    def add_rows(self, matrix: np.ndarray, low: float | np.ndarray, high: float | np.ndarray) -> None:
-        """Require ``low <= matrix.x <= high``."""
-        lines, places = matrix.nonzero()
-        self.add_entries(len(matrix), (lines, places, matrix[lines, places]), low, high)
-
-    def add_entries(self, count: int, matrix: Entries, low: float | np.ndarray, high: float | np.ndarray) -> None:
-        """The same for so many rows of a sparse matrix."""
-        lines, places, entries = matrix
-        starts = np.searchsorted(lines, np.arange(count)).astype(np.int32)
-        sides = np.full(count, low, float), np.full(count, high, float)
-        self._model.addRows(count, *sides, len(lines), starts, places.astype(np.int32), entries.astype(float))
-
-    def set_bounds(self, lower: float | np.ndarray, upper: np.ndarray) -> None:
-        """Change the bounds of the unknowns."""
+    def set_bounds(self, lower: float | np.ndarray, upper: float | np.ndarray) -> None:
+        """Change the bounds of the unknowns of the standard form."""
         changed = np.flatnonzero((lower != self._lower) | (upper != self._upper)).astype(np.int32)
         self._lower[:], self._upper[:] = lower, upper
         self._model.changeColsBounds(len(changed), changed, self._lower[changed], self._upper[changed])
 
-    def solve(self) -> bool:
-        """Whether HiGHS claims an optimum."""
-        model, self.iterations = self._model, 0
-        height, width = model.getNumRow(), len(self._upper)
-        step = max(20, _WORK_A_CALL // (model.getNumNz() + min(height, width) ** 2 + 10**4))
-        model.setOptionValue("simplex_iteration_limit", step)
-        for _ in range(1 + _MAX_ITERATIONS * min(height, width) // step):
-            model.run()
-            self.iterations += model.getInfo().simplex_iteration_count
+    def satisfy(self, rows: np.ndarray) -> bool:
+        """Whether HiGHS claims an optimum under the rows, which begin with those of the last call."""
+        self._add(rows[self._known :])
+        self._known = len(rows)
+        model = self._model
+        order, entries = min(model.getNumRow(), len(self._upper)), model.getNumNz()
+        iterations = max(20, _WORK_PER_SLICE // (entries + order**2 + 10**4))
+        model.setOptionValue("simplex_iteration_limit", iterations)
+        for _ in range(1 + _MAX_ITERATIONS * order // iterations):
+            self._run()
+            self._budget.charge(200 + (model.getInfo().simplex_iteration_count + 8) * (15 + entries // 200))
             if model.getModelStatus() != self._status.kIterationLimit:
                 break
-        return model.getModelStatus() == self._status.kOptimal
+        #: The values and the dual values of the last solve.
+        self.solution = model.getSolution()
+        self.values = np.array(self.solution.col_value)
+        return model.getModelStatus() == self._status.kOptimal and bool((abs(self.values) < _LARGEST_TRUSTED).all())
 
     @property
-    def values(self) -> np.ndarray:
-        """The unknowns."""
-        return np.array(self._model.getSolution().col_value)
+    def point(self) -> list[int]:
+        """The proposed optimum, in the unknowns of the program."""
+        point, top = as_point(self.values.clip(0)), max(self._shifts)
+        return self._program.from_standard([entry << (top - shift) for entry, shift in zip(point, self._shifts)])
 
-    @property
-    def reduced_costs(self) -> np.ndarray:
-        """The dual values of the unknowns' bounds."""
-        return np.array(self._model.getSolution().col_dual)
+    def basic_unknowns(self) -> np.ndarray:
+        """The unknowns of the standard form that are in the last basis."""
+        basis = self._model.getBasicVariables()[1] if self._model.getNumRow() else np.zeros(0, int)
+        return np.sort(basis[basis >= 0])
 
-    @property
-    def prices(self) -> np.ndarray:
-        """The dual values of the rows."""
-        return np.array(self._model.getSolution().row_dual)
+    def binding_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Those of the equalities and rows that define the last vertex."""
+        is_binding = np.array([status.name != "kBasic" for status in self._model.getBasis().row_status], bool)
+        return self._oriented(rows, np.array(self.solution.row_dual))[is_binding.nonzero()[0]]
 
-
-class Proposer(Model):
-    """A model whose rows and solutions have the layout of :mod:`simplex`."""
-
-    def __init__(self, cost: Sequence[int] | np.ndarray) -> None:
-        super().__init__(cost)
-        #: The proposed optimum: numerators, followed by their denominator.
-        self.point = [0] * len(cost) + [1]
-        #: Whether that point is for all the rows so far.
-        self.is_solved = True
-
-    def add(self, rows: np.ndarray) -> bool:
-        """Add rows and solve again. Whether there is a new proposal."""
-        self.add_rows(rows[:, :-1], -rows[:, -1], np.inf)
-        self.is_solved = self.solve() and bool((abs(values := self.values) < _TRUSTED).all())
-        if self.is_solved:
-            self.point = as_point(values)
-        return self.is_solved
-
-    def refine(self, rows: np.ndarray, wrong: Callable[[list[int]], np.ndarray]) -> np.ndarray:
-        """Add the rows, and then those that the proposals get wrong until none is new. Returns them all."""
-        more, seen = rows, set(map(tuple, rows.tolist()))
-        while len(more) and self.add(more):
-            more = wrong(self.point)
-            more = more[[tuple(row) not in seen for row in more.tolist()]]
-            seen.update(map(tuple, more.tolist()))
-            rows = np.concatenate((rows, more))
-        return rows
-
-    def suspects(self) -> np.ndarray:
-        """The positions of the rows that seem to contradict each other; none if HiGHS has no such belief."""
+    def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Those of the equalities and rows that seem to contradict each other; none if HiGHS has no such belief."""
         # The status is no guide: HiGHS often has a sound ray, but says "unknown" because its own test of it failed.
         if not self._model.getDualRayExist()[1]:
-            return np.zeros(0, int)
-        ray = abs(self._model.getDualRay()[2])
-        return np.flatnonzero(ray > 1e-11 * ray.max())
+            return rows[:0]
+        ray = self._model.getDualRay()[2]
+        return self._oriented(rows, ray)[abs(ray) > 1e-11 * abs(ray).max()]
 
-    def tight(self) -> np.ndarray:
-        """The positions of the rows that bind at the last point."""
-        return np.flatnonzero([status.name != "kBasic" for status in self._model.getBasis().row_status])
+    def _oriented(self, rows: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
+        """The rows of the model, with each equality turned so that its multiplier is not negative."""
+        equalities = self._program.equalities
+        is_negative = multipliers[: len(equalities), None] < 0
+        return np.concatenate((np.where(is_negative, -equalities, equalities), rows[: self._known]))
 
-    def basic(self) -> np.ndarray:
-        """The unknowns of the last basis."""
-        return np.flatnonzero([status.name == "kBasic" for status in self._model.getBasis().col_status])
+    def _add(self, rows: np.ndarray, are_equalities: bool = False) -> None:
+        if not len(rows):
+            return
+        rows = self._program.standard_rows(rows)
+        if any(self._shifts) or rows.dtype == object:
+            # A later row may be far larger than the first ones. It is cut off, to give a poor proposal and no error.
+            limits = np.array([1 << (shift + 2 * FRACTION_BITS) for shift in self._shifts], object)
+            rows = rows.astype(object).clip(-limits, limits) / np.array([1 << shift for shift in self._shifts], object)
+        rows = rows.astype(float)
+        indices, columns = rows[:, :-1].nonzero()
+        starts = np.searchsorted(indices, np.arange(len(rows))).astype(np.int32)
+        lower = -rows[:, -1]
+        upper = lower if are_equalities else np.full(len(rows), np.inf)
+        self._model.addRows(
+            len(rows), lower, upper, len(indices), starts, columns.astype(np.int32), rows[indices, columns]
+        )
+
+    def _run(self) -> None:
+        """Run HiGHS, and leave the caller free to run models of their own with any number of threads.
+
+        The first run on a thread starts a scheduler, after which a run that asks for another number of threads fails.
+        """
+        model = self._model
+        model.setOptionValue("threads", 1)
+        if model.run().name == "kError":  # the caller has a scheduler already, and 0 accepts it as it is
+            model.setOptionValue("threads", 0)
+            model.run()
+        model.resetGlobalScheduler(True)
 
 
-def as_point(values: np.ndarray) -> list[int]:
-    """Floating-point unknowns as numerators of at least 0, followed by their denominator."""
-    return [int(value * _SCALE + 0.5) if value > 0 else 0 for value in values.tolist()] + [_SCALE]
-
-
-def exact_refutation(rows: np.ndarray, unknowns: np.ndarray) -> Combination | None:
-    """The contradiction among ``rows`` that cancels the given unknowns, if exact arithmetic confirms one."""
-    from flint import fmpz_mat
-
-    if not len(rows) or not len(unknowns):
-        return None
-    if len(rows) == len(unknowns) + 1 and (found := solution(rows[:, [*unknowns, -1]].T, [0] * len(unknowns) + [-1])):
-        ray = found[:-1]
-    else:
-        kernel, nullity = fmpz_mat(rows[:, unknowns].T.tolist()).nullspace()
-        if not nullity:
-            return None
-        ray = [int(kernel[i, 0]) for i in range(len(rows))]
-    divisor = gcd(*ray) * (1 if max(ray) > 0 else -1)
-    ray = [entry // divisor for entry in ray]
-    *sums, last = dot(rows.T, ray, int(abs(rows).max())).tolist()
-    if min(ray) < 0 or last >= 0 or any(entry > 0 for entry in sums):
-        return None
-    return [(row, times) for row, times in zip(rows.tolist(), ray) if times]
-
-
-def exact_optimum(cost: Sequence[int], rows: np.ndarray, basic: np.ndarray) -> tuple[list[int], Combination] | None:
-    """The vertex at which ``rows`` bind and only the ``basic`` unknowns are not 0, with the rows of its dual.
-
-    Both are over the vertex's denominator. It is None unless exact arithmetic confirms that this is the optimum under
-    those rows.
-    """
-    if len(rows) != len(basic):
-        return None
-    if not len(rows):
-        return ([0] * len(cost) + [1], []) if min(cost, default=0) >= 0 else None
-    primal = solution(rows[:, basic], (-rows[:, -1]).tolist())
-    dual = solution(rows[:, basic].T, [cost[j] for j in basic])
-    if primal is None or dual is None or min(*primal, *dual) < 0:
-        return None
-    denominator = lcm(primal[-1], dual[-1])
-    values, prices = ([x * (denominator // found[-1]) for x in found[:-1]] for found in (primal, dual))
-    paid = dot(rows.T, prices, int(abs(rows).max())).tolist()
-    if any(total > denominator * entry for total, entry in zip(paid, cost)):
-        return None
-    given = dict(zip(basic.tolist(), values))
-    point = [given.get(j, 0) for j in range(len(cost))] + [denominator]
-    return point, [(row, price) for row, price in zip(rows.tolist(), prices) if price]
+def _column_shifts(rows: np.ndarray) -> list[int]:
+    """The number of bits by which to scale each column down."""
+    if largest_entry(rows).bit_length() <= _UNSCALED_BITS:
+        return [0] * rows.shape[1]
+    return [max(0, int(largest).bit_length() - 1) for largest in abs(rows).max(axis=0)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.caratheodory import minimal_dependency
-from thelma_sym._backend.lp.convex import SQUARED_HINGE, Newton
+from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym._backend.lp.program import Program
 from thelma_sym._backend.lp.rounding import as_point
 

@@ -1,122 +1,144 @@
-"""Floating-point proposals of weights that separate points. Nothing here decides anything.
+"""Newton's method for a convex loss of margins, in floating point. It proposes, and decides nothing.
 
-Newton's method minimizes the squared shortfalls from a margin of 1, plus a penalty on the weights (Keerthi and DeCoste,
-2005). A step is one dense least-squares solve, and a dozen steps do what takes a simplex method hundreds of pivots.
+It minimizes ``sum(counts * loss(rows @ x + offsets)) + sum(ridge * x**2) / 2 + linear @ x``. A step is one dense linear
+solve, and a search along its direction. For the squared hinge this is the finite Newton method of Keerthi and DeCoste
+(2005), in which a dozen steps do what takes a simplex method hundreds of pivots.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
 import numpy as np
 
-_LEAST_STEPS = 8  # a separation found sooner still has weights to lose
-_MOST_STEPS = 24
-_MOST_UNPENALIZED = 200
+#: Added to the diagonal of the Hessian, which may be singular, relative to its largest entry.
+_DAMPING = 1e-12
+#: The search along a direction ends once it changes the length by less than this fraction, or after so many trials.
+_LENGTH_TOLERANCE = 0.01
+_MAX_LENGTH_TRIALS = 30
 
 
-def separating_weights(points: np.ndarray, values: np.ndarray) -> np.ndarray | None:
-    """Weights that seem to leave a gap of 1 between the true and the false points, if this method finds any.
+class Loss(NamedTuple):
+    """A convex, falling function of the margin: its values; and its negated first derivatives with its second ones."""
 
-    The penalty fades from step to step, and falls hardest on weights that are small already, which drives them to 0.
+    value: Callable[[np.ndarray], np.ndarray]
+    derivatives: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+
+def _shortfall(margins: np.ndarray) -> np.ndarray:
+    return np.maximum(1 - margins, 0)
+
+
+def _cubed_hinge_derivatives(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    shortfall = _shortfall(margins)
+    return shortfall * shortfall, 2 * shortfall
+
+
+def _logistic_derivatives(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    miss = (1 - np.tanh(margins / 2)) / 2  # 1 / (1 + exp(m)), without overflow
+    return miss, miss * (1 - miss)
+
+
+#: ``max(1 - m, 0)**2 / 2``
+SQUARED_HINGE = Loss(lambda m: _shortfall(m) ** 2 / 2, lambda m: (_shortfall(m), (m < 1).astype(float)))
+#: ``max(1 - m, 0)**3 / 3``
+CUBED_HINGE = Loss(lambda m: _shortfall(m) ** 2 * _shortfall(m) / 3, _cubed_hinge_derivatives)
+#: ``log(1 + exp(-m))``
+LOGISTIC = Loss(lambda m: np.log1p(np.exp(-abs(m))) + np.maximum(-m, 0), _logistic_derivatives)
+
+
+class Matrix(Protocol):
+    """A matrix that is too large or too sparse to store. For ``y @ rows``, it sets ``__array_ufunc__ = None``."""
+
+    def __matmul__(self, x: np.ndarray, /) -> np.ndarray: ...
+
+    def __rmatmul__(self, y: np.ndarray, /) -> np.ndarray: ...
+
+    def gram(self, weights: np.ndarray, /) -> np.ndarray:
+        """``rows.T @ diag(weights) @ rows``"""
+
+
+class Newton:
+    """The present ``x`` with its ``margins``. ``counts`` and ``ridge`` may be changed between steps.
+
+    >>> newton = Newton(np.array([[1.0], [-2.0]]), SQUARED_HINGE, np.zeros(1))
+    >>> newton.minimize().x.round(6).tolist()
+    [-0.2]
     """
-    count, n = points.shape
-    signed = np.ones((count, n + 1))
-    signed[:, :n] = points
-    signed[:, :n] -= signed[:, :n].mean(axis=0)
-    signed *= np.where(values, 1.0, -1.0)[:, None]
-    weights, scales, targets, penalty = np.zeros(n + 1), np.ones(n + 1), np.ones(count), count / 16
-    margins, loss = np.zeros(count), float(count)
-    for step in range(1, _MOST_STEPS + 1):
-        weights, margins = newton_step(signed, targets, weights, margins, penalty, scales)
-        if (least := margins.min()) > 0.5 and step >= _LEAST_STEPS:
-            return weights[:n] / (2 * least)
-        loss, earlier = np.square(np.minimum(margins - 1, 0)).sum(), loss
-        if (margins < 1).sum() > 3 * n and loss > max(0.8 * earlier, 10 * penalty * np.square(weights / scales).sum()):
-            return None  # many shortfalls stay, and the penalty is not the cause
-        scales[:n] = np.sqrt(abs(weights[:n]) / (abs(weights[:n]).max() + 1e-300) + 1e-3)
-        penalty /= 3
-    return None
 
+    def __init__(
+        self,
+        rows: np.ndarray | Matrix,
+        loss: Loss,
+        start: np.ndarray,
+        *,
+        counts: np.ndarray | float = 1.0,
+        ridge: np.ndarray | float = 0.0,
+        offsets: np.ndarray | float = 0.0,
+        linear: np.ndarray | float = 0.0,
+    ) -> None:
+        self.rows, self.loss, self.counts, self.ridge, self.linear = rows, loss, counts, ridge, linear
+        self.x, self.margins = start, rows @ start + offsets
+        #: The Hessian at the last point where a direction was computed, and the number of those points.
+        self.hessian, self.steps = np.zeros((0, 0)), 0
 
-def improved(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """A vector at which every row is at least 1/2, sought from x with no regard to its size; or else the nearest."""
-    loss, damping = np.inf, 1e-9 * len(rows)
-    for _ in range(_MOST_UNPENALIZED):
-        if (needs := 1 - rows @ x).max() <= 0.5:
-            return x
-        loss, earlier = np.square(np.maximum(needs, 0)).sum(), loss
-        if not loss < earlier - 1e-6:
-            break
-        x = x + newton_step(rows, needs, 0 * x, 0 * needs, damping)[0]
-    return x
+    @property
+    def value(self) -> float:
+        """The objective at ``x``."""
+        penalty = (self.ridge * self.x / 2 + self.linear) @ self.x
+        return float((self.counts * self.loss.value(self.margins)).sum() + penalty)
 
+    def minimize(self, steps: int = 80, tolerance: float = 1e-9, rival: float = np.inf) -> Newton:
+        """Take up to so many steps, until the next would gain about ``tolerance`` times the objective or less.
 
-def cancelling(rows: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """The positions of one row more than there are columns, which seem to cancel with positive multipliers; or none.
+        It also stops once the objective evidently cannot get below ``rival``.
+        """
+        for step in range(steps):
+            direction, decrement = self.direction()
+            value = self.value
+            # The decrement is twice the gain of the quadratic model. Far from the minimum that model is a rough guide.
+            if decrement <= tolerance * min(abs(value), 10) or (step and value - 4 * decrement > rival):
+                break
+            self.move(direction)
+        return self
 
-    Where the squared shortfalls are least, they are such multipliers, but for too many rows. These are dropped one by
-    one while a basis of the others makes up for them (Carathéodory).
-    """
-    needs, k = 1 - rows @ x, rows.shape[1]
-    order = np.argsort(-needs, kind="stable")[: np.count_nonzero(needs > 1e-9)]
-    if len(order) <= k:
-        return order[:0]
-    basis, others = order[:k], order[k:]
-    try:
-        shares = np.ascontiguousarray(-np.linalg.solve(rows[basis].T, rows[others].T).T)
-    except np.linalg.LinAlgError:
-        return order[:0]
-    times = needs[others] @ shares
-    if not times.min() > 0:
-        return order[:0]
-    for j in range(len(others) - 1, 0, -1):
-        line = shares[j]
-        i = int((line / times).argmax())
-        step = min(needs[others[j]], times[i] / line[i] if line[i] > 0 else np.inf)
-        times = np.maximum(times - step * line, 1e-14)
-        if step < needs[others[j]]:  # row i runs out first, and this one takes its place
-            basis[i], times[i] = others[j], needs[others[j]] - step
-            factors = shares[:j, i] / line[i]
-            shares[:j] -= factors[:, None] * line
-            shares[:j, i] = -factors
-    return np.append(basis, others[0])
+    def step(self) -> None:
+        """Take one step."""
+        self.move(self.direction()[0])
 
+    def direction(self) -> tuple[np.ndarray, float]:
+        """Newton's direction, and the decrement: the rate at which the objective falls along it."""
+        pull, curvature = self.loss.derivatives(self.margins)
+        descent = (self.counts * pull) @ self.rows - self.ridge * self.x - self.linear
+        weights = self.counts * curvature
+        if isinstance(self.rows, np.ndarray):
+            active = weights.nonzero()[0]
+            scaled = self.rows[active] * np.sqrt(weights[active])[:, None]
+            hessian = scaled.T @ scaled
+        else:
+            hessian = self.rows.gram(weights).copy()
+        hessian.flat[:: len(hessian) + 1] += self.ridge + _DAMPING * (hessian.diagonal().max() or 1)
+        self.hessian, self.steps = hessian, self.steps + 1
+        direction = np.linalg.solve(hessian, descent)
+        return direction, float(descent @ direction)
 
-def newton_step(
-    rows: np.ndarray,
-    targets: np.ndarray,
-    x: np.ndarray,
-    sums: np.ndarray,
-    penalty: float,
-    scales: np.ndarray | float = 1,
-) -> tuple[np.ndarray, np.ndarray]:
-    """A better x, and its ``sums = rows.x``, for ``|max(0, targets - sums)|^2 + penalty |x / scales|^2``."""
-    is_short = sums < targets
-    direction = _ridge(rows[is_short] * scales, targets[is_short], penalty) * scales - x
-    gains, stride = rows @ direction, direction / scales
-    length = best_length(targets - sums, gains, penalty * (x / scales) @ stride, penalty * stride @ stride)
-    return x + length * direction, sums + length * gains
-
-
-def _ridge(rows: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
-    """The x that minimizes ``|rows.x - targets|^2 + penalty |x|^2``, by the smaller of two equivalent systems."""
-    is_tall = len(rows) > rows.shape[1]
-    gram = rows.T @ rows if is_tall else rows @ rows.T
-    gram.flat[:: len(gram) + 1] += penalty
-    return np.linalg.solve(gram, targets @ rows) if is_tall else np.linalg.solve(gram, targets) @ rows
-
-
-def best_length(needs: np.ndarray, gains: np.ndarray, offset: float = 0, curvature: float = 0) -> float:
-    """How far to go along a direction: Newton's method in one unknown, until it hardly moves or would cycle.
-
-    ``offset`` and ``curvature`` are the first two derivatives of a penalty.
-    """
-    length, squares, too_far = 1.0, gains * gains, np.inf
-    for _ in range(_MOST_STEPS):
-        is_short = needs > length * gains
-        length, earlier = (needs * gains @ is_short - offset) / (squares @ is_short + curvature + 1e-300), length
-        if length >= too_far:
-            return earlier
-        if abs(length - earlier) < 0.002 * length:
-            break
-        too_far = earlier if length < earlier else too_far
-    return length
+    def move(self, direction: np.ndarray) -> None:
+        """Go to about the lowest point along a direction, by Newton's method in one unknown, guarded by bisection."""
+        gains = self.rows @ direction
+        weighted = self.counts * gains
+        squares = weighted * gains
+        penalty_slope = float((self.ridge * self.x + self.linear) @ direction)
+        penalty_curvature = float((self.ridge * direction) @ direction)
+        too_short, length, too_long = 0.0, 1.0, np.inf
+        for _ in range(_MAX_LENGTH_TRIALS):
+            pull, curvature = self.loss.derivatives(self.margins + length * gains)
+            slope = penalty_slope + length * penalty_curvature - float(pull @ weighted)
+            change = -slope / (penalty_curvature + float(curvature @ squares) + 1e-300)
+            if abs(change) <= _LENGTH_TOLERANCE * length:
+                length += change
+                break
+            too_short, too_long = (length, too_long) if change > 0 else (too_short, length)
+            guess = length + min(change, length)
+            length = guess if too_short < guess < too_long else (too_short + too_long) / 2
+        self.x, self.margins = self.x + length * direction, self.margins + length * gains

@@ -18,7 +18,7 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.exact import confirmed_optimum, confirmed_refutation
-from thelma_sym._backend.lp.highs_method import Highs
+from thelma_sym._backend.lp.highs import Highs
 from thelma_sym._backend.lp.least_squares import LeastSquares
 from thelma_sym._backend.lp.program import Combination, Optimum, Program, Refutation, largest_entry
 from thelma_sym._backend.lp.rounding import as_point

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from thelma_sym._backend.forms import Table
+from thelma_sym._backend.diagrams.form import Diagram
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.shift_order import Ranking, shift_extremal_tables
 from thelma_sym.core.coercion import Function
@@ -12,7 +12,7 @@ from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.programs.diagram import DiagramProgram
 from thelma_sym.realization.programs.partial import partial_program
-from thelma_sym.realization.programs.separation import Separation
+from thelma_sym.realization.programs.separation import Separation, constant_element
 from thelma_sym.realization.programs.table import TableProgram
 
 
@@ -23,18 +23,24 @@ def pose(f: Function, grouped: bool = True) -> Separation | ThresholdElement | O
     loses no verdict, but can lose an integer optimum.
     """
     names = f.names
-    if isinstance(f, BooleanFunction):
-        form = f.form
-        diagram = form.diagram if isinstance(form, Weighted) else form  # if it is too large, counting would be wasted
-        true, ones = form.ones()
-        if 0 < true < 1 << form.n:
-            ranking = Ranking(true, ones, grouped)
-            if isinstance(form, Table):
-                return table_program(form.root, names, ranking)
-            return DiagramProgram(names, ranking, diagram)
-    elif (true := f.count(1)) and f.count(0):
+    if not isinstance(f, BooleanFunction):
         return partial_program(f, grouped)
-    return ThresholdElement.from_integers((0,) * len(names), 0 if true else 1, names)
+    form = f.form
+    if isinstance(form, Weighted):
+        form = form.diagram  # the program needs it anyway, and if it is too large, counting would be wasted
+    count, ones = form.ones()
+    if count in (0, 1 << form.n):
+        return constant_element(count > 0, names)
+    ranking = Ranking(count, ones, grouped)
+    return (
+        DiagramProgram(names, ranking, form) if isinstance(form, Diagram) else table_program(form.root, names, ranking)
+    )
+
+
+def decide(f: Function) -> ThresholdElement | Obstruction:
+    """An element or an obstruction, from the separation program of f."""
+    posed = pose(f)
+    return posed.decide() if isinstance(posed, Separation) else posed
 
 
 def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:

@@ -14,26 +14,46 @@ from thelma_sym._backend.lp import Combination, most_violated
 from thelma_sym._backend.lp.program import LEAST_BATCH, evenly_spread
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.tables import Point
+from thelma_sym._backend.terms import Terms
 from thelma_sym.analysis.trades import reduced, trade_among
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.programs.separation import SignedSeparation, is_of_true_point, separation_rows
+from thelma_sym.realization.probing import probed_trade
+from thelma_sym.realization.programs.separation import (
+    SignedSeparation,
+    constant_element,
+    is_of_true_point,
+    separation_rows,
+)
 
 _POINTS_AT_ONCE = 256
 _MOST_LISTED = 1 << 17
 _TRADERS = 256
 
 
-def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram | Obstruction:
-    """The program of a partial function that has both true and false points, or an obstruction if one is at hand."""
-    if f.size > _MOST_LISTED and f.size << 6 > 1 << f.arity:
+def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram | ThresholdElement | Obstruction:
+    """The program of a partial function, or the verdict if a side is empty or an obstruction is at hand."""
+    if not f.is_tabular and not f.is_sparse:
+        return _formula_program(f)
+    if not f.count(1) or not f.count(0):
+        return constant_element(f.count(1) > 0, f.names)
+    if f.is_tabular and f.size > _MOST_LISTED:
         return MaskProgram(f)
     # Two random pairs of points have the same sum with probability (3/8)**n, so in few variables a sample has many.
     sample = int(2 * (8 / 3) ** (min(f.arity, 99) / 4))
     if f.size >= max(32, sample) and sample <= _TRADERS // 2 and (trade := _sampled_trade(f, sample)) is not None:
         return trade
     return ListedProgram(f, grouped)
+
+
+def _formula_program(f: PartialFunction) -> FormulaProgram | ThresholdElement | Obstruction:
+    true, false = (side.formula for side in f.sides)
+    if (trade := probed_trade(true, false, f.names)) is not None:
+        return trade
+    sides = Terms(true, f.names), Terms(false, f.names)
+    has_true, has_false = (len(side.lightest([0] * f.arity)) > 0 for side in sides)
+    return FormulaProgram(f, *sides) if has_true and has_false else constant_element(has_true, f.names)
 
 
 def _sampled_trade(f: PartialFunction, count: int) -> Obstruction | None:
@@ -76,6 +96,14 @@ class PartialProgram(SignedSeparation):
         chosen = most_violated(np.where(values, excess, -margin - excess), max(LEAST_BATCH, len(self.columns)))
         return separation_rows(matrix[chosen], values[chosen])
 
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        matrix, values = self._suspects(weights, 0, 0)
+        sums = points.dot(matrix, weights)
+        threshold = int(sums[~values].max()) + 1
+        if sums[values].min() < threshold:
+            return None
+        return ThresholdElement.from_integers(self.all_weights(weights), threshold, self.names)
+
     def obstruction(self, refutation: Combination) -> Obstruction:
         true, false = Counter[Point](), Counter[Point]()
         for row, times in refutation:
@@ -101,13 +129,6 @@ class ListedProgram(PartialProgram):
     def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
         return self.matrix, self.values
 
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        sums = points.dot(self.matrix, weights)
-        threshold = int(sums[~self.values].max()) + 1
-        if sums[self.values].min() < threshold:
-            return None
-        return ThresholdElement.from_integers(self.all_weights(weights), threshold, self.names)
-
     def completed(self, entries: Sequence[int]) -> Point:
         if len(self.columns) == len(self.names):
             return tuple(entries)
@@ -126,6 +147,18 @@ def _distinct_columns(matrix: np.ndarray) -> list[int]:
     first = {pattern.tobytes(): i for i, pattern in reversed(list(enumerate(patterns)))}
     first.pop(bytes(patterns.shape[1]), None)
     return sorted(first.values())
+
+
+class FormulaProgram(PartialProgram):
+    """Two formulas. The suspects are the lightest true points and the heaviest false points."""
+
+    def __init__(self, f: PartialFunction, true: Terms, false: Terms) -> None:
+        super().__init__(f, list(range(f.arity)))
+        self._true, self._false = true, false
+
+    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+        true, false = self._true.lightest(weights), self._false.lightest([-weight for weight in weights])
+        return np.concatenate((true, false)), np.arange(len(true) + len(false)) < len(true)
 
 
 class MaskProgram(PartialProgram):

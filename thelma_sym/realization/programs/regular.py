@@ -23,26 +23,18 @@ from thelma_sym.analysis.trades import equalized, find_trade
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.programs.separation import Program, Separation, is_of_true_point
+from thelma_sym.realization.programs.separation import Separation, is_of_true_point
 
 #: A refutation of up to this many rows is searched for a trade of two points a side. The work grows as their 4th power.
 _SEARCHED_ROWS = 40
 
 
-@Program.register
 class RegularProgram(Separation):
     """What tables and diagrams share. The function is not constant, and an obstruction needs it to be regular."""
 
     def __init__(self, names: Names, ranking: Ranking, rows: np.ndarray | None = None) -> None:
         super().__init__([*ranking.ends, 0], rows)
         self.names, self.ranking = names, ranking
-        self.largest = len(names)
-
-    def wrong(self, point: list[int]) -> np.ndarray:
-        return self.violated_rows(point)
-
-    def guess(self) -> None:
-        return None
 
     def weights(self, unknowns: Sequence[int]) -> list[int]:
         """The weight of each group."""
@@ -67,34 +59,40 @@ class RegularProgram(Separation):
         return ThresholdElement.from_integers(tuple(signed), threshold + sum([w for w in signed if w < 0]), self.names)
 
     def obstruction(self, refutation: Combination) -> Obstruction:
-        """The rows say that some true points have, in sum, no larger prefix counts than some false points.
+        return trade_of_rows(refutation, self.ranking, self.names)
 
-        There may be more true points than false ones, and then the spare ones are dropped. Shifting true points up and
-        false ones down, which keeps their values, makes the sums equal.
-        """
-        if 4 < len(refutation) <= _SEARCHED_ROWS:
-            refutation = two_trade_among(np.array([row for row, _ in refutation])) or refutation
-        true, false = Counter[Point](), Counter[Point]()
-        for row, times in refutation:
-            (true if is_of_true_point(row) else false)[self._point_of(row)] += times
-        spare = true.total() - false.total()
-        for point in list(true):
-            dropped = min(spare, true[point])
-            true[point] -= dropped
-            spare -= dropped
-        return equalized(true, false, self.ranking.literals, self.names)
 
-    def _point_of(self, row: Sequence[int]) -> Point:
-        """A point with the prefix counts of a row.
+def trade_of_rows(refutation: Combination, ranking: Ranking, names: Names) -> Obstruction:
+    """The obstruction that a refutation of the program of a regular function spells out.
 
-        A true point gets the last literals of each group and a false one the first. So the counts compare in the same
-        way at every prefix of the literals, and not only at the ends of groups.
-        """
-        point = [1 - value for value in self.ranking.active]
-        for group, (before, after) in zip(self.ranking.groups, pairwise([0, *map(abs, row)])):
-            for i in (group[::-1] if is_of_true_point(row) else group)[: after - before]:
-                point[i] ^= 1
-        return tuple(point)
+    The rows say that some true points have, in sum, no larger prefix counts than some false points. There may be more
+    true points than false ones, and then the spare ones are dropped. Shifting true points up and false ones down, which
+    keeps their values, makes the sums equal.
+    """
+    if 4 < len(refutation) <= _SEARCHED_ROWS:
+        refutation = two_trade_among(np.array([row for row, _ in refutation])) or refutation
+    true, false = Counter[Point](), Counter[Point]()
+    for row, times in refutation:
+        (true if is_of_true_point(row) else false)[_point_of(row, ranking)] += times
+    spare = true.total() - false.total()
+    for point in list(true):
+        dropped = min(spare, true[point])
+        true[point] -= dropped
+        spare -= dropped
+    return equalized(true, false, ranking.literals, names)
+
+
+def _point_of(row: Sequence[int], ranking: Ranking) -> Point:
+    """A point with the prefix counts of a row.
+
+    A true point gets the last literals of each group and a false one the first. So the counts compare in the same way
+    at every prefix of the literals, and not only at the ends of groups.
+    """
+    point = [1 - value for value in ranking.active]
+    for group, (before, after) in zip(ranking.groups, pairwise([0, *map(abs, row)])):
+        for i in (group[::-1] if is_of_true_point(row) else group)[: after - before]:
+            point[i] ^= 1
+    return tuple(point)
 
 
 def two_trade_among(rows: np.ndarray, drops: Sequence[int] | None = None) -> Combination | None:
@@ -106,6 +104,3 @@ def two_trade_among(rows: np.ndarray, drops: Sequence[int] | None = None) -> Com
     if (found := find_trade(*counts, dominated=True, scores=scores)) is None:
         return None
     return [(row, 1) for side, chosen in zip((true, false), found) for row in side[chosen].tolist()]
-
-
-OrderedProgram = RegularProgram

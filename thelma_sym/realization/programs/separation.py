@@ -11,9 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from thelma_sym._backend import lp
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Combination, Refutation, Solver
+from thelma_sym._backend.lp import Combination, Program, Refutation, Solver
 from thelma_sym._backend.lp.rounding import roundings
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
@@ -39,7 +38,12 @@ def is_of_true_point(row: Sequence[int]) -> bool:
     return row[-1] == 0
 
 
-class Separation(lp.Program, ABC):
+def constant_element(value: bool, names: Names) -> ThresholdElement:
+    """The element of a function that has no false points, or no true points."""
+    return ThresholdElement.from_integers((0,) * len(names), 0 if value else 1, names)
+
+
+class Separation(Program, ABC):
     """A separation program, with the ways to read an element from a solution and an obstruction from a refutation."""
 
     names: Names
@@ -84,46 +88,3 @@ class SignedSeparation(Separation):
     def __init__(self, names: Names, weight_count: int, rows: np.ndarray | None = None) -> None:
         super().__init__([1] * weight_count + [0], rows, free=range(weight_count + 1), absolute=True)
         self.names = names
-
-
-class Program(ABC):
-    """A linear program whose solutions are the elements that realize one function."""
-
-    names: Names
-    #: The sum of the absolute weights, as coefficients of the unknowns.
-    cost: list[int]
-    #: A bound on the size of the entries of a row.
-    largest: int
-
-    @abstractmethod
-    def wrong(self, point: Sequence[int]) -> np.ndarray:
-        """Rows that a candidate may violate: at least one violated row if there is any, and else none at all.
-
-        The candidate is the numerators of the unknowns, followed by their denominator.
-        """
-
-    def first_rows(self) -> np.ndarray:
-        """The rows to start from."""
-        return self.wrong([0] * len(self.cost) + [1])
-
-    def guess(self) -> list[int] | None:
-        """A candidate that is worth rounding before any linear program is solved."""
-        return None
-
-    #: Whether :meth:`first_rows` are all the rows.
-    is_explicit = False
-
-    @abstractmethod
-    def weights(self, unknowns: Sequence[int]) -> list[int]:
-        """The program's own weights for these unknowns. It is a linear map, and its results may be rounded."""
-
-    @abstractmethod
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        """The element with these weights and the least threshold that realizes the function exactly, if one does."""
-
-    @abstractmethod
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The obstruction that a contradiction among the rows spells out."""
-
-
-worst = lp.most_violated

@@ -31,7 +31,6 @@ class TableProgram(RegularProgram):
         counts = np.bitwise_count((numbers ^ negated)[:, None] & [prefixes[end] for end in ranking.ends])
         super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
         self._true_count, self.largest_entry = true.bit_count(), n
-        self.matrix = self.rows
         # Of two groups the stronger needs the larger weight, by at least the margin.
         self.floor = [*map(bool, self.drops(ranking.strengths)), 0]
 

@@ -1,0 +1,142 @@
+"""Deciding a total function that is a formula of too many variables for a table.
+
+Variables that the formula treats alike first form blocs, and all else works on those. If their diagram is small, it
+decides. If not, three short cuts are tried before a large diagram: relaxed blocs and a decisive inequality, which can
+give an element, and probing, which can give an obstruction. One inequality needs none, as it can keep its own weights.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from itertools import pairwise
+from math import gcd
+
+from thelma_sym._backend.blocs import Blocs
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.diagrams.form import Diagram, diagram_of, ordered_diagram
+from thelma_sym._backend.form_choice import QUICK_NODES, large_form, quick_diagrams
+from thelma_sym._backend.formula import constant
+from thelma_sym._backend.lp import Refutation, Solver
+from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
+from thelma_sym._backend.weighted import Weighted, decisive_inequality, weighted_of
+from thelma_sym.analysis.shift_order import Ranking
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import Names
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.layers import Layers
+from thelma_sym.realization.probing import probed_trade
+from thelma_sym.realization.programs.choice import decide
+from thelma_sym.realization.programs.diagram import PathProgram, irregularity
+from thelma_sym.realization.programs.regular import trade_of_rows
+from thelma_sym.realization.programs.separation import constant_element
+
+#: The search for weights smaller than an inequality's own may take this many steps, of about a microsecond each.
+SHRINKING_STEPS = 10_000_000
+#: A diagram with at most this many nodes a level may be a chain, which makes it worth reordering by strength.
+_NARROW = 16
+
+
+def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
+    """An element or an obstruction for a formula of any width."""
+    exact = Blocs(f.formula, f.names)
+    if inequality := weighted_of(f.formula, f.names):
+        with suppress(LimitExceeded):
+            diagram = diagram_of(exact.formula, exact.names, QUICK_NODES)
+            if element := _decide_blocs(f, exact, diagram, Budget(SHRINKING_STEPS)):
+                return element
+        return _own_element(inequality, f.names)
+    for blocs, diagram in quick_diagrams(f, exact):
+        if (verdict := _decide_blocs(f, blocs, diagram, Budget())) is not None:
+            return verdict
+    if (trade := probed_trade(exact.formula, ~exact.formula, exact.names)) is not None:
+        return _for_members(trade, exact, f.names)
+    if inequality := decisive_inequality(f.formula, f.names):
+        return _own_element(inequality, f.names)
+    form = large_form(f, exact)
+    verdict = _decide_blocs(f, exact, form, Budget()) if isinstance(form, Diagram) else decide(f)
+    assert verdict is not None, "exact blocs always give a verdict"
+    return verdict
+
+
+def _decide_blocs(
+    f: BooleanFunction, blocs: Blocs, diagram: Diagram, budget: Budget
+) -> ThresholdElement | Obstruction | None:
+    """The verdict on f from the diagram of its blocs. Relaxed blocs give an element or nothing."""
+    names, (count, ones) = f.names, diagram.ones()
+    if count in (0, 1 << diagram.n):
+        return constant_element(count > 0, names)
+    ranking = Ranking(count, [ones[leader] for leader in blocs.leaders])
+    is_large = len(ranking.ends) > EXACT_UNKNOWNS
+    if is_large and not _descends(diagram, ranking) and len(diagram.graph.levels) <= _NARROW * diagram.n:
+        with suppress(LimitExceeded):
+            diagram = ordered_diagram(blocs.formula, blocs.names, ranking.order, QUICK_NODES)
+    layers = Layers(diagram, ranking, blocs.sizes, budget)
+    if _descends(diagram, ranking) and (found := layers.weights()):
+        return _element(*found, blocs, names)
+    if is_large and (trade := _early_trade(blocs, diagram, ranking, layers)) is not None:
+        return _for_members(trade, blocs, names) if blocs.is_exact else None
+    program = PathProgram(blocs.names, ranking, diagram, blocs.sizes)
+    if not isinstance(result := Solver(program, budget).find(program.rounded), Refutation):
+        return _element(list(map(int, result.weights)), int(result.threshold), blocs, names)
+    if not blocs.is_exact:
+        return None
+    leaders = list(dict.fromkeys(blocs.leaders[bloc] for bloc in ranking.order))
+    if (trade := irregularity(diagram, ranking, leaders, blocs.names)) is not None:
+        return _for_members(trade, blocs, names)
+    if sum(times for _, times in result.rows) > 4 and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
+        return trade
+    return trade_of_rows(result.rows, Ranking(count, blocs.member_values(ones)), names)
+
+
+def _descends(diagram: Diagram, ranking: Ranking) -> bool:
+    """Whether the levels of a diagram run through the groups from the strongest down."""
+    spans = pairwise([0, *ranking.ends])
+    return all(set(diagram.order[start:end]) == set(ranking.order[start:end]) for start, end in spans)
+
+
+def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, layers: Layers) -> Obstruction | None:
+    """An obstruction that spares a large program: of the layer that is stuck, with all else held; or one by probing.
+
+    An obstruction of a subfunction is one of the whole, since its two sides gain the same sum.
+    """
+    kept = layers.stuck
+    if 2 * len(kept) < diagram.n and (base := diagram.exceeds({kept[-1]: ranking.active[kept[-1]]})):
+        held = {name: constant(value) for name, value in zip(blocs.names, base)}
+        own_names = tuple(blocs.names[i] for i in kept)
+        for name in own_names:
+            del held[name]
+        found = decide(BooleanFunction.of(own_names, blocs.formula.substituted(held)))
+        if isinstance(found, Obstruction):
+            true, false = (
+                {
+                    tuple((dict(enumerate(base)) | dict(zip(kept, point))).values()): times
+                    for point, times in side.items()
+                }
+                for side in (found.true_points, found.false_points)
+            )
+            return Obstruction.from_counts(true, false, blocs.names)
+    return probed_trade(blocs.formula, ~blocs.formula, blocs.names)
+
+
+def _for_members(trade: Obstruction, blocs: Blocs, names: Names) -> Obstruction:
+    sides = trade.true_points, trade.false_points
+    true, false = ({blocs.member_point(point): times for point, times in side.items()} for side in sides)
+    return Obstruction.from_counts(true, false, names)
+
+
+def _element(bloc_weights: list[int], threshold: int, blocs: Blocs, names: Names) -> ThresholdElement:
+    element = ThresholdElement.from_integers(tuple(blocs.member_values(bloc_weights)), threshold, names)
+    inequality = not blocs.is_exact and weighted_of(element.function.formula, names)
+    return _own_element(inequality, names) if inequality else element
+
+
+def _own_element(inequality: Weighted, names: Names) -> ThresholdElement:
+    """The element of an inequality, with 0 for the variables that are known not to matter."""
+    weights = inequality.weights
+    with suppress(LimitExceeded):
+        weights = inequality.essential_weights
+    divisor = gcd(*weights) or 1
+    threshold = -(-inequality.threshold // divisor)
+    return ThresholdElement.from_integers(tuple(weight // divisor for weight in weights), threshold, names)
