@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from thelma_sym._backend.forms import Form
 from thelma_sym._backend.weighted import Weighted
-from thelma_sym.analysis.symmetry import symmetry_classes  # noqa: F401
 from thelma_sym.analysis.unateness import is_monotone
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.names import Variable, position

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from thelma_sym._backend import points
-from thelma_sym._backend.lp.convex import Loss, Newton
+from thelma_sym._backend.lp.newton import Loss, Newton
 
 #: Random threshold functions of 20 inputs need about 15 steps.
 _MAX_STEPS = 40
