@@ -22,22 +22,28 @@ def name_of_file(source: FilePath | IO[Any]) -> str:
     return os.fspath(source) if isinstance(source, (str, os.PathLike)) else str(getattr(source, "name", "the input"))
 
 
-def read_text(source: FilePath | IO[Any]) -> str:
-    """The text of a UTF-8 file or stream, with or without a byte order mark."""
+def read_file(source: FilePath | IO[Any]) -> bytes:
+    """The bytes of a file or a stream. A stream of text is encoded as UTF-8."""
     name = name_of_file(source)
     try:
         with open(source, "rb") if isinstance(source, (str, os.PathLike)) else nullcontext(source) as stream:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
-        return data.removeprefix("\ufeff") if isinstance(data, str) else data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        if error.object.startswith(b"aig "):
-            raise InputError(f"{name} is a circuit in binary AIGER format, and is no text") from None
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+        return data.encode() if isinstance(data, str) else data
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def read_text(source: FilePath | IO[Any]) -> str:
+    """The text of a UTF-8 file or stream, with or without a byte order mark."""
+    try:
+        return read_file(source).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        name, line = name_of_file(source), error.object.count(b"\n", 0, error.start) + 1
+        if error.object.startswith(b"aig "):
+            raise InputError(f"{name} is a circuit in binary AIGER format, and is no text") from None
+        raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
 
 
 def write_file(path: FilePath, content: str | bytes) -> None:
@@ -76,6 +82,3 @@ def _write_draft(draft: Path, data: bytes, target: Path) -> None:
         stream.write(data)
         stream.flush()
         os.fsync(stream.fileno())
-
-
-write_text = write_file

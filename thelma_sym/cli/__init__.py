@@ -27,6 +27,7 @@ COMMANDS = {
     "count": "count threshold functions",
     "fit": "find a scorecard that classifies the rows of a CSV file",
     "predict": "apply a saved scorecard to a CSV file",
+    "gap": "run a GAP script, check a .tst transcript, or give a prompt",
 }
 #: Words that only look like options: a truth vector, a list of numbers, or a sum, that starts with a minus sign.
 _DASHED = re.compile(r"(?!--?$)-(?:[01xX-]+|\.?[0-9][-0-9.,/eE]*|(?!-|[a-z]=|[fow]\S*\.[a-z]+$).*[<>=+*].*)")

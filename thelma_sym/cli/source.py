@@ -12,7 +12,7 @@ import thelma_sym
 from thelma_sym.core import BooleanFunction, PartialFunction, as_function
 from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.names import Names, checked_names, is_unnamed
-from thelma_sym.core.parsing import without_comments
+from thelma_sym.core.tokens import without_comments
 from thelma_sym.errors import InputError, brief
 
 #: The label of a function that stands alone, and is no named output of a file.

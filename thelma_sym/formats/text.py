@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple, TypeAlias
 
-from thelma_sym._backend.files import FilePath, name_of_file, read_text, write_file
+from thelma_sym._backend.files import FilePath, name_of_file, read_file, read_text, write_file
 from thelma_sym.core.display import one_line
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
@@ -43,14 +43,23 @@ def read(file: File) -> Text:
     """The text of a path or an open stream."""
     if isinstance(file, Text):
         return file
+    content = read_text(_readable(file)).replace("\r\n", "\n").replace("\r", "\n")
+    return Text(content if content.endswith("\n") else content + "\n", one_line(name_of_file(file)))
+
+
+def read_bytes(file: File) -> tuple[bytes, str]:
+    """The bytes of a path or an open stream, and what messages call it."""
+    if isinstance(file, Text):
+        return file.content.encode(), file.name
+    return read_file(_readable(file)), one_line(name_of_file(file))
+
+
+def _readable(file: FilePath | IO[Any]) -> FilePath | IO[Any]:
     if not isinstance(file, (str, os.PathLike)) and not hasattr(file, "read"):
         raise InputError(f"file must be a path or an open stream, not {brief(file)}")
     if isinstance(file, str) and ("\n" in file or "\0" in file):
         raise InputError(f"{brief(file)} is not a path; to read text itself, pass io.StringIO(text)")
-    content = read_text(file)
-    if "\r" in content:
-        content = content.replace("\r\n", "\n").replace("\r", "\n")
-    return Text(content if content.endswith("\n") else content + "\n", one_line(name_of_file(file)))
+    return file
 
 
 def write(file: File, content: str) -> None:
