@@ -121,6 +121,7 @@ class _Table:
         self.cells = self.lengths.sum(dtype=float)
         if self.cells <= MAX_CELLS:
             self.costs = [len(rows) + int((top - low).sum()) // _CELLS_PER_STEP for rows, low, top in self.moves]
+            self.costs[-1:] = [sum(self.costs[-1:]) + 6 * int(self.cells) // _CELLS_PER_STEP]  # with the running sums
             self.work = sum(self.costs) * len(self.moduli)
 
     def count(self, budget: Budget) -> SubsetCounts:

@@ -5,55 +5,124 @@ from __future__ import annotations
 import argparse
 import json
 import re
+from collections.abc import Mapping, Sequence
 
-from thelma_sym._backend.numbers import Exact, written
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Exact, NumberLike, written
 from thelma_sym.cli import YES
-from thelma_sym.cli.source import add_source, read_function
-from thelma_sym.core import ThresholdElement
-from thelma_sym.core.coercion import Function, as_total
+from thelma_sym.cli.source import add_source, opened, read_function, source_path
+from thelma_sym.cli.targets import print_file
+from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import text_table
-from thelma_sym.errors import InputError
-from thelma_sym.voting.power import banzhaf_shares, shapley_shubik_shares
+from thelma_sym.core.names import checked_names, default_names, is_unnamed
+from thelma_sym.errors import InputError, brief
+from thelma_sym.voting import Enclosure, joint_rule, weighted_rule, with_blocs, with_veto
+from thelma_sym.voting.indices import INDICES, index_values
+from thelma_sym.voting.weighting import as_rule
 
-_INDICES = {"banzhaf": banzhaf_shares, "shapley-shubik": shapley_shubik_shares}
+_DEFAULT_INDICES = ["banzhaf", "shapley-shubik"]
+#: The table shows a fraction beside its decimal if the denominator is below this.
+_LONGEST_DENOMINATOR = 10**9
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_source(parser)
-    parser.add_argument("-q", "--quota", help="with --weights, in place of a function: the weight that wins")
-    parser.add_argument("-w", "--weights", nargs="+", metavar="W", help="each voter's weight, as 4 or as France=4")
-    parser.add_argument("--index", choices=_INDICES, help="only this index")
-    parser.add_argument("--json", action="store_true", help="print the exact indices as JSON")
+    add = parser.add_argument
+    add(
+        "-q",
+        "--quota",
+        help="with --weights or a CSV file of voters: the weight that wins, or a share such as 65%%, 2/3 or '>50%%'; "
+        "or conditions such as 'population >= 65%% & members >= 55%%'",
+    )
+    add("-w", "--weights", nargs="+", metavar="W", help="each voter's weight, as 4 or as France=4")
+    add("--column", help="the column of weights in the CSV file, if it has several")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark in the CSV file, if its numbers do not show it")
+    add("--veto", action="append", default=[], metavar="VOTER", help="a voter without whom nothing passes")
+    add("--bloc", action="append", default=[], metavar="NAME=A,B", help="voters who vote as one")
+    add("--index", action="append", help=f"all, or some of {', '.join(INDICES)}; by default the first two")
+    add("--digits", type=int, metavar="N", help="N guaranteed digits in place of exact fractions, for large bodies")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print the indices as JSON")
+    formats.add_argument("--csv", action="store_true", help="print the indices as CSV")
 
 
 def run(args: argparse.Namespace) -> int:
-    f = as_total(_rule(args))
-    indices = {name: shares(f) for name, shares in _INDICES.items() if args.index in (None, name)}
+    words = ",".join(args.index or _DEFAULT_INDICES).replace("_", "-").split(",")
+    chosen = list(INDICES) if "all" in words else [checked_choice(word.strip(), INDICES, "--index") for word in words]
+    rule = with_veto(_rule(args), args.veto) if args.veto else _rule(args)
+    if args.bloc:
+        blocs = (bloc.partition("=") for bloc in args.bloc)
+        rule = with_blocs(rule, {name: [member.strip() for member in listed.split(",")] for name, _, listed in blocs})
+    f = as_rule(rule)
+    indices = {index: index_values(index, f, args.digits, progress=True) for index in chosen}
     if args.json:
-        print(
-            json.dumps({name: dict(zip(f.names, map(written, shares))) for name, shares in indices.items()}, indent=2)
-        )
+        document = {index: dict(zip(f.names, map(_for_programs, values))) for index, values in indices.items()}
+        print(json.dumps(document, indent=2))
+    elif args.csv:
+        from thelma_sym.formats.csv_table import table_text
+
+        cells = (map(_for_spreadsheets, values) for values in indices.values())
+        print_file(table_text([["voter", *indices], *zip(f.names, *cells)]))
     else:
-        rows = zip(f.names, *(map(_share, shares) for shares in indices.values()))
-        print(text_table(["voter", *map(str.title, indices)], rows, "lll"))
+        rows = zip(f.names, *(map(_for_people, values) for values in indices.values()))
+        print(text_table(["voter", *map(str.title, indices)], rows, "l" * (1 + len(indices))))
     return YES
 
 
-def _rule(args: argparse.Namespace) -> Function | ThresholdElement:
-    quota, weights = args.quota, args.weights
-    if quota is None and weights is None:
-        if not (game := re.fullmatch(r"\s*\[([^;:]+)[;:](.+)\]\s*", args.function or "")):
+def _rule(args: argparse.Namespace) -> FunctionLike:
+    has_function = args.function is not None or args.file is not None
+    if args.quota is None and args.weights is None:
+        try:
             return read_function(args)
-        quota, weights = game[1].strip(), re.findall(r"[^\s,]+", game[2])
-    elif quota is None or weights is None or args.function is not None or args.file is not None:
-        raise InputError("give either a function, or both --quota and --weights")
-    elif len(weights) == 1:  # the whole list in one argument
-        weights = re.findall(r"[^\s,]+", weights[0])
-    words = [word.rstrip(",").rpartition("=") for word in weights]
-    names = [name or f"x{i}" for i, (name, _, _) in enumerate(words, 1)]
-    return ThresholdElement([weight for _, _, weight in words], quota, args.variables or names)
+        except InputError as error:
+            is_table = (args.function or args.file or "").lower().endswith((".csv", ".tsv"))
+            raise InputError(f"{error}; a list of voters needs --quota") if is_table else error from None
+    if args.quota is None or (has_function and (args.weights or source_path(args) is None)):
+        raise InputError("give a function, or else --quota with either --weights or a CSV file of voters")
+    is_joint = re.match(r"[^>≥]*[^>≥\s]\s*[>≥]", args.quota)  # a name stands before the sign
+    weightings: Mapping[str, Mapping[str, NumberLike]]
+    if args.weights and not args.weights[0].lower().endswith((".csv", ".tsv")):
+        weightings = dict.fromkeys(("weight", "weights", "votes"), _typed_weights(args.weights))
+    else:
+        from thelma_sym.formats.voters_csv import read_voters, read_weightings
+
+        file = opened(args.weights[0] if args.weights else str(source_path(args)))
+        decimal = {"point": ".", "comma": ","}.get(args.decimal)
+        weightings = (
+            read_weightings(file, None, decimal) if is_joint else {"": read_voters(file, args.column, decimal=decimal)}
+        )
+    first = next(iter(weightings.values()))
+    f = as_total(joint_rule(args.quota, weightings) if is_joint else weighted_rule(first, args.quota))
+    if args.variables is None:
+        return f
+    return f.rename(args.variables) if is_unnamed(f.names) else f.over(args.variables)
 
 
-def _share(value: Exact) -> str:
-    """Six decimals, and the exact fraction where it is short."""
-    return f"{float(value):.6f}" + f" = {written(value)}" * (value.denominator < 10**9)
+def _typed_weights(words: Sequence[str]) -> dict[str, NumberLike]:
+    """The weights by name. One word may hold the whole list, but a comma then either separates or is refused."""
+    if len(words) == 1:
+        if re.search(r"[0-9],[0-9]", words[0]) and re.search(r"[\s;=]", words[0].strip()):
+            raise InputError(
+                f"in {brief(words[0])} a comma may be a decimal mark or part two voters; write 2.5, or 2 5"
+            )
+        words = re.findall(r"[^\s,=][^,=]*=\s*[^\s,]+|[^\s,]+", words[0])
+    parts = [word.rstrip(",").rpartition("=") for word in words]
+    names = checked_names([name.strip() or default for (name, _, _), default in zip(parts, default_names(len(parts)))])
+    return dict(zip(names, (weight for _, _, weight in parts)))
+
+
+def _for_programs(value: Exact | Enclosure) -> str:
+    return str(value) if isinstance(value, Enclosure) else written(value)
+
+
+def _for_spreadsheets(value: Exact | Enclosure) -> str:
+    """A decimal, since a spreadsheet takes 3/5 for a date."""
+    return str(value) if isinstance(value, Enclosure) else f"{float(value):.15g}"
+
+
+def _for_people(value: Exact | Enclosure) -> str:
+    """The guaranteed digits; or else six decimals, with the exact fraction where that is short."""
+    if isinstance(value, Enclosure):
+        return str(value)
+    decimal = f"{float(value):.5e}" if 0 < value < 1e-5 else f"{float(value):.6f}"
+    return f"{decimal} = {written(value)}" if value.denominator < _LONGEST_DENOMINATOR else decimal

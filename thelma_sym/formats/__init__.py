@@ -9,6 +9,7 @@ from thelma_sym.formats.pla_writing import write_pla
 from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
 from thelma_sym.formats.truth_csv import read_truth_csv, write_truth_csv
 from thelma_sym.formats.verilog import write_verilog
+from thelma_sym.formats.voters_csv import read_voters
 
 __all__ = [
     "from_json",
@@ -17,6 +18,7 @@ __all__ = [
     "read_pla",
     "read_truth",
     "read_truth_csv",
+    "read_voters",
     "save",
     "to_json",
     "write_blif",

@@ -9,5 +9,6 @@ from thelma_sym.plot.cubes import cube
 from thelma_sym.plot.grids import grid
 from thelma_sym.plot.networks import network
 from thelma_sym.plot.runs import training
+from thelma_sym.plot.voters import power
 
-__all__ = ["cube", "grid", "network", "training"]
+__all__ = ["cube", "grid", "network", "power", "training"]

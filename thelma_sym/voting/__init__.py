@@ -1,5 +1,77 @@
-"""Voting rules and the power of their voters."""
+"""Voting rules: how they are written, their structure, and the power of their voters."""
 
-from thelma_sym.voting.power import banzhaf, shapley_shubik
+from thelma_sym.voting.coalitions import (
+    Coalition,
+    Coalitions,
+    Trade,
+    maximal_losing,
+    minimal_winning,
+    shift_minimal_winning,
+    trade,
+    winning,
+)
+from thelma_sym.voting.enclosure import Enclosure
+from thelma_sym.voting.indices import (
+    absolute_banzhaf,
+    banzhaf,
+    deegan_packel,
+    johnston,
+    nucleolus,
+    power_to_act,
+    power_to_initiate,
+    power_to_prevent,
+    public_good,
+    semivalue,
+    shapley_shubik,
+)
+from thelma_sym.voting.rules import head_count, joint_rule, weighted_rule, with_blocs, with_veto
+from thelma_sym.voting.structure import (
+    codimension,
+    dimension,
+    dummies,
+    is_complete,
+    is_homogeneous,
+    is_proper,
+    is_roughly_weighted,
+    is_strong,
+    kinds,
+    vetoers,
+)
 
-__all__ = ["banzhaf", "shapley_shubik"]
+__all__ = [
+    "Coalition",
+    "Coalitions",
+    "Enclosure",
+    "Trade",
+    "absolute_banzhaf",
+    "banzhaf",
+    "codimension",
+    "deegan_packel",
+    "dimension",
+    "dummies",
+    "head_count",
+    "is_complete",
+    "is_homogeneous",
+    "is_proper",
+    "is_roughly_weighted",
+    "is_strong",
+    "johnston",
+    "joint_rule",
+    "kinds",
+    "maximal_losing",
+    "minimal_winning",
+    "nucleolus",
+    "power_to_act",
+    "power_to_initiate",
+    "power_to_prevent",
+    "public_good",
+    "semivalue",
+    "shapley_shubik",
+    "shift_minimal_winning",
+    "trade",
+    "vetoers",
+    "weighted_rule",
+    "winning",
+    "with_blocs",
+    "with_veto",
+]

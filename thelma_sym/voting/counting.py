@@ -1,0 +1,166 @@
+"""The two counts from which the indices are made: swings, and coalitions by their number of critical members.
+
+A *swing* of a voter is a losing coalition that wins once the voter joins. A member of a winning coalition is *critical*
+if it loses without that member, and the coalition is *minimal* if all are. Each count is taken from the weights where
+the rule has them, and else from its truth table, its decision diagram, or its profiles.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import reduce
+from typing import TypeVar
+
+import numpy as np
+
+from thelma_sym._backend import swing_counts
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.forms import Form
+from thelma_sym._backend.subset_counts import MAX_WORK, Item, count_light
+from thelma_sym._backend.weighted import Weighted
+from thelma_sym.analysis.symmetry import symmetry_classes
+from thelma_sym.core import BooleanFunction
+from thelma_sym.core.profiles import profile_values
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.voting.weighting import Weighting, weighting_of
+
+T = TypeVar("T")
+
+
+def swings(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> tuple[int, list[int]]:
+    """The number of winning coalitions, and each voter's number of swings."""
+
+    def from_weights(rule: Weighting) -> tuple[int, list[int]]:
+        if rule.is_plain:
+            positive = [weight for weight in rule.weights if weight]
+            count, found = swing_counts.count_swings(positive, rule.quotas[0], limit, progress)
+            weightless = f.arity - len(positive)
+            return count << weightless, [found.get(weight, 0) << weightless for weight in rule.weights]
+        losing = count_light(rule.items, rule.quotas, limit, progress)
+        return (1 << f.arity) - losing.total.sum(), [losing.swings(item).sum() for item in rule.items]
+
+    def from_form() -> tuple[int, list[int]]:
+        count, ones = table_or_diagram(f).ones()
+        return count, [2 * true - count for true in ones]
+
+    return _either(f, from_weights, from_form, limit)
+
+
+def swings_by_size(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> list[list[int]]:
+    """For each voter, the swings of 0, 1, 2, ... other voters."""
+
+    def from_weights(rule: Weighting) -> list[list[int]]:
+        if rule.is_plain and all(rule.weights):
+            found = swing_counts.swings_by_size(rule.weights, rule.quotas[0], limit, progress)
+            return [found[weight] for weight in rule.weights]
+        losing = count_light(rule.items, rule.quotas, limit, progress)
+        return [losing.swings(item).reshape(-1, f.arity + 1).sum(axis=0)[:-1].tolist() for item in rule.items]
+
+    return _either(f, from_weights, lambda: table_or_diagram(f).swings(), limit)
+
+
+def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
+    """Entry (i, c): the winning coalitions, or the minimal ones, that have c critical members, among them voter i."""
+    if (rule := weighting_of(f)) is None or not rule.is_by_size:
+        return _critical_from_profiles(f, only_minimal)
+    return _either(
+        f,
+        lambda rule: _critical_from_weights(rule, only_minimal, progress),
+        lambda: _critical_from_profiles(f, only_minimal),
+    )
+
+
+def count_minimal(f: BooleanFunction) -> int:
+    """The number of minimal winning coalitions."""
+    memberships = critical_counts(f, only_minimal=True, progress=True).sum(axis=0)
+    return sum(memberships[size] // size for size in range(1, f.arity + 1))
+
+
+def kinds_of(f: BooleanFunction) -> list[list[int]]:
+    """The classes of symmetric voters. In a complete rule they are those with equally many swings."""
+    if (rule := weighting_of(f)) is None or not rule.is_by_size:
+        return symmetry_classes(f)
+    classes: dict[int, list[int]] = {}
+    for i, count in enumerate(swings(f, progress=True)[1]):
+        classes.setdefault(count, []).append(i)
+    return list(classes.values())
+
+
+def table_or_diagram(f: BooleanFunction) -> Form:
+    """A form of the function that does not count from weights."""
+    return f.form.diagram if isinstance(f.form, Weighted) else f.form
+
+
+def _either(
+    f: BooleanFunction, from_weights: Callable[[Weighting], T], otherwise: Callable[[], T], limit: float = MAX_WORK
+) -> T:
+    """A count by the likelier way, or by the other if that is too large. A refusal is that of the weights."""
+    if (rule := weighting_of(f)) is None:
+        return otherwise()
+    if not rule.is_by_size:  # several weightings make many marks, and often a small diagram
+        with suppress(LimitExceeded):
+            return otherwise()
+    try:
+        return from_weights(rule)
+    except LimitExceeded:
+        if rule.is_by_size and limit == MAX_WORK:
+            with suppress(LimitExceeded):
+                return otherwise()
+        raise
+
+
+def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) -> np.ndarray:
+    """The critical members of a coalition are its heaviest, so go through the weights at which they may end.
+
+    A winning coalition of k members has a surplus over the quota for k - 1, and those who weigh more are critical.
+    Count the coalitions whose surplus lies below one weight, and not below the next smaller one, by their heavy
+    members. The minimal ones are those whose surplus is below the weight of their lightest member.
+    """
+    n, levels = len(rule.weights), sorted({weight for weight in rule.weights if weight or not rule.is_plain})
+    radix = 1 if rule.is_plain else n + 1  # a mark has the size as its low digit, unless the quota is always the same
+    found = np.zeros((n, n + 1), object)
+
+    def item(weight: int, level: int) -> Item:
+        return (weight, 1) if only_minimal else (weight, (not rule.is_plain) + radix * (weight >= level))
+
+    def add(sign: int, lightest: int, level: int, next_smaller: int | None) -> None:
+        """Count among the voters from the weight ``lightest`` up."""
+        items = tuple(item(weight, level) for weight in rule.weights if weight >= lightest)
+        marks = np.arange(sum(mark for _, mark in items) + 1)
+        sizes, critical = (marks, marks) if only_minimal else (marks % radix, marks // radix)
+        quota, quota_without_one = np.array(rule.quotas, object)[[sizes, np.maximum(sizes - 1, 0)]]
+        low = quota if next_smaller is None else np.maximum(quota, quota_without_one + next_smaller)
+        limit = MAX_WORK // len(levels)
+        upper, lower = (count_light(items, tuple(bound), limit) for bound in (quota_without_one + level, low))
+        for i, weight in enumerate(rule.weights):
+            if weight >= max(level, lightest):
+                own = item(weight, level)
+                np.add.at(found[i], critical, sign * (upper.containing(own) - lower.containing(own)))
+
+    for smaller, level in Budget.track(list(zip([None, *levels], levels)), "coalitions", progress):
+        if only_minimal:
+            add(1, level, level, None)
+            add(-1, level + 1, level, None)
+        else:
+            add(1, levels[0], level, smaller)
+    return found
+
+
+def _critical_from_profiles(f: BooleanFunction, only_minimal: bool) -> np.ndarray:
+    """A profile says how many voters of each kind a coalition has, and that decides who is critical in it."""
+    groups = symmetry_classes(f)
+    wins = profile_values(f, groups)
+    members = np.indices(wins.shape, sparse=True)
+    is_critical = [np.diff(wins, axis=g, prepend=False) for g in range(len(groups))]
+    critical = sum(count * flags for count, flags in zip(members, is_critical))
+    is_counted = critical == sum(members) if only_minimal else wins
+    kind = np.int64 if f.arity + f.arity.bit_length() < 63 else object
+    coalitions = reduce(np.multiply.outer, (np.array(swing_counts.binomials(len(group)), kind) for group in groups))
+    found = np.zeros((f.arity, f.arity + 1), kind)
+    for group, count, flags in zip(groups, members, is_critical):
+        chosen = flags & is_counted
+        with_voter = coalitions[chosen] * np.broadcast_to(count, wins.shape)[chosen] // len(group)
+        np.add.at(found[group[0]], critical[chosen], with_voter)
+        found[group] = found[group[0]]
+    return found.astype(object)

@@ -1,0 +1,123 @@
+"""Voting rules as statutes write them. Each is an ordinary element or function, so rules combine with & and |."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from math import ceil, floor
+
+from thelma_sym._backend.formula import Formula, variable
+from thelma_sym._backend.numbers import Exact, NumberLike, exact, over_common_denominator, ratio, written
+from thelma_sym.core import BooleanFunction, ThresholdElement, inputs
+from thelma_sym.core.coercion import FunctionLike, as_total
+from thelma_sym.core.names import Names, Variable, Variables, checked_names, name_of, position
+from thelma_sym.errors import InputError, brief
+
+Weights = Mapping[Variable, NumberLike] | Iterable[NumberLike]
+#: A weighting's name and its quota, which end at a bracket or a connective.
+_CONDITION = re.compile(r"([^&|()>]+)(>[^&|()]+)")
+
+
+def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None) -> ThresholdElement:
+    """The rule under which a coalition wins if its weights reach the quota. A dict or a Series names the voters.
+
+    The quota is a weight, or a share of all weight such as "65%" or "2/3". With ">" before it, it must be exceeded.
+
+    >>> print(weighted_rule({"a": 30, "b": 20, "c": 10}, "> 50%"))
+    30*a + 20*b + 10*c >= 31
+    """
+    entries, names = inputs.by_name(weights, voters, "weights")
+    numbers = [exact(entry, f"the weight of {brief(name)}") for name, entry in zip(names, entries)]
+    if not numbers or min(numbers) < 0:
+        raise InputError(f"a voting rule needs voters with weights of at least 0, not {brief(entries)}")
+    text = quota if isinstance(quota, str) else written(quota) if isinstance(quota, Fraction) else str(quota)
+    relation, amount = re.fullmatch(r"(?s)\s*(>=|≥|>|)(.*)", text).groups()  # type: ignore[union-attr]
+    scale = over_common_denominator(numbers)[1]  # every coalition weighs a multiple of 1 / scale
+    needed = _quota_as_weight(amount.strip(), numbers) * scale
+    return ThresholdElement(numbers, ratio(floor(needed) + 1 if relation == ">" else ceil(needed), scale), names)
+
+
+def head_count(voters: Iterable[Variable], quota: NumberLike) -> ThresholdElement:
+    """The rule of one vote for each voter. ``voters`` may also be the dict or the Series of their weights.
+
+    >>> print(head_count("a b c", "2/3"))
+    a + b + c >= 2
+    """
+    names = inputs.labels(voters) or checked_names(voters)
+    return weighted_rule([1] * len(names), quota, names)
+
+
+def joint_rule(conditions: str, weightings: Mapping[str, Weights]) -> BooleanFunction:
+    """Quotas for several weightings of the same voters, joined by & and |. ``members`` counts heads.
+
+    >>> joint_rule("people >= 50% & members >= 2", {"people": {"a": 6, "b": 3, "c": 1}}).sop()
+    (a & b) | (a & c)
+    """
+    if not weightings:
+        raise InputError("weightings is empty; give the voters' weights under a name")
+    names = inputs.by_name(next(iter(weightings.values())), None, "weights")[1]
+    known = {"members": [1] * len(names)} | {name.casefold(): weights for name, weights in weightings.items()}
+    parts: dict[str, Formula] = {}
+
+    def stand_in(condition: re.Match[str]) -> str:
+        if (name := condition[1].strip()).casefold() not in known:
+            raise InputError(f"{brief(name)} is not one of the weightings {brief(list(known))}")
+        parts[key := f"q{len(parts)}"] = weighted_rule(known[name.casefold()], condition[2], names).function.formula
+        return key
+
+    text = re.sub(r"(?i)\s+or\s+", "|", re.sub(r"(?i)\s+and\s+", "&", conditions.replace("≥", ">=")))
+    if _CONDITION.sub("", text).strip("&|() \t\n"):
+        raise InputError(f"{brief(conditions)} must join conditions such as 'members >= 55%' by & and |")
+    return BooleanFunction.of(
+        names, BooleanFunction.from_expr(_CONDITION.sub(stand_in, text)).formula.substituted(parts)
+    )
+
+
+def with_veto(rule: FunctionLike, voters: Iterable[Variable]) -> BooleanFunction:
+    """The rule under which a winning coalition also needs each of these voters."""
+    f = as_total(rule)
+    return BooleanFunction.of(f.names, Formula("and", [f.formula, *map(variable, _voters(f.names, voters))]))
+
+
+def with_blocs(rule: FunctionLike, blocs: Mapping[Variable, Iterable[Variable]]) -> BooleanFunction:
+    """The rule in which the members of each bloc always vote alike, as one voter with the bloc's name.
+
+    >>> with_blocs("a + b + c + d >= 3", {"ab": ["a", "b"]}).sop()
+    (ab & c) | (ab & d)
+    """
+    f, bloc_of = as_total(rule), {}
+    for bloc, members in blocs.items():
+        for member in _voters(f.names, members):
+            if member in bloc_of:
+                raise InputError(f"{brief(member)} is in two blocs; a voter can be in only one")
+            bloc_of[member] = name_of(bloc)
+    if taken := set(bloc_of.values()) & (set(f.names) - set(bloc_of)):
+        raise InputError(f"the bloc {brief(min(taken))} has the name of another voter; choose another")
+    names = tuple(dict.fromkeys(bloc_of.get(name, name) for name in f.names))
+    return BooleanFunction.of(names, f.formula.substituted({old: variable(new) for old, new in bloc_of.items()}))
+
+
+def _voters(names: Names, chosen: Iterable[Variable]) -> list[str]:
+    """Some of the names. One string is a whole name if there is such a voter, and else a list."""
+    is_one = isinstance(chosen, str) and chosen in names
+    listed = [chosen] if is_one else sorted(chosen, key=str) if isinstance(chosen, (set, frozenset)) else chosen
+    return [names[position(names, name)] for name in checked_names(listed)]
+
+
+def _quota_as_weight(text: str, weights: list[Exact]) -> Exact:
+    """Between 0 and 1, a quota is a weight only if no voter has a weight of 1 or more."""
+    if text.endswith("%"):
+        if not 0 <= (percent := exact(text[:-1], "the quota")) <= 100:
+            raise InputError(f"the quota {brief(text)} is not between 0% and 100%")
+        return percent * Fraction(sum(weights), 100)
+    quota = exact(text, "the quota")
+    if not 0 < quota < 1 or max(weights) < 1:
+        return quota
+    if "/" in text and all(isinstance(weight, int) for weight in weights):
+        return quota * sum(weights)
+    percent_text = written(100 * quota) if "/" in text else f"{float(100 * quota):.15g}"
+    raise InputError(
+        f"the quota {text} may be a weight or a share of all weight; write {percent_text}% for the share, "
+        "or scale the weights and the quota to whole numbers"
+    )
