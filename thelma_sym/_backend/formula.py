@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
-from thelma_sym._backend.numbers import Exact, over_common_denominator
+from thelma_sym._backend.numbers import Exact, is_rational, over_common_denominator
 
 T = TypeVar("T")
 Step: TypeAlias = tuple[str, tuple[int, ...], Any]
@@ -110,7 +110,11 @@ def sum_of_products(products: Iterable[Iterable[tuple[int, int]]], args: Sequenc
 
 
 def linear(weights: Sequence[Exact], threshold: Exact, args: Sequence[Formula]) -> Formula:
-    """Whether the weighted sum of ``args`` reaches ``threshold``."""
+    """Whether the weighted sum of ``args`` reaches ``threshold``. The numbers may be sympy's real algebraic ones."""
+    if not all(map(is_rational, (*weights, threshold))):
+        from thelma_sym._backend.algebraic_weights import integer_structure
+
+        return Formula("linear", args, integer_structure(weights, threshold))
     *whole, bound = over_common_denominator((*weights, threshold))[0]
     return Formula("linear", args, (tuple(whole), bound))
 

@@ -23,8 +23,8 @@ Number: TypeAlias = Union[int, "Expr"]
 #: A number as users may give it: an int, a Fraction, a float, a Decimal, text, or a number of sympy, flint or numpy.
 NumberLike: TypeAlias = SupportsFloat | str
 
-MAX_EXPONENT = 100_000
-MAX_DIGITS = 1_000_000
+#: The documented limits on a number in text. One at both limits is read in under a second.
+MAX_EXPONENT, MAX_DIGITS = 100_000, 1_000_000
 _NUMBER = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\s*/\s*([0-9]+)|(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?)")
 _PYTHON_DIGITS = 4000  # int() and str() refuse more than 4,300 digits
 
@@ -41,6 +41,8 @@ def exact(value: object, what: str = "a number") -> Exact:
         return int(value)
     if isinstance(value, Rational) or type(value).__name__ in ("fmpz", "fmpq"):
         return ratio(int(value.numerator), int(value.denominator))
+    if type(value).__module__.startswith("galois") or type(value).__name__ in ("nmod", "fmpz_mod", "fq_default"):
+        raise InputError(f"{what} must be a real number, and {brief(value)} lies in a finite field")
     match = _NUMBER.fullmatch(str(value).strip())
     if not match:
         raise InputError(f"{what} must be a finite rational number such as 3, 0.25 or '1/2', not {brief(value)}")
@@ -68,14 +70,26 @@ def natural(value: Any, what: str, least: int = 0) -> int:
     return number
 
 
+def is_rational(value: Exact | Expr) -> bool:
+    """Whether a number is an int, a Fraction or a sympy Rational, and not an expression with roots."""
+    return hasattr(value, "denominator")
+
+
+def is_long(value: Exact) -> bool:
+    """Whether a rational may have more digits than Python converts to text."""
+    return max(value.numerator.bit_length(), value.denominator.bit_length()) >= 3 * _PYTHON_DIGITS
+
+
 def ratio(numerator: int, denominator: int) -> Exact:
     """The quotient, as an int when it is whole."""
     quotient, remainder = divmod(numerator, denominator)
     return Fraction(numerator, denominator) if remainder else quotient
 
 
-def outward(value: Exact, denominator: int = 1) -> Number:
-    """``value / denominator`` as users get it: an int when whole, else a sympy Rational."""
+def outward(value: Exact | Expr, denominator: int = 1) -> Number:
+    """``value / denominator`` as users get it: an int when whole, else a sympy number."""
+    if not is_rational(value):
+        return value / denominator
     numerator, denominator = value.numerator, value.denominator * denominator
     if numerator % denominator == 0:
         return numerator // denominator
@@ -91,11 +105,13 @@ def over_common_denominator(values: Iterable[Exact]) -> tuple[list[int], int]:
     return [value.numerator * (scale // value.denominator) for value in values], scale
 
 
-def written(value: Exact) -> str:
-    """``value`` as "7" or "-1/2", at any size."""
+def written(value: Exact | Expr) -> str:
+    """``value`` as "7", "-1/2" or "sqrt(2)", at any size."""
+    if not is_rational(value):
+        return str(value)
     if value.denominator != 1:
         return f"{written(value.numerator)}/{written(value.denominator)}"
-    if value.numerator.bit_length() < 3 * _PYTHON_DIGITS:
+    if not is_long(value):
         return str(value.numerator)
     from flint import fmpz
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym._backend.formula import Formula, variable
+from thelma_sym._backend.formula import Formula, sum_of_products
 from thelma_sym._backend.tables import Point, point_of, row_of
 from thelma_sym.analysis.truth_table import cell_style, marks
 from thelma_sym.core import display, inputs, printing
@@ -72,8 +72,7 @@ class KarnaughMap(Displayed, Keyed):
             for point in (row + column for column in _gray(face.arity - half)):
                 letters = [x for x, group in zip(_LETTERS, products) if all(point[i] == bit for i, bit in group)]
                 lines[-1].append(f"{table[row_of(point)]} {''.join(letters)}".rstrip())
-        leaves = list(map(variable, face.names))
-        notes = [(x, formula(printing.cover_formula([group], leaves))) for x, group in zip(_LETTERS, products)]
+        notes = [(x, formula(sum_of_products([group], face.names))) for x, group in zip(_LETTERS, products)]
         if len(products) > len(_LETTERS):
             notes.append(("Groups without a letter", str(len(products) - len(_LETTERS))))
         if held:

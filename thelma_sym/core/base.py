@@ -16,11 +16,10 @@ from thelma_sym._backend import covers, points, tables
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.names import Names, Variable, Variables
-from thelma_sym.core.values import Named
+from thelma_sym.core.values import Logical
 from thelma_sym.errors import InputError, brief
 
 if TYPE_CHECKING:
-    from sympy import Symbol
     from sympy.logic.boolalg import Boolean
 
     from thelma_sym.core.coercion import FunctionLike
@@ -30,7 +29,7 @@ if TYPE_CHECKING:
 ALWAYS_TABLE = 20
 
 
-class FunctionBase(Named):
+class FunctionBase(Logical):
     """The operations of both :class:`BooleanFunction` and :class:`PartialFunction`."""
 
     __slots__ = ()
@@ -111,10 +110,17 @@ class FunctionBase(Named):
         rows = tables.to_rows(true | false, self.arity)
         return points.from_rows(rows, self.arity), tables.values_at(true, self.arity, rows)
 
+    def _sympy_(self) -> Boolean:
+        from sympy import SympifyError
+
+        if not self.is_total:
+            raise SympifyError("a function with undefined rows; its sop() or completed(0) is an expression")
+        return self.completed(0).expr
+
     @property
-    def free_symbols(self) -> set[Symbol]:
-        """The variables as a set, under sympy's name for it."""
-        return set(self.variables)
+    def args(self) -> tuple[Boolean]:
+        # A model of a partial function is a point at which it is true.
+        return (self.completed(0).pos(),)
 
     def sop(self, canonical: bool = False) -> Boolean:
         """An irredundant sum of primes that uses any don't-cares, with the fewest terms up to 6 inputs.

@@ -8,15 +8,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from thelma_sym._backend.numbers import Exact, written
+from thelma_sym._backend.numbers import Exact, is_rational, written
 
 T = TypeVar("T")
 
 MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
 MAX_SHOWN = 32  # rows or terms in a display
 MAX_TEXT = 200  # characters of one sentence or cell
-MAX_NAME = 48
-_NO_MATH = "tex2jax_ignore mathjax_ignore"
+MAX_NAME = 48  # characters of a name in LaTeX
+_NO_MATH = "tex2jax_ignore mathjax_ignore"  # the classes that keep MathJax out of an element
 _LATEX_TEXT = {char: "\\" + char for char in "{}$&#_%"}
 # Spaces are written as \; because MathJax expands a backslash and a blank as a macro, which fails in a long formula.
 _LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\;}", "~": r"\sim", "<": "<", ">": ">", "|": "|", "…": r"\ldots"}
@@ -68,31 +68,42 @@ def short_number(value: Exact, limit: int = 40) -> str:
 
 def text_sum(weights: Iterable[Exact], names: Iterable[str]) -> str:
     """A weighted sum, such as ``2*a - b``."""
-    return _signed_sum(
-        [
-            (weight, ("" if abs(weight) == 1 else f"{written(max(weight, -weight))}*") + one_line(name))
-            for weight, name in zip(weights, names)
-            if weight
-        ]
-    )
+    terms = [_term(weight, written, "*", one_line(name)) for weight, name in zip(weights, names) if weight]
+    return _joined(terms)
 
 
 def latex_sum(weights: Iterable[Exact], terms: Iterable[str]) -> str:
-    """A weighted sum of terms that are LaTeX already."""
+    """A weighted sum of terms that are LaTeX already. Words need a gap after a coefficient that letters do not."""
     parts = [
-        (weight, ("" if abs(weight) == 1 else latex_number(max(weight, -weight)) + _space(term)) + term)
+        _term(weight, latex_number, r"\," if term.startswith(("{", r"\text")) else " ", term)
         for weight, term in zip(weights, terms)
         if weight
     ]
-    return _signed_sum(shortened(parts, (1, r"\cdots")))
+    return _joined(shortened(parts, r"+ \cdots"))
+
+
+def _term(weight: Any, write: Callable[[Any], str], times: str, name: str) -> str:
+    """One term of a sum, with its sign in front."""
+    is_negative = weight < 0 if is_rational(weight) else weight.could_extract_minus_sign()
+    size = -weight if is_negative else weight
+    coefficient = f"({write(size)})" if getattr(size, "is_Add", False) else write(size)
+    return ("- " if is_negative else "+ ") + ("" if size == 1 else coefficient + times) + name
+
+
+def _joined(terms: Sequence[str]) -> str:
+    text = " ".join(terms)
+    return ("-" if text.startswith("-") else "") + text[2:] or "0"
 
 
 def latex_number(value: Exact) -> str:
-    """A rational in LaTeX, without the middle digits of a very long one."""
+    """A number in LaTeX, without the middle digits of a very long one."""
+    if not is_rational(value):
+        from sympy import latex
+
+        return latex(value)
     if value.denominator != 1:
-        return (
-            "-" * (value < 0) + rf"\frac{{{latex_number(abs(value.numerator))}}}{{{latex_number(value.denominator)}}}"
-        )
+        sign = "-" if value < 0 else ""
+        return rf"{sign}\frac{{{latex_number(abs(value.numerator))}}}{{{latex_number(value.denominator)}}}"
     digits = written(value)
     return digits if len(digits) <= 60 else rf"{digits[:20]}\ldots{digits[-20:]}"
 
@@ -169,13 +180,3 @@ def html_lines(lines: Iterable[str]) -> str:
 def _html(text: str) -> str:
     # A lone element round each dollar sign and backslash keeps a notebook from finding mathematics in the text.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(short_text(text)))
-
-
-def _space(term: str) -> str:
-    """What stands between a coefficient and its term. Words need a gap that a letter does not."""
-    return r"\," if term.startswith(("{", r"\text")) else " "
-
-
-def _signed_sum(parts: Sequence[tuple[Exact, str]]) -> str:
-    text = "".join(f" {'-' if weight < 0 else '+'} {term}" for weight, term in parts)
-    return "-" * text.startswith(" -") + text[3:] or "0"

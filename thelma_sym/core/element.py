@@ -1,24 +1,48 @@
-"""Threshold elements with exact rational weights."""
+"""Threshold elements with exact weights: rationals, or real algebraic numbers.
+
+An element computes on integers. Rational weights are put over one denominator, and irrational ones are replaced by
+integers that give the same outputs, when those are first needed.
+"""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from math import gcd
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend.formula import Formula, variable
-from thelma_sym._backend.numbers import Exact, Number, exact, natural, outward, over_common_denominator, ratio, written
+from thelma_sym._backend.numbers import (
+    Exact,
+    Number,
+    NumberLike,
+    exact,
+    is_rational,
+    natural,
+    outward,
+    over_common_denominator,
+    ratio,
+    written,
+)
 from thelma_sym._backend.points import dot
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, text_sum
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.display import latex_name, latex_number, latex_sum, rebuilding, text_sum
+from thelma_sym.core.function import BooleanFunction, as_operand
+from thelma_sym.core.inputs import PointLike, Points
 from thelma_sym.core.names import Names, Variable, Variables
 from thelma_sym.core.proof import Unit
+from thelma_sym.core.real_numbers import real_number
 from thelma_sym.errors import InputError, brief
+
+if TYPE_CHECKING:
+    from sympy import Expr
+    from sympy.logic.boolalg import Boolean
+
+#: One weight for each variable: a list, or a mapping or a pandas Series whose labels name the variables.
+Weights: TypeAlias = Iterable[NumberLike] | Mapping[Variable, NumberLike]
 
 
 class ThresholdElement(Unit):
@@ -33,14 +57,21 @@ class ThresholdElement(Unit):
     a + 7*b >= 8
     """
 
-    __slots__ = ("_bound", "_function", "_scale", "_weights")
+    __slots__ = ("_function", "_integers", "_irrational", "_scale")
     _function: BooleanFunction
+    _integers: tuple[tuple[int, ...], int] | None
+    _irrational: tuple[Expr, ...] | None  # the weights and the threshold, if any is irrational
 
-    def __init__(self, weights: Iterable[Number], threshold: Number, variables: Variables = None) -> None:
-        weights, names = inputs.by_name(weights, variables, "weights")
-        numbers = [*(exact(weight, "a weight") for weight in weights), exact(threshold, "the threshold")]
-        (*whole, self._bound), self._scale = over_common_denominator(numbers)
-        self._weights, self._names = tuple(whole), names
+    def __init__(self, weights: Weights, threshold: NumberLike, variables: Variables = None) -> None:
+        listed, self._names = inputs.by_name(weights, variables, "weights")
+        numbers = [*(real_number(weight, "a weight") for weight in listed), real_number(threshold, "the threshold")]
+        if all(map(is_rational, numbers)):
+            (*whole, bound), self._scale = over_common_denominator(numbers)
+            self._integers, self._irrational = (tuple(whole), bound), None
+        else:
+            from sympy import sympify
+
+            self._integers, self._scale, self._irrational = None, 1, tuple(map(sympify, numbers))
 
     @staticmethod
     def from_integers(weights: tuple[int, ...], threshold: int, names: Names) -> ThresholdElement:
@@ -49,14 +80,14 @@ class ThresholdElement(Unit):
         :meta private:
         """
         element = object.__new__(ThresholdElement)
-        element._weights, element._bound, element._scale, element._names = weights, threshold, 1, names
+        element._integers, element._scale, element._irrational, element._names = (weights, threshold), 1, None, names
         return element
 
     @classmethod
-    def from_bipolar(cls, weights: Iterable[Number], bias: Number, variables: Variables = None) -> ThresholdElement:
+    def from_bipolar(cls, weights: Weights, bias: NumberLike, variables: Variables = None) -> ThresholdElement:
         """The element that fires when ``weights.y + bias >= 0`` on the inputs ``y = 2x - 1``, which are -1 and 1."""
         given = cls(weights, bias, variables)
-        *numbers, offset = given.exact
+        *numbers, offset = given.numbers
         return cls([2 * weight for weight in numbers], sum(numbers) - offset, given.names)
 
     @classmethod
@@ -64,43 +95,59 @@ class ThresholdElement(Unit):
         cls, variables: int | Iterable[Variable], low: int = -10, high: int = 10, *, seed: int = 0
     ) -> ThresholdElement:
         """An element whose weights and threshold are uniform integers from ``low`` to ``high``, both included."""
-        names, ends = inputs.counted_names(variables), (exact(low, "low"), exact(high, "high"))
-        if not isinstance(ends[0], int) or not isinstance(ends[1], int) or ends[0] > ends[1]:
+        names, least, most = inputs.counted_names(variables), exact(low, "low"), exact(high, "high")
+        if not isinstance(least, int) or not isinstance(most, int) or least > most:
             raise InputError(f"low and high must be integers with low <= high, not {brief(low)} and {brief(high)}")
         generator = random.Random(natural(seed, "seed"))
-        *weights, threshold = (generator.randint(ends[0], ends[1]) for _ in range(len(names) + 1))
+        *weights, threshold = (generator.randint(least, most) for _ in range(len(names) + 1))
         return cls.from_integers(tuple(weights), threshold, names)
 
     @property
     def weights(self) -> tuple[Number, ...]:
-        """The weights: each an int when whole, and a sympy Rational otherwise."""
-        return self._weights if self._scale == 1 else tuple(outward(weight, self._scale) for weight in self._weights)
+        """The weights: each an int when whole, and a sympy number otherwise."""
+        return self.integers[0] if self._scale == 1 and not self._irrational else tuple(map(outward, self.numbers[:-1]))
 
     @property
     def threshold(self) -> Number:
         """The threshold."""
-        return outward(self._bound, self._scale)
+        return outward(self._irrational[-1]) if self._irrational else outward(self.integers[1], self._scale)
+
+    @property
+    def numbers(self) -> tuple[Exact | Expr, ...]:
+        """The weights followed by the threshold: as :attr:`exact` if all are rational, and else as sympy numbers.
+
+        :meta private:
+        """
+        return self._irrational or self.exact
 
     @property
     def exact(self) -> tuple[Exact, ...]:
-        """The weights followed by the threshold, each an int or a Fraction."""
-        return tuple(ratio(value, self._scale) for value in (*self._weights, self._bound))
+        """The weights followed by the threshold, each an int or a Fraction. They must be rational."""
+        if self._irrational:
+            raise InputError("this needs rational weights; scaled_to_integers() gives some with the same outputs")
+        weights, bound = self.integers
+        return tuple(ratio(value, self._scale) for value in (*weights, bound))
 
     @property
     def integers(self) -> tuple[tuple[int, ...], int]:
-        """The weights and the threshold, multiplied by their common denominator."""
-        return self._weights, self._bound
+        """Integer weights and a threshold with the same outputs: rational ones times their common denominator."""
+        if self._integers is None:
+            from thelma_sym._backend.algebraic_weights import integer_structure
+
+            self._integers = integer_structure(self.numbers[:-1], self.numbers[-1])
+        return self._integers
 
     @property
     def bipolar(self) -> tuple[tuple[Number, ...], Number]:
         """The weights and the bias of the same inequality on inputs -1 and 1: the inverse of :meth:`from_bipolar`."""
-        weights = tuple(outward(weight, 2 * self._scale) for weight in self._weights)
-        return weights, outward(sum(self._weights) - 2 * self._bound, 2 * self._scale)
+        *weights, threshold = self.numbers
+        return tuple(outward(weight, 2) for weight in weights), outward(sum(weights) - 2 * threshold, 2)
 
     def scaled_to_integers(self) -> ThresholdElement:
-        """The multiple of this element whose weights and threshold are coprime integers."""
-        divisor = gcd(*self._weights, self._bound) or 1
-        return self.from_integers(tuple(w // divisor for w in self._weights), self._bound // divisor, self._names)
+        """An element of coprime integers with the same outputs. It is a multiple of this one, if that is rational."""
+        weights, bound = self.integers
+        divisor = gcd(*weights, bound) or 1
+        return self.from_integers(tuple(weight // divisor for weight in weights), bound // divisor, self._names)
 
     @property
     def function(self) -> BooleanFunction:
@@ -112,49 +159,84 @@ class ThresholdElement(Unit):
 
     @property
     def statement(self) -> str:
-        """What a successful :meth:`verify` shows."""
         return "the element realizes the function"
 
     @property
-    def inequality(self) -> Any:
+    def inequality(self) -> Boolean:
         """``w.x >= T`` as a sympy relation."""
         return symbolic.write_inequality(self.weights, self.threshold, self.variables)
 
-    def __call__(self, *point: Any) -> int:
-        """The output at a point, given as arguments, as one sequence, or as a mapping from variables."""
-        point = inputs.called_point(point, self._names)
-        return int(sum(weight for weight, value in zip(self._weights, point) if value) >= self._bound)
+    def _sympy_(self) -> Boolean:
+        return self.inequality
 
-    def fires(self, points: np.ndarray) -> np.ndarray:
-        """The output at each row of a matrix of 0 and 1, as an array of bool."""
-        return dot(inputs.point_matrix(points, "the points", self._names), self._weights) >= self._bound
+    def subs(self, *replacements: object) -> ThresholdElement | BooleanFunction:
+        """Replace variables as sympy does. Constants and variables leave an element, and all else a function."""
+        given = inputs.substitutions(replacements)
+        new = {name: as_operand(given[name], "a replacement") for name in self._names if name in given}
+        if any(g.arity > 1 for g in new.values()):
+            return self.function.substitute(new)
+        *numbers, threshold = self.numbers
+        weights: dict[str, Any] = {}
+        for name, weight in zip(self._names, numbers):
+            if name not in new:
+                weights[name] = weights.get(name, 0) + weight
+                continue
+            # A function g of one variable y, or of none, is g(0) + (g(1) - g(0)) * y.
+            low, high = (new[name].at((value,) * new[name].arity) for value in (0, 1))
+            threshold -= weight * low
+            for other in new[name].names:
+                weights[other] = weights.get(other, 0) + weight * (high - low)
+        return ThresholdElement(weights, threshold)
+
+    def __call__(self, *point: int | PointLike) -> int:
+        """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
+        values = inputs.called_point(point, self._names)
+        if self._integers is None:
+            return int(self.fires([values])[0])
+        weights, bound = self._integers
+        return int(sum(weight for weight, value in zip(weights, values) if value) >= bound)
+
+    def fires(self, points: Points) -> np.ndarray:
+        matrix = inputs.point_matrix(points, "the points", self._names)
+        if self._integers is None:
+            from thelma_sym._backend.algebraic_weights import fires
+
+            return fires(self.numbers[:-1], self.numbers[-1], matrix)
+        return dot(matrix, self._integers[0]) >= self._integers[1]
 
     def __invert__(self) -> ThresholdElement:
         """An element with the opposite output at every point."""
-        return self.from_integers(tuple(-weight for weight in self._weights), 1 - self._bound, self._names)
+        weights, bound = self.integers
+        return self.from_integers(tuple(-weight for weight in weights), 1 - bound, self._names)
 
-    def _key(self) -> tuple[Any, ...]:
-        return self._weights, self._bound, self._scale, self._names
+    def _key(self) -> tuple[Hashable, ...]:
+        return self._irrational or self._integers, self._scale, self._names
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ThresholdElement, (self.exact[:-1], self.exact[-1], self._names)
+    def __reduce__(self) -> tuple[object, ...]:
+        return ThresholdElement, (self.numbers[:-1], self.numbers[-1], self._names)
 
     def __str__(self) -> str:
-        *weights, threshold = self.exact
+        *weights, threshold = self.numbers
         return f"{text_sum(weights, self._names)} >= {written(threshold)}"
 
     def __repr__(self) -> str:
-        *weights, threshold = (written(x) if isinstance(x, int) else repr(written(x)) for x in self.exact)
-        listed = ", ".join(weights) + "," * (self.arity == 1)
-        text = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self._names)})"
-        return text if len(text) < MAX_REPR else f"<ThresholdElement of {self.arity} variables>"
+        *weights, threshold = (
+            text if text.lstrip("-").isdigit() else repr(text) for text in map(written, self.numbers)
+        )
+        listed = ", ".join(weights) + ("," if self.arity == 1 else "")
+        call = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self._names)})"
+        return rebuilding(call, f"ThresholdElement of {self.arity} variables")
 
-    def _latex(self, printer: Any = None) -> str:
-        *weights, threshold = self.exact
+    def _latex(self, printer: object = None) -> str:
+        *weights, threshold = self.numbers
         return rf"{latex_sum(weights, map(latex_name, self._names))} \geq {latex_number(threshold)}"
 
 
-def as_element(value: Any, what: str = "element") -> ThresholdElement:
+#: An element, or its weights and its threshold.
+ElementLike: TypeAlias = ThresholdElement | tuple[Weights, NumberLike]
+
+
+def as_element(value: object, what: str = "element") -> ThresholdElement:
     """The element that an argument stands for: an element, or a pair (weights, threshold)."""
     value = inputs.native(value)
     if isinstance(value, ThresholdElement):

@@ -218,9 +218,6 @@ class BooleanFunction(FunctionBase):
             return self.sop()
         return printing.as_sympy(self.formula, self._names)
 
-    def _sympy_(self) -> Boolean:
-        return self.expr
-
     def products(self, value: int) -> list[covers.Product]:
         side = self.form.side(value)
         return covers.compact(self.form, side, side)

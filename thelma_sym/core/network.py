@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import compress
-from typing import Any, Literal
+from collections.abc import Hashable, Iterable
+from itertools import compress, filterfalse
+from typing import Literal
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from thelma_sym._backend.numbers import written
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
-from thelma_sym.core.element import ThresholdElement, as_element
+from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Variables
+from thelma_sym.core.inputs import PointLike, Points
+from thelma_sym.core.names import Names, Variables
 from thelma_sym.core.proof import Unit
 from thelma_sym.errors import InputError, brief
 
@@ -36,20 +37,23 @@ class Network(Unit):
     _function: BooleanFunction
     _output: Literal["or", "and"] | ThresholdElement
 
-    def __init__(self, elements: Iterable[Any], output: Any = "or", variables: Variables = None) -> None:
+    def __init__(
+        self, elements: Iterable[ElementLike], output: str | ElementLike = "or", variables: Variables = None
+    ) -> None:
         if not isinstance(elements, Iterable):
             raise InputError(f"elements must be a list of threshold elements, not {brief(elements)}")
         hidden = [as_element(element, "each of elements") for element in elements]
-        names = naming.checked_names(variables) if variables is not None else hidden[0].names if hidden else ()
+        if variables is None:
+            candidates = [element.names for element in hidden] or [()]
+            variables = next(filterfalse(naming.is_unnamed, candidates), candidates[0])
+        names = naming.checked_names(variables)
         for element in hidden:
-            if element.names != names and naming.matched(element.names, names) != names:
+            if element.names != names and set(naming.matched(element.names, names)) != set(names):
                 raise InputError(
                     f"all elements need the same variables, unlike {brief(names)} and {brief(element.names)}"
                 )
         self._names = names
-        self._elements = tuple(
-            e if e.names == names else ThresholdElement(e.exact[:-1], e.exact[-1], names) for e in hidden
-        )
+        self._elements = tuple(_over(element, names) for element in hidden)
         if isinstance(output, str):
             if output.lower() not in ("or", "and"):
                 raise InputError(f"output must be 'or', 'and' or a threshold element, not {brief(output)}")
@@ -95,24 +99,23 @@ class Network(Unit):
 
     @property
     def statement(self) -> str:
-        """What a successful :meth:`verify` shows."""
         return "the network realizes the function"
 
-    def __call__(self, *point: Any) -> int:
+    def __call__(self, *point: int | PointLike) -> int:
         """The output at a point, given as arguments, as one sequence, or as a mapping from variables."""
-        point = inputs.called_point(point, self._names)
-        return self.output_element([element(point) for element in self._elements])
+        values = inputs.called_point(point, self._names)
+        return self.output_element([element(values) for element in self._elements])
 
-    def fires(self, points: np.ndarray) -> np.ndarray:
+    def fires(self, points: Points) -> np.ndarray:
         """The output at each row of a matrix of 0 and 1, as an array of bool."""
         matrix = inputs.point_matrix(points, "the points", self._names)
         hidden = np.array([element.fires(matrix) for element in self._elements], np.uint8)
         return self.output_element.fires(hidden.reshape(len(self._elements), len(matrix)).T)
 
-    def _key(self) -> tuple[Any, ...]:
+    def _key(self) -> tuple[Hashable, ...]:
         return self._elements, self._output, self._names
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Hashable, ...]:
         return Network, self._key()
 
     def __repr__(self) -> str:
@@ -128,22 +131,30 @@ class Network(Unit):
         if isinstance(gate, str):
             output = (" | " if gate == "or" else " & ").join(labels) or str(gate == "and")
         else:
-            output = f"{text_sum(gate.exact[:-1], labels)} >= {written(gate.exact[-1])}"
+            output = f"{text_sum(gate.numbers[:-1], labels)} >= {written(gate.numbers[-1])}"
         return "\n".join(
             [*(f"{label}: {element}" for label, element in zip(labels, self._elements)), f"output: {output}"]
         )
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         labels, gate = [f"h_{{{i}}}" for i in range(1, len(self._elements) + 1)], self._output
         if isinstance(gate, str):
             output = (r" \vee " if gate == "or" else r" \wedge ").join(shortened(labels, r"\cdots")) or str(
                 int(gate == "and")
             )
         else:
-            output = rf"\left[{latex_sum(gate.exact[:-1], labels)} \geq {latex_number(gate.exact[-1])}\right]"
+            output = rf"\left[{latex_sum(gate.numbers[:-1], labels)} \geq {latex_number(gate.numbers[-1])}\right]"
         lines = [
             rf"{labels[i]} &= \left[{self._elements[i]._latex()}\right]" if i >= 0 else r"&\;\vdots"
             for i in shortened(range(len(labels)), -1, 16)
         ]
         body = r" \\ ".join([*lines, f"f &= {output}"])
         return rf"\begin{{aligned}} {body} \end{{aligned}}"
+
+
+def _over(element: ThresholdElement, names: Names) -> ThresholdElement:
+    """The element with its weights in the order of these variables, which match its own."""
+    if element.names == names and naming.is_unnamed(element.names) == naming.is_unnamed(names):
+        return element
+    weights = element.weights
+    return ThresholdElement([weights[i] for i in naming.places(names, element.names)], element.threshold, names)

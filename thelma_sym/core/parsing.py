@@ -59,6 +59,7 @@ class Parser:
         **dict.fromkeys("*/", PRODUCT),
     }
     PREFIX: ClassVar[Mapping[str, int]] = {"~": NOT, "not": PYTHON_NOT, "-": SIGN, "+": SIGN}
+    CALLS: ClassVar[Mapping[str, str]] = _CALLS
 
     def __init__(self, tokens: list[str], length: int, variables: Names | None = None) -> None:
         self.tokens, self.variables, self.allowance = tokens, variables, Allowance(length)
@@ -107,8 +108,8 @@ class Parser:
                 called = ""
             elif token in self.PREFIX:
                 stack.append((self.PREFIX[token], [], [token]))
-            elif token.lower() in _CALLS and "~" in self.PREFIX and tokens[index + 1 : index + 2] == ["("]:
-                called = _CALLS[token.lower()]
+            elif token.lower() in self.CALLS and tokens[index + 1 : index + 2] == ["("]:
+                called = self.CALLS[token.lower()]
             else:
                 value = self._atom(index)
         if value is None:
@@ -134,11 +135,12 @@ class Parser:
         stack.pop()
         if isinstance(value, Formula):
             self.bare_equations.discard(value)
-        if not called:
-            return value
-        count, meaning = CONNECTIVES[called]
+        return self._call(called, arguments) if called else value
+
+    def _call(self, name: str, arguments: list[Value]) -> Value:
+        count, meaning = CONNECTIVES[name]
         if count not in (None, len(arguments)):
-            raise InputError(f"{called} takes {count} arguments, not {len(arguments)}")
+            raise InputError(f"{name} takes {count} arguments, not {len(arguments)}")
         return meaning(list(map(self.truth, arguments)))
 
     def _atom(self, index: int) -> Value:
@@ -252,6 +254,7 @@ class PolynomialParser(Parser):
         **dict.fromkeys(("^", "**"), POWER),
     }
     PREFIX: ClassVar[Mapping[str, int]] = dict.fromkeys("+-", SIGN)
+    CALLS: ClassVar[Mapping[str, str]] = {}
 
     def _atom(self, index: int) -> Value:
         return 1 if self.tokens[index] == GAP_ONE else super()._atom(index)

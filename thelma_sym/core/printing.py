@@ -2,29 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from thelma_sym._backend import covers, tables
 from thelma_sym._backend.evaluation import Tables
 from thelma_sym._backend.forms import Table
-from thelma_sym._backend.formula import Formula, constant
+from thelma_sym._backend.formula import Formula, constant, sum_of_products
 from thelma_sym._backend.numbers import written
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
-from thelma_sym.core.names import Names, default_names, inferred_names, symbols_of, variables_argument
-from thelma_sym.core.symbolic import write_inequality
+from thelma_sym.core.names import Names, inferred_names, is_unnamed, symbols_of, variables_argument
+from thelma_sym.core.symbolic import as_atom, write_inequality
 from thelma_sym.core.tokens import is_name
 from thelma_sym.errors import LimitExceeded
 
 MAX_DEPTH = 100  # sympy recurses several times a level, even to print
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
 _LATEX = {"and": r" \wedge ", "or": r" \vee ", "xor": r" \oplus "}
-
-
-def cover_formula(products: Iterable[covers.Product], args: Iterable[Formula]) -> Formula:
-    """The sum of these products of the arguments."""
-    literals = [(~argument, argument) for argument in args]
-    return Formula("or", [Formula("and", [literals[i][sign] for i, sign in product]) for product in products])
 
 
 def constructor(formula: Formula, names: Names) -> str | None:
@@ -38,7 +31,7 @@ def constructor(formula: Formula, names: Names) -> str | None:
         is_inferred = inferred_names(formula.names()) == names
         text = f"from_expr({expr!r})" if is_inferred else f"from_expr({expr!r}, variables={' '.join(names)!r})"
     elif n <= 11:
-        text = f"from_int({Tables(names).evaluate(formula):#x}, {n if names == default_names(n) else names!r})"
+        text = f"from_int({Tables(names).evaluate(formula):#x}, {n if is_unnamed(names) else names!r})"
     else:
         return None
     return text if len(text) < MAX_REPR else None
@@ -105,9 +98,12 @@ def as_sympy(formula: Formula, names: Names) -> Any:
 
     def write(node: Formula, args: list[Any]) -> Any:
         if node.op in ("var", "const"):
-            return symbols[node.data] if node.op == "var" else sympy.true if node.data else sympy.false
+            return as_atom(symbols[node.data]) if node.op == "var" else sympy.true if node.data else sympy.false
         if node.op == "linear":
-            terms = [arg if isinstance(arg, sympy.Expr) else sympy.Piecewise((1, arg), (0, True)) for arg in args]
+            terms = [
+                symbols[part.data] if part.op == "var" else sympy.Piecewise((1, arg), (0, True))
+                for part, arg in zip(node.args, args)
+            ]
             return write_inequality(node.data[0], node.data[1], terms)
         return getattr(sympy, node.op.title())(*args)
 
@@ -126,7 +122,7 @@ def _plain(formula: Formula) -> Formula:
     def rewrite(node: Formula, args: list[Formula]) -> Formula:
         if node.op == "table":
             cover = covers.compact(Table(node.data, len(args)), node.data, node.data)
-            return _plain(cover_formula(cover, args))
+            return _plain(sum_of_products(cover, args))
         if node.op not in _TEXT:
             return Formula(node.op, args, node.data)
         args = [part for argument in args for part in (argument.args if argument.op == node.op else (argument,))]

@@ -11,7 +11,7 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import Points
-from thelma_sym.core.values import Keyed, Named
+from thelma_sym.core.values import Keyed, Logical, Named
 
 if TYPE_CHECKING:
     from sympy.logic.boolalg import Boolean
@@ -39,7 +39,7 @@ class Proof(Named, Keyed):
         """Whether the proof is right about f, whose first variables are its own, in its own order."""
 
 
-class Unit(Proof):
+class Unit(Proof, Logical):
     """A device with named inputs and one output. ``&``, ``|`` and ``^`` combine its function with another."""
 
     __slots__ = ()
@@ -89,4 +89,12 @@ class Unit(Proof):
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def _sympy_(self) -> Boolean:
-        return self.function._sympy_()
+        return self.function.expr
+
+    @property
+    def args(self) -> tuple[Boolean]:
+        return self.function.args
+
+    def subs(self, *replacements: object) -> Unit | BooleanFunction:
+        """Replace variables in its function, as :meth:`BooleanFunction.subs` does."""
+        return self.function.subs(*replacements)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from thelma_sym._backend.covers import Product
 from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant, variable
-from thelma_sym._backend.numbers import Exact, exact
+from thelma_sym._backend.numbers import Exact, is_long, is_rational
 from thelma_sym._backend.tables import Point, row_of
 from thelma_sym.core.names import Names, name_of, symbols_of
+from thelma_sym.core.real_numbers import real_number, without_floats
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 MAX_GENERATORS = 400  # sympy recurses on each, up to twice
+_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
 def is_polynomial(value: Any) -> bool:
@@ -47,7 +50,8 @@ def read_polynomial(polynomial: Any) -> tuple[Formula, Names | None]:
     """The formula of a polynomial over GF(2), and its generators if it has any."""
     if type(polynomial).__name__ == "nmod_mpoly":
         ring = polynomial.context()
-        return _read_terms(polynomial.terms(), tuple(ring.names()), ring.modulus())
+        names = tuple(_ESCAPE.sub(lambda match: chr(int(match[0][2:], 16)), name) for name in ring.names())
+        return _read_terms(polynomial.terms(), names, ring.modulus())
     import sympy
 
     if isinstance(polynomial, sympy.polys.rings.PolyElement):
@@ -98,17 +102,25 @@ def write_polynomial(monomials: Iterable[Point], names: Names) -> Any:
 
 
 def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
-    """The flint nmod_mpoly over GF(2) with these exponent vectors."""
+    """The flint nmod_mpoly over GF(2) with these exponent vectors. flint needs ASCII, so other letters are escaped."""
     from flint import nmod_mpoly_ctx
 
-    return nmod_mpoly_ctx.get(tuple(map(str, names)), modulus=2).from_dict(dict.fromkeys(monomials, 1))
+    escaped = tuple(name.encode("ascii", "backslashreplace").decode() for name in names)
+    return nmod_mpoly_ctx.get(escaped, modulus=2).from_dict(dict.fromkeys(monomials, 1))
+
+
+def as_atom(symbol: Any) -> Any:
+    """A variable as sympy logic. That takes a positive symbol for true and refuses x[0], so these become Eq(x, 1)."""
+    from sympy import Eq
+
+    return symbol if symbol.is_Symbol and symbol.is_zero is None else Eq(symbol, 1, evaluate=False)
 
 
 def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
     """The sum of these products for value 1. For value 0 they cover the false points: the product of sums."""
     from sympy import And, Or, default_sort_key
 
-    symbols = symbols_of(names)
+    symbols = list(map(as_atom, symbols_of(names)))
     literals = [literal for symbol in symbols for literal in ((~symbol, symbol) if value else (symbol, ~symbol))]
     outer, inner = (Or, And) if value else (And, Or)
     terms = [[2 * i + sign for i, sign in product] for product in products]
@@ -142,6 +154,8 @@ def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any
     from sympy import Add, GreaterThan
 
     total = Add(*(weight * term for weight, term in zip(weights, terms)))
+    if any(is_rational(number) and is_long(number) for number in (*weights, threshold)):
+        from thelma_sym.core.long_inequality import LongInequality as GreaterThan
     return GreaterThan(total, threshold, evaluate=total.is_Number)
 
 
@@ -179,10 +193,9 @@ def _read_relation(relation: Any) -> Formula:
     bound: Exact = 0
     # The sides are read apart, so that sympy never adds their floats.
     for sign, side in ((1, relation.lhs), (-1, relation.rhs)):
-        side = side.xreplace({number: sympy.Rational(exact(number)) for number in side.atoms(sympy.Float)})
-        for term in sympy.Add.make_args(sympy.expand_mul(side)):
-            coefficient, product = term.as_coeff_Mul()
-            weight = sign * exact(coefficient, "a coefficient")
+        for term in sympy.Add.make_args(sympy.expand_mul(without_floats(side))):
+            coefficient, product = term.as_independent(sympy.Symbol, sympy.Indexed, as_Add=False)
+            weight = sign * real_number(coefficient, "a coefficient")
             if product == 1:
                 bound -= weight
                 continue
@@ -198,9 +211,7 @@ def _read_factor(factor: Any) -> Formula:
         return read_logic(factor.args[0].cond)
     base, exponent = factor.as_base_exp()
     if not isinstance(base, (sympy.Symbol, sympy.Indexed)) or not exponent.is_Integer or exponent < 1:
-        raise InputError(
-            f"an inequality may hold only rational multiples of variables and their products, not {brief(factor)}"
-        )
+        raise InputError(f"an inequality may hold only multiples of variables and their products, not {brief(factor)}")
     return variable(name_of(base))
 
 

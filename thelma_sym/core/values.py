@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from thelma_sym.core.names import Names, symbols_of
 
 if TYPE_CHECKING:
     from sympy import Symbol
+    from sympy.logic.boolalg import Boolean
 
 
 class Keyed(ABC):
@@ -49,6 +51,37 @@ class Named(Displayed):
     def arity(self) -> int:
         """The number of variables."""
         return len(self._names)
+
+
+class Logical(Named):
+    """A value that stands for a Boolean function, and that sympy's functions take as an expression."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _sympy_(self) -> Boolean:
+        """What ``sympify`` makes of the value."""
+
+    @property
+    @abstractmethod
+    def args(self) -> tuple[Boolean]:
+        """The function as a product of sums, for ``sympy.satisfiable``.
+
+        :meta private:
+        """
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        """The variables as a set, under sympy's name for it."""
+        return set(self.variables)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        # sympy.satisfiable does not sympify its argument. It takes all that is not an instance of a connective for one
+        # unknown, and would call a contradiction satisfiable. To that module alone, the value is the Xor of its args.
+        if sys._getframe(1).f_globals.get("__name__") == "sympy.assumptions.cnf":
+            return sys.modules["sympy"].Xor
+        return type(self)
 
 
 class Wrapper:

@@ -13,6 +13,7 @@ from thelma_sym.core import BooleanFunction, Network, PartialFunction, Threshold
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
 from thelma_sym.core.names import Names
+from thelma_sym.core.real_numbers import is_irrational_text
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction
@@ -124,7 +125,7 @@ def _points(fields: Fields, key: str, n: int) -> np.ndarray:
 
 def write_structure(element: ThresholdElement) -> dict[str, Any]:
     """The fields "weights" and "threshold"."""
-    *weights, threshold = map(written, element.exact)
+    *weights, threshold = map(written, element.numbers)
     return {"weights": weights, "threshold": threshold}
 
 
@@ -135,7 +136,10 @@ def _write_element(element: ThresholdElement) -> dict[str, Any]:
 def read_element(fields: Fields, names: Names | None = None) -> ThresholdElement:
     """An element over these variables, or over those of its own field."""
     names = fields.names() if names is None else names
-    return ThresholdElement(*fields.structure(), names)
+    weights, threshold = fields.items("weights", str, int), fields.get("threshold", str, int)
+    if not any(map(is_irrational_text, (*weights, threshold))):
+        weights, threshold = fields.structure()
+    return ThresholdElement(weights, threshold, names)
 
 
 def write_sides(proof: Any) -> dict[str, Any]:
