@@ -1,7 +1,9 @@
 """A value of every public class: with plain names, with awkward ones, at the edges, and at size."""
 
 import random
+import runpy
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import sympy
@@ -27,6 +29,9 @@ def results(names):
         "formula": ts.BooleanFunction.from_expr(sympy.Xor(*map(sympy.Symbol, names)) | ~sympy.Symbol(names[0])),
         "partial": ts.PartialFunction.from_points(["1" * n], ["0" * n], names),
         "element": element,
+        "irrational element": ts.ThresholdElement(["1 - sqrt(2)", "-2**(1/3)/3", *[1] * (n - 2)], "sqrt(5)", names),
+        "weight cone": ts.weight_cone(yes),
+        "spectrum": ts.fourier(no),
         "obstruction": ts.realize(no),
         "certificate": ts.Certificate(no, ts.realize(no)),
         "network": ts.Network([element, ~element], ((1, "-3/2"), 1)),
@@ -97,6 +102,8 @@ def large():
         ),
         "weighted function": wide.function,
         "partial": partial,
+        "partial formulas": ts.PartialFunction.from_sides("[20; " + "1 " * 30 + "]", "~[9; " + "1 " * 30 + "]"),
+        "spectrum": ts.fourier(dense),
         "partial table": ts.PartialFunction.from_table("01x1" * (1 << 18)),
         "element": wide,
         "huge element": huge,
@@ -131,6 +138,12 @@ def large():
     }
 
 
+def topics():
+    """The lists VALUES in the files samples_TOPIC.py of the folders of tests."""
+    files = sorted(Path(__file__).parent.glob("*/**/samples_*.py"))
+    return {f"{file.stem} {i}": value for file in files for i, value in enumerate(runpy.run_path(file)["VALUES"])}
+
+
 @cache
 def group(name):
     return {
@@ -138,7 +151,8 @@ def group(name):
         "awkward": lambda: results(AWKWARD),
         "edge": edge_cases,
         "large": large,
+        "topics": topics,
     }[name]()
 
 
-GROUPS = ("plain", "awkward", "edge", "large")
+GROUPS = ("plain", "awkward", "edge", "large", "topics")

@@ -16,7 +16,7 @@ import thelma_sym as ts
 #: All the commands that the library writes. KaTeX, MathJax and LaTeX with amsmath know each of them.
 COMMANDS = set(
     """backslash begin cdot cdots displaystyle end frac geq hat hline ldots left leq lfloor log mapsto mathbf
-    mathrm mathtt neg oplus quad rfloor right sim sum text times varepsilon vdots vee wedge""".split()  # noqa: SIM905
+    mathrm mathtt neg oplus quad rfloor right sim sqrt sum text times varepsilon vdots vee wedge""".split()  # noqa: SIM905
 )
 
 

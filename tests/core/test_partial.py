@@ -63,3 +63,32 @@ def test_a_point_on_both_sides_is_refused_by_name():
 @pytest.mark.parametrize("vector", ["00001xx1", "xx1010x0"])
 def test_extensions_that_other_tools_miss(vector):
     assert ts.is_threshold(PartialFunction.from_table(vector))
+
+
+def test_each_way_of_holding_a_function_gives_the_same_operations():
+    names = [f"v{i}" for i in range(22)]
+    rest = "".join(f" & ~{name}" for name in names[3:])
+    formulas = ts.PartialFunction.from_sides(f"v0 & ~v1 {rest}", f"v1 & v2 {rest}")
+    points = ts.PartialFunction.from_points(formulas.true_points, formulas.false_points, names)
+    assert (formulas.is_sparse, formulas.is_tabular, points.is_sparse) == (False, False, True)
+    small = ts.PartialFunction.from_table("xxx011x0", names[:3])
+    operations = [
+        lambda f: f,
+        lambda f: ~f,
+        lambda f: f.negate_inputs("v1"),
+        lambda f: f.rename({"v0": "v1", "v1": "v0"}).over(f.names),
+        lambda f: f.permute(["v2", "v0", "v1", *f.names[3:]]),
+    ]
+    for operation in operations:
+        wanted = operation(small)
+        for f in (operation(formulas), operation(points)):
+            assert [f([*point, *[0] * 19]) for point in cube(3)] == list(map(wanted, cube(3))) and f.size == 4
+
+
+def test_a_pair_of_wide_formulas():
+    tail = " & ".join(f"y{i}" for i in range(100))
+    f = ts.PartialFunction.from_sides(f"a & b | {tail} & a", "~a & ~b | ~a & ~y7")
+    assert f.arity == 102 and ts.from_json(ts.to_json(f)) == f and f.sop() == sympy.Symbol("a")
+    assert ts.ThresholdElement([1], 1, "a").verify(f) and not ts.ThresholdElement([1, 1], 2, "a b").verify(f)
+    with pytest.raises(ts.InputError, match="both true and false"):
+        ts.PartialFunction.from_sides(tail, "y3")

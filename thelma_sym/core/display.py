@@ -83,11 +83,13 @@ def latex_sum(weights: Iterable[Exact], terms: Iterable[str]) -> str:
 
 
 def _term(weight: Any, write: Callable[[Any], str], times: str, name: str) -> str:
-    """One term of a sum, with its sign in front."""
+    """One term of a sum, with its sign in front. A constant has no name."""
     is_negative = weight < 0 if is_rational(weight) else weight.could_extract_minus_sign()
     size = -weight if is_negative else weight
     coefficient = f"({write(size)})" if getattr(size, "is_Add", False) else write(size)
-    return ("- " if is_negative else "+ ") + ("" if size == 1 else coefficient + times) + name
+    return ("- " if is_negative else "+ ") + (
+        coefficient if not name else name if size == 1 else coefficient + times + name
+    )
 
 
 def _joined(terms: Sequence[str]) -> str:

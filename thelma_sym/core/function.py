@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym._backend import covers, form_choice, points, tables
+from thelma_sym._backend import covers, form_choice, points, tables, transforms
 from thelma_sym._backend.evaluation import Columns, Tables
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.formula import Formula, constant, sum_of_products, variable
@@ -194,7 +194,15 @@ class BooleanFunction(FunctionBase):
     @property
     def polynomial(self) -> Poly:
         """The algebraic normal form, as a sympy Poly over GF(2)."""
-        return symbolic.write_polynomial(self._monomials(), self._names)
+        return symbolic.write_polynomial(dict.fromkeys(map(tables.row_of, self._monomials()), 1), self._names, 2)
+
+    @property
+    def multilinear(self) -> Poly:
+        """The sympy Poly over QQ, of degree at most 1 in each variable, that has the function's values on 0 and 1."""
+        transforms.require_inputs(self.arity)
+        coefficients = transforms.real_coefficients(self.bits, self.arity, bipolar=False)
+        covers.require_terms(len(rows := np.flatnonzero(coefficients)))
+        return symbolic.write_polynomial(dict(zip(rows.tolist(), coefficients[rows].tolist())), self._names, None)
 
     @property
     def flint_polynomial(self) -> nmod_mpoly:

@@ -63,7 +63,9 @@ def _parsed(text: str, what: str) -> Expr:
     try:
         return _NumberParser(tokens, len(text)).value()
     except InputError as error:
-        raise InputError(f"{what} must be a number such as 3, '1/2' or 'sqrt(2)', not {brief(text)}: {error}") from None
+        raise InputError(
+            f"{what} must be a finite number such as '1/2' or 'sqrt(2)', not {brief(text)}: {error}"
+        ) from None
 
 
 class _NumberParser(Parser):

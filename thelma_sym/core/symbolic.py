@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from thelma_sym._backend.covers import Product
 from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant, variable
 from thelma_sym._backend.numbers import Exact, is_long, is_rational
-from thelma_sym._backend.tables import Point, row_of
+from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import Names, name_of, symbols_of
 from thelma_sym.core.real_numbers import real_number, without_floats
 from thelma_sym.errors import InputError, LimitExceeded, brief
+
+if TYPE_CHECKING:
+    from sympy import Poly
 
 MAX_GENERATORS = 400  # sympy recurses on each, up to twice
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
@@ -81,16 +84,20 @@ def read_polynomial(polynomial: Any) -> tuple[Formula, Names | None]:
     return _read(polynomial.as_expr() if isinstance(polynomial, sympy.Poly) else polynomial, parts, convert), None
 
 
-def write_polynomial(monomials: Iterable[Point], names: Names) -> Any:
-    """The sympy Poly over GF(2) with these exponent vectors. A Poly needs a generator, so no variables give a dummy."""
-    from sympy import GF, Poly
+def write_polynomial(coefficients: Mapping[int, int], names: Names, modulus: int | None) -> Poly:
+    """The sympy Poly over GF(2) or QQ in which the monomial of the ones of each row has this coefficient.
+
+    A Poly needs a generator, so no variables give a dummy.
+    """
+    from sympy import GF, QQ, Poly
     from sympy.polys.polyclasses import DMP
 
     if len(names) > MAX_GENERATORS:
         raise LimitExceeded(f"a sympy Poly has at most {MAX_GENERATORS} variables; flint_polynomial has any number")
-    field, symbols = GF(2), symbols_of(names) or (_no_variable(),)
+    field, symbols = GF(modulus) if modulus else QQ, symbols_of(names) or (_no_variable(),)
+    values = {coefficient: field(coefficient) for coefficient in set(coefficients.values())}
     # sympy nests one list of coefficients a variable, highest power first. Its own constructors recurse on each term.
-    layer: dict[int, Any] = dict.fromkeys(map(row_of, monomials), field.one)
+    layer: dict[int, Any] = {row: values[coefficient] for row, coefficient in coefficients.items()}
     zero: Any = field.zero
     for level in range(len(symbols)):
         layer = {
@@ -196,7 +203,7 @@ def _read_relation(relation: Any) -> Formula:
         for term in sympy.Add.make_args(sympy.expand_mul(without_floats(side))):
             coefficient, product = term.as_independent(sympy.Symbol, sympy.Indexed, as_Add=False)
             weight = sign * real_number(coefficient, "a coefficient")
-            if product == 1:
+            if product.is_number:
                 bound -= weight
                 continue
             factors = [_read_factor(factor) for factor in sympy.Mul.make_args(product)]

@@ -1,0 +1,110 @@
+"""What has a name is matched by that name, and only what was never named by position."""
+
+import json
+import pickle
+
+import pandas as pd
+import pytest
+import sympy
+
+import thelma_sym as ts
+from thelma_sym import BooleanFunction, PartialFunction, ThresholdElement
+from thelma_sym.core.names import VariableDict
+
+UNNAMED, TYPED = ts.as_function("0010"), ts.as_function("x1 & ~x2")
+
+
+def test_typed_names_match_by_name():
+    assert not ts.equivalent("x1 & x2", "x3 & x4") and not ts.equivalent("x1", "x2")
+    assert not ts.equivalent(TYPED, "a & ~b") and ts.equivalent(TYPED, TYPED.over("x2 x1"))
+    for proof, other in ((ts.realize(TYPED), "a & ~b"), (ts.realize("x1 ^ x2"), "a ^ b")):
+        with pytest.raises(ts.InputError, match="variables"):
+            proof.verify(other)
+
+
+def test_what_was_never_named_matches_by_position():
+    for other in ("a & ~b", "x3 & ~x4", BooleanFunction.from_expr("x2 & ~x1", "x2 x1")):
+        assert ts.equivalent(UNNAMED, other) and ts.equivalent(other, UNNAMED) and UNNAMED.implies(other)
+        assert ts.realize(UNNAMED).verify(other) and ts.realize(other).verify(UNNAMED)
+    assert ts.equivalent(UNNAMED, UNNAMED.over("x2 x1")) and UNNAMED({"x2": 0, "x1": 1}) == 1
+
+
+@pytest.mark.parametrize(
+    "copied",
+    [
+        lambda value: ts.from_json(ts.to_json(value)),
+        lambda value: pickle.loads(pickle.dumps(value)),
+        lambda value: eval(repr(value), {name: getattr(ts, name) for name in ts.core.__all__}),
+    ],
+    ids=["json", "pickle", "repr"],
+)
+def test_copies_keep_the_difference(copied):
+    for make in (lambda f: f, ts.realize, lambda f: ts.Network([ts.realize(f)])):
+        assert ts.equivalent(copied(make(UNNAMED)), "a & ~b") and not ts.equivalent(copied(make(TYPED)), "a & ~b")
+
+
+def test_a_stored_document_without_the_field_was_never_named():
+    document = {"format": "thelma-sym", "version": 1, "type": "function", "variables": ["x1", "x2"], "table": "0010"}
+    loaded = ts.from_json(json.dumps(document))
+    assert ts.equivalent(loaded, "a & ~b") and json.loads(ts.to_json(loaded)) == document
+
+
+def test_labels():
+    weights = pd.Series({"b": 2, "a": 1})
+    for given in (weights, dict(weights)):
+        assert str(ThresholdElement(given, 2, variables="a b")) == "a + 2*b >= 2"
+        assert str(ThresholdElement(given, 2)) == "2*b + a >= 2"
+        with pytest.raises(ts.InputError, match="no value for 'c'"):
+            ThresholdElement(given, 2, variables="a c")
+    assert ThresholdElement(pd.Series([2, 1]), 2, "a b").weights == (2, 1)
+    f, frame = ts.as_function("a & ~b"), pd.DataFrame({"b": [0, 1], "other": [1, 1], "a": [1, 0]})
+    for value in (f, ts.realize(f), ts.Network([ts.realize(f)]), PartialFunction.from_table("xx10", "a b")):
+        assert value(pd.Series({"b": 0, "a": 1})) == value(frame.iloc[0]) == 1
+    for unit in (ts.realize(f), ts.Network([ts.realize(f)])):
+        assert unit.fires(frame).tolist() == unit.fires(frame.to_dict("records")).tolist() == [True, False]
+    partial = PartialFunction.from_points(frame[["b", "a"]][:1], frame[["a", "b"]][1:])
+    assert partial == PartialFunction.from_table("x10x", "b a")
+    assert BooleanFunction.from_minterms(frame[:1], "a b") == f
+    assert ts.equivalent(BooleanFunction.from_minimal_true_points(frame[["b", "a"]][:1]), "a")
+
+
+def test_a_network_orders_the_weights_of_its_elements_by_name():
+    network = ts.Network([ThresholdElement((1, -1), 1, "a b"), ThresholdElement((1, -1), 1, "b a")])
+    assert network.verify("a ^ b")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: BooleanFunction.from_table(pd.DataFrame([[1, 1], [1, 1]])),
+        lambda: BooleanFunction.from_minterms([True, False, False, True], 2),
+        lambda: BooleanFunction.from_minterms(pd.Series([True, False]), 2),
+        lambda: BooleanFunction.from_minterms([1, 0, 0, 1], 2),
+        lambda: ThresholdElement(pd.DataFrame([[1, 2]]), 1),
+        lambda: UNNAMED(pd.DataFrame([[1, 0]])),
+        lambda: BooleanFunction(("a", "b"), 999),
+        lambda: BooleanFunction(("a", "a"), 1),
+        lambda: PartialFunction(("a",), (1, 3)),
+    ],
+)
+def test_what_is_refused(call):
+    with pytest.raises(ts.InputError):
+        call()
+
+
+@pytest.mark.parametrize("minterms", [[[1, "-"]], "1-", ["1x"], [{"p": 1}], {sympy.Symbol("p"): 1}, ["10", 3]], ids=str)
+def test_cubes_as_minterms(minterms):
+    assert BooleanFunction.from_minterms(minterms, "p q").table == "0011"
+
+
+def test_a_distinguishing_point_distinguishes():
+    f, g = BooleanFunction.from_expr("a & ~b | c", "c a b"), BooleanFunction.from_expr("a | c", "c b a")
+    point = ts.distinguishing_point(f, g)
+    assert f(point) != g(point) and point["a"] == point["b"] == 1
+
+
+def test_a_dict_of_variables_answers_to_names():
+    p, a = sympy.Symbol("p", positive=True), sympy.Symbol("a")
+    shares = VariableDict({p: 1, a: 2})
+    assert (shares["p"], shares["a"], shares[p], shares.get("q"), "q" in shares, 3 in shares) == (1, 2, 1, None, 0, 0)
+    assert shares == {p: 1, a: 2} and ts.banzhaf("a & (b | c)")["a"] == sympy.Rational(3, 5)
