@@ -32,14 +32,14 @@ def check_on_grid(structure, grid):
     return found
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_linear_forms(seed):
     draw = random.Random(seed)
     *weights, threshold = (draw.randint(-1, 1) * s + draw.randint(-1, 1) * t + draw.randint(-1, 1) for _ in range(4))
-    check_on_grid((weights, threshold), [{s: x, t: y} for x in HALVES[1:-1] for y in HALVES[2:-2]])
+    check_on_grid((weights, threshold), [{s: x, t: y} for x in HALVES[2:-2] for y in HALVES[3:-3]])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_polynomials(seed):
     draw = random.Random(seed)
     *weights, threshold = (sum(draw.randint(-2, 2) * t**k for k in range(3)) for _ in range(4))

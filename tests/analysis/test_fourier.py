@@ -31,7 +31,9 @@ def test_against_the_definitions(n):
     stays, flips = Rational(2, 3), Rational(1, 3)
     pairs = itertools.product(cube(n), repeat=2)
     expected = sum((-1) ** (f(x) + f(y)) * prod(stays if a == b else flips for a, b in zip(x, y)) for x, y in pairs)
-    assert ts.noise_stability(f, "1/3") == sympy.S(ts.noise_stability(f, rho)).subs(rho, flips) == expected / 2**n
+    assert (
+        ts.noise_stability(f, "1/3") == sympy.S(ts.noise_stability(f, rho)).subs(rho, flips) == Rational(expected, 2**n)
+    )
     if n:
         assert f.multilinear.domain == sympy.QQ and f.multilinear.gens == f.variables
         assert max(f.multilinear.degree_list()) <= 1 and all(f.multilinear(*x) == f(x) for x in cube(n))

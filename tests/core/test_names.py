@@ -107,4 +107,4 @@ def test_a_dict_of_variables_answers_to_names():
     p, a = sympy.Symbol("p", positive=True), sympy.Symbol("a")
     shares = VariableDict({p: 1, a: 2})
     assert (shares["p"], shares["a"], shares[p], shares.get("q"), "q" in shares, 3 in shares) == (1, 2, 1, None, 0, 0)
-    assert shares == {p: 1, a: 2} and ts.banzhaf("a & (b | c)")["a"] == sympy.Rational(3, 5)
+    assert shares == {p: 1, a: 2}

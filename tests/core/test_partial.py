@@ -2,6 +2,7 @@ import pickle
 import random
 
 import pytest
+import sympy
 from hypothesis import given
 from oracles import cube, defined, vectors
 

@@ -12,7 +12,9 @@ F, ELEMENT = ts.as_function("a & (b ^ ~c)"), ts.ThresholdElement((2, 1, -1), 2, 
 
 def values(expr, symbols):
     """The truth vector, by substitution in sympy."""
-    return "".join(str(int(bool(expr.subs(dict(zip(symbols, point)))))) for point in cube(len(symbols)))
+    return "".join(
+        str(int(bool(expr.xreplace(dict(zip(symbols, map(sympy.S, point))))))) for point in cube(len(symbols))
+    )
 
 
 @pytest.mark.parametrize("value", [F, ELEMENT, ts.Network([ELEMENT]), ts.as_function("00101101").rename("a b c")])

@@ -11,6 +11,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, TypeAlias
 
 from thelma_sym._backend import points
+from thelma_sym._backend.diagrams.form import diagram_of
 from thelma_sym._backend.numbers import NumberLike
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
@@ -140,8 +141,6 @@ def _degree(polynomial: Expr) -> int:
 
 def _sums_at_true_points(f: BooleanFunction, weights: list[int]) -> set[int]:
     """The different values of ``w.x`` where f is true. Inputs that leave the same subfunction are walked together."""
-    from thelma_sym._backend.diagrams.form import diagram_of
-
     form = f.form if f.is_tabular else diagram_of(f.formula, f.names)
     reached, held = {form.root: {0}}, 0
     for level, i in enumerate(form.order):

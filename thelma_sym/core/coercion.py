@@ -12,6 +12,7 @@ from thelma_sym.core.function import BooleanFunction, from_symbolic
 from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.readings import is_truth_vector
+from thelma_sym.core.symbolic import is_symbolic
 from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, brief
 
@@ -55,7 +56,7 @@ def as_function(f: FunctionLike) -> Function:
         return BooleanFunction.constant(f)
     if is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
         return total_if_possible(PartialFunction.from_table(f))
-    if isinstance(f, str) or type(f).__module__.startswith(("sympy", "flint")):
+    if isinstance(f, str) or is_symbolic(f):
         return from_symbolic(f)
     if callable(f):
         raise InputError(f"{brief(f)} is Python code; BooleanFunction.from_callable makes a function of it")

@@ -53,9 +53,6 @@ class BooleanFunction(FunctionBase):
     _form: Form | None
 
     def __init__(self, variables: int | Iterable[Variable], bits: int) -> None:
-        if isinstance(bits, Formula):
-            self._hold(variables, bits)
-            return
         names, bits = inputs.counted_names(variables, table=True), natural(bits, "bits")
         if bits.bit_length() > (rows := 1 << len(names)):
             raise InputError(f"bits has {bits.bit_length()} binary digits, but {len(names)} inputs have {rows} rows")
@@ -310,7 +307,11 @@ class BooleanFunction(FunctionBase):
     def implies(self, other: FunctionLike) -> bool:
         """Whether ``other`` is true wherever this function is. Variables are matched as in :func:`equivalent`."""
         g = as_operand(other, "other")
-        return not (self & ~g._renamed(naming.matched(g.names, self._names))).count()
+        if g._names != self._names:
+            g = g._renamed(naming.matched(g._names, self._names))
+        names = naming.union(self._names, g._names)
+        f, g = self._over(names), g._over(names)
+        return not f.bits & ~g.bits if f.is_tabular or g.is_tabular else form_choice.implies(f, g)
 
     def _combined(self, op: str, other: FunctionLike) -> BooleanFunction:
         if (g := _operand(other)) is None:
@@ -340,9 +341,7 @@ class BooleanFunction(FunctionBase):
             return False
         if self.is_tabular or other.is_tabular:
             return self.bits == other.bits
-        if self._formula is other._formula:
-            return True
-        return form_choice.are_equal(self.form, other.form, self.formula, other.formula, self._names)
+        return self._formula is other._formula or form_choice.are_equal(self, other)
 
     def __hash__(self) -> int:
         values = self.bits if self.arity <= ALWAYS_TABLE else form_choice.sample(self.formula, self._names)
@@ -372,7 +371,7 @@ def _operand(value: object) -> BooleanFunction | None:
     value = inputs.native(value)
     if isinstance(function := getattr(value, "function", value), BooleanFunction):
         return function
-    if isinstance(value, str) or type(value).__module__.startswith("sympy"):
+    if isinstance(value, str) or symbolic.is_symbolic(value):
         return from_symbolic(value)
     return BooleanFunction.of((), inputs.bit(value, "an operand")) if hasattr(value, "__int__") else None
 

@@ -22,6 +22,7 @@ from thelma_sym.core.names import (
     name_of,
     position,
 )
+from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, brief
 
 #: A point: a sequence or a string of 0 and 1, or values by variable in a mapping or a pandas Series.
@@ -40,7 +41,7 @@ _DIGITS = {0: "0", 1: "1", None: "x"} | {digit: digit for digit in "01xX-"}
 
 def native(value: Any) -> Any:
     """The library's own value behind a :class:`Wrapper`; anything else as it is."""
-    return value.to_library() if hasattr(value, "to_library") else value
+    return value.to_library() if isinstance(value, Wrapper) else value
 
 
 def labels(value: object) -> Names | None:

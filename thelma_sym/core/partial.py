@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thelma_sym._backend import covers, points, tables
+from thelma_sym._backend.diagrams.building import variable_order
+from thelma_sym._backend.diagrams.form import ordered_diagram
 from thelma_sym._backend.forms import Table
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.tables import Point
@@ -48,10 +50,7 @@ class PartialFunction(FunctionBase):
     _listed: tuple[np.ndarray, np.ndarray] | None
     _keys: np.ndarray | None
 
-    def __init__(self, variables: int | Iterable[Variable], masks: tuple[int, int] = (), listed=None) -> None:
-        if listed is not None:
-            self._hold(variables, None, listed)
-            return
+    def __init__(self, variables: int | Iterable[Variable], masks: tuple[int, int]) -> None:
         if not isinstance(masks, (tuple, list)) or len(masks) != 2:
             raise InputError(f"masks must be two integers, the true rows and the false rows, not {brief(masks)}")
         true = BooleanFunction(variables, masks[0])
@@ -99,8 +98,9 @@ class PartialFunction(FunctionBase):
         """From the true rows and the undefined rows, as row numbers, points or cubes. The other rows are false."""
         true = BooleanFunction.from_minterms(minterms, variables)
         undefined = BooleanFunction.of_rows(true.names, *inputs.rows_and_cubes(dont_cares, true.names, "dont_cares"))
-        if (both := (true & undefined).form.first()) is not None:
-            raise InputError(f"row {brief(tables.row_of(both))} is in both minterms and dont_cares; remove it from one")
+        if not true.implies(~undefined):
+            row = tables.row_of(next((true & undefined).points()))
+            raise InputError(f"row {brief(row)} is in both minterms and dont_cares; remove it from one")
         return cls.of_sides(true, ~(true | undefined))
 
     @classmethod
@@ -113,7 +113,8 @@ class PartialFunction(FunctionBase):
         on, off = as_operand(true, "true"), as_operand(false, "false")
         names = naming.union(on.names, off.names) if variables is None else naming.checked_names(variables)
         on, off = on.over(names), off.over(names)
-        if (both := (on & off).form.first()) is not None:
+        if not on.implies(~off):
+            both = next((on & off).points())
             raise InputError(f"the point {brief(both)} would be both true and false; take it out of one side")
         return cls.of_sides(on, off)
 
@@ -208,14 +209,10 @@ class PartialFunction(FunctionBase):
         needed, barred = self.sides[1 - value], self.sides[value]
         if not self._has_formulas:
             return covers.compact(Table(needed.bits, self.arity), needed.bits, (~barred).bits)
-        from thelma_sym._backend.diagrams.building import Diagrams, variable_order
-        from thelma_sym._backend.diagrams.form import Diagram
-
-        # Both sides have to be diagrams in one order.
-        order = variable_order(Formula("or", (needed.formula, barred.formula)), self._names)
-        diagrams, levels = Diagrams(order), naming.places(tuple(order), tuple(map(str, self._names)))
-        lower, upper = diagrams.evaluate(needed.formula), diagrams.evaluate(~barred.formula)
-        return covers.compact(Diagram(lower, levels), lower, upper)
+        suggested = variable_order(Formula("or", (needed.formula, barred.formula)), self._names)
+        order = list(map(self._names.index, suggested))
+        lower, upper = (ordered_diagram(formula, self._names, order) for formula in (needed.formula, ~barred.formula))
+        return covers.compact(lower, lower.root, upper.root)
 
     def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> PartialFunction:
         true, false = self.sides

@@ -21,6 +21,11 @@ MAX_GENERATORS = 400  # sympy recurses on each, up to twice
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
+def is_symbolic(value: object) -> bool:
+    """Whether a value is an object of sympy or flint."""
+    return any(kind.__module__.startswith(("sympy", "flint")) for kind in type(value).__mro__)
+
+
 def is_polynomial(value: Any) -> bool:
     """Whether an object of sympy or flint is arithmetic rather than logic."""
     return type(value).__name__ in ("nmod_mpoly", "Poly", "PurePoly", "PolyElement", "Add", "Mul", "Pow")

@@ -1,1 +1,0 @@
-from thelma_sym.core.values import Keyed  # noqa: F401

@@ -1,1 +1,0 @@
-from thelma_sym.core.values import Named  # noqa: F401
