@@ -131,7 +131,7 @@ def test_graphviz_shows_names_and_weights_as_text(tmp_path):
 def test_opb_constraints_hold_where_the_network_fires():
     network = Network([((3, "-1/2", 2), "1/3"), ((-4, 2, 0), -3), ((0, 0, 0), 0)], "and", NAMES[-3:])
     header, *lines = written(ts.write_opb, network).splitlines()
-    assert header == "* #variable= 3 #constraint= 3"
+    assert header == "* #variable= 3 #constraint= 3 #equal= 0 intsize= 4"
     constraints = [re.fullmatch(r"((?:[+-]\d+ x\d )+)>= (-?\d+) ;", line) for line in lines if line[0] != "*"]
     for point in cube(3):
         sums = [sum(int(w) * point[int(i) - 1] for w, i in re.findall(r"(\S+) x(\d)", c[1])) for c in constraints]

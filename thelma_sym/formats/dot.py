@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from thelma_sym._backend.numbers import written
+from thelma_sym.circuits.mapping import Design
 from thelma_sym.core.display import one_line
-from thelma_sym.formats.circuit import Circuit, design_name
+from thelma_sym.formats.circuit_layout import Layout, design_name
 from thelma_sym.formats.text import File, write
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _LONGEST = 200  # characters in a label: Graphviz cannot lay out much wider ones
 
 
-def write_dot(design: Any, file: File, name: str = "top") -> None:
-    """Write an element or a network, or a dict of them by output name, as a Graphviz drawing.
+def write_dot(design: Design, file: File, name: str = "top") -> None:
+    """Write a circuit, or an element, a network or a dict of them by output name, as a Graphviz drawing.
 
     An element shows its threshold and an edge its weight. The edge of a negative weight is dashed.
 
@@ -32,22 +31,22 @@ def write_dot(design: Any, file: File, name: str = "top") -> None:
       s2 -> out2;
     }
     """
-    circuit = Circuit(design)
-    lines = [f's{signal} [shape=plaintext, label="{_label(circuit.names[signal])}"]' for signal in circuit.inputs]
-    for gate in circuit.gates:
+    layout = Layout(design)
+    lines = [f's{signal} [shape=plaintext, label="{_label(layout.names[signal])}"]' for signal in layout.inputs]
+    for gate in layout.gates:
         if gate.kind != "threshold":
-            lines.append(f's{gate.signal} [shape=box, label="{gate.kind.upper()}"]')
+            wire = str(gate.constant) if not gate.terms else "NOT" if gate.terms[0][0] < 0 else "="
+            lines.append(f's{gate.signal} [shape=box, label="{wire if gate.kind == "wire" else gate.kind.upper()}"]')
             lines += [f"s{source} -> s{gate.signal}" for _, source in gate.terms]
             continue
         *weights, threshold = gate.element.exact
         lines.append(f's{gate.signal} [shape=ellipse, label="&ge; {_label(written(threshold))}"]')
         lines += [
             f's{source} -> s{gate.signal} [label="{_label(written(weight))}"{", style=dashed" * (weight < 0)}]'
-            for weight, source in zip(weights, gate.sources)
-            if weight
+            for weight, (_, source) in zip(filter(None, weights), gate.terms)
         ]
-    for signal in circuit.outputs:
-        lines += f'out{signal} [shape=plaintext, label="{_label(circuit.names[signal])}"]', f"s{signal} -> out{signal}"
+    for signal in layout.outputs:
+        lines += f'out{signal} [shape=plaintext, label="{_label(layout.names[signal])}"]', f"s{signal} -> out{signal}"
     body = "".join(f"  {line};\n" for line in ("rankdir=LR", *lines))
     write(file, f'digraph "{design_name(name)}" {{\n{body}}}\n')
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
-from thelma_sym.formats.circuit import Circuit, Gate, design_name, wrapped
+from thelma_sym.circuits.mapping import Design
+from thelma_sym.formats.circuit_layout import Gate, Layout, design_name, wrapped
 from thelma_sym.formats.outputs import legal_names, renamings
 from thelma_sym.formats.text import File, write
 
@@ -13,6 +13,8 @@ from thelma_sym.formats.text import File, write
 _BARRED = r'[^!-~]|[`"\\]|(?<=/)[/*]'
 _JOINT = "\n    "
 _PART = 256  # hex digits in one literal: tools limit the length of a token
+_DECIMAL_BITS = 128  # a longer constant is written in hex, which tools read exactly at any length
+_CHAIN = 64  # operands in a row without brackets
 # The reserved words of Verilog and SystemVerilog, and those that Icarus Verilog adds.
 _KEYWORDS = """
     accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before begin bind bins
@@ -36,8 +38,8 @@ _KEYWORDS = """
 _RESERVED = frozenset(_KEYWORDS.split())
 
 
-def write_verilog(design: Any, file: File, name: str = "top") -> None:
-    """Write an element or a network, or a dict of them by output name, as one Verilog module.
+def write_verilog(design: Design, file: File, name: str = "top") -> None:
+    """Write a circuit, or an element, a network or a dict of them by output name, as one Verilog module.
 
     The arithmetic is exact for weights of any sign and size. Rational weights are scaled to integers.
 
@@ -50,18 +52,18 @@ def write_verilog(design: Any, file: File, name: str = "top") -> None:
       assign y1 = 2'd2 * a + b >= 2'd2 + c;
     endmodule
     """
-    circuit = Circuit(design)
-    legal = legal_names(circuit.names, _BARRED)
-    names, ports = list(map(_identifier, legal)), range(circuit.outputs.stop)
+    layout = Layout(design)
+    legal = legal_names(layout.names, _BARRED)
+    names, ports = list(map(_identifier, legal)), range(layout.outputs.stop)
 
     def listed(signals: range) -> str:
         return wrapped((names[signal] + "," for signal in signals), _JOINT)[:-1]
 
-    lines = renamings(circuit.names[: len(ports)], legal, "//")
+    lines = renamings(layout.names[: len(ports)], legal, "//")
     lines.append(f"module {_identifier(design_name(name))} ({listed(ports)});")
-    for word, signals in (("input", circuit.inputs), ("output", circuit.outputs), ("wire", circuit.hidden)):
+    for word, signals in (("input", layout.inputs), ("output", layout.outputs), ("wire", layout.hidden)):
         lines += [f"  {word} {listed(signals)};"] if signals else []
-    lines += [f"  assign {names[gate.signal]} = {wrapped(_words(gate, names), _JOINT)};" for gate in circuit.gates]
+    lines += [f"  assign {names[gate.signal]} = {wrapped(_words(gate, names), _JOINT)};" for gate in layout.gates]
     write(file, "\n".join([*lines, "endmodule\n"]))
 
 
@@ -70,10 +72,12 @@ def _identifier(name: str) -> str:
 
 
 def _words(gate: Gate, names: list[str]) -> list[str]:
+    """The right side of the assignment for a gate."""
     if gate.constant is not None:
         return [f"1'b{gate.constant}"]
     if gate.kind != "threshold":
-        return _chain("|" if gate.kind == "or" else "&", [names[signal] for _, signal in gate.terms])
+        literals = ["~" * (weight < 0) + names[signal] for weight, signal in gate.terms]
+        return _chain("|" if gate.kind == "or" else "&", literals)
     # Negative numbers cross to the other side. Verilog widens every operand of a comparison to the widest of them.
     terms = [(-gate.threshold, ""), *((weight, names[signal]) for weight, signal in gate.terms)]
     left, right = ([(sign * weight, name) for weight, name in terms if sign * weight > 0] for sign in (1, -1))
@@ -91,14 +95,14 @@ def _words(gate: Gate, names: list[str]) -> list[str]:
 
 def _chain(operator: str, operands: list[str]) -> list[str]:
     """The words of a sum. A long one is bracketed as a tree, since tools recurse on its depth."""
-    if len(operands) <= 64:
+    if len(operands) <= _CHAIN:
         return [operands[0], *(f"{operator} {operand}" for operand in operands[1:])]
     left, right = _chain(operator, operands[: len(operands) // 2]), _chain(operator, operands[len(operands) // 2 :])
     return ["(", *left, f") {operator} (", *right, ")"]
 
 
 def _literal(value: int, width: int) -> str:
-    if value.bit_length() <= 128:
+    if value.bit_length() <= _DECIMAL_BITS:
         return f"{width}'d{value}"
     digits = f"{value:x}"
     head = (len(digits) - 1) % _PART + 1

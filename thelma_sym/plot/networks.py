@@ -1,8 +1,9 @@
-"""A network as a circuit: a rail for each input, and a box for each element, with a weight at each of its ports."""
+"""Networks and circuits: a rail for each input, and a box for each element, with a weight at each of its ports."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,6 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyBboxPatch
 
 from thelma_sym._backend.numbers import Exact
+from thelma_sym.circuits import Circuit, Wire
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.display import shortened
 from thelma_sym.core.inputs import native
@@ -18,43 +20,86 @@ from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import FALSE, GREY, INK, TRUE, name_text, number_text, write
 from thelma_sym.synthesis import Synthesis
 
+# What one page can show legibly.
 MAX_RAILS = 12
 MAX_GATES = 8
 MAX_PORTS = 48
+MAX_CIRCUIT_GATES = 16
 # Lengths are in units of the distance between two ports.
 _LETTER = 0.44
 _FONT = 0.68
 _RAIL = 1.2
 
 
-def network(network: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw a network, a synthesis or one element. A box fires when the weights of its live inputs reach its threshold.
+def network(network: Network | ThresholdElement | Synthesis | Circuit, *, ax: Axes | None = None) -> Axes:
+    """Draw a network, a circuit, a synthesis or an element. A box fires when its live weights reach its threshold.
 
-    A weight of 0 has no wire. A large network is drawn without its middle inputs and elements.
+    A weight of 0 has no wire. A large network is drawn without its middle inputs and elements, and of a large circuit
+    the first gates are drawn.
 
     >>> xor = Network([ThresholdElement((1, 1), 1), ThresholdElement((-1, -1), -1)], "and")
     >>> [text.get_text() for text in network(xor).texts]
     ['x₁', 'x₂', '1', '1', '≥ 1', '−1', '−1', '≥ −1', 'h₁', 'h₂', 'AND', 'f']
     """
     unit = network.network if isinstance(network, Synthesis) else native(network)
+    if isinstance(unit, Circuit):
+        return _circuit(unit, ax)
     if not isinstance(unit, Network | ThresholdElement):
-        raise InputError(f"network must be a Network or a ThresholdElement, as from synthesize, not {brief(unit)}")
+        raise InputError(f"network must be a Network, as from synthesize, a Circuit or an element, not {brief(unit)}")
     elements = unit.elements if isinstance(unit, Network) else (unit,)
     inputs = shortened(range(unit.arity), -1, MAX_RAILS * (2 if len(elements) == 1 else 1))
     chosen = shortened(range(len(elements)), -1, min(MAX_GATES, MAX_PORTS // max(1, len(inputs)) + 1))
-    circuit = _Circuit([name_text(unit.names[i], 20) if i >= 0 else "⋯" for i in inputs])
+    drawing = _Drawing([name_text(unit.names[i], 20) if i >= 0 else "⋯" for i in inputs])
     gates = [_gate(elements[k], inputs) if k >= 0 else None for k in chosen]
     widths = _widths([gate for gate in gates if gate])
-    outlets = [circuit.hidden(gate, widths) for gate in gates]
+    outlets = [drawing.hidden(gate, widths) for gate in gates]
     if isinstance(unit, Network):
-        circuit.output(unit.output, chosen, outlets, sum(widths))
+        drawing.output(unit.output, chosen, outlets, sum(widths))
     else:
-        circuit.lead(circuit.left + sum(widths), outlets[0])
-    ax = circuit.draw(ax)
+        drawing.lead(drawing.left + sum(widths), outlets[0])
+    ax = drawing.draw(ax)
     if -1 in (*inputs, *chosen):
         counts = f"{len(elements):,} hidden elements on " * isinstance(unit, Network) + f"{unit.arity:,} inputs"
         canvas.entitle(ax, f"Part of {counts}")
     return ax
+
+
+def _circuit(circuit: Circuit, ax: Axes | None) -> Axes:
+    """The gates one under another. A gate that feeds later ones has a rail of its own, which starts below it."""
+    shown = dict(islice(circuit.gates.items(), MAX_CIRCUIT_GATES))
+    used = {name for element in shown.values() for name in element.names}
+    inputs = shortened([name for name in circuit.names if name in used], "⋯", 3 * MAX_RAILS)
+    rails = inputs + [name for name in shown if name in used]
+    drawing, gates = _Drawing([name_text(name, 20) for name in inputs], len(rails)), []
+    for element in shown.values():
+        *weights, threshold = element.exact
+        ports = {
+            rails.index(x if x in rails else "⋯"): w if x in rails else None for x, w in zip(element.names, weights)
+        }
+        gates.append(([port for port in sorted(ports.items()) if port[1] != 0], f"≥ {number_text(threshold)}"))
+    widths = _widths(gates)
+    right = drawing.left + sum(widths)
+    for name, gate in zip(shown, gates):
+        y = drawing.hidden(gate, widths)
+        if name in used:
+            x, below = _RAIL * rails.index(name), drawing.bottom - 0.4
+            drawing.wires.append(([(right, y), (right + 0.5, y), (right + 0.5, below), (x, below)], GREY))
+            drawing.starts[rails.index(name)], drawing.bottom = below, below + 0.1
+        if labels := [_output_text(label, wire) for label, wire in circuit.outputs.items() if wire.signal == name]:
+            drawing.lead(right, y, ", ".join(shortened(labels, "⋯", 4)))
+        drawing.right = max(drawing.right, right + 1)
+    wires = [f"{label} = {wire}" for label, wire in circuit.outputs.items() if wire.signal not in circuit.gates]
+    for text in shortened(wires, "⋮", MAX_GATES):
+        drawing.bottom -= 1.2
+        drawing.lead(drawing.left, drawing.bottom + 0.4, name_text(text, 40))
+    ax = drawing.draw(ax)
+    if len(shown) < len(circuit.gates):
+        canvas.entitle(ax, f"The first {len(shown)} of {len(circuit.gates):,} gates")
+    return ax
+
+
+def _output_text(label: str, wire: Wire) -> str:
+    return "¬" * wire.is_negated + name_text(label, 20)
 
 
 #: For each port its rail and its weight, which is None for the inputs left out; and the text for the threshold.
@@ -62,9 +107,11 @@ Gate = tuple[list[tuple[int, Exact | None]], str]
 
 
 def _gate(element: ThresholdElement, inputs: Sequence[int]) -> Gate:
+    """An element on the rails of these inputs, where -1 stands for all those that are left out."""
     *weights, threshold = element.exact
     has_more = sum(map(bool, weights)) > sum(bool(weights[i]) for i in inputs if i >= 0)
-    ports = [(rail, weights[i] if i >= 0 else None) for rail, i in enumerate(inputs) if (weights[i], has_more)[i < 0]]
+    wired = [(rail, i) for rail, i in enumerate(inputs) if (weights[i] if i >= 0 else has_more)]
+    ports = [(rail, weights[i] if i >= 0 else None) for rail, i in wired]
     return ports, f"≥ {number_text(threshold)}"
 
 
@@ -74,13 +121,14 @@ def _widths(gates: Sequence[Gate]) -> tuple[float, float]:
     return 0.7 + _LETTER * digits, 0.8 + _LETTER * max((len(text) for _, text in gates), default=1)
 
 
-class _Circuit:
+class _Drawing:
     """The parts of a drawing, collected first because its size decides that of the figure and of the letters."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names, self.left = names, _RAIL * len(names) + 0.4
+    def __init__(self, names: Sequence[str], rails: int = 0) -> None:
+        rails = rails or len(names)
+        self.names, self.left = names, _RAIL * rails + 0.4
         self.right, self.bottom = self.left, 0.0
-        self.ends = [0.0] * len(names)
+        self.starts, self.ends = [0.1] * rails, [0.0] * rails
         self.wires: list[tuple[list[tuple[float, float]], str]] = []
         self.dots: list[tuple[float, float, str]] = []
         self.boxes: list[tuple[float, float, float, float]] = []
@@ -103,11 +151,14 @@ class _Circuit:
         self._box(self.left, top, height, gate, levels, widths)
         return top - height / 2
 
-    def output(self, output: Any, chosen: Sequence[int], outlets: Sequence[float], width: float) -> None:
+    def output(
+        self, output: str | ThresholdElement, chosen: Sequence[int], outlets: Sequence[float], width: float
+    ) -> None:
         """Add the output gate, with a wire from each hidden element."""
         is_weighted, start = isinstance(output, ThresholdElement), self.left + width
-        weights = [output.exact[k] if k >= 0 else None for k in chosen] if is_weighted else []
-        gate = list(enumerate(weights)), f"≥ {number_text(output.exact[-1])}" if is_weighted else output.upper()
+        weights = [] if isinstance(output, str) else [output.exact[k] if k >= 0 else None for k in chosen]
+        text = output.upper() if isinstance(output, str) else f"≥ {number_text(output.exact[-1])}"
+        gate = list(enumerate(weights)), text
         widths = _widths([gate])[0] * is_weighted, _widths([gate])[1]
         middle = (outlets[0] + outlets[-1]) / 2 if outlets else -1.2
         height = max(len(chosen), 1) + 0.3
@@ -124,11 +175,11 @@ class _Circuit:
         self.bottom = min(self.bottom, middle - height / 2)
         self.lead(left + sum(widths), middle)
 
-    def lead(self, x: float, y: float) -> None:
-        """Add the wire of the result."""
+    def lead(self, x: float, y: float, label: str = "f") -> None:
+        """Add the wire of an output."""
         self.wires.append(([(x, y), (x + 1.2, y)], INK))
-        self.texts.append((x + 1.7, y, "f", {"style": "italic"}))
-        self.right = x + 2.2
+        self.texts.append((x + 1.5, y, label, {"style": "italic", "ha": "left"}))
+        self.right = max(self.right, x + 1.8 + _LETTER * len(label))
 
     def _box(
         self, left: float, top: float, height: float, gate: Gate, levels: Sequence[float], widths: tuple[float, float]
@@ -149,7 +200,7 @@ class _Circuit:
         width, height = self.right + 0.8, top - self.bottom + 0.3
         ax = canvas.axes_for(ax, max(3.2, 0.23 * width + 0.1), 0.23 * height + 0.4)
         size = min(12, _FONT * canvas.points_per_unit(ax, width, height))
-        rails = [[(_RAIL * i, 0.1), (_RAIL * i, end)] for i, end in enumerate(self.ends)]
+        rails = [[(_RAIL * i, y) for y in span] for i, span in enumerate(zip(self.starts, self.ends))]
         ax.add_collection(LineCollection(rails, colors=GREY, linewidths=size / 10))
         paths, colors = zip(*self.wires)
         ax.add_collection(LineCollection(paths, colors=colors, linewidths=size / 9, zorder=2))

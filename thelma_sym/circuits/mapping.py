@@ -1,0 +1,141 @@
+"""Mapping a circuit to threshold gates of bounded fan-in, and the conversions on either side of that.
+
+The result equals its source because every step is checked as it is made: a match of the cover and a resubstitution on
+all the values of their leaves, a collapsed output on its truth table or diagram, and a rewritten graph by SAT. At the
+end the two circuits are also simulated from their weights, which shares no code with those steps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.formula import Formula
+from thelma_sym._backend.numbers import natural
+from thelma_sym.circuits.adders import MAX_FAN_IN
+from thelma_sym.circuits.circuit import Circuit, Wire, unused_name
+from thelma_sym.circuits.covering import STEPS_PER_NODE
+from thelma_sym.circuits.decomposition import graph_of
+from thelma_sym.circuits.gates import Library
+from thelma_sym.circuits.netlist import Netlist, require_equal
+from thelma_sym.circuits.search import Search
+from thelma_sym.core import Network, ThresholdElement, as_function
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.inputs import native
+from thelma_sym.core.names import Names, name_of
+from thelma_sym.errors import InputError, LimitExceeded, brief
+
+#: A circuit; or a function, an element or a network, or a dict of them by the name of each output.
+Design: TypeAlias = Circuit | FunctionLike | Mapping[str, FunctionLike]
+
+#: The steps of the search at an effort of 1: for a start, for each AND, and more for each of the first few ANDs.
+_START_STEPS, _AND_STEPS, _EARLY_STEPS, _EARLY_ANDS = 1_000_000, 1_500, 20_000, 400
+_SIMULATED_INPUTS = 12  # the last check takes 2**12 points: all there are, or random ones
+
+
+def map_circuit(
+    source: Design,
+    fan_in: int = 6,
+    *,
+    objective: Literal["gates", "depth"] = "gates",
+    max_weight: int | None = None,
+    effort: float = 1,
+    seed: int = 0,
+    progress: bool = True,
+) -> Circuit:
+    """An equivalent circuit with the same ports, whose gates have at most ``fan_in`` inputs and their least weights.
+
+    The search seeks few ``"gates"``, or a small ``"depth"`` and then few gates. It proves neither to be least.
+    No weight exceeds ``max_weight`` in size. ``effort`` scales the work. The same arguments give the same circuit.
+
+    >>> print(map_circuit({"sum": "a ^ b ^ c", "carry": "a & b | a & c | b & c"}))
+    carry: a + b + c >= 2
+    sum: a + b + c - 2*carry >= 1
+    outputs: sum, carry
+    """
+    if natural(fan_in, "fan_in") < 2 or (max_weight is not None and natural(max_weight, "max_weight") < 1):
+        raise InputError("fan_in must be at least 2, and max_weight at least 1")
+    if fan_in > MAX_FAN_IN:
+        raise LimitExceeded(f"the mapper makes gates of up to {MAX_FAN_IN} inputs; choose a fan-in within that")
+    for_depth = checked_choice(objective, ("gates", "depth"), "objective") == "depth"
+    effort, seed, source = checked_effort(effort), checked_seed(seed), as_circuit(source)
+    graph = graph_of(source.names, [f.formula for f in source.functions.values()], Budget())
+    size = len(graph.gates)
+    steps = effort * (_START_STEPS + _AND_STEPS * size + _EARLY_STEPS * min(size, _EARLY_ANDS))
+    with Budget(progress=progress, label="mapping", expected=steps + STEPS_PER_NODE * size) as budget:
+        search = Search(graph, Library(int(fan_in), max_weight or inf), for_depth, seed, budget)
+        with budget.allowing(steps):
+            search.improve(effort)
+    result = _named(search.best, source.names, list(source.outputs))
+    if source.arity <= _SIMULATED_INPUTS:
+        points = (np.arange(1 << source.arity)[:, None] >> np.arange(source.arity)) & 1
+    else:
+        points = np.random.default_rng(0).integers(2, size=(1 << _SIMULATED_INPUTS, source.arity), dtype=np.uint8)
+    require_equal(result.fires(points).tobytes(), source.fires(points).tobytes())
+    return result
+
+
+def as_circuit(design: Design) -> Circuit:
+    """The circuit for a design. Elements and networks keep their gates, and functions become ANDs of two inputs.
+
+    A single output is called y1. A partial function is 0 wherever it is undefined.
+
+    >>> print(as_circuit(Network([((1, 1), 1), ((-1, -1), -1)], "and")))
+    h1: x1 + x2 >= 1
+    h2: -x1 - x2 >= -1
+    y1: h1 + h2 >= 2
+    outputs: y1
+    """
+    if isinstance(design, Circuit):
+        return design
+    parts = outputs_of(design)
+    if all(isinstance(part, ThresholdElement | Network) for part in parts.values()):
+        return Circuit.of_units(parts)
+    if paths := [part for part in parts.values() if hasattr(part, "__fspath__")]:
+        raise InputError(f"{brief(paths[0])} is a path; read_circuit reads the circuit in a file")
+    functions = {label: as_function(part).completed(0) for label, part in parts.items()}
+    names = tuple(dict.fromkeys(name for f in functions.values() for name in f.names))
+    return circuit_of_formulas(names, {label: f.formula for label, f in functions.items()})
+
+
+def outputs_of(design: object) -> dict:
+    """The values in a design by the name of their output, with each result of a search replaced by its device."""
+    parts = design if isinstance(design, Mapping) else {"y1": design}
+    if not parts:
+        raise InputError("the dict is empty; a circuit needs at least one output")
+    proofs = {name_of(label): getattr(part, "proof", part) for label, part in parts.items()}
+    return {label: native(getattr(proof, "network", proof)) for label, proof in proofs.items()}
+
+
+def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula]) -> Circuit:
+    """The circuit of two-input ANDs for some formulas, which may share nodes."""
+    with Budget(progress=True, label="decomposing") as budget:
+        return _named(graph_of(names, list(outputs.values()), budget), names, list(outputs))
+
+
+def _named(netlist: Netlist, names: Names, labels: Sequence[str]) -> Circuit:
+    """The netlist as a circuit. A gate takes the name and the sign of the first output that shows it."""
+    wires = dict(enumerate([Wire(None), *map(Wire, names)]))
+    taken, input_names = {*names, *labels}, set(names)
+    for label, literal in zip(labels, netlist.outputs):
+        if label not in input_names:
+            wires.setdefault(literal >> 1, Wire(label, bool(literal & 1)))
+
+    def wire_of(literal: int) -> Wire:
+        signal, is_negated = wires[literal >> 1]
+        return Wire(signal, is_negated != literal & 1)
+
+    gates = {}
+    for number, (node, gate) in enumerate(netlist.gates.items(), 1):
+        name, is_negated = wires.setdefault(node, wires.get(node) or Wire(unused_name(f"n{number}", taken)))
+        terms = [(wire_of(literal), weight) for literal, weight in sorted(zip(gate.literals, gate.weights))]
+        weights = tuple(-weight if wire.is_negated else weight for wire, weight in terms)
+        threshold = gate.threshold + sum(weight for weight in weights if weight < 0)
+        element = ThresholdElement.from_integers(weights, threshold, tuple(wire.signal for wire, _ in terms))
+        gates[name] = ~element if is_negated else element
+    return Circuit(names, gates, dict(zip(labels, map(wire_of, netlist.outputs))))

@@ -1,0 +1,104 @@
+"""The search for a small or a shallow netlist.
+
+Several structures of the circuit are covered, and resubstitution improves the most promising cover. When that stalls,
+the gates are expanded to ANDs and covered again, which groups them differently. Expanding the latest inputs last, so
+that the early ones can be grouped on their own, is also how depth is reduced.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from random import Random
+
+from thelma_sym._backend.budget import Budget
+from thelma_sym.circuits import structures
+from thelma_sym.circuits.covering import cover
+from thelma_sym.circuits.gates import Library
+from thelma_sym.circuits.netlist import Netlist
+from thelma_sym.circuits.resubstitution import Sweep
+
+_PATIENCE = 4  # rounds in a row that may gain nothing
+_RESTARTS = 12  # likewise for fresh starts, at an effort of 1. Only small circuits end this way, and not by the budget.
+
+
+class Search:
+    """The best netlist so far, and the ways to find a better one. Each goes on until the budget's block ends."""
+
+    def __init__(self, graph: Netlist, library: Library, for_depth: bool, seed: int, budget: Budget) -> None:
+        self.graph, self.library, self.for_depth = graph, library, for_depth
+        self.random, self.budget = Random(seed), budget
+        self.slack = 0 if for_depth else inf
+        self.best = cover(graph, library, self.slack, budget)
+
+    def improve(self, effort: float) -> None:
+        """Try other structures, and then the best netlist again and again."""
+        starts = [self.best, *(self._cover(other, self.slack) for other in self._structures())]
+        if self.for_depth:
+            self._find_depth(sorted(starts, key=self._rank))
+        else:
+            promising = [start for start in starts if len(start.gates) <= 1.3 * len(self.best.gates)]
+            self._shrink(min((self._sweep(start, inf) for start in promising), key=self._rank), inf)
+        failures = 0
+        while failures < _RESTARTS * effort:
+            before = self.best
+            if self.for_depth:
+                self._shrink(self.best, self.best.depth)
+                with self.budget.allowing(self.budget.left / 4):
+                    self._flatten(self.best)
+            else:
+                graph = structures.expanded(self.best, False, self.random)
+                self._shrink(self._cover(structures.rewritten(graph, self.budget) if failures % 2 else graph, inf), inf)
+            failures = failures + 1 if self.best is before else 0
+
+    def _structures(self) -> list[Netlist]:
+        """The other graphs that are quick to make, differ in size, and are not over twice as large."""
+        makers: list[Callable[..., Netlist]] = [structures.rewritten, structures.decomposed]
+        makers += [partial(structures.from_diagrams, direction=direction) for direction in (1, -1)]
+        size, found = len(self.graph.gates), {}
+        for make in makers:
+            with self.budget.allowing(self.budget.left / 10):
+                other = make(self.graph, budget=self.budget)
+                found[len(other.gates)] = other
+        return [other for count, other in found.items() if count != size and count < 2 * size]
+
+    def _find_depth(self, starts: list[Netlist]) -> None:
+        """Seek the least depth from each start and from a small netlist, leaving half the budget to save gates."""
+        with self.budget.allowing(self.budget.left / 2):
+            for start in starts[:2]:
+                with self.budget.allowing(self.budget.left / 3):
+                    self._flatten(start)
+            with self.budget.allowing(self.budget.left / 10):
+                self._noted(structures.as_sums(self.best, self.library, self.budget))
+            self._flatten(self._sweep(self._sweep(min(starts, key=lambda start: len(start.gates)), inf), inf))
+
+    def _flatten(self, current: Netlist) -> None:
+        """Aim at one level fewer, by covering and by resubstitution in turn."""
+        failures, least = 0, current.depth
+        while failures < _PATIENCE:
+            current = self._cover(structures.expanded(current, True, self.random), -1)
+            if current.depth >= least:
+                current = self._sweep(current, current.depth - 1)
+            failures, least = (0, current.depth) if current.depth < least else (failures + 1, least)
+
+    def _shrink(self, current: Netlist, depth: float) -> None:
+        """Resubstitute for as long as it saves gates."""
+        failures, fewest = 0, len(current.gates)
+        while failures < _PATIENCE:
+            current = self._sweep(current, depth)
+            failures, fewest = (0, len(current.gates)) if len(current.gates) < fewest else (failures + 1, fewest)
+
+    def _cover(self, graph: Netlist, slack: float) -> Netlist:
+        return self._noted(cover(graph, self.library, slack, self.budget))
+
+    def _sweep(self, netlist: Netlist, depth: float) -> Netlist:
+        return self._noted(Sweep(netlist, self.library, depth, self.random, self.budget).run())
+
+    def _rank(self, netlist: Netlist) -> tuple[int, int]:
+        return (netlist.depth, len(netlist.gates)) if self.for_depth else (len(netlist.gates), netlist.depth)
+
+    def _noted(self, netlist: Netlist) -> Netlist:
+        self.best = min(self.best, netlist, key=self._rank)
+        self.budget.report(f"{len(self.best.gates):,} gates, depth {self.best.depth}")
+        return netlist

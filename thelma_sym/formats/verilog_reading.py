@@ -1,0 +1,249 @@
+"""Reading gate-level Verilog: one module of primitive gates and continuous assignments, on wires and buses.
+
+A value is a list of formulas, lowest bit first. Verilog would widen or cut a value of the wrong width silently; here
+that is refused. The one piece of arithmetic that is read is a comparison of sums, which is a threshold gate.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, linear, variable
+from thelma_sym.circuits import Circuit
+from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.formats.netlist_wiring import HIERARCHICAL, SEQUENTIAL, Wiring
+from thelma_sym.formats.text import Text
+
+T = TypeVar("T")
+
+_SKIPPED = (
+    r"\s+|//.*|/\*(?s:.*?)\*/|\(\*(?!\))(?s:.*?)\*\)|`(?:timescale|default_nettype).*|#\s*(?:[\d.]+|\([\d.,: ]*\))"
+)
+_TOKEN = re.compile(rf"{_SKIPPED}|(\\\S+|\d*\s*'[bodhBODH]\s*\w+|[\w$]+|~\^|\^~|>=|&&|\|\||.)")
+_NAME = re.compile(r"\\\S+|[^\W\d][\w$]*")
+_BINARY = [
+    {"||": "Or"},
+    {"&&": "And"},
+    {"|": "Or"},
+    {"^": "Xor", "~^": "Xnor", "^~": "Xnor"},
+    {"&": "And"},
+]  # loosest first
+_MAX_WIDTH = 1 << 16  # the least limit that the standard allows a tool
+
+
+def read_verilog(text: Text) -> Circuit:
+    """The circuit of the one module in a text. The bits of a bus ``a`` are the ports ``a[0]``, ``a[1]``, ..."""
+    try:
+        return _Module(text).circuit()
+    except RecursionError:
+        raise LimitExceeded(f"{text.name}: an expression is nested too deeply; split it with wires") from None
+
+
+def _tokens(text: Text) -> Iterator[tuple[str, int]]:
+    line = 1
+    for match in _TOKEN.finditer(text.content):
+        if match[1]:
+            yield match[1], line
+        line += match[0].count("\n")
+
+
+class _Module:
+    def __init__(self, text: Text) -> None:
+        self.text, self.wiring = text, Wiring(text)
+        self.tokens, self.position, self.line = [*_tokens(text), ("", text.content.count("\n"))], 0, 1
+        self.buses: dict[str, dict[int, str]] = {}  # the name of each bit by its index, lowest bit first
+        self.directions: dict[str, tuple[str, int]] = {}
+        self.declaration: tuple[str, list[int]] = "", []  # the kind and the range of the names that are being declared
+
+    def circuit(self) -> Circuit:
+        self._expect("module")
+        self._name()
+        ports = self._list(self._declared, ")") if self._accept("(") and not self._accept(")") else []
+        self._expect(";")
+        while not self._accept("endmodule"):
+            self._item()
+        if self._next():
+            raise self._error(f"{brief(self._next())} follows the module; {HIERARCHICAL}")
+        if odd := sorted(self.directions.keys() ^ set(ports)):
+            raise self._error(f"{brief(odd[0])} must be both in the list of ports and declared as input or output")
+        for port in ports:
+            direction, line = self.directions[port]
+            for bit in self._bits(port):
+                (self.wiring.add_input if direction == "input" else self.wiring.add_output)(bit, line)
+        return self.wiring.circuit(self.line)
+
+    def _item(self) -> None:
+        word = self._next()
+        if word in ("input", "output", "wire"):
+            self._list(self._declared, ";")
+        elif self._accept("assign"):
+            self._list(lambda: self._assign(self._primary()), ";")
+        elif self._accept("and", "nand", "or", "nor", "xor", "xnor", "not", "buf"):
+            self._list(lambda: self._gate(word), ";")
+        elif re.search("(?i)dff|latch|^(reg|always.*)$", word):
+            raise self._error(f"{brief(word)} starts a latch or a procedure; {SEQUENTIAL}")
+        else:
+            raise self._error(f"cannot read {brief(word)}; {HIERARCHICAL}" if word else "expected endmodule")
+
+    def _declared(self) -> str:
+        """One name of a declaration. It has the kind and the range of the one before, unless it brings its own."""
+        if kind := self._accept("input", "output", "wire"):
+            self._accept("wire", "logic")
+            self.declaration = kind, self._indices() if self._accept("[") else []
+        if self._next() in ("reg", "inout", "signed"):
+            raise self._error(f"a port cannot be {self._next()}; only combinational, gate-level modules are read")
+        (kind, indices), name = self.declaration, self._name()
+        if indices:
+            self.buses[name] = {index: f"{name}[{index}]" for index in indices}
+        if kind in ("input", "output") and self.directions.setdefault(name, (kind, self.line))[0] != kind:
+            raise self._error(f"{brief(name)} is declared as an input and as an output")
+        if self._next() == "=":
+            self._assign(list(map(variable, self._bits(name))))
+        return name
+
+    def _gate(self, kind: str) -> None:
+        if not self._accept("("):
+            self._name()
+            self._expect("(")
+        terminals = [self._fitted(value, 1)[0] for value in self._list(self._expression, ")")]
+        if len(terminals) < 2:
+            raise self._error("a gate needs an output and an input")
+        if kind in ("not", "buf"):
+            self._drive(terminals[:-1], [~terminals[-1] if kind == "not" else terminals[-1]] * (len(terminals) - 1))
+        else:
+            self._drive(terminals[:1], [CONNECTIVES[kind.title()][1](terminals[1:])])
+
+    def _assign(self, targets: list[Formula]) -> None:
+        self._expect("=")
+        end = next(i for i in range(self.position, len(self.tokens)) if self.tokens[i][0] in (";", ",", ">=", ""))
+        self._drive(targets, [self._comparison()] if self.tokens[end][0] == ">=" else self._expression())
+
+    def _drive(self, targets: list[Formula], values: list[Formula]) -> None:
+        for target, value in zip(targets, self._fitted(values, len(targets))):
+            if target.op != "var":
+                raise self._error("only a wire can be driven")
+            self.wiring.drive(target.data, value, self.line)
+
+    def _expression(self) -> list[Formula]:
+        value = self._operation(0)
+        if not self._accept("?"):
+            return value
+        condition, chosen = self._fitted(value, 1)[0], self._expression()
+        self._expect(":")
+        pairs = zip(chosen, self._fitted(self._expression(), len(chosen)))
+        return [CONNECTIVES["ITE"][1]([condition, *pair]) for pair in pairs]
+
+    def _operation(self, level: int) -> list[Formula]:
+        if level == len(_BINARY):
+            return self._primary()
+        value = self._operation(level + 1)
+        while operator := self._accept(*_BINARY[level]):
+            width = 1 if operator in ("||", "&&") else len(value)
+            pairs = zip(self._fitted(value, width), self._fitted(self._operation(level + 1), width))
+            value = [CONNECTIVES[_BINARY[level][operator]][1](pair) for pair in pairs]
+        return value
+
+    def _primary(self) -> list[Formula]:
+        if negation := self._accept("~", "!"):
+            value = self._primary()
+            return [~bit for bit in (value if negation == "~" else self._fitted(value, 1))]
+        if self._accept("("):
+            value = self._expression()
+            self._expect(")")
+            return value
+        if self._accept("{"):
+            return [bit for part in reversed(self._list(self._expression, "}")) for bit in part]
+        if not _NAME.fullmatch(self._next()):
+            number, width = self._number()
+            return [constant((number >> i) & 1) for i in range(width or number.bit_length() or 1)]
+        name = self._name()
+        if not self._accept("["):
+            return list(map(variable, self._bits(name)))
+        indices = self._indices()
+        if not self.buses.get(name, {}).keys() >= set(indices):
+            raise self._error(f"{brief(name)} is not declared as a bus with these bits")
+        return [variable(self.buses[name][index]) for index in indices]
+
+    def _comparison(self) -> Formula:
+        """Two sums of constants and weighted bits, such as ``2'd2 * a + b >= 2'd2 + c``."""
+        terms, totals, width, sign = [], {1: 0, -1: 0}, 1, 1
+        while True:
+            while self._accept("("):  # the brackets of a long sum change nothing
+                pass
+            is_number = not _NAME.fullmatch(self._next())
+            weight, size = self._number() if is_number else (1, 1)
+            bit = constant(1) if is_number and not self._accept("*") else self._fitted(self._primary(), 1)[0]
+            terms.append((sign * weight, bit))
+            totals[sign], width = totals[sign] + weight, max(width, size or 32)
+            while self._accept(")"):
+                pass
+            if sign > 0 and self._accept(">="):
+                sign = -1
+            elif not self._accept("+"):
+                break
+        if sign > 0 or max(totals.values()) >> width:
+            raise self._error("a comparison must be between two sums that cannot overflow")
+        return linear([weight for weight, _ in terms], 0, [bit for _, bit in terms])
+
+    def _bits(self, name: str) -> list[str]:
+        return list(self.buses[name].values()) if name in self.buses else [name]
+
+    def _indices(self) -> list[int]:
+        """The rest of ``[3]`` or ``[7:0]``, from right to left."""
+        left = self._number()[0]
+        right = self._number()[0] if self._accept(":") else left
+        self._expect("]")
+        if abs(left - right) >= _MAX_WIDTH:
+            raise self._error(f"a bus has at most {_MAX_WIDTH:,} bits")
+        return list(range(right, left + 1) if right <= left else range(right, left - 1, -1))
+
+    def _number(self) -> tuple[int, int]:
+        """The value of a constant, and its width, or 0 if it gives none."""
+        number = re.fullmatch(r"(?:(\d{0,4})\s*'([bodh])\s*)?(\w{1,4000})", self._next().lower())
+        try:
+            value, width = int(number[3], {"b": 2, "o": 8, "h": 16}.get(number[2], 10)), int(number[1] or 0)
+        except (TypeError, ValueError):
+            raise self._unexpected("a name or a number") from None
+        self.position += 1
+        return value % (1 << width) if width else value, width
+
+    def _name(self) -> str:
+        if not _NAME.fullmatch(self._next()):
+            raise self._unexpected("a name")
+        return self._accept(self._next()).removeprefix("\\")
+
+    def _fitted(self, value: list[Formula], width: int) -> list[Formula]:
+        if len(value) != width:
+            raise self._error(f"a value of {len(value)} bits stands where one of {width} is needed")
+        return value
+
+    def _list(self, item: Callable[[], T], closing: str) -> list[T]:
+        items = [item()]
+        while self._accept(","):
+            items.append(item())
+        self._expect(closing)
+        return items
+
+    def _next(self) -> str:
+        word, self.line = self.tokens[self.position]
+        return word
+
+    def _accept(self, *words: str) -> str:
+        """The next token, which is then passed, if it is one of these."""
+        if (word := self._next()) not in words:
+            return ""
+        self.position += 1
+        return word
+
+    def _expect(self, word: str) -> None:
+        if not self._accept(word):
+            raise self._unexpected(repr(word))
+
+    def _unexpected(self, expected: str) -> InputError:
+        return self._error(f"expected {expected}" + f", not {brief(self._next())}" * bool(self._next()))
+
+    def _error(self, message: str) -> InputError:
+        is_cut_off = not self._next() and self.position and self.tokens[self.position - 1][0] != "endmodule"
+        return self.text.error(self.line, f"the file is cut off: {message}" if is_cut_off else message)
