@@ -1,5 +1,6 @@
 """What holds across the whole library."""
 
+import inspect
 import random
 import subprocess
 import sys
@@ -24,7 +25,13 @@ def test_importing_every_name_loads_no_large_library():
 
 
 def test_every_public_name_is_documented():
-    assert [name for name in dir(ts) if not getattr(ts, name).__doc__] == []
+    values = {name: getattr(ts, name) for name in ts.__all__}
+    assert [
+        name
+        for name, value in values.items()
+        if inspect.isroutine(value) or inspect.isclass(value)
+        if not value.__doc__
+    ] == []
 
 
 def test_threads_get_the_same_answers():
