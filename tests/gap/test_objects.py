@@ -150,3 +150,31 @@ def test_only_the_elements_of_gf2_are_coefficients():
 def test_the_power_sign_of_gap_is_explained():
     with pytest.raises(TypeError, match=r"Z\(13\)\*\*5"):
         Z(13) ^ 5
+
+
+def test_returned_lists_are_vectors():
+    weights, _ = gap.StructureOfThresholdElement(ThresholdElement([1, "1/2"], 3))
+    assert repr([-1 * weights, weights + [1, 1], [1, 1] - weights, weights / 2, weights * [2, 2], weights[:1] * 2]) == (  # noqa: RUF005
+        "[[ -1, -1/2 ], [ 2, 3/2 ], [ 0, 1/2 ], [ 1/2, 1/4 ], 3, [ 2 ]]"
+    )
+    first, second = gap.KernelOfBooleanFunction("0110")[0]
+    assert first == [0 * Z(2), Z(2)] == first == [0, 1] and first != [Z(2), Z(2)] and first != [0 * Z(3), Z(3) ** 0]
+    assert first + second == [Z(2), Z(2)] and first + first == [0 * Z(2)] * 2
+
+
+def test_the_smaller_differences_of_gap(capsys):
+    element = MVThresholdElement([[Z(9) ** 2], Z(9) ** 0], [2, 4], GF(9))
+    assert str(gap.OutputOfMVThresholdElement(element)) == "[1, [ 2, 4 ],[ 3, 1 ]]"
+    f = gap.OutputOfMVThresholdElement(MVThresholdElement([[Z(9)], Z(9) ** 0], [4, 4], GF(9)))
+    assert gap.OutputOfMVThresholdElement(gap.MVBooleanFunctionBySTE(f, GF(9))) == f
+    assert gap.OutputOfMVThresholdElement(MVThresholdElement([[Z(5), Z(5)], 0 * Z(5)], 2, GF(5))) is fail
+    assert shown(capsys, gap.Print, gap.Indeterminate(GF(2), "x") + 1) == "x+Z(2)^0"
+    assert gap.IsCharacteristicVectorOfSTE([4, 0, 0]) and not gap.IsCharacteristicVectorOfSTE([0, 4, 0])
+    assert str(gap.BooleanFunctionBySTE([[1, 1], [0, 1]], 1)) == "[[ 1, 2 ], 2]"
+    assert str(gap.BooleanFunctionBySTE([[0, 1], [1, 1]], 1)) == "[[ -1, 2 ], 1]"
+
+
+def test_plus_is_addition_modulo_two_in_text_too():
+    assert gap.BooleanFunctionBySTE("a + b") == gap.PDBooleanFunctionBySTE("a + b") == []
+    assert gap.BooleanFunctionBySTE("a + b + a*b") == gap.BooleanFunctionBySTE("a + b >= 1") != []
+    assert to_gap("a + b") == "LogicFunction(2, 2, [ 0, 1, 1, 0 ])"

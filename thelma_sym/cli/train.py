@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from typing import Any
+from typing import Any, cast
 
 from thelma_sym import learning
 from thelma_sym._backend.numbers import natural
@@ -12,7 +12,7 @@ from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_function
 from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets
 from thelma_sym.errors import InputError
-from thelma_sym.proofs import Certificate
+from thelma_sym.proofs import Certificate, Obstruction
 
 # The options that each rule takes.
 _RULES = {
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if args.history and not has_stdout:
         raise InputError("--history and the result would share standard output; save the result with -o FILE")
     result: learning.Run = getattr(learning, args.rule)(read_function(args), **options)
-    proof = result.element or result.obstruction
+    proof = result.element or cast(Obstruction | None, result.obstruction)
     for target in targets:
         if proof is not None and (proof or target.format == "json"):
             target.write({UNNAMED: Certificate(result.f, proof)})

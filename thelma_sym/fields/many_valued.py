@@ -10,11 +10,10 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import natural
-from thelma_sym.core import inputs
+from thelma_sym.core import BooleanFunction, inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
-from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Variable, Variables
 from thelma_sym.core.values import Keyed, Named
 from thelma_sym.errors import InputError, LimitExceeded, brief

@@ -10,7 +10,7 @@ import numpy as np
 from thelma_sym import core, learning, tolerance
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.numbers import NumberLike, natural, written
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core import Function, FunctionLike, as_function
 from thelma_sym.core.element import as_element
 from thelma_sym.core.inputs import Points, bit
 from thelma_sym.core.names import default_names, is_unnamed
@@ -21,6 +21,7 @@ from thelma_sym.gap.functions import LogicFunction, boolean, realizes
 from thelma_sym.gap.kernels import has_value, is_nested, matrix_of
 from thelma_sym.gap.non_staircase import first_anchor, proposed_structure
 from thelma_sym.gap.objects import GapObject, as_gap
+from thelma_sym.gap.polynomials import is_polynomial
 from thelma_sym.gap.values import List, list_text
 from thelma_sym.inequality_systems.sample import ElementLike
 from thelma_sym.realization import realize
@@ -144,7 +145,7 @@ def PDBooleanFunctionBySTE(f: FunctionLike | Points, false_points: Points | None
         return element_or_no(_for_kernel(partial, _distinct(sides[value]).reshape(-1, partial.arity), value))
     if isinstance(given, str) and not given.strip("01xX"):
         given = core.PartialFunction.from_table(given)
-    elif isinstance(given, (list, tuple)) or (isinstance(given, str) and "+" not in given):
+    elif isinstance(given, (str, list, tuple)) and not is_polynomial(given):
         given = as_function(digits(given))
     return element_or_no(thelma_element(given if isinstance(given, core.PartialFunction) else boolean(given)))
 

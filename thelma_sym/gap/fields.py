@@ -11,8 +11,8 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core.inputs import native
 from thelma_sym.core.values import Keyed, Wrapper
 from thelma_sym.errors import brief
+from thelma_sym.fields import FieldNumber
 from thelma_sym.fields.logarithms import field
-from thelma_sym.fields.number import FieldNumber
 
 
 class FFE(FieldNumber):

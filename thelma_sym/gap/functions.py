@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from thelma_sym import analysis
 from thelma_sym._backend.numbers import natural
+from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import bit, native
 from thelma_sym.errors import InputError
 from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, count_rows
@@ -22,8 +21,6 @@ from thelma_sym.gap.values import List, list_text, view
 
 #: Thelma displays the table of an element or a network of up to so many inputs.
 _TABLE_INPUTS = 4
-#: Text that has none of the operators of logic or of inequalities.
-_POLYNOMIAL = re.compile(r"[\w\s+*^()-]+")
 
 
 class LogicFunction(GapObject, wraps=(BooleanFunction, ManyValuedFunction)):
@@ -109,7 +106,7 @@ def boolean(f: Any, n: int | None = None) -> BooleanFunction:
 
     A polynomial has n inputs, and by default those that occur in it. In text too, ``+`` is addition modulo 2.
     """
-    if is_polynomial(f) or (isinstance(f, str) and "+" in f and _POLYNOMIAL.fullmatch(f)):
+    if is_polynomial(f):
         return polynomial_function(f, n)
     f = native(f)
     return numbered(f.to_boolean() if isinstance(f, ManyValuedFunction) else as_total(digits(f)))

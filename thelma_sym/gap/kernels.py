@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym import tolerance
 from thelma_sym._backend.points import to_tuples
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import FunctionLike
 from thelma_sym.core.inputs import Points, point_matrix
 from thelma_sym.core.values import Wrapper
 from thelma_sym.gap.fields import digits

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 
 from thelma_sym import core
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import FunctionLike
 from thelma_sym.errors import InputError, brief
 from thelma_sym.gap import state
 from thelma_sym.gap.elements import ThresholdElement, numbered_element, thelma_element

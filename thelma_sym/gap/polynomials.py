@@ -6,6 +6,7 @@ In Python they are sympy expressions. A script has the class :class:`Polynomial`
 from __future__ import annotations
 
 import itertools
+import re
 import sys
 from collections import Counter
 from dataclasses import dataclass
@@ -97,7 +98,9 @@ def indeterminate(domain: GF, name: str | int = 1) -> Polynomial:
 
 
 def is_polynomial(value: object) -> bool:
-    """Whether a value is a script's polynomial, sympy arithmetic, or a constant of a field."""
+    """Whether a value is a script's polynomial, sympy arithmetic, the text of a sum, or a constant of a field."""
+    if isinstance(value, str):
+        return "+" in value and bool(re.fullmatch(r"[\w\s+*^()-]+", value))
     sympy = sys.modules.get("sympy")
     return isinstance(value, (Polynomial, FieldNumber)) or bool(sympy and isinstance(value, (sympy.Expr, sympy.Poly)))
 
@@ -111,7 +114,7 @@ def polynomial_function(polynomial: Any, n: int | None = None) -> BooleanFunctio
     else:
         f = BooleanFunction.from_polynomial(polynomial)
         # Terms may cancel, and then their variables do not occur. Only a Poly says itself which variables it has.
-        may_cancel = is_polynomial(polynomial) and (n is not None or not polynomial.is_Poly)
+        may_cancel = hasattr(polynomial, "is_Poly") and (n is not None or not polynomial.is_Poly)
         if may_cancel and len(essential_variables(f)) < f.arity:
             occurring = {name for term in from_sympy(polynomial).terms for _, name in term}
             f = f.substitute({name: 0 for name in f.names if name not in occurring})

@@ -9,7 +9,7 @@ from thelma_sym import core, learning
 from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import NumberLike, natural
 from thelma_sym.analysis import chow_parameters, is_monotone
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import FunctionLike
 from thelma_sym.gap import state
 from thelma_sym.gap.elements import ThresholdElement, element_or_no, numbered_element
 from thelma_sym.gap.functions import boolean

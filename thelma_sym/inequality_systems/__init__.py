@@ -3,8 +3,7 @@
 from thelma_sym.inequality_systems.contradictions import Contradiction, contradiction
 from thelma_sym.inequality_systems.margins import margin, widest_element
 from thelma_sym.inequality_systems.ranges import weight_range
-from thelma_sym.inequality_systems.system import Inequalities, inequalities
-from thelma_sym.inequality_systems.violations import WrongRows, wrong_rows
+from thelma_sym.inequality_systems.system import Inequalities, WrongRows, inequalities, wrong_rows
 
 __all__ = [
     "Contradiction",

@@ -9,15 +9,14 @@ from operator import mul
 from typing import TYPE_CHECKING
 
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import FunctionLike, PartialFunction
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.inputs import native
-from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, unknowns
 from thelma_sym.inequality_systems.sample import checked_strict
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 if TYPE_CHECKING:
@@ -41,9 +40,7 @@ def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Con
     proof = f if isinstance(f := native(f), Obstruction) else realize(f)
     if not isinstance(proof, Obstruction):
         raise InputError(f"f is threshold, so its inequalities have no contradiction: {brief(proof)} satisfies them")
-    if not proof.verify(PartialFunction.from_points(list(proof.true_points), list(proof.false_points), proof.names)):
-        raise InputError("the two sides of the obstruction do not have the same count and sum, so it proves nothing")
-    return Contradiction(proof, checked_strict(strict))
+    return Contradiction(proof, strict)
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,6 +55,15 @@ class Contradiction(Tabulated, Sequence["Rel"]):
     obstruction: Obstruction
     #: Whether a true row needs w.x > T.
     strict: bool = False
+
+    def __post_init__(self) -> None:
+        checked_strict(self.strict)
+        if not isinstance(proof := self.obstruction, Obstruction):
+            raise InputError(f"obstruction must be an Obstruction, not {brief(proof)}")
+        if not proof.verify(
+            PartialFunction.from_points(list(proof.true_points), list(proof.false_points), proof.names)
+        ):
+            raise InputError("the sides of the obstruction differ in their count or their sum, so it proves nothing")
 
     @cached_property
     def _rows(self) -> list[tuple[Point, int, int]]:
@@ -98,14 +104,8 @@ class Contradiction(Tabulated, Sequence["Rel"]):
             yield [style.point(point), style.number(times), inequality_text(style, point, value, self.strict)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
-        return lines + [
-            [
-                style.words(side),
-                style.words("sum"),
-                inequality_text(style, self._total(), value, self.strict, self.obstruction.size),
-            ]
-            for side, value in (("true", 1), ("false", 0))
-        ]
+        true, false = (inequality_text(style, self._total(), v, self.strict, self.obstruction.size) for v in (1, 0))
+        return [*lines, [*map(style.words, ("true", "sum")), true], [*map(style.words, ("false", "sum")), false]]
 
     def __repr__(self) -> str:
         call = f"contradiction({self.obstruction!r}{', strict=True' * self.strict})"

@@ -18,13 +18,10 @@ import numpy as np
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym.analysis.shift_order import Ranking, shift_extremal_tables, with_symmetric_images
-from thelma_sym.core.coercion import Function
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core import BooleanFunction, Function, PartialFunction, ThresholdElement
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.sample import Sample
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 #: The rows that need a linear program each. So many take about a minute.

@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thelma_sym._backend.points import dot
-from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core import FunctionLike, ThresholdElement, as_function
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.nearest import nearest_point
 from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 if TYPE_CHECKING:

@@ -16,13 +16,12 @@ import numpy as np
 
 from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Exact, NumberLike, exact, integer_type, outward, over_common_denominator
-from thelma_sym.core.coercion import FunctionLike, as_function
+from thelma_sym.core import FunctionLike, as_function
 from thelma_sym.core.names import Variable, name_of, ranges
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.linear import row_oracle
 from thelma_sym.inequality_systems.notation import unknown_names
-from thelma_sym.inequality_systems.sample import Sample, checked_strict
+from thelma_sym.inequality_systems.sample import Sample, checked_strict, row_oracle
 
 if TYPE_CHECKING:
     import sympy

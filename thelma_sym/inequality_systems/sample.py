@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -10,18 +10,20 @@ import numpy as np
 
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import NumberLike
+from thelma_sym._backend.lp import most_violated
+from thelma_sym._backend.lp.program import LEAST_BATCH, largest_entry
+from thelma_sym._backend.numbers import NumberLike, integer_type
+from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.trades import reduced
+from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
 from thelma_sym.core.element import ThresholdElement, as_element
-from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import PointLike, checked_point, minterm_rows
 from thelma_sym.core.names import Names, matched
-from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 ElementLike: TypeAlias = ThresholdElement | tuple[Iterable[NumberLike], NumberLike]
@@ -137,3 +139,22 @@ def aligned(element: ElementLike, names: Names, what: str) -> ThresholdElement:
 def checked_strict(strict: object) -> bool:
     """Whether a true row needs w.x > T, rather than w.x >= T."""
     return checked_choice(strict, (False, True), "strict")
+
+
+def row_oracle(sample: Sample, forms: Sequence[Sequence[int]]) -> Callable[[list[int]], np.ndarray]:
+    """The oracle of a program that asks for ``w.x >= low`` at each true point, and ``w.x <= high`` at each false one.
+
+    ``forms`` expresses the weights, then low and then high, each by its coefficients of the unknowns and a constant.
+    """
+    largest = largest_entry(expressions := np.array(forms, object))
+    expressions = expressions.astype(integer_type(len(forms) * largest))
+    matrix, values = sample.listed
+
+    def violated_rows(point: list[int]) -> np.ndarray:
+        *weights, low, high = evaluated = dot(expressions, point, largest).tolist()
+        sums = dot(matrix, weights).astype(integer_type(sum(map(abs, evaluated))), copy=False)
+        chosen = most_violated(np.where(values, sums - low, high - sums), max(LEAST_BATCH, len(point)))
+        sides = matrix[chosen].astype(expressions.dtype) @ expressions[:-2]
+        return np.where(values[chosen, None], sides - expressions[-2], expressions[-1] - sides)
+
+    return violated_rows

@@ -1,21 +1,27 @@
-"""The inequalities of a truth table: ``w.x >= T`` for a true row, and ``w.x < T`` for a false one."""
+"""The inequalities of a truth table, ``w.x >= T`` or ``w.x < T`` for each row, and those that an element violates."""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import compress
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from thelma_sym._backend import tables
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.points import to_tuples
+from thelma_sym._backend.points import dot, to_tuples
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core import BooleanFunction, Function, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Keyed
+from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.irredundant import essential_rows
-from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, unknowns
-from thelma_sym.inequality_systems.sample import Sample, checked_strict
+from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, sign_text, unknowns
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
 
 if TYPE_CHECKING:
     from sympy import Rel, Symbol
@@ -32,10 +38,8 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = F
     >>> list(inequalities("a & b", irredundant=True))
     [w2 < T, w1 < T, w1 + w2 >= T]
     """
-    f = as_function(f)
-    return Inequalities(
-        essential_rows(f) if checked_choice(irredundant, (False, True), "irredundant") else f, strict=strict
-    )
+    is_pruned = checked_choice(irredundant, (False, True), "irredundant")
+    return Inequalities(essential_rows(as_function(f)) if is_pruned else f, strict)
 
 
 class Inequalities(Tabulated, Sequence["Rel"], Keyed):
@@ -91,6 +95,75 @@ class Inequalities(Tabulated, Sequence["Rel"], Keyed):
         return Inequalities, self._key()
 
     def __repr__(self) -> str:
-        return rebuilding(
-            f"inequalities({self.f!r}{', strict=True' * self._strict})", f"Inequalities of {counted(len(self), 'row')}"
-        )
+        call = f"inequalities({self.f!r}{', strict=True' * self._strict})"
+        return rebuilding(call, f"Inequalities of {counted(len(self), 'row')}")
+
+
+def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -> WrongRows:
+    """The points at which an element, or a pair (weights, threshold), differs from f, each with its inequality.
+
+    With ``strict``, a true row needs w.x > T, so that a point on the plane is wrong whatever its value.
+
+    >>> dict(wrong_rows("a & ~b", ((6, 1.2), 4.5)))
+    {(1, 1): w1 + w2 < T}
+    """
+    sample = Sample(f)
+    f, element, strict = sample.f, aligned(element, sample.names, "element"), checked_strict(strict)
+    weights, threshold = element.integers
+    if isinstance(f, BooleanFunction):
+        too_low, too_high = ~tables.from_weights(weights, threshold + strict), tables.from_weights(weights, threshold)
+        return WrongRows(PartialFunction(f.names, (too_low & f.bits, too_high & ~f.bits)), element, strict)
+    sums = dot(sample.listed[0], weights)
+    is_wrong = np.where(sample.values, sums < threshold + strict, sums >= threshold)
+    return WrongRows(sample.selected(is_wrong), element, strict)
+
+
+class WrongRows(Tabulated, Mapping[Point, "Rel"]):
+    """A mapping from each wrong point to the sympy relation that the element violates there. It is falsy if empty.
+
+    >>> print(wrong_rows("a & ~b", ((6, 1.2), 4.5)))
+    point  value  needs        has
+       11      0  w1 + w2 < T  36/5 >= 9/2
+    """
+
+    __slots__ = ("_element", "_rows")
+
+    def __init__(self, rows: PartialFunction, element: ElementLike, strict: bool = False) -> None:
+        self._rows, self._element = Inequalities(rows, strict), aligned(element, as_function(rows).names, "element")
+
+    @property
+    def element(self) -> ThresholdElement:
+        """The proposed element."""
+        return self._element
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Point]:
+        return iter(self._rows.points)
+
+    def __getitem__(self, point: Point) -> Rel:
+        with suppress(InputError):
+            if isinstance(point, tuple) and (value := self._rows.f(point)) is not None:
+                return relation(tuple(map(int, point)), value, self._rows._strict)
+        raise KeyError(point)
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        return [*map(style.words, ("point", "value", "needs", "has"))], "rrll"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        (*weights, threshold), strict = self._element.exact, self._rows._strict
+        for (point, value), cells in zip(map(self._rows._sample.row, indices), self._rows._lines(style, indices)):
+            total = sum(compress(weights, point))
+            sign = "=" if strict and total == threshold else sign_text(style, 1 - value, strict)
+            yield [*cells, f"{style.number(total)} {sign} {style.number(threshold)}"]
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return WrongRows, (self._rows.f, self._element, self._rows._strict)
+
+    def __repr__(self) -> str:
+        call = f"wrong_rows({self._rows.f!r}, {self._element!r}{', strict=True' * self._rows._strict})"
+        return rebuilding(call, counted(len(self), "wrong row"))

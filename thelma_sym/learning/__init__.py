@@ -7,7 +7,7 @@ from thelma_sym.learning.hebb_rule import hebb, unsupervised_hebb
 from thelma_sym.learning.history import History, Update
 from thelma_sym.learning.perceptron_rule import perceptron
 from thelma_sym.learning.real_points import RealObstruction, weighted_sum
-from thelma_sym.learning.run import Run
+from thelma_sym.learning.training import Run
 from thelma_sym.learning.winnow_rule import winnow
 
 __all__ = [

@@ -10,17 +10,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from thelma_sym._backend.numbers import Number, NumberLike, exact
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core import Function, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.display import rebuilding
-from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.inputs import labels, point_matrix
 from thelma_sym.core.names import Names, name_of, union
-from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import counted, unknown_names
 from thelma_sym.learning.hebb_rule import hebb
-from thelma_sym.learning.run import Outcome, Run
+from thelma_sym.learning.training import Outcome, Run
 
 Patterns: TypeAlias = Iterable[Iterable[int] | str | int]
 Functions: TypeAlias = Sequence[FunctionLike] | Mapping[str, FunctionLike]

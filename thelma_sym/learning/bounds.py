@@ -12,13 +12,12 @@ import numpy as np
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import FunctionLike
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.linear import row_oracle
 from thelma_sym.inequality_systems.margins import lowest_row
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict, row_oracle
 from thelma_sym.learning.rule import above
 from thelma_sym.learning.winnow_rule import DEMOTIONS
 

@@ -12,15 +12,12 @@ from math import gcd
 from operator import mul
 
 from thelma_sym._backend import points, tables
-from thelma_sym.analysis.chow import chow_parameters
-from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.analysis import chow_parameters
+from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
 from thelma_sym.learning.hebb_rule import correlations
 from thelma_sym.learning.rule import Cause, Rule
-from thelma_sym.learning.run import Run
-from thelma_sym.learning.training import train
+from thelma_sym.learning.training import Run, train
 
 
 def dertouzos(

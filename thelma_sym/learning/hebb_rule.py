@@ -14,16 +14,13 @@ import numpy as np
 from thelma_sym._backend import tables
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, NumberLike, natural
-from thelma_sym.analysis.chow import chow_parameters
-from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.analysis import chow_parameters
+from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
 from thelma_sym.learning.history import History
 from thelma_sym.learning.real_points import RealPoints, RealSample, with_threshold
 from thelma_sym.learning.rule import Cause, Recipe, Rule, above
-from thelma_sym.learning.run import Run
-from thelma_sym.learning.training import train
+from thelma_sym.learning.training import Run, train
 
 ENCODINGS = ("bipolar", "binary")
 

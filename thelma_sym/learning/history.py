@@ -10,8 +10,8 @@ from itertools import count, islice
 from typing import Any, overload
 
 from thelma_sym._backend.numbers import Number, exact, outward, written
+from thelma_sym.core import ThresholdElement
 from thelma_sym.core.display import Displayed, latex_name, latex_number, latex_sum, rebuilding, text_sum
-from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.tabulated import LATEX, Style, Tabulated
 from thelma_sym.core.values import Keyed
 from thelma_sym.inequality_systems.notation import unknown_names, vector_text

@@ -20,14 +20,12 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp.program import largest_entry
 from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
-from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core import FunctionLike, ThresholdElement
 from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
 from thelma_sym.learning.real_points import RealObstruction, RealPoints, RealSample
 from thelma_sym.learning.rule import Cause, Examples, Rule, above, rows_falling_short
-from thelma_sym.learning.run import Run
-from thelma_sym.learning.training import train
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.learning.training import Run, train
+from thelma_sym.proofs import Obstruction
 
 #: More updates than a run can make in weeks. The integer type is chosen so that this many cannot overflow it.
 _MOST_UPDATES = 1 << 44

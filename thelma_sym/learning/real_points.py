@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import chain
 from math import gcd
 from operator import mul
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -72,7 +72,7 @@ class RealSample:
     names: Names
 
     @staticmethod
-    def read(points: RealPoints, labels: Iterable[int] | None = None, order: Order | None = None) -> RealSample:
+    def read(points: Any, labels: Any = None, order: Order | None = None) -> RealSample:
         """The checked sample. The columns of a DataFrame name the variables, and its rows match a Series by label."""
         if order is not None:
             raise InputError("listed points are visited as they are listed; leave out order")
@@ -197,12 +197,12 @@ def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:
     return [sum(column) for column in zip(*([times * x for x in (1, *_coordinates(point))] for point, times in side))]
 
 
-def _listed(items: Iterable[Number], what: str) -> list[Number]:
+def _listed(items: Any, what: str) -> list[Any]:
     items = np.asarray(items, object).tolist() if hasattr(items, "columns") else unwrapped(items)
     if isinstance(items, str) or not is_ordered(items):
         raise InputError(f"{what} must be a list, not {brief(items)}")
     return list(items)
 
 
-def _coordinates(point: Iterable[Number]) -> RealPoint:
+def _coordinates(point: Iterable[NumberLike]) -> RealPoint:
     return tuple(exact(x, "a coordinate") for x in _listed(point, "a point"))

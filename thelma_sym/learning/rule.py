@@ -11,11 +11,11 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, over_common_denominator, written
-from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core import ThresholdElement
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning.real_points import RealObstruction, RealSample
-from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs import Obstruction
 
 Examples: TypeAlias = Sample | RealSample
 #: The row that caused an update and the output wanted there, or None if all rows caused it together.

@@ -16,15 +16,12 @@ import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, NumberLike
-from thelma_sym.analysis.unateness import is_monotone
-from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.analysis import is_monotone
+from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
 from thelma_sym.learning.rule import Cause, Rule, above, rows_falling_short
-from thelma_sym.learning.run import Run
-from thelma_sym.learning.training import train
+from thelma_sym.learning.training import Run, train
 
 DEMOTIONS = ("divide", "eliminate")
 #: The length of the threshold in units. A million weights of this size still add up within 64 bits.

@@ -9,17 +9,13 @@ from collections.abc import Sequence
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core import BooleanFunction, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.inputs import bit, native
 from thelma_sym.core.names import Names
-from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError
-from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.decision import realize
-from thelma_sym.tolerance.conditions import kernel_indicator
-from thelma_sym.tolerance.kernels import Kernel, kernel_value
+from thelma_sym.proofs import Obstruction
+from thelma_sym.realization import realize
+from thelma_sym.tolerance.kernels import Kernel, kernel_indicator, kernel_value
 from thelma_sym.tolerance.staircase_search import greedy_cover
 from thelma_sym.tolerance.staircases import as_staircase
 

@@ -103,7 +103,8 @@ class _PointSet:
         """The staircase of one anchor, by its definition."""
         point = tables.point_of(anchor, self.n)
         order = [i for i, value in literals if point[i] == value]
-        block, runs = [anchor], []
+        block = [anchor]
+        runs: list[int] = []
         for i in order:
             beyond = [row ^ self.strides[i] for row in block]
             run = next((k for k, row in enumerate(beyond) if row not in self.index), len(block))

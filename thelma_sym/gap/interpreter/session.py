@@ -63,7 +63,8 @@ class Session(Mapping[str, Any]):
 
         White space and the wrapping of lines do not count, and any error matches an expected one.
         """
-        exchanges, differences = list(_EXCHANGE.finditer(_checked_text(transcript))), []
+        transcript = _checked_text(transcript).replace("\r\n", "\n")
+        exchanges, differences = list(_EXCHANGE.finditer(transcript)), []
         if not exchanges:
             raise InputError("a transcript needs lines that begin with gap>, and this text has none")
         line, position = 1, 0

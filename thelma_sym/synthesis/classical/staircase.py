@@ -5,8 +5,8 @@ Source: Geche, Polivko and Robotishin (1983).
 
 from __future__ import annotations
 
+from thelma_sym.core import Network
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.network import Network
 from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
 from thelma_sym.tolerance.staircase_search import greedy_cover
