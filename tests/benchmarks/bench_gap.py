@@ -6,9 +6,11 @@ A label gives the time that GAP 4.15.1 with Thelma 1.3 took for such a call on a
 import contextlib
 import io
 import random
+import tempfile
+from pathlib import Path
 
 import staircase_oracle as oracle
-from harness import Case
+from harness import Case, shell
 from oracles import random_weights, truth_vector
 
 import thelma_sym as ts
@@ -26,8 +28,6 @@ def vectors(kind, n):
     rng, count = random.Random(n), 100 if n <= 7 else 10 if n <= 12 else 1
     if kind == "random":
         return ["".join(rng.choices("01", k=1 << n)) for _ in range(1 + count // 5)]
-    if kind == "parity":
-        return ["".join("01"[row.bit_count() & 1] for row in range(1 << n))]
     found = [truth_vector(*random_weights(rng, n)) for _ in range(count)]
     return found if kind == "threshold" else ["".join(rng.choice((digit, "x")) for digit in each) for each in found]
 
@@ -41,7 +41,6 @@ def case(call, kind, n, *args, prepare=None, peer=None):
     values = list(map(prepare, values)) if prepare else values
     known = f" (GAP: {IN_GAP[name][n]})" if n in IN_GAP.get(name, ()) else ""
     label = f"`{name}`, {kind}, {n} inputs" + "".join(f", {arg}" for arg in args) + known
-    label += f", from {prepare.__name__}" if prepare else ""
 
     def ours():
         with contextlib.redirect_stdout(io.StringIO()):
@@ -52,36 +51,12 @@ def case(call, kind, n, *args, prepare=None, peer=None):
     return Case(label, ours, "trying every anchor in Python", lambda: list(map(peer, samples)), len(values))
 
 
-def points(f):
-    return gap.KernelOfBooleanFunction(f)[0]
-
-
-def polynomial(f):
-    return f.to_library().polynomial
-
-
-def together(label, n, job):
-    """Quick functions, each called once on a threshold function."""
-    f = gap.LogicFunction(n, 2, vectors("threshold", n)[0])
-
-    def ours():
-        with contextlib.redirect_stdout(io.StringIO()):
-            job(f)
-
-    return Case(f"{label}, {n} inputs", ours)
-
-
-def analysis(f):
-    gap.IsLogicFunction(f), gap.IsUnateBooleanFunction(f), gap.IsUnateInVariable(f, 2), gap.InfluenceOfVariable(f, 2)
-    gap.SelfDualExtensionOfBooleanFunction(f), gap.SplitBooleanFunction(f, 2, True)
-
-
-def kernel_tests(f):
-    gap.IsInverseInKernel(f), gap.IsKernelContainingPrecedingVectors(f), gap.IsRKernelBiggerOfCombSum(f)
-
-
-def reduced_kernels(f):
-    gap.IsRKernelBiggerOfCombSum(gap.ReducedKernelOfBooleanFunction(points(f)))
+SCRIPT = """
+LoadPackage("thelma");;
+x := Indeterminate(GF(2), "x");; y := Indeterminate(GF(2), "y");;
+Display(BooleanFunctionByNeuralNetwork(x + y));
+Print(Number(Tuples([0, 1], 8), t -> BooleanFunctionBySTE(LogicFunction(3, 2, t)) <> []), "\\n");
+"""
 
 
 def training(f):
@@ -90,51 +65,26 @@ def training(f):
     gap.WinnowAlgorithm(f, 2, 20), gap.Winnow2Algorithm(f, 2, 20)
 
 
-def elements(f):
-    first, second = (gap.RandomThresholdElement(f.to_library().arity, -99, 99, seed=seed) for seed in (0, 1))
-    gap.IsThresholdElement(first), gap.StructureOfThresholdElement(first), gap.OutputOfThresholdElement(first) < f
-    network = gap.NeuralNetwork(sorted([first, second]), gap.true)
-    gap.IsNeuralNetwork(network), gap.OutputOfNeuralNetwork(network) < f
-
-
-def field_elements(f):
-    n, domain = f.to_library().arity, gap.GF(101)
-    element = gap.MVThresholdElement([[gap.Zero(domain)] + [gap.One(domain)] * (n - 1), gap.Z(101) ** 5], 2, domain)
-    gap.IsMVThresholdElement(element), gap.StructureOfMVThresholdElement(element)
-    gap.MVBooleanFunctionBySTE(gap.OutputOfMVThresholdElement(element), domain)
+def script_cases():
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "short.g").write_text(SCRIPT)
+        yield Case("`thelma-sym gap` on a short script, with start-up", shell("gap", path))
+    yield Case("a script's loop of 100,000 steps", lambda: gap.Session().run("Sum([1..10^5], i -> i*i mod 7);"))
 
 
 def cases():
-    for n in (4, 5, 6, 7, 16):
+    yield from script_cases()
+    for n in (4, 5, 6, 7, 11, 16):
         yield case(gap.BooleanFunctionBySTE, "threshold", n)
-    yield case(gap.BooleanFunctionBySTE, "threshold", 16, prepare=gap.KernelOfBooleanFunction)
     yield case(gap.PDBooleanFunctionBySTE, "partial", 16)
     for n in (10, 12, 16):
         yield case(gap.STESynthesis, "threshold", n)
     for method in (gap.BooleanFunctionByNeuralNetworkDASG, gap.BooleanFunctionByNeuralNetwork):
-        for kind, n in (("random", 6), ("random", 8), ("parity", 16), ("random", 16)):
-            yield case(method, kind, n)
-    yield case(gap.IsCharacteristicVectorOfSTE, "threshold", 8, prepare=gap.CharacteristicVectorOfFunction)
-    yield case(gap.PolynomialToBooleanFunction, "random", 10, 10, prepare=polynomial)
-    yield together("unateness, influence, self-dual extension and split", 16, analysis)
-    yield together("the three tests of a kernel", 4, kernel_tests)
-    yield together("the three tests of a kernel", 20, kernel_tests)
-    yield together("a kernel, its reduced kernels and a test of those", 16, reduced_kernels)
-    yield together("both perceptrons and both Winnows", 4, training)
-    yield together("both perceptrons and both Winnows", 10, training)
-    yield together("random elements, a network of them, and their outputs", 16, elements)
-    yield together("an element over GF(101), its output, and `MVBooleanFunctionBySTE` of that", 8, field_elements)
-    yield together("`Display`, `Print` and `to_gap`", 16, lambda f: (gap.Display(f), gap.Print(f), gap.to_gap(f)))
-    yield Case(
-        "`<` on two elements, 100 inputs",
-        lambda: gap.ThresholdElement(range(100), 2500) < gap.ThresholdElement(range(1, 101), 2550),
-    )
+        for n in (6, 8, 16):
+            yield case(method, "random", n)
+    yield case(training, "threshold", 10, prepare=lambda table: gap.LogicFunction(10, 2, table))
     yield case(ts.realize_by_tolerance, "threshold", 5, peer=oracle.structure)
     yield case(ts.staircase_network, "random", 6, peer=oracle.staircase_structures)
-    yield case(ts.dasg_network, "random", 6, peer=oracle.dasg_structures)
-    yield case(ts.dnf_network, "random", 16)
-    for test in (ts.kernel_has_opposites, ts.kernel_is_closed, ts.kernel_is_large_enough):
-        yield case(test, "threshold", 16)
     yield case(ts.best_staircase, "threshold", 16)
     for order, n in ((9, 3), (31, 16), (81, 6)):
         yield case(ts.realize_over_field, "random", n, order)

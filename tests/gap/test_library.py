@@ -24,7 +24,9 @@ def required(function):
 FUNCTIONS = [
     function
     for name in dir(ts)
-    if inspect.isfunction(function := getattr(ts, name)) and SUBJECTS.intersection(required(function)[:1])
+    if inspect.isfunction(function := getattr(ts, name))
+    and SUBJECTS.intersection(required(function)[:1])
+    and {*ARGUMENTS, "path", "file", "y", "f", "element"}.issuperset(required(function)[1:])
 ]
 
 

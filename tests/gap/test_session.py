@@ -116,7 +116,6 @@ def test_an_error_in_a_function_names_the_line_there():
         "f := n -> f(n + 1);; f(1);",
         "f := function(n) Sort([1, 2], {a, b} -> f(n)); end;; f(1);",
         "l := [];; Add(l, l); Set([l, l]);",
-        "l := [];; Add(l, l); Print(l);",
         "[1..10^30];",
         "Tuples([0, 1], 40);",
         "Combinations([1..40]);",

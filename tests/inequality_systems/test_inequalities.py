@@ -127,7 +127,7 @@ def test_the_strict_convention():
     assert ts.weight_range("~a & b", "w1", {"T": 7, "w2": 7}, strict=True) is EmptySet
     assert ts.contradiction("a ^ b", strict=True).sums == (w1 + w2 > 2 * T, w1 + w2 < 2 * T)
     assert ">=" not in str(ts.contradiction("a ^ b", strict=True))
-    for f in ("0100", "x100"):
+    for f in ("0100", "-100"):
         wrong = ts.wrong_rows(f, ((0, 7), 7), strict=True)
         assert wrong == {(0, 1): w2 > T, (1, 1): w1 + w2 < T} and str(wrong).count("7 = 7") == 2
         assert not ts.wrong_rows(f, ((-4, 10), 7), strict=True)

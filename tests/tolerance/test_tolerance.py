@@ -48,7 +48,7 @@ def test_the_weights_are_those_of_the_method(vector, weights, threshold):
 
 @given(vectors(2, 4, "01x"))
 def test_every_answer_is_a_proof(vector):
-    assert is_proof(ts.realize_by_tolerance(vector), vector)
+    assert is_proof(ts.realize_by_tolerance(vector.replace("x", "-")), vector)
 
 
 def test_threshold_functions_are_realized_whether_or_not_they_are_staircases():

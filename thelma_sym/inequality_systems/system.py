@@ -45,7 +45,7 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = F
 class Inequalities(Tabulated, Sequence["Rel"], Keyed):
     """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for.
 
-    >>> print(inequalities("0x10"))
+    >>> print(inequalities("0-10"))
     point  value  inequality
        00      0  0 < T
        10      1  w1 >= T
