@@ -1,7 +1,7 @@
 """The library takes the objects of the GAP layer wherever it takes its own values."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 
 import pytest
 
@@ -38,7 +38,9 @@ def outcome(function, subject, convert, path):
         result = function(convert(subject), **{name: convert(known[name]) for name in others})
     except ts.InputError:
         return ts.InputError
-    return list(result) if isinstance(result, Iterator) else result, path.exists() and path.read_bytes()
+    return list(result) if isinstance(result, Iterable) and not isinstance(
+        result, Mapping
+    ) else result, path.exists() and path.read_bytes()
 
 
 @pytest.mark.parametrize("function", FUNCTIONS, ids=lambda function: function.__name__)

@@ -13,6 +13,8 @@ import pytest
 
 import thelma_sym as ts
 from thelma_sym import gap
+from thelma_sym.gap.interpreter.library import predefined
+from thelma_sym.gap.state import RandomStream
 
 HERE = Path(__file__).parent
 
@@ -38,6 +40,11 @@ def test_the_manual_in_the_syntax_of_gap():
             wanted = re.sub(r"[01](?!\s*\]\n)", lambda bit: ("0*Z(2)", "Z(2)^0")[int(bit[0])], wanted)
         transcript += "" if source.startswith("from ") else f"gap> {source};\n{wanted}"
     assert transcript.count("gap> ") > 200 and gap.Session().check(transcript) == []
+
+
+def test_the_manual_lists_every_name():
+    documented = set(re.findall(r"`(\w+)", (HERE.parent.parent / "doc" / "gap.md").read_text()))
+    assert set(predefined(RandomStream())) <= documented
 
 
 def test_a_script_shows_only_what_it_prints(capsys):
