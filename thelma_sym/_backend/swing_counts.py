@@ -17,7 +17,7 @@ from thelma_sym._backend.subset_counts import MAX_HALF, MAX_WORK, count_light
 __all__ = ["MAX_HALF", "binomials", "count_swings", "swings_by_size"]
 
 #: With so many voters of each weight on average, the recurrence was measured to beat the table.
-_CROWD = 25
+_CROWD = 12
 #: The recurrence holds about quota * voters bits. This is 512 MB.
 _MAX_BITS = 1 << 32
 #: So many profiles are listed in about a second.
