@@ -33,6 +33,8 @@ def written(functions):
         PLAIN.replace("\n", ",\n\n"),
         PLAIN.replace("f\n", "f\n-,-,-\n"),
         "| a | b | f |\n|:-:|---|--:|\n| 0 | 0 | 0 |\n| 1 | 0 | 1 |\n| 1 | 1 | 0 |\n",
+        "a,Notes,b,f\n0,ok,0,0\n1,,0,1\n1,,1,0\n",
+        "a, b, |, f\n0, 0, |, 0\n1, 0, |, 1\n1, 1, |, 0\n",
         "My gate\n\n" + PLAIN,
         PLAIN.replace("0", "FALSE").replace("1", "True").replace("x", "-"),
         PLAIN.replace(",", ";").replace("0", "0,00").replace("1", "1E+00"),

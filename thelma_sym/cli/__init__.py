@@ -7,8 +7,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -22,6 +22,7 @@ COMMANDS = {
     "verify": "check the proofs in a saved file",
     "train": "learn weights with the perceptron, Winnow, Hebb's rule or Dertouzos's iteration",
     "network": "find a smallest network of threshold elements",
+    "map": "map a netlist to few threshold gates of bounded fan-in",
     "convert": "write functions as a PLA, a truth table or JSON",
     "power": "compute the power indices of a voting rule",
     "count": "count threshold functions",
@@ -43,17 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # the process is ours, and not that of a program that calls main
         # Only small arrays pass through BLAS, and starting its thread pool would double the start-up.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if sys.stdout is None:
-        sys.stdout = io.StringIO()
-    elif isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's alphabet
     try:
-        try:
+        with _forgiving_output():
             args = _parsed(list(sys.argv[1:] if argv is None else argv))
             code: int = args.run(args)
             return code
-        finally:
-            _flush()
     except BrokenPipeError:
         return BROKEN_PIPE
     except (InputError, OSError) as error:
@@ -107,9 +102,21 @@ def _parsed(words: list[str]) -> argparse.Namespace:
     return args
 
 
-def _flush() -> None:
+@contextmanager
+def _forgiving_output() -> Iterator[None]:
+    """A block in which standard output escapes what its alphabet lacks, and at whose end it is flushed."""
+    stream = sys.stdout
+    if not isinstance(stream, io.TextIOWrapper):
+        with redirect_stdout(stream or io.StringIO()):
+            yield
+        return
+    errors = stream.errors
+    stream.reconfigure(errors="backslashreplace")
     try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again as it exits
-        raise
+        yield
+    finally:
+        try:
+            stream.reconfigure(errors=errors)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python fails again as it exits
+            raise

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping
+from functools import partial
 
 import thelma_sym
 from thelma_sym._backend.numbers import written
 from thelma_sym._backend.tables import Point
-from thelma_sym.cli.batch import Finding, add_batch, run_batch
+from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
 from thelma_sym.core import ThresholdElement
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
@@ -22,13 +23,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    decide = thelma_sym.minimal_element if args.minimal else realize
+    decide = partial(thelma_sym.minimal_element, progress=shows_progress(args)) if args.minimal else realize
     return run_batch(args, lambda f: _finding(decide(f)), ["threshold", "proof"], "ll")
 
 
 def _finding(proof: ThresholdElement | Obstruction) -> Finding:
     if isinstance(proof, ThresholdElement):
-        short = line if len(line := str(proof)) <= _WIDEST else f"{line[: _WIDEST - 35]} ... {line[-30:]}"
+        line = str(proof)
+        short = line if len(line) <= _WIDEST else f"{line[: 2 * _WIDEST // 3]} ... {line[-_WIDEST // 4 :]}"
         return Finding(proof, ["yes", short], lambda: f"Threshold: {line}")
     short = f"true {_sum(proof.true_points)} = false {_sum(proof.false_points)}"
     if len(short) > _WIDEST:
@@ -37,4 +39,5 @@ def _finding(proof: ThresholdElement | Obstruction) -> Finding:
 
 
 def _sum(side: Mapping[Point, int]) -> str:
-    return " + ".join(f"{written(times)}*" * (times > 1) + "".join(map(str, point)) for point, times in side.items())
+    terms = (("".join(map(str, point)), times) for point, times in side.items())
+    return " + ".join(f"{written(times)}*{digits}" if times > 1 else digits for digits, times in terms)

@@ -3,6 +3,7 @@
 from thelma_sym.formats.blif import write_blif
 from thelma_sym.formats.documents import from_json, load, save, to_json
 from thelma_sym.formats.dot import write_dot
+from thelma_sym.formats.netlists import read_circuit
 from thelma_sym.formats.opb import write_opb
 from thelma_sym.formats.pla import read_pla
 from thelma_sym.formats.pla_writing import write_pla
@@ -14,6 +15,7 @@ from thelma_sym.formats.voters_csv import read_voters
 __all__ = [
     "from_json",
     "load",
+    "read_circuit",
     "read_hex",
     "read_pla",
     "read_truth",

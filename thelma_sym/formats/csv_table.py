@@ -29,7 +29,7 @@ _COMMENTS = re.compile(r"(?:#(?: .*)?\n(?=[#\n])|\n)*")
 #: A code fence, or a line under the header: ~~~~, ---+--- or Markdown's |:--|---|.
 _RULE = re.compile(r"(?m)^(?:```\w*|(?=.*[-~=]{3}|.*:-|\|--)[-~=:+| ]*)$")
 #: Logisim puts a column of bars between inputs and outputs, in a CSV file or in text that is set out with spaces.
-_BAR_CELL = re.compile(r'([,;\t])"?\|"?\1')
+_BAR_CELL = re.compile(r'([,;\t]) *"?\|"? *\1')
 _BAR_AMONG_SPACES = re.compile(r"(?m)^(?:~~+\n|(?=.*[01xX-] +[01xX-])) *[01xX-][ 01xX-]*\|[ 01xX-]+$")
 #: Logisim's name for several bits, such as n[3..0].
 BUS = re.compile(r"([^'].*)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")

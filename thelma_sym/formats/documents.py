@@ -19,7 +19,7 @@ VERSION = 1
 _ROOT = "document"
 
 
-def to_json(value: Any) -> str:
+def to_json(value: object) -> str:
     """The document for a function, element, obstruction, network, scorecard or certificate, or a dict of them by name.
 
     >>> from thelma_sym import ThresholdElement
@@ -51,7 +51,7 @@ def from_json(text: str) -> Any:
         raise LimitExceeded("the document is nested too deeply") from None
 
 
-def save(value: Any, file: File) -> None:
+def save(value: object, file: File) -> None:
     """Write :func:`to_json` to an open stream, or to a path, whole or not at all.
 
     >>> import sys
@@ -97,16 +97,16 @@ def _codecs() -> Iterator[Codec]:
     yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
     # These layers load only for their own values.
-    from thelma_sym.formats import json_data, json_optimal, json_synthesis
+    from thelma_sym.formats import json_circuits, json_data, json_optimal, json_synthesis
 
-    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS)
+    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS, *json_circuits.CODECS)
 
 
-def _write(value: Any) -> dict[str, Any]:
+def _write(value: object) -> dict[str, Any]:
     value = dict(value) if isinstance(value, Mapping) else native(value)
-    for matches in (lambda kind: type(value) is kind, lambda kind: isinstance(value, kind)):
+    for kind in type(value).__mro__:  # the most special class that has a codec
         for codec in _codecs():
-            if matches(codec.kind):
+            if codec.kind is kind:
                 return {"type": codec.name, **codec.write(value)}
     raise InputError(f"{brief(value)} cannot be saved; these can: {', '.join(codec.name for codec in _codecs())}")
 
@@ -122,13 +122,19 @@ def _read(fields: Fields) -> Any:
 
 
 def _write_certificate(certificate: Certificate) -> dict[str, Any]:
-    return {"function": _write(certificate.function), "proof": _write(certificate.proof)}
+    parts = (name for name in ("function", "proof", "scorecard") if hasattr(certificate, name))
+    return {name: _write(getattr(certificate, name)) for name in parts}
 
 
 def _read_certificate(fields: Fields) -> Certificate:
     if fields.child("function").get("type", str) not in ("function", "partial_function"):
         raise InputError(f"{fields.path}.function must have the type 'function' or 'partial_function'")
-    return Certificate(_read(fields.child("function")), _read(fields.child("proof")))
+    function, proof = _read(fields.child("function")), _read(fields.child("proof"))
+    if "scorecard" not in fields.data:
+        return Certificate(function, proof)
+    from thelma_sym.data import CardCertificate
+
+    return CardCertificate(function, proof, _read(fields.child("scorecard")))
 
 
 def _write_collection(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -156,12 +162,8 @@ def _laid_out(data: Any, newline: str) -> str:
     """JSON with one field a line, and one line for each item of a list of objects."""
     inner = newline + "  "
     if isinstance(data, dict) and data:
-        return (
-            "{"
-            + ",".join(f"{inner}{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in data.items())
-            + newline
-            + "}"
-        )
+        fields = (f"{inner}{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in data.items())
+        return "{" + ",".join(fields) + newline + "}"
     if isinstance(data, list) and data and isinstance(data[0], dict):
         return "[" + ",".join(inner + json.dumps(item) for item in data) + newline + "]"
     return json.dumps(data)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from thelma_sym._backend.numbers import written
-from thelma_sym.core import Network
+from thelma_sym.circuits.mapping import Design, outputs_of
+from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
-from thelma_sym.formats.circuit import Circuit
+from thelma_sym.formats.circuit_layout import Layout
 from thelma_sym.formats.outputs import renamings
 from thelma_sym.formats.text import File, write
 
 
-def write_opb(elements: Any, file: File) -> None:
+def write_opb(elements: Design, file: File) -> None:
     """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire.
 
     >>> import sys
@@ -24,8 +23,10 @@ def write_opb(elements: Any, file: File) -> None:
     * x2 stands for 'b'
     +2 x1 -1 x2 >= 1 ;
     """
-    circuit = Circuit(elements)
-    for label, unit in circuit.units.items():
+    circuit = Layout(elements)
+    for label, unit in outputs_of(elements).items():
+        if not isinstance(unit, (ThresholdElement, Network)):
+            raise InputError("OPB holds constraints on the inputs alone, and no circuit; write BLIF or Verilog")
         if isinstance(unit, Network) and unit.output != "and" and (unit.output != "or" or len(unit.elements) != 1):
             raise InputError(
                 f"OPB constraints must all hold, so the network of {brief(label)} needs an AND on top; "

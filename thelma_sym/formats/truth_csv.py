@@ -28,6 +28,8 @@ _STRAY = GAP + 1  # the code of a cell that is no value
 _DONT_CARES = tuple("xX-–—?*")
 _NEVER_NAMES = {"0": 0, "1": 1, "false": 0, "true": 1}
 _CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": GAP, "|": GAP} | dict.fromkeys(_DONT_CARES, DASH)
+#: A column under such a heading is skipped, unless it holds only values.
+_REMARKS = re.compile(r"(?i)(?:remark|comment|note)s?")
 _OUTPUTS_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
 _FALSE_CURE = 'unlisted="false" or --unlisted false'
 
@@ -123,6 +125,7 @@ def _codes(table: CsvTable) -> tuple[np.ndarray, list[int]]:
     codes = codes.reshape(len(table.rows), -1)
     header = table.header or [""] * codes.shape[1]
     is_used = (codes != GAP).any(axis=0) | np.array([name not in ("", "|") for name in header])
+    is_used &= [not _REMARKS.fullmatch(name) or (codes[:, j] < GAP).all() for j, name in enumerate(header)]
     if table.header and not header[0] and (codes[:, 0] != GAP).all():
         is_used[0] = False  # the row labels that pandas and R write
     if (strays := np.argwhere((codes >= GAP) & is_used)).size:
@@ -159,14 +162,16 @@ def _split(
 ) -> tuple[list[int], list[int]]:
     """The columns of the inputs, and those of the outputs."""
     if outputs is None:
-        start = 0 if codes[0, 0] == GAP and len(codes) == 1 else columns[0]  # a constant has only a gap and its value
-        span = slice(start, columns[-1] + 1)
-        found = output_columns(codes[:, span], (table.header or [])[span])
+        is_constant = len(codes) == 1 and not table.rows[0][0]  # it has only a gap and its value
+        start = 0 if is_constant else columns[0]
+        names = table.header or [""] * codes.shape[1]
+        span = [j for j in range(start, columns[-1] + 1) if j in columns or names[j] in ("", "|")]
+        found = output_columns(codes[:, span], [names[j] for j in span if table.header])
         if found is None:
             raise InputError(
                 f"line {table.top}: the table does not show which columns are its outputs; {_OUTPUTS_CURE}"
             )
-        chosen = [start + j for j in found]
+        chosen = [span[j] for j in found]
     elif isinstance(outputs, Iterable):
         places = dict(zip(_names(table, columns), columns)) if table.header else {}
         wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)

@@ -25,16 +25,20 @@ from thelma_sym.proofs import Certificate, Obstruction
 from thelma_sym.realization import realize
 from thelma_sym.synthesis import Synthesis
 
+#: More planes than this cannot be told apart.
 MAX_PLANES = 4
 Proof = ThresholdElement | Network | Obstruction
 _COLORS = (TRUE, *SERIES[2:4], SERIES[6])
 _VALUES = (("true", 1), ("false", 0), ("undefined", None))
 _RING = {"marker": "o", "mfc": "none", "mec": WRONG, "mew": 1.5}
 _MEETING: dict[str, Any] = {"marker": "D", "mfc": INK, "mec": "white"}
+#: A line in the plane is drawn across this square, which reaches a little past the unit square.
 _FRAME = list(product((Fraction(-1, 4), Fraction(5, 4)), repeat=2))
 
 
-def cube(f: FunctionLike, proof: Any = None, *, ax: Axes | None = None) -> Axes:
+def cube(
+    f: FunctionLike | Obstruction | Certificate | Run, proof: Proof | Synthesis | None = None, *, ax: Axes | None = None
+) -> Axes:
     """Draw a total or partial function on its segment, square or cube, with a proof: by default that of ``realize``.
 
     An element is a line or a plane, a network has one for each hidden element, and the corners that they get wrong
@@ -65,17 +69,22 @@ def cube(f: FunctionLike, proof: Any = None, *, ax: Axes | None = None) -> Axes:
             equation = f"{canvas.sum_text(plane.weights, function.names)} = {number_text(plane.level)}"
             entries.append((equation if len(equation) < 28 else "boundary", {"ls": "-", "color": color}))
     _draw_names(ax, view, function.names)
-    places = view(corners)
-    ax.set(xlim=(places[:, 0].min() - 0.4, places[:, 0].max() + 0.4), aspect="equal")
-    columns = 3 if len(entries) == 3 and sum(len(text) for text, _ in entries) < 32 else 2
-    floor = places[:, 1].min() - (0.33 if n == 3 else 0.43)
-    ax.set_ylim(
-        floor - 0.15 * max(min(n, 2), -(-len(entries) // columns)), places[:, 1].max() + (0.2 if n == 3 else 0.28)
-    )
-    ax.set_axis_off()
-    anchor = {"bbox_to_anchor": (0.5, floor), "bbox_transform": ax.get_yaxis_transform(), "borderaxespad": 0}
-    canvas.legend(ax, entries, loc="upper center", ncols=columns, columnspacing=1, **anchor)
+    _frame(ax, view(corners), n, entries)
     return ax
+
+
+def _frame(ax: Axes, corners: np.ndarray, n: int, entries: list[tuple[str, dict[str, Any]]]) -> None:
+    """The limits of the picture, and the legend below it. The margins, in edges of the cube, were set by eye."""
+    (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+    fits_one_row = len(entries) == 3 and sum(len(text) for text, _ in entries) < 32
+    columns = 3 if fits_one_row else 2
+    legend_top = bottom - (0.33 if n == 3 else 0.43)
+    legend_height = 0.15 * max(min(n, 2), -(-len(entries) // columns))
+    ax.set(xlim=(left - 0.4, right + 0.4), ylim=(legend_top - legend_height, top + (0.2 if n == 3 else 0.28)))
+    ax.set_aspect("equal")
+    ax.set_axis_off()
+    anchor = {"bbox_to_anchor": (0.5, legend_top), "bbox_transform": ax.get_yaxis_transform(), "borderaxespad": 0}
+    canvas.legend(ax, entries, loc="upper center", ncols=columns, columnspacing=1, **anchor)
 
 
 def _problem(f: Any, proof: Any) -> tuple[Function, Proof]:
@@ -164,13 +173,8 @@ def _draw_corners(ax: Axes, view: View, f: Function, proof: Proof) -> list[tuple
             write(ax, place, count, 8, color="white" if f(corner) else INK, bbox=badge, zorder=7)
         x, y = _outward(view, corner)
         style = {"ha": "left" if x > 0 else "right", "va": "bottom" if y > 0 else "top", "zorder": 7}
-        write(
-            ax,
-            place + np.array((x, y)) * (0.06 if corner in wrong or times.get(corner, 1) > 1 else 0.042),
-            text,
-            9,
-            **style,
-        )
+        distance = 0.06 if corner in wrong or times.get(corner, 1) > 1 else 0.042  # clear of a ring or a badge
+        write(ax, place + distance * np.array((x, y)), text, 9, **style)
     return [(label, {**style, "ms": 8}) for label, style, _, points in groups if points]
 
 

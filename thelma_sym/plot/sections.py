@@ -17,6 +17,8 @@ from thelma_sym.core.element import ThresholdElement
 
 # Where the third axis of the cube points on the page, the most usual first.
 _DEPTHS = ((0.44, 0.3), (-0.44, 0.3), (0.44, -0.3), (-0.44, -0.3))
+#: A plane that faces the viewer this much looks wide enough, so that the most usual view can be kept.
+_CLEAR_ENOUGH = 0.28
 
 
 class Plane(NamedTuple):
@@ -61,7 +63,7 @@ class View:
 
     def __init__(self, n: int, planes: Sequence[Plane]) -> None:
         def clarity(depth: tuple[float, float]) -> float:
-            return min([0.28, *(abs(plane.facing(depth)) for plane in planes)])
+            return min([_CLEAR_ENOUGH, *(abs(plane.facing(depth)) for plane in planes)])
 
         self.depth = max(_DEPTHS, key=clarity) if n == 3 else _DEPTHS[0]
         self.axes = np.array([(1, 0), (0, 1), self.depth])

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, islice
-from typing import Self
+from typing import Literal, Self
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis import shift_extremal_points
-from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core import BooleanFunction
+from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_SHOWN, one_line
 from thelma_sym.core.names import Names
 from thelma_sym.errors import LimitExceeded
@@ -37,52 +40,72 @@ class Coalition(frozenset[str]):
         return one_line("{" + ", ".join(self._members) + "}")
 
 
+@dataclass(frozen=True, repr=False)
 class Coalitions:
-    """Some coalitions of a rule. They come one at a time, and ``count`` does not list them if it can be avoided."""
+    """The coalitions of one kind. They come one at a time, and ``count`` lists only the shift-minimal ones."""
 
-    def __init__(self, names: Names, points: Callable[[], Iterable[Point]], count: Callable[[], int]) -> None:
-        self._names, self._points, self._count = names, points, count
+    rule: BooleanFunction
+    kind: Literal["winning", "minimal winning", "maximal losing", "shift-minimal winning"]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rule", as_rule(self.rule))
+        checked_choice(self.kind, ("winning", "minimal winning", "maximal losing", "shift-minimal winning"), "kind")
 
     @cached_property
     def count(self) -> int:
         """How many there are."""
-        return self._count()
+        if self.kind == "winning":
+            return counting.swings(self.rule, progress=True)[0]
+        if self.kind == "shift-minimal winning":
+            return sum(1 for _ in self)
+        return counting.count_minimal(self.rule if self.kind == "minimal winning" else self.rule.dual())
 
     def __iter__(self) -> Iterator[Coalition]:
-        return (Coalition(compress(self._names, point)) for point in self._points())
+        points: Iterable[Point]
+        if self.kind == "winning":
+            points = self.rule.points()
+        elif self.kind == "shift-minimal winning":
+            points = shift_extremal_points(self.rule).true_points
+        else:
+            points = self.rule.form.extremal(int(self.kind == "minimal winning"))
+        return (Coalition(compress(self.rule.names, point)) for point in points)
 
     def __repr__(self) -> str:
         first = list(map(repr, islice(self, MAX_SHOWN + 1)))
         return "[" + ", ".join(first if len(first) <= MAX_SHOWN else [*first[:-1], "..."]) + "]"
 
 
+@dataclass(frozen=True, repr=False)
 class Trade:
     """Winning coalitions that all lose after trading members, which shows that a rule has no weights."""
 
-    def __init__(self, obstruction: Obstruction) -> None:
-        #: The proof itself, which can be verified and saved.
-        self.obstruction = obstruction
-        #: The coalitions before and after the trade, each with the number of times that it takes part.
-        self.winning, self.losing = map(self._named, (obstruction.true_points, obstruction.false_points))
+    #: The proof itself, which can be verified and saved.
+    obstruction: Obstruction
+
+    @property
+    def winning(self) -> dict[Coalition, int]:
+        """The coalitions before the trade, each with the number of times that it takes part."""
+        return self._named(self.obstruction.true_points)
+
+    @property
+    def losing(self) -> dict[Coalition, int]:
+        """The coalitions after the trade."""
+        return self._named(self.obstruction.false_points)
 
     def _named(self, side: Mapping[Point, int]) -> dict[Coalition, int]:
         return {Coalition(compress(self.obstruction.names, point)): times for point, times in side.items()}
 
     def __repr__(self) -> str:
-        sides = ("These coalitions win:", self.winning), ("The same voters, regrouped, lose:", self.losing)
-        lines = []
-        for sentence, side in sides:
-            lines += [
-                sentence,
-                *(f"  {each}" + (f" {times} times" if times > 1 else "") for each, times in side.items()),
-            ]
-        return "\n".join(lines)
+        winning, losing = (
+            [f"  {coalition} {times} times" if times > 1 else f"  {coalition}" for coalition, times in side.items()]
+            for side in (self.winning, self.losing)
+        )
+        return "\n".join(["These coalitions win:", *winning, "The same voters, regrouped, lose:", *losing])
 
 
 def winning(rule: FunctionLike) -> Coalitions:
     """All the winning coalitions."""
-    f = as_rule(rule)
-    return Coalitions(f.names, f.points, lambda: counting.swings(f, progress=True)[0])
+    return Coalitions(as_total(rule), "winning")
 
 
 def minimal_winning(rule: FunctionLike) -> Coalitions:
@@ -92,14 +115,12 @@ def minimal_winning(rule: FunctionLike) -> Coalitions:
     >>> coalitions.count, coalitions
     (2, [{a, c}, {a, b}])
     """
-    f = as_rule(rule)
-    return Coalitions(f.names, lambda: f.form.extremal(1), lambda: counting.count_minimal(f))
+    return Coalitions(as_total(rule), "minimal winning")
 
 
 def maximal_losing(rule: FunctionLike) -> Coalitions:
     """The losing coalitions that any further voter makes win."""
-    f = as_rule(rule)
-    return Coalitions(f.names, lambda: f.form.extremal(0), lambda: counting.count_minimal(f.dual()))
+    return Coalitions(as_total(rule), "maximal losing")
 
 
 def shift_minimal_winning(rule: FunctionLike) -> Coalitions:
@@ -107,9 +128,7 @@ def shift_minimal_winning(rule: FunctionLike) -> Coalitions:
 
     Each stands for all that have as many voters of each kind.
     """
-    f = as_rule(rule)
-    points = shift_extremal_points(f).true_points
-    return Coalitions(f.names, lambda: points, lambda: len(points))
+    return Coalitions(as_total(rule), "shift-minimal winning")
 
 
 def trade(rule: FunctionLike) -> Trade | None:
