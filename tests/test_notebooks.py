@@ -38,14 +38,18 @@ def outputs(tmp_path, monkeypatch):
     return run
 
 
-def test_the_algebra_session_shows_mathematics_tables_and_pictures(outputs):
+def test_the_algebra_session_shows_mathematics_and_tables(outputs):
     shown = outputs("algebra")
-    assert sum("image/png" in data for data in shown.values()) == 4
-    assert "<table" in shown["ts.TruthTable(f)"]["text/html"]
-    assert shown["ts.banzhaf(f)"]["text/plain"] == "{a: 3/5, b: 1/5, c: 1/5}"
-    listed = shown["[ts.threshold_degree(g), ts.synthesize(g)]"]["text/latex"]
-    assert r"\text{degree } 2" in listed and "2 hidden elements" in listed
-    assert shown["print(sympy.latex(element))"]["text/plain"] == "2 a + b + c \\geq 3\n"
+    assert "<table" in next(data for source, data in shown.items() if "weight_cone" in source)["text/html"]
+    assert "v < 2" in next(data for source, data in shown.items() if '{"L": v}, 12' in source)["text/latex"]
+    assert r"\frac{9}{16}" in shown["ts.fourier(council)"]["text/latex"]
+    assert shown["print(sympy.latex(council))"]["text/plain"] == "4 D + 4 F + 4 I + 2 N + 2 B + L \\geq 12\n"
+
+
+def test_the_council_session_counts_coalitions_and_draws_power(outputs):
+    shown = outputs("council")
+    assert sum("image/png" in data for data in shown.values()) == 1
+    assert any(data.get("text/plain") == "(30340718, 8248125)" for data in shown.values())
 
 
 def test_the_thelma_session_shows_what_gap_does(outputs):

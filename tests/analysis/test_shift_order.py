@@ -49,3 +49,10 @@ def test_a_function_that_is_not_regular():
     assert shift_extremal_tables(f.bits, f.names, Ranking(*f.form.ones())).verify(f)
     with pytest.raises(ts.InputError, match="not regular in 'b' and 'c'"):
         ts.shift_extremal_points(f)
+
+
+def test_a_table_serves_where_the_profiles_are_too_many(monkeypatch):
+    f = ts.ThresholdElement([3, -7, 0, 3, 12, -1, 5], 9)
+    expected = ts.shift_extremal_points(f)
+    monkeypatch.setattr("thelma_sym.analysis.shift_order.MAX_PROFILES", 1)
+    assert ts.shift_extremal_points(f) == expected

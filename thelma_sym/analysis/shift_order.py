@@ -13,11 +13,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from thelma_sym._backend import tables
+from thelma_sym._backend import points, tables
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import Literal
@@ -25,7 +26,7 @@ from thelma_sym.analysis.trades import crossing
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
-from thelma_sym.core.profiles import profile_values
+from thelma_sym.core.profiles import MAX_PROFILES, profile_values
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs.obstruction import Obstruction
 
@@ -154,6 +155,12 @@ def with_symmetric_images(bits: int, n: int, ranking: Ranking) -> int:
 
 def shift_extremal_profiles(f: BooleanFunction, ranking: Ranking) -> tuple[np.ndarray, np.ndarray]:
     """The profiles of the shift-minimal true and the shift-maximal false points of a regular function of any width."""
+    if f.arity <= tables.MAX_TABLE_INPUTS and prod(len(group) + 1 for group in ranking.groups) > MAX_PROFILES:
+        found = shift_extremal_tables(f.bits, f.names, ranking)
+        assert not isinstance(found, Obstruction)
+        is_on = [points.from_rows(tables.to_rows(side, f.arity), f.arity) == ranking.active for side in found]
+        true, false = (np.column_stack([side[:, group].sum(axis=1) for group in ranking.groups]) for side in is_on)
+        return true, false
     values = profile_values(f, ranking.groups, ranking.active)
     implied = np.zeros_like(values)
     fewer, more = slice(None, -1), slice(1, None)
