@@ -24,6 +24,8 @@ _EXACT_DIMENSION = 8
 _STEPS = 100
 #: The length to which a direction in floating point is scaled before it is rounded to integers.
 _UNIT = 1 << 40
+#: In floating point, a squared distance below the first counts as 0, and a relative gain below the second as none.
+_ZERO, _LEAST_GAIN = 1e-20, 1e-7
 
 _Vertices: TypeAlias = list[list[int]]
 
@@ -62,10 +64,10 @@ def _proposed(lowest: Callable[[list[int]], list[int]], first: _Vertices) -> _Ve
     for _ in range(_STEPS * len(first[0])):
         point = np.dot(coefficients, vertices)
         square, earlier = point @ point, square
-        if not 1e-20 < square < earlier:
+        if not _ZERO < square < earlier:
             break
         vertex = np.array(lowest((point * (_UNIT / square**0.5)).astype(np.int64).tolist()), float)
-        if point @ vertex > square * (1 - 1e-7):
+        if point @ vertex > square * (1 - _LEAST_GAIN):
             break
         try:
             vertices, coefficients = _descended([*vertices, vertex], [*coefficients, 0.0], _rough_coefficients)

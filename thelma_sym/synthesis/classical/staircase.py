@@ -5,7 +5,9 @@ Source: Geche, Polivko and Robotishin (1983).
 
 from __future__ import annotations
 
-from thelma_sym.core import Network
+from typing import cast
+
+from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
@@ -23,8 +25,9 @@ def staircase_network(f: FunctionLike) -> Network:
     output: h1 | h2
     """
     f = as_total(f)
-    if element := realize_by_tolerance(f):
+    if isinstance(element := realize_by_tolerance(f), ThresholdElement):
         return Network([element])
     value = kernel_value(f)
     pieces = greedy_cover(f.masks[1 - value], f.arity)
-    return Network([kernel_element(*piece.counts(), value, f.names) for piece in pieces], "or" if value else "and")
+    elements = [kernel_element(*piece.counts(), value, f.names) for piece in pieces]
+    return Network(cast(list[ThresholdElement], elements), "or" if value else "and")  # each piece is a staircase
