@@ -24,10 +24,12 @@ from thelma_sym._backend.numbers import (
     NumberLike,
     exact,
     integer_type,
+    natural,
     outward,
     over_common_denominator,
     written,
 )
+from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
@@ -143,11 +145,11 @@ class RealSample:
 
     def arguments(self) -> str:
         """The sample as the arguments of a call."""
-        points = [tuple(x if isinstance(x, int) else written(x) for x in point) for point in self.points]
+        points = list(map(_argument, self.points))
         return repr(points) if self.labels is None else f"{points}, {list(self.labels)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RealObstruction(Tabulated):
     """The proof that no plane separates rational points: equally many true and false ones have equal sums. It is falsy.
 
@@ -165,11 +167,21 @@ class RealObstruction(Tabulated):
     #: The same for the false points.
     false_points: tuple[tuple[tuple[Number, ...], int], ...]
 
+    def __post_init__(self) -> None:
+        for name in ("true_points", "false_points"):
+            pairs = _listed(getattr(self, name), name)
+            side = tuple((tuple(map(outward, _coordinates(x))), natural(k, "a multiplicity", 1)) for x, k in pairs)
+            object.__setattr__(self, name, side)
+
+    def __repr__(self) -> str:
+        true, false = ([(_argument(x), k) for x, k in side] for side in (self.true_points, self.false_points))
+        return rebuilding(f"RealObstruction({true}, {false})", f"RealObstruction of {len(self)} points")
+
     def verify(self, points: RealPoints, labels: Iterable[int]) -> bool:
         """Whether the sides balance, and the points have these labels. This takes only addition."""
         sample = RealSample.read(points, labels)
         labelled, sides = set(zip(sample.points, sample.values.tolist())), (self.false_points, self.true_points)
-        are_labelled = all((_coordinates(x), v) in labelled and k > 0 for v in (0, 1) for x, k in sides[v])
+        are_labelled = all((_coordinates(x), v) in labelled for v in (0, 1) for x, _ in sides[v])
         return are_labelled and bool(self.true_points) and _total(self.true_points) == _total(self.false_points)
 
     def __bool__(self) -> bool:
@@ -195,6 +207,11 @@ class RealObstruction(Tabulated):
 def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:
     """The count of a side, followed by its sum."""
     return [sum(column) for column in zip(*([times * x for x in (1, *_coordinates(point))] for point, times in side))]
+
+
+def _argument(point: Iterable[NumberLike]) -> tuple[int | str, ...]:
+    """A point as Python rebuilds it exactly."""
+    return tuple(x if isinstance(x, int) else written(x) for x in _coordinates(point))
 
 
 def _listed(items: Any, what: str) -> list[Any]:
