@@ -29,7 +29,7 @@ def test_a_float_is_the_decimal_that_it_prints_as():
     assert ThresholdElement((0.1, 0.7), 0.8).function.table == "0001"
 
 
-@pytest.mark.parametrize("bad", [float("nan"), float("inf"), "1/0", "two", sympy.sqrt(2), None, 1j])
+@pytest.mark.parametrize("bad", [float("nan"), float("inf"), "1/0", "two", sympy.pi, None, 1j])
 def test_other_numbers_are_refused(bad):
     with pytest.raises(ts.InputError, match="weight"):
         ThresholdElement([bad], 1)

@@ -1,8 +1,27 @@
 """Proofs and their checkers, which use integer arithmetic, and no solver and no search."""
 
 from thelma_sym.proofs.certificate import Certificate
+from thelma_sym.proofs.conflicts import Conflicts
 from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
+from thelma_sym.proofs.least_weights import LeastWeights
+from thelma_sym.proofs.networks import Synthesis
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.shortest import ShortestObstruction
+from thelma_sym.proofs.sides import Sides
+from thelma_sym.proofs.tree import Branch, Leaf
 from thelma_sym.proofs.weight_bound import WeightBound
 
-__all__ = ["Certificate", "DegreeObstruction", "Obstruction", "ThresholdDegree", "WeightBound"]
+__all__ = [
+    "Branch",
+    "Certificate",
+    "Conflicts",
+    "DegreeObstruction",
+    "Leaf",
+    "LeastWeights",
+    "Obstruction",
+    "ShortestObstruction",
+    "Sides",
+    "Synthesis",
+    "ThresholdDegree",
+    "WeightBound",
+]

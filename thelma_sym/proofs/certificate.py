@@ -1,46 +1,128 @@
-"""A function together with the proof of a verdict about it."""
+"""A function together with the proof of a claim about it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+import textwrap
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, TypeAlias, get_args
 
-from thelma_sym.core.coercion import Function, as_function
-from thelma_sym.core.display import Displayed, latex_lines, rebuilding
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import written
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.display import MAX_TEXT, Displayed, latex_lines, latex_text, one_line, rebuilding, shortened
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.inputs import native
-from thelma_sym.core.network import Network
+from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import InputError, brief
+from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
+from thelma_sym.proofs.least_weights import LeastWeights
+from thelma_sym.proofs.networks import Synthesis
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.shortest import ShortestObstruction
+
+Claim: TypeAlias = Literal["threshold", "minimal", "degree", "shortest", "or", "and"]
+CLAIMS: tuple[Claim, ...] = get_args(Claim)
+
+#: The proofs that answer each claim.
+_ANSWERS: dict[Claim, tuple[type, ...]] = {
+    "threshold": (ThresholdElement, Obstruction),
+    "minimal": (LeastWeights, Obstruction),
+    "degree": (ThresholdDegree, DegreeObstruction),
+    "shortest": (ShortestObstruction, ThresholdElement),
+    "or": (Synthesis,),
+    "and": (Synthesis,),
+}
+#: The characters in a line of a page.
+_LINE_WIDTH = 90
+
+
+class Checkable(Protocol):
+    """What every proof has."""
+
+    @property
+    def statement(self) -> str:
+        """What a successful :meth:`verify` shows, as a clause with all its conditions and no full stop."""
+
+    def verify(self, f: FunctionLike) -> bool:
+        """Whether this proves its statement about ``f``."""
+
+    def _latex(self, printer: object = None) -> str: ...
 
 
 @dataclass(frozen=True)
 class Certificate(Displayed):
-    """The claim that ``proof`` settles ``function``: what one saves, so that somebody else can check it.
+    """A function with a proof about it: what one saves, so that somebody else can check it.
 
-    >>> Certificate("a & b", ThresholdElement((1, 1), 2)).verify()
-    True
+    :func:`certify` makes one, and records the ``claim`` that it answers. It is then falsy if it says "not threshold".
+
+    >>> certificate = Certificate("a & b", ThresholdElement((1, 1), 2), claim="threshold")
+    >>> certificate.statement, certificate.verify()
+    ('the function is threshold, as x1 + x2 >= 2 realizes it', True)
     """
 
     function: Function
-    proof: ThresholdElement | Obstruction | Network
+    proof: Checkable
+    claim: Claim | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "function", as_function(self.function))
         object.__setattr__(self, "proof", native(self.proof))
-        if not isinstance(self.proof, (ThresholdElement, Obstruction, Network)):
-            raise InputError(f"proof must be an element, an obstruction or a network, not {brief(self.proof)}")
+        if self.claim is not None:
+            object.__setattr__(self, "claim", checked_choice(self.claim, CLAIMS, "claim"))
+        kind = type(self.proof)  # a test of the instance would compute its statement
+        if not hasattr(kind, "statement") or not hasattr(kind, "verify") or issubclass(kind, Certificate):
+            raise InputError(f"proof must be an element, an obstruction or another proof, not {brief(self.proof)}")
+
+    @property
+    def statement(self) -> str:
+        """What :meth:`verify` checks, in plain words, with its number and all its conditions."""
+        proof, statement = self.proof, self.proof.statement
+        if self.claim is None:
+            return statement
+        if isinstance(proof, ThresholdElement):
+            element = text if len(text := str(proof)) <= MAX_TEXT else f"an element of {proof.arity} inputs"
+            statement = f"the function is threshold, as {element} realizes it"
+        elif isinstance(proof, Obstruction):
+            k = written(proof.size)
+            statement = f"the function is not threshold, as {k} true points and {k} false points have the same sum"
+        is_partial = isinstance(self.function, PartialFunction)
+        return f"{statement} (only the points where the function is defined count)" if is_partial else statement
+
+    @property
+    def witness(self) -> Checkable:
+        """The element, obstruction, polynomial or network of the claim, without the proof that none is better."""
+        if isinstance(self.proof, LeastWeights | ShortestObstruction):
+            return self.proof.witness
+        return self.proof.network if isinstance(self.proof, Synthesis) else self.proof
 
     def verify(self) -> bool:
-        """Whether the proof is right. A proof about other variables is not."""
+        """Whether the proof is right, and answers the claim. A proof about other variables is not."""
+        if self.claim is not None and not isinstance(self.proof, _ANSWERS[self.claim]):
+            return False
+        if isinstance(self.proof, Synthesis) and self.claim not in (None, self.proof.output):
+            return False
         try:
             return self.proof.verify(self.function)
         except InputError:
             return False
 
-    def __repr__(self) -> str:
-        summary = f"Certificate of {self.function.arity} variables: {type(self.proof).__name__}"
-        return rebuilding(f"Certificate({self.function!r}, {self.proof!r})", summary)
+    def __bool__(self) -> bool:
+        return self.claim is None or not isinstance(self.witness, Obstruction)
 
-    def _latex(self, printer: Any = None) -> str:
-        return latex_lines([self.function._latex(), self.proof._latex()])
+    def __repr__(self) -> str:
+        claim = "" if self.claim is None else f", claim={self.claim!r}"
+        summary = f"Certificate of {self.function.arity} variables: {type(self.proof).__name__}"
+        return rebuilding(f"Certificate({self.function!r}, {self.proof!r}{claim})", summary)
+
+    def __str__(self) -> str:
+        if self.claim is None:
+            return repr(self)
+        proof = self.proof.argument() if isinstance(self.proof, ThresholdDegree) else self.proof
+        return f"Claim: {one_line(self.statement)}.\n{proof}"
+
+    def _latex(self, printer: object = None) -> str:
+        claim = [] if self.claim is None else textwrap.wrap(f"Claim: {self.statement}.", _LINE_WIDTH)
+        lines = [self.function._latex(), *map(latex_text, shortened(claim, "…", 8)), self.proof._latex()]
+        if isinstance(self.proof, ThresholdDegree) and self.proof.obstruction is not None:
+            lines.append(self.proof.obstruction._latex())
+        return latex_lines(lines)

@@ -16,7 +16,7 @@ from thelma_sym._backend.numbers import exact, natural, over_common_denominator,
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum
+from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum, text_sum
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names, Variable, Variables
 from thelma_sym.core.proof import Proof
@@ -24,12 +24,10 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs import polynomials
 from thelma_sym.proofs.polynomials import Term
 from thelma_sym.proofs.sides import SideLike, Sides
-from thelma_sym.proofs.symmetry import is_symmetric_in
+from thelma_sym.proofs.symmetry import Symmetries, checked_groups, is_symmetric_in, partition
 
 if TYPE_CHECKING:
     from sympy import Poly, Symbol
-
-Symmetries = Iterable[Iterable[Variable]]
 
 
 class DegreeObstruction(Sides, Proof):
@@ -53,7 +51,7 @@ class DegreeObstruction(Sides, Proof):
         symmetric: Symmetries = (),
     ) -> None:
         super().__init__(true_points, false_points, variables)
-        self._degree, self._symmetric = natural(degree, "degree"), _checked_groups(symmetric, self._names)
+        self._degree, self._symmetric = natural(degree, "degree"), checked_groups(symmetric, self._names)
 
     @property
     def degree(self) -> int:
@@ -70,13 +68,13 @@ class DegreeObstruction(Sides, Proof):
         return f"the threshold degree is at least {self._degree + 1} and at most {self.arity}, the number of inputs"
 
     def _holds_for(self, f: Function) -> bool:
-        groups = _partition(self._names, self._symmetric)
+        groups = partition(self._names, self._symmetric)
         return self.are_points_of(f) and is_symmetric_in(f, groups) and self._is_balanced()
 
     def _is_balanced(self) -> bool:
         if not self._true:
             return False
-        matrix, groups = np.array([*self._true, *self._false], np.int32), _partition(self._names, self._symmetric)
+        matrix, groups = np.array([*self._true, *self._false], np.int32), partition(self._names, self._symmetric)
         columns = [(len(group), matrix[:, group].sum(axis=1)) for group in groups]
         # A group with the same count in every point multiplies both sums alike, and can be left out.
         columns = [(size, counts) for size, counts in columns if counts.min() < counts.max()]
@@ -129,8 +127,8 @@ class ThresholdDegree(int, Displayed):
         if not isinstance(terms, Mapping) or not isinstance(obstruction, DegreeObstruction | None):
             raise InputError("terms must map monomials to integers, and obstruction be a DegreeObstruction or None")
         self, names = super().__new__(cls, natural(degree, "degree")), inputs.counted_names(variables)
-        groups = _checked_groups(symmetric, names)
-        group_of = {names[i]: g for g, group in enumerate(_partition(names, groups)) for i in group}
+        groups = checked_groups(symmetric, names)
+        group_of = {names[i]: g for g, group in enumerate(partition(names, groups)) for i in group}
         merged: dict[Term, int] = {}
         for monomial, value in terms.items():
             factors, coefficient = naming.checked_names(monomial), exact(value, "a coefficient")
@@ -170,10 +168,20 @@ class ThresholdDegree(int, Displayed):
     @property
     def terms(self) -> dict[Names, int]:
         """The polynomial up to symmetry: the coefficient of one monomial of each kind, as a tuple of names."""
-        groups = _partition(self._names, self._symmetric)
+        groups = partition(self._names, self._symmetric)
         return {
             tuple(self._names[i] for i in polynomials.first_monomial(term, groups)): coefficient
             for term, coefficient in self._terms.items()
+        }
+
+    def monomials(self) -> dict[tuple[int, ...], int]:
+        """The polynomial written out: the coefficient of each monomial, as the ascending indices of its variables."""
+        groups = partition(self._names, self._symmetric)
+        require_terms(sum(polynomials.monomial_count(term, list(map(len, groups))) for term in self._terms))
+        return {
+            tuple(sorted(monomial)): coefficient
+            for term, coefficient in self._terms.items()
+            for monomial in polynomials.monomials(term, groups)
         }
 
     @property
@@ -181,13 +189,8 @@ class ThresholdDegree(int, Displayed):
         """A sympy Poly over the integers that is positive at true points and negative at false ones, on 0 and 1."""
         from sympy import ZZ, Poly
 
-        groups = _partition(self._names, self._symmetric)
-        require_terms(sum(polynomials.monomial_count(term, list(map(len, groups))) for term in self._terms))
         generators = self.variables or symbolic.write_polynomial([], ()).gens
-        coefficients = {}
-        for term, coefficient in self._terms.items():
-            for monomial in map(set, polynomials.monomials(term, groups)):
-                coefficients[tuple(int(i in monomial) for i in range(len(generators)))] = coefficient
+        coefficients = {tuple(int(i in m) for i in range(len(generators))): c for m, c in self.monomials().items()}
         return Poly.from_dict(coefficients, *generators, domain=ZZ)
 
     @property
@@ -198,7 +201,7 @@ class ThresholdDegree(int, Displayed):
     def verify(self, f: FunctionLike) -> bool:
         """Whether the polynomial has this degree and the signs of f, and the obstruction rules out less."""
         f, below = in_order_of(as_function(f), self._names), self._obstruction
-        groups = _partition(self._names, self._symmetric)
+        groups = partition(self._names, self._symmetric)
         if self and not (below is not None and below.degree >= self - 1 and below.verify(f)):
             return False
         if any(len(term) > self for term in self._terms) or not is_symmetric_in(f, groups):
@@ -220,6 +223,17 @@ class ThresholdDegree(int, Displayed):
     def __str__(self) -> str:
         return str(int(self))
 
+    def argument(self) -> str:
+        """The polynomial and the obstruction, as text."""
+        labels = ["*".join(monomial) or "1" for monomial in self.terms]
+        polynomial = text_sum(self._terms.values(), labels).removesuffix("*1")
+        lines = [f"This polynomial has the sign of the function: {polynomial}."]
+        lines += [
+            f"Each term stands for the sum of its rearrangements of {naming.ranges(group)}."
+            for group in self._symmetric
+        ]
+        return "\n".join(lines if self._obstruction is None else [*lines, str(self._obstruction)])
+
     def __repr__(self) -> str:
         terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self.terms.items())
         below, symmetric = repr(self._obstruction), f", {self._symmetric!r}" * bool(self._symmetric)
@@ -230,25 +244,9 @@ class ThresholdDegree(int, Displayed):
         return f"<ThresholdDegree {self} of {len(self._names)} variables>"
 
     def _latex(self, printer: Any = None) -> str:
-        groups, labels = _partition(self._names, self._symmetric), []
+        groups, labels = partition(self._names, self._symmetric), []
         for term, monomial in zip(self._terms, self.terms):
             label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"
             is_alone = polynomials.monomial_count(term, list(map(len, groups))) == 1
             labels.append(label if is_alone else rf"\sum_{{\mathrm{{sym}}}} {label}")
         return rf"\text{{degree }} {self}: \quad {latex_sum(self._terms.values(), labels)}"
-
-
-def _checked_groups(symmetric: Symmetries, names: Names) -> tuple[Names, ...]:
-    if isinstance(symmetric, str) or not isinstance(symmetric, Iterable):
-        raise InputError(f"symmetric must be a list of groups of variables, not {brief(symmetric)}")
-    groups = tuple(group for group in map(naming.checked_names, symmetric) if len(group) > 1)
-    if len(set(names).intersection(name for group in groups for name in group)) < sum(map(len, groups)):
-        raise InputError(f"symmetric must list disjoint groups of the variables {brief(names)}")
-    return groups
-
-
-def _partition(names: Names, symmetric: tuple[Names, ...]) -> list[list[int]]:
-    """The positions of the variables by group, with each of the others alone."""
-    place = {name: i for i, name in enumerate(names)}
-    groups = [[place.pop(name) for name in group] for group in symmetric]
-    return sorted([*groups, *([i] for i in place.values())])

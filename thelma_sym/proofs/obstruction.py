@@ -33,7 +33,7 @@ class Obstruction(Sides, Proof):
     @property
     def size(self) -> int:
         """The number of points on a side, counted with multiplicity."""
-        return int(sum(self._true.values()))
+        return int(self.count())
 
     @property
     def statement(self) -> str:

@@ -86,6 +86,15 @@ class Sides(Tabulated, Named, Keyed):
         """The false points in row order, each with its multiplier."""
         return MappingProxyType({point: outward(times) for point, times in sorted(self._false.items())})
 
+    def count(self, value: int = 1) -> Exact:
+        """The sum of the multipliers of the true points, or of the false ones."""
+        return sum((self._true if value else self._false).values())
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all multipliers are integers."""
+        return all(times.denominator == 1 for side in (self._true, self._false) for times in side.values())
+
     def are_points_of(self, f: Function) -> bool:
         """Whether f, whose variables are in the same order, is true at the true points and false at the false ones."""
         return all(f(point) == 1 for point in self._true) and all(f(point) == 0 for point in self._false)
@@ -123,8 +132,8 @@ class Sides(Tabulated, Named, Keyed):
     # The table has a row for each point. A subclass adds what follows from them through the next two methods.
 
     def _conclusion(self) -> tuple[str, list[str]]:
-        """The sentence above the table, and those below it."""
-        return "True and false points with multipliers.", []
+        """The sentence above the table, if any, and those below it."""
+        return "", []
 
     def _total(self) -> tuple[str, list[Exact]] | None:
         """The label and the numbers of a row under the points."""
@@ -159,7 +168,7 @@ class Sides(Tabulated, Named, Keyed):
             notes.append(f"These are 1 in every point: {naming.ranges(always_on)}.")
         if 0 in left_out.values():
             notes.append("The other variables are 0 in every point.")
-        return [heading], notes + closing
+        return [heading] if heading else [], notes + closing
 
     def __str__(self) -> str:
         """The whole table, since a proof with a gap cannot be checked."""

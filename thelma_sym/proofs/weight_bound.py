@@ -67,7 +67,7 @@ class WeightBound(Sides, Proof):
 
     def _is_balanced(self) -> bool:
         count, *entries = self.difference()
-        is_tight = sum(self._true.values()) == self._weight_sum()
+        is_tight = self.count() == self._weight_sum()
         return is_tight and count == 0 and all(-1 <= entry <= 1 for entry in entries)
 
     def _arguments(self) -> tuple[Any, ...]:

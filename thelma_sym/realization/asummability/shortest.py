@@ -31,8 +31,6 @@ MAX_ENTRIES = 1 << 24
 #: The most sums that one search forms, each limit being some seconds of work. Those of listed points are matched by a
 #: hash. Those of a regular function are compared entry by entry.
 MAX_LISTED_SUMS, MAX_REGULAR_SUMS = 3 << 23, 1 << 21
-#: So few sums take less time to form than to rule out.
-_FEW_SUMS = 4096
 #: The weights that rule out sums are rounded to this many bits.
 _WEIGHT_BITS = 24
 
@@ -81,8 +79,9 @@ class TradeSearch:
             return posed
         program, rows = posed
         is_regular, is_true = isinstance(program, RegularProgram), rows[:, -1] == 0
-        true, false, scores = rows[is_true], rows[~is_true], None
-        features = true[:, :-2], -false[:, :-2]
+        true, false = rows[is_true], rows[~is_true]
+        features, weights = (true[:, :-2], -false[:, :-2]), self._nearly_separating(program, true, false)
+        scores = features[0] @ weights, features[1] @ weights
         limit = MAX_REGULAR_SUMS if is_regular else MAX_LISTED_SUMS
         budget = Budget(limit)
         for k in range(2, longest + 1):
@@ -92,9 +91,6 @@ class TradeSearch:
                 f'compare (over {limit:,}); certify(f, "shortest") gives the bounds that are proved'
             )
             budget.charge(k * k)  # the loop itself, which matters if k grows large while the sums stay few
-            if scores is None and max(len(true), len(false)) ** k > _FEW_SUMS:
-                weights = self._nearly_separating(program, true, false)
-                scores = features[0] @ weights, features[1] @ weights
             if found := find_trade(*features, k, is_regular, scores, budget):
                 return program.obstruction([(row, 1) for row in (*true[found[0]].tolist(), *false[found[1]].tolist())])
         self.lower_bound = longest + 1

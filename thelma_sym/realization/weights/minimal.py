@@ -11,9 +11,10 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.tree import OBJECTIVES, Objective
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
-from thelma_sym.realization.weights.search import BUDGET, OBJECTIVES, Objective, WeightSearch
+from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
 MAX_OPTIMA = 100_000

@@ -7,7 +7,6 @@ function. Otherwise some least integer weights differ by at most 1 within each c
 
 from __future__ import annotations
 
-import typing
 from contextlib import suppress
 from operator import mul
 
@@ -26,13 +25,11 @@ from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.tree import OBJECTIVES, Objective
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.partial import PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
 from thelma_sym.realization.weights.models import Model, RankedModel, SignedModel
-
-Objective: typing.TypeAlias = typing.Literal["sum", "largest", "threshold"]
-OBJECTIVES: tuple[Objective, ...] = typing.get_args(Objective)
 
 #: The default budget. A unit is a thousand steps, which is about one linear program on 40 variables.
 BUDGET = 20_000
@@ -61,8 +58,11 @@ class WeightSearch:
         self.f = total_if_possible(f)
         self.objective = checked_choice(objective, OBJECTIVES, "objective")
         self.is_symmetric, self._keeps_tree = bool(symmetric), keeps_tree
-        self._units = natural(budget, "budget")
-        self._budget = self._budget_of(self._units, progress)
+        refusal = (
+            f"the search for least weights has used its budget of {natural(budget, 'budget'):,}; raise budget, or use "
+            'realize for small weights and certify(f, "minimal") for the bounds that are proved'
+        )
+        self._budget = Budget(int(budget) * _STEPS_PER_UNIT, refusal, progress=progress, label="least weights")
 
     def optima(self, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
         """The unknowns of the optima in :attr:`model`, in order; or the verdict, if f is constant or not threshold."""
@@ -93,6 +93,7 @@ class WeightSearch:
         if isinstance(self.model, SignedModel) and len(self.model.cost) in _BOXED and not is_exact:
             with suppress(Unconfirmed):
                 return self._minimized(only_first, in_boxes=True)
+            self.tree = None
         return self._minimized(only_first, in_boxes=False) or program.decide()
 
     def _minimized(self, only_first: bool, in_boxes: bool) -> list[list[int]]:
@@ -114,16 +115,21 @@ class WeightSearch:
     ) -> BoxRelaxation | ExactRelaxation:
         model, program = self.model, self.model.posed(cost, rows)
         relaxation: BoxRelaxation | ExactRelaxation
+        # The budget is for branching. The root has an allowance of its own, which is never below the default.
+        budget, left = self._budget, self._budget.left
+        budget.limit = budget.spent + max(left, BUDGET * _STEPS_PER_UNIT)
         if in_boxes:
             upper = np.full(len(cost), _BOXED_COST)
             upper[model.size] *= model.size  # the quota is at most the sum of the weights
-            relaxation = BoxRelaxation(program, upper, _BOXED_COST, self._budget, model.size // 2)
+            try:
+                relaxation = BoxRelaxation(program, upper, _BOXED_COST, budget, model.size // 2)
+            finally:
+                budget.limit = budget.spent + left
             if 2 * relaxation.root.bound[0] > _BOXED_COST:
                 raise Unconfirmed
         else:
-            # A small budget limits the branching, and does not forbid the rational optimum.
-            solver = Solver(program, self._budget_of(max(BUDGET, self._units), False), lexicographic=True)
-            relaxation = ExactRelaxation(solver, self._budget, model.forms)
+            relaxation = ExactRelaxation(Solver(program, budget, lexicographic=True), budget, model.forms)
+            budget.limit = budget.spent + left
         if is_first:
             self.tree = model, relaxation.root
         is_merged = max(model.cost) > 1 and not self.is_symmetric
@@ -136,11 +142,3 @@ class WeightSearch:
         if in_boxes:  # there may be weights outside them
             raise Unconfirmed
         return []
-
-    @staticmethod
-    def _budget_of(units: int, progress: bool) -> Budget:
-        refusal = (
-            f"the search for least weights has used its budget of {units:,}; raise budget, or use realize for small "
-            'weights and certify(f, "minimal") for the bounds that are proved'
-        )
-        return Budget(units * _STEPS_PER_UNIT, refusal, progress=progress, label="least weights")

@@ -1,0 +1,156 @@
+"""From the tree of the branch and bound to a proof about true and false points.
+
+The search works on a model with its own unknowns and rows. The checker knows only weights, points and branches. Rows of
+points and cuts carry over as they are. The model also takes for granted that no unknown is negative, and that a
+stronger literal weighs more. Each such step is replaced here by points that prove it, or by a condition of symmetry.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from itertools import accumulate
+
+from thelma_sym._backend.lp.branch_and_bound import Node
+from thelma_sym._backend.tables import Point
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs.least_weights import LeastWeights
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.sides import Sides
+from thelma_sym.proofs.symmetry import averaged
+from thelma_sym.proofs.tree import Branch, Leaf, Objective, cost
+from thelma_sym.realization.decision import realize
+from thelma_sym.realization.weights.models import Model, RankedModel
+from thelma_sym.realization.weights.search import WeightSearch
+
+
+def least_weights(search: WeightSearch) -> LeastWeights | Obstruction:
+    """Run a search that keeps its tree, and state what it proves. If it is cut short, that is a pair of bounds."""
+    f, objective, optima = search.f, search.objective, None
+    with suppress(LimitExceeded):
+        optima = search.optima(only_first=True)
+    if isinstance(optima, Obstruction):
+        return optima
+    if isinstance(optima, ThresholdElement):
+        return _of_constant(f, optima, objective)
+    if optima is None and isinstance(verdict := realize(f), Obstruction):
+        return verdict
+    if search.tree is None:
+        assert isinstance(verdict, ThresholdElement)
+        if search.is_symmetric:
+            raise LimitExceeded("the program for the least weights of f is too large; try it without symmetric=True")
+        return LeastWeights(verdict, objective, (0, cost(*verdict.integers, objective)), [])
+
+    model, root = search.tree
+    classes = model.symmetric
+    if optima is not None:
+        element = search.model.element(optima[0])
+        lower = upper = cost(*element.integers, objective)
+    else:
+        assert isinstance(verdict, ThresholdElement)
+        nodes = _nodes(root, float("inf"))
+        found = [model.element([x // node.point[-1] for x in node.point]) for node in nodes if node.is_integral]
+        found.append(averaged(verdict, classes) if search.is_symmetric else verdict)
+        element = min(found, key=lambda candidate: cost(*candidate.integers, objective))
+        upper = cost(*element.integers, objective)
+        lower = int(min(upper, *(node.bound[0] for node in nodes if not node.children)))
+    tree = [
+        _branch(model, node.children[1]) if node.children and node.bound[0] < lower else _leaf(search, model, node)
+        for node in _nodes(root, lower)
+    ]
+    return LeastWeights(element, objective, (lower, upper), tree, classes, search.is_symmetric)
+
+
+def _of_constant(f: Function, element: ThresholdElement, objective: Objective) -> LeastWeights:
+    """Only the threshold of a function without true points costs anything, and any false point shows that."""
+    if objective != "threshold":
+        return LeastWeights(element, objective, (0, 0), [])
+    if not f.count(0):
+        return LeastWeights(ThresholdElement(element.weights, 0, f.names), objective, (0, 0), [])
+    point = f.listed[0][0].tolist() if f.is_sparse else next(f.sides[1].points())
+    return LeastWeights(element, objective, (1, 1), [Leaf(Sides([], [point], f.names), ())])
+
+
+def _nodes(root: Node, bound: float) -> list[Node]:
+    """The nodes in preorder, without the children of those that reach the bound."""
+    nodes, stack = [], [root]
+    while stack:
+        nodes.append(node := stack.pop())
+        if node.children and node.bound[0] < bound:
+            stack += node.children[::-1]
+    return nodes
+
+
+def _branch(model: Model, above: Node) -> Branch:
+    *form, constant = above.cuts[-1]
+    return Branch(model.coefficients(form), -constant - 1)
+
+
+def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
+    """The multipliers of a node, on points, conditions of symmetry and cuts."""
+    condition_count = sum(map(len, model.symmetric))
+    # A signed model has the conditions as its first rows. Those of a ranked model are worked out below.
+    conditions = [] if isinstance(model, RankedModel) else model.relations()[:condition_count].tolist()
+    position = {tuple(row): index for index, row in enumerate(conditions)}
+    position.update({tuple(cut): condition_count + depth for depth, cut in enumerate(node.cuts)})
+    multipliers = [0] * (condition_count + len(node.cuts))
+    true, false = defaultdict[Point, int](int), defaultdict[Point, int](int)
+    of_quota = 0
+    for row, times in node.multipliers:
+        if position and (index := position.get(tuple(row))) is not None:
+            multipliers[index] += times
+        elif row[model.size]:
+            (true if row[model.size] < 0 else false)[model.point(row)] += times
+        of_quota += times * row[model.size]
+
+    # The quota is not negative because some point is false. Its multiplier also makes up for rounding errors.
+    if shortfall := (node.scale if search.objective == "threshold" else 0) - of_quota:
+        false_rows = (row for row in model.first_rows().tolist() if row[model.size] > 0)
+        point = max(false, key=false.__getitem__) if false else model.point(next(false_rows))
+        false[point] += shortfall
+    if isinstance(model, RankedModel):
+        _add_order(search, model, node, true, false, multipliers)
+    false_points = {point: times for point, times in false.items() if times > 0}
+    return Leaf(Sides.from_counts(dict(true), false_points, search.f.names), tuple(multipliers))
+
+
+def _add_order(
+    search: WeightSearch,
+    model: RankedModel,
+    node: Node,
+    true: dict[Point, int],
+    false: dict[Point, int],
+    multipliers: list[int],
+) -> None:
+    """Add inequalities between neighbours in the ranking, until each literal has its price in the objective.
+
+    What the stronger literals together lack of their prices is the multiplier of "this literal weighs at least as much
+    as the next". That is a condition if the two are symmetric. Otherwise the shift from one to the other makes some
+    true point false, and that pair of points says it.
+    """
+    assert isinstance(search.f, BooleanFunction)
+    ranking, size = model.program.ranking, model.program.ranking.ends[-1]
+    surplus, *coefficients = Sides.from_counts(true, false, search.f.names).difference()
+    of_literals = [coefficients[i] if ranking.active[i] else surplus - coefficients[i] for i in ranking.order[:size]]
+    for cut, times in zip(node.cuts, multipliers[len(multipliers) - len(node.cuts) :]):
+        for start, coefficient in zip([0, *ranking.ends[:-1]], cut):
+            of_literals[start] += times * coefficient
+    priced = {"sum": size, "largest": 1, "threshold": 0}[search.objective]
+    lacking = list(accumulate((node.scale if k < priced else 0) - int(of_literals[k]) for k in range(size)))
+
+    condition, bounds = 0, [0, *ranking.ends]
+    for run in model.runs():
+        start, last = bounds[run.start], bounds[run.stop] - 1
+        if start < last:
+            closing = max(0, -min(lacking[start:last]))  # of the condition that leads from the last back to the first
+            multipliers[condition : condition + last - start + 1] = [k + closing for k in (*lacking[start:last], 0)]
+            condition += last - start + 1
+        if lacking[last]:
+            link = ranking.link(last) if last + 1 < size else dict(ranking.literals[last : last + 1])
+            point = search.f.form.exceeds(link)
+            assert point is not None
+            true[point] += lacking[last]
+            false[tuple(value ^ (i in link) for i, value in enumerate(point))] += lacking[last]

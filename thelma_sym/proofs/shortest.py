@@ -1,0 +1,137 @@
+"""The claim that an obstruction has the fewest points.
+
+No obstruction has one point a side, as no point is both true and false. For larger sizes there is no short proof, and
+the checker forms the sums of k true points and of k false points, to see that none is on both sides. The proof supplies
+weights that spare it most of them: both sides of an obstruction weigh the same, so true points far above the lightest
+one and false points far below the heaviest one cannot take part. Points that differ only by an exchange of symmetric
+variables count as one.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.points import dot
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.display import rebuilding
+from thelma_sym.core.names import Names
+from thelma_sym.core.proof import Proof
+from thelma_sym.errors import InputError, brief
+from thelma_sym.proofs.bounds import Bounds, checked_bounds, in_words
+from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.polynomials import Profiles
+from thelma_sym.proofs.symmetry import Symmetries, checked_groups, is_symmetric_in, partition
+
+#: The checker forms at most this many sums, which take a few seconds and some hundred megabytes.
+MAX_SUMS = 1 << 22
+
+
+class ShortestObstruction(Proof):
+    """An obstruction whose size is the upper of two ``bounds``, when none is shorter than the lower. It is falsy.
+
+    >>> ShortestObstruction(Obstruction(["01", "10"], ["00", "11"]), (2, 2)).verify("a ^ b")
+    True
+    """
+
+    __slots__ = ("_bounds", "_obstruction", "_symmetric", "_weights")
+
+    def __init__(
+        self, obstruction: Obstruction, bounds: Bounds, weights: Iterable[int] = (), symmetric: Symmetries = ()
+    ) -> None:
+        if not isinstance(obstruction, Obstruction):
+            raise InputError(f"obstruction must be an Obstruction, not {brief(obstruction)}")
+        self._obstruction, self._names, self._bounds = obstruction, obstruction.names, checked_bounds(bounds)
+        self._symmetric = checked_groups(symmetric, self._names)
+        try:
+            self._weights = tuple(map(index, weights))
+        except TypeError:
+            raise InputError(f"weights must be a list of integers, not {brief(weights)}") from None
+        if len(self._weights) not in (0, self.arity):
+            raise InputError(f"weights has {len(self._weights)} entries for {self.arity} variables")
+
+    @property
+    def witness(self) -> Obstruction:
+        """The obstruction."""
+        return self._obstruction
+
+    @property
+    def bounds(self) -> Bounds:
+        """The lower and the upper bound on the points a side. They are equal if the search was completed."""
+        return self._bounds
+
+    @property
+    def weights(self) -> tuple[int, ...]:
+        """The weights by which the checker rules out sums, if any."""
+        return self._weights
+
+    @property
+    def symmetric(self) -> tuple[Names, ...]:
+        """The groups of variables that the checker treats alike."""
+        return self._symmetric
+
+    @property
+    def statement(self) -> str:
+        size = in_words(self._bounds)
+        return f"the function is not threshold, and its shortest obstruction has {size} points a side, repeats counted"
+
+    def _holds_for(self, f: Function) -> bool:
+        (lower, upper), groups = self._bounds, partition(self._names, self._symmetric)
+        if not (lower <= upper == self._obstruction.size and self._obstruction.verify(f)):
+            return False
+        if lower <= 2:
+            return True
+        profiles, weights = Profiles(f, groups), self._weights or (0,) * self.arity
+        scores = profiles.evaluate({(g,): weights[group[0]] for g, group in enumerate(groups)})
+        lightest_true, heaviest_false = int(scores[profiles.values].min()), int(scores[~profiles.values].max())
+        excess = np.where(profiles.values, scores - lightest_true, heaviest_false - scores)
+        budget = Budget(MAX_SUMS, f"checking that no obstruction is shorter would take over {MAX_SUMS:,} sums")
+        for k in range(2, lower):
+            allowed = k * (heaviest_false - lightest_true)
+            true, false = (_sums(profiles, value, excess, k, allowed, budget) for value in (True, False))
+            if not true.isdisjoint(false):
+                return False
+        return is_symmetric_in(f, groups)
+
+    def __bool__(self) -> bool:
+        return False
+
+    def _key(self) -> tuple[Any, ...]:
+        return self._obstruction, self._bounds, self._weights, self._symmetric
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ShortestObstruction, self._key()
+
+    def __repr__(self) -> str:
+        return rebuilding(f"ShortestObstruction{self._key()!r}", f"ShortestObstruction of {self.arity} variables")
+
+    def __str__(self) -> str:
+        return str(self._obstruction)
+
+    def _latex(self, printer: object = None) -> str:
+        return self._obstruction._latex()
+
+
+def _sums(profiles: Profiles, value: bool, excess: np.ndarray, k: int, allowed: int, budget: Budget) -> set[int]:
+    """The sums of k profiles with this value whose excess adds up to at most ``allowed``, each as one integer."""
+    chosen = np.flatnonzero((profiles.values == value) & (excess <= allowed))
+    chosen = chosen[np.argsort(excess[chosen], kind="stable")]
+    # In this base, the entries of a sum are its digits.
+    base = k * max(profiles.sizes) + 1
+    places = [base**g for g in range(len(profiles.sizes))]
+    budget.charge(len(chosen) + k)
+    codes, excesses = dot(profiles.counts(chosen), places, base).tolist(), excess[chosen].tolist()
+    partial_sums = [(0, allowed, 0)]  # the sum so far, the excess that is left, and the first profile still to be used
+    for missing in range(k, 0, -1):
+        longer = []
+        for code, left, first in partial_sums:
+            affordable = range(first, bisect_right(excesses, left // missing))
+            budget.charge(len(affordable))
+            longer += [(code + codes[i], left - excesses[i], i) for i in affordable]
+        partial_sums = longer
+    return {code for code, _, _ in partial_sums}
