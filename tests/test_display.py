@@ -5,6 +5,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from xml.etree import ElementTree
 
 import pytest
@@ -55,6 +56,8 @@ def shown(value):
 def test_values_display(name, subtests):
     for label, value in group(name).items():
         with subtests.test(label):
+            if label.startswith("samples") and not hasattr(value, "_repr_latex_"):
+                continue  # a plain record
             forms = shown(value)
             check_latex(latex := forms["latex"])
             check_html(forms.get("html", ""))
@@ -64,7 +67,7 @@ def test_values_display(name, subtests):
             else:
                 assert label.startswith("GAP"), "only GAP's objects show as GAP's text"
             assert sympy.latex([value]) == rf"\left[ {latex}\right]"
-            assert name == "large" or latex in sympy.latex({value: value})
+            assert name == "large" or isinstance(value, Mapping) or latex in sympy.latex({value: value})
             assert len(sympy.pretty([value], wrap_line=False)) < 30_000
 
 

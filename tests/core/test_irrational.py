@@ -61,6 +61,11 @@ def test_it_is_a_value_like_any_other():
     assert ts.Network([element, ~element], "and").function.count() == 0
 
 
+def test_a_tie_among_many_roots_of_few_primes():
+    total = sum(map(sqrt, (2, 3, 5, 7, 11, 13)))
+    assert ThresholdElement([total**2, -(total**2)], sympy.expand(total**2)).function.table == "0010"
+
+
 def test_the_square_root_rule():
     populations = [1_000_003 * k + 7 * k**3 for k in range(1, 15)]
     quota = (sum(map(sqrt, populations)) + sqrt(sum(populations))) / 2

@@ -43,10 +43,22 @@ def test_copies_keep_the_difference(copied):
         assert ts.equivalent(copied(make(UNNAMED)), "a & ~b") and not ts.equivalent(copied(make(TYPED)), "a & ~b")
 
 
+def test_a_wide_repr_keeps_it_too():
+    wide = ts.ThresholdElement([1] * 30, 7).function
+    assert ts.equivalent(
+        eval(repr(wide), {"BooleanFunction": BooleanFunction}), wide.rename(f"v{i}" for i in range(30))
+    )
+
+
 def test_a_stored_document_without_the_field_was_never_named():
     document = {"format": "thelma-sym", "version": 1, "type": "function", "variables": ["x1", "x2"], "table": "0010"}
     loaded = ts.from_json(json.dumps(document))
     assert ts.equivalent(loaded, "a & ~b") and json.loads(ts.to_json(loaded)) == document
+
+
+def test_a_stored_proof_still_matches_a_function_of_the_same_inputs_in_another_order():
+    text = ts.to_json(ts.Certificate(UNNAMED.over("x2 x1"), ts.realize(UNNAMED)))
+    assert "named" not in text and ts.from_json(text).verify()
 
 
 def test_labels():
@@ -82,6 +94,7 @@ def test_a_network_orders_the_weights_of_its_elements_by_name():
         lambda: BooleanFunction.from_minterms([1, 0, 0, 1], 2),
         lambda: ThresholdElement(pd.DataFrame([[1, 2]]), 1),
         lambda: UNNAMED(pd.DataFrame([[1, 0]])),
+        lambda: UNNAMED({"x2": 1, "y": 0}),
         lambda: BooleanFunction(("a", "b"), 999),
         lambda: BooleanFunction(("a", "a"), 1),
         lambda: PartialFunction(("a",), (1, 3)),

@@ -44,6 +44,7 @@ from thelma_sym import BooleanFunction
         ("y == a*b", "a b y", "10101001"),
         ("ab' | a", "a ab", "1011"),
         ("True", "", "1"),
+        ("a\n and not\n b", "a b", "0010"),
     ],
 )
 def test_text_with_one_meaning(text, names, table):
@@ -78,6 +79,8 @@ def test_text_with_one_meaning(text, names, table):
         *((text, "operator is missing") for text in ("a nand b", "a' nor b", "hello world", "0x10 | a", "a 2 >= 1")),
         *((text, "is not one of") for text in ("maj(a, b, c)", "f(a)", "sin(a | b)")),
         ("missing.csv", "unexpected"),
+        ("a² + b", "power"),
+        ("a + b'\nc + d'", "between two lines"),
     ],
     ids=lambda value: value[:20],
 )

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import threading
 from functools import lru_cache
-from math import prod
+from math import lcm, prod
+from typing import TypeAlias
 
 import flint
 import sympy
@@ -20,8 +21,13 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The most binary digits to which a number is computed. A square root then takes some hundredths of a second.
 MAX_PRECISION = 1 << 20
+#: Integers under roots are split into factors up to this size. Any split is valid, and a finer one only saves digits.
+_TRIAL_DIVISORS = 1000
 _TRIGONOMETRIC = (sympy.sin, sympy.cos, sympy.tan)
 _precision_lock = threading.RLock()  # flint has one working precision for all threads
+
+#: What a root is taken of, and its index. Another algebraic number stands in a Tuple, with a bound on its degree.
+Root: TypeAlias = tuple[Expr, int]
 
 
 def require_real_algebraic(number: Expr, what: str) -> None:
@@ -83,37 +89,43 @@ def sign(number: Expr) -> int:
 
 def separation(number: Expr) -> int:
     """A precision such that the number is zero or at least ``2**-precision`` in size."""
-    degrees: dict[object, int] = {}
-    numerator, denominator = _heights(number, degrees)
-    return numerator * (prod(degrees.values()) - 1) + denominator
+    roots: set[Root] = set()
+    numerator, denominator = _heights(number, roots)
+    # The roots of the factors of integers span a field that holds them all, and is smaller if factors are shared.
+    indices: dict[Expr, int] = {}
+    for base, index in roots:
+        for factor in sympy.factorint(base, limit=_TRIAL_DIVISORS) if base.is_Integer and base > 0 else [base]:
+            indices[factor] = lcm(indices.get(factor, 1), index)
+    degree = min(prod(index for _, index in roots), prod(indices.values()))
+    return numerator * (degree - 1) + denominator
 
 
-def _heights(number: Expr, degrees: dict[object, int]) -> tuple[int, int]:
-    """The logarithms of u and l to base 2, rounded up. ``degrees`` gets the degree of each root that is met."""
+def _heights(number: Expr, roots: set[Root]) -> tuple[int, int]:
+    """The logarithms of u and l to base 2, rounded up. ``roots`` gets each root that is met."""
     if number.is_Rational:
         return number.p.bit_length(), (number.q - 1).bit_length()
     if number.is_Add or number.is_Mul:
-        parts = [_heights(argument, degrees) for argument in number.args]
+        parts = [_heights(argument, roots) for argument in number.args]
         below = sum(low for _, low in parts)
         if number.is_Mul:
             return sum(high for high, _ in parts), below
         return max(high + below - low for high, low in parts) + len(parts).bit_length(), below
     if number.is_Pow:
-        high, low = _heights(number.base, degrees)[:: 1 if number.exp > 0 else -1]
+        high, low = _heights(number.base, roots)[:: 1 if number.exp > 0 else -1]
         power, index = abs(number.exp.p), number.exp.q
-        degrees[number.base, index] = index
+        roots.add((number.base, index))
         # The k-th root of a/b is that of a * b**(k - 1), over b.
         return power * ((high + (index - 1) * low) // index + 1), power * low
     if isinstance(number, sympy.CRootOf):
         # A root times the leading coefficient is an algebraic integer, which Cauchy's bound limits.
         coefficients = [abs(int(coefficient)) for coefficient in number.poly.all_coeffs()]
-        degrees[number] = len(coefficients) - 1
+        roots.add((sympy.Tuple(number), len(coefficients) - 1))
         return (2 * max(coefficients)).bit_length(), coefficients[0].bit_length()
     if isinstance(number, _TRIGONOMETRIC):
         # Twice the sine and twice the cosine are sums of two roots of unity.
-        degrees[number.args[0]] = 2 * (number.args[0] / sympy.pi).q
+        roots.add((sympy.Tuple(number.args[0]), 2 * (number.args[0] / sympy.pi).q))
         return 1, 1
-    return _heights(number.expand(func=True), degrees)
+    return _heights(number.expand(func=True), roots)
 
 
 def _ball(number: Expr) -> flint.arb:

@@ -15,7 +15,9 @@ from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import integer_type
 
 _OPERATORS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
+#: From this many terms on, a normal form is tabulated as a list of cubes, which is far quicker than a table for each.
 _MANY_TERMS = 64
+#: Sums are formed for 2**16 points at a time, so that they stay in the processor's cache.
 _CHUNK_BITS = 16
 
 
@@ -88,7 +90,8 @@ class Algebra(ABC):
         operation = _OPERATORS[node.op]
         for count, argument in enumerate(node.args, 1):
             value = yield argument
-            for _ in range((count & -count).bit_length() - 1):
+            carries = (count & -count).bit_length() - 1
+            for _ in range(carries):
                 value = self.apply(operation, values.pop(), value)
             values.append(value)
         value = values.pop() if values else self.one if node.op == "and" else self.zero
@@ -118,10 +121,17 @@ class Columns(Algebra):
         )
 
     def _by_sums(
-        self, weights: Sequence[int], values: Sequence[int], decide: Callable[[np.ndarray], np.ndarray], room: int = 0
+        self,
+        weights: Sequence[int],
+        values: Sequence[int],
+        decide: Callable[[np.ndarray], np.ndarray],
+        largest_other: int = 0,
     ) -> int:
-        """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time."""
-        magnitude = sum(map(abs, weights)) + room
+        """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time.
+
+        The sums get a type that also holds ``largest_other``, with which ``decide`` compares them.
+        """
+        magnitude = sum(map(abs, weights)) + largest_other
         kind = np.int32 if magnitude < 1 << 31 else integer_type(magnitude)
         terms = [
             (np.array([weight], kind), np.frombuffer(value.to_bytes((self.size + 7) >> 3, "little"), np.uint8))

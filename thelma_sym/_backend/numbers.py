@@ -29,7 +29,7 @@ _NUMBER = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\s*/\s*([0-9]+)|(?:\.([0-9]
 _PYTHON_DIGITS = 4000  # int() and str() refuse more than 4,300 digits
 
 
-def exact(value: object, what: str = "a number") -> Exact:
+def exact(value: Any, what: str = "a number") -> Exact:
     """The rational that ``value`` stands for. A float is the decimal that it prints as.
 
     >>> exact(0.1), exact("6/3"), exact("2.5e2")

@@ -100,9 +100,10 @@ class WeightCone(Tabulated, Keyed):
 
     def __contains__(self, element: object) -> bool:
         """Whether an element, a pair (weights, threshold) or a vector (w1, ..., wn, T) realizes the function."""
-        is_listed = isinstance(element, (tuple, list)) and len(element) == self._rows.f.arity + 1
-        if is_listed and (isinstance(element[0], str) or not isinstance(element[0], Iterable)):
-            element = element[:-1], element[-1]
+        if isinstance(element, (tuple, list)) and all(
+            isinstance(x, str) or not isinstance(x, Iterable) for x in element
+        ):
+            element = (element[:-1], *element[-1:])
         return as_element(element).verify(self._rows.f)
 
     def _sympy_(self) -> Boolean:

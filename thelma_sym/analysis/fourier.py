@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -89,7 +89,7 @@ class Spectrum(Named, Mapping[tuple["Symbol", ...], Number]):
             raise KeyError(variables) from None
         return outward(int(self._numerators[sum(1 << (self.arity - 1 - i) for i in places)]), 1 << self.arity)
 
-    def __contains__(self, variables: object) -> bool:
+    def __contains__(self, variables: Any) -> bool:
         return bool(self.get(variables))
 
     def __iter__(self) -> Iterator[tuple[Symbol, ...]]:

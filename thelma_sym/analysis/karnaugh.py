@@ -20,6 +20,7 @@ from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 
+#: The most variables that a map shows: 16 by 16 cells.
 MAX_FREE = 8
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -40,7 +41,7 @@ class KarnaughMap(Displayed, Keyed):
 
     __slots__ = ("_f", "_fixed", "_groups")
 
-    def __init__(self, f: FunctionLike, fixed: Mapping[Variable, Any] | None = None, *, groups: bool = False) -> None:
+    def __init__(self, f: FunctionLike, fixed: Mapping[Variable, int] | None = None, *, groups: bool = False) -> None:
         self._f, self._groups = as_function(f), bool(groups)
         if not isinstance(fixed := {} if fixed is None else fixed, Mapping):
             raise InputError(f"fixed must map variables to 0 or 1, as {{'a': 1}} does, not be {brief(fixed)}")
@@ -113,7 +114,7 @@ class KarnaughMap(Displayed, Keyed):
 
 
 def _gray(n: int) -> list[Point]:
-    return [point_of(i ^ i >> 1, n) for i in range(1 << n)]
+    return [point_of(i ^ (i >> 1), n) for i in range(1 << n)]
 
 
 def _digits(point: Point) -> str:

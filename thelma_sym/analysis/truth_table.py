@@ -19,10 +19,8 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
-MAX_CHOSEN = 4096
-_WHOLE = 64  # rows in a notebook
-_PRINTED = 256
-_COLUMNS = 16
+#: The documented limits: rows that may be chosen; rows shown whole in a notebook and as text; inputs, and outputs.
+MAX_CHOSEN, _WHOLE, _PRINTED, _COLUMNS = 4096, 64, 256, 16
 
 
 class TruthTable(Displayed, Keyed):
@@ -40,7 +38,7 @@ class TruthTable(Displayed, Keyed):
 
     __slots__ = ("_names", "_outputs", "_rows")
 
-    def __init__(self, f: FunctionLike, rows: Iterable[Any] | None = None) -> None:
+    def __init__(self, f: FunctionLike | Mapping[str, FunctionLike], rows: inputs.Minterms | None = None) -> None:
         given = f if isinstance(f, Mapping) else {"f": f}
         if not given:
             raise InputError("the mapping has no functions; give at least one")
@@ -50,8 +48,7 @@ class TruthTable(Displayed, Keyed):
             self._names = naming.union(self._names, g.names)
         self._rows = None
         if rows is not None:
-            is_listed = isinstance(rows, Iterable) and not isinstance(rows, str)
-            if not is_listed:
+            if not isinstance(rows, Iterable) or isinstance(rows, str):
                 raise InputError(f"rows must be a list of row numbers or points, such as range(8), not {brief(rows)}")
             self._rows = tuple(inputs.minterm_rows(islice(rows, MAX_CHOSEN + 1), self._names, "rows"))
             if len(self._rows) > MAX_CHOSEN:
@@ -63,7 +60,7 @@ class TruthTable(Displayed, Keyed):
         rows = self._rows
         if rows is None:
             ends = range(size) if size <= whole else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
-            rows = tuple(ends if size <= whole else shortened(ends, -1))
+            rows = tuple(ends if size <= whole else shortened(ends, -1))  # -1 stands for what is left out
         columns, outputs = shortened(range(n), -1, _COLUMNS), shortened(range(len(self._outputs)), -1, _COLUMNS)
         header = [name("row"), *(name(self._names[i]) if i >= 0 else across for i in columns)]
         lines = [header + [name(self._outputs[k][0]) if k >= 0 else across for k in outputs]]

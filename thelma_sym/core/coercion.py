@@ -53,7 +53,7 @@ def as_function(f: FunctionLike) -> Function:
     if isinstance(function := getattr(f, "function", f), (BooleanFunction, PartialFunction)):
         return function
     if isinstance(f, (bool, np.bool_)):
-        return BooleanFunction.constant(f)
+        return BooleanFunction.constant(int(f))
     if is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
         return total_if_possible(PartialFunction.from_table(f))
     if isinstance(f, str) or is_symbolic(f):

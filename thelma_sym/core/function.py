@@ -93,11 +93,11 @@ class BooleanFunction(FunctionBase):
         return BooleanFunction.of_rows(names, points.to_rows(matrix).tolist())
 
     @classmethod
-    def from_expr(cls, expr: str | bool | Boolean, variables: Variables = None) -> BooleanFunction:
+    def from_expr(cls, expr: str | bool | Boolean, variables: int | Variables = None) -> BooleanFunction:
         """From sympy logic or text: logic, textbook notation, inequalities such as ``a + b >= 2``, weighted rules."""
-        variables = None if variables is None else naming.checked_names(variables)
-        formula = readings.parse(expr, variables) if isinstance(expr, str) else symbolic.read_logic(expr)
-        return cls.of(naming.inferred_names(formula.names(), variables), formula)
+        names = None if variables is None else inputs.counted_names(variables)
+        formula = readings.parse(expr, names) if isinstance(expr, str) else symbolic.read_logic(expr)
+        return cls.of(naming.inferred_names(formula.names(), names), formula)
 
     @classmethod
     def from_polynomial(

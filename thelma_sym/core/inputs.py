@@ -60,10 +60,10 @@ def labels(value: object) -> Names | None:
 
 
 def label_places(given: Names, names: Names, what: str) -> list[int]:
-    """Where each variable stands among the labels. Inputs that were never named take equally many in their order."""
+    """Where each variable stands among the labels. Inputs that were never named take as many other labels in order."""
     place = {label: i for i, label in enumerate(given)}
     if missing := [name for name in names if name not in place]:
-        if len(given) == len(names) and is_unnamed(names):
+        if len(given) == len(names) and is_unnamed(names) and len(missing) == len(names):
             return list(range(len(names)))
         raise InputError(f"{what} gives no value for {brief(missing[0])}; its labels are {brief(given)}")
     return [place[name] for name in names]
@@ -86,8 +86,7 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
 def substitutions(arguments: Sequence[Any]) -> dict[str, Any]:
     """The new value for each name, from the arguments of sympy's ``subs``: a dict, a list of pairs, or one pair."""
     try:
-        (given,) = [[arguments]] if len(arguments) == 2 else arguments
-        pairs = dict(given)
+        pairs = {arguments[0]: arguments[1]} if len(arguments) == 2 else dict(*arguments)
     except (TypeError, ValueError):
         raise InputError(f"replacements must map variables to their values, not be {brief(arguments)}") from None
     return {name_of(old): new for old, new in pairs.items()}
@@ -110,7 +109,8 @@ def unwrapped(vector: Any) -> Any:
 
 def counted_names(variables: Any, table: bool = False) -> Names:
     """The names in an argument that lists the variables or gives their number. With ``table``, few enough for one."""
-    names = checked_names(variables) if isinstance(variables, Iterable) else None
+    is_listed = isinstance(variables, Iterable) or getattr(variables, "is_symbol", False)
+    names = checked_names(variables) if is_listed else None
     n = natural(variables, "variables, unless it is a list,") if names is None else len(names)
     if table:
         tables.require_table(n)
@@ -176,7 +176,7 @@ def point_names(points: Iterable[Point], variables: Any) -> Names:
 
 def called_point(args: Sequence[Any], names: Names) -> Point:
     """The point in ``f(1, 0, 1)``, ``f((1, 0, 1))`` or ``f({"a": 1, "b": 0, "c": 1})``."""
-    point = args[0] if len(args) == 1 and isinstance(args[0], Iterable) else args
+    point: Any = args[0] if len(args) == 1 and isinstance(args[0], Iterable) else args
     if not isinstance(point, (tuple, list, str)):
         if getattr(point, "ndim", 1) > 1:
             raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")

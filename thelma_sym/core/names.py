@@ -69,7 +69,7 @@ class VariableDict(dict["Symbol", T]):
     def __contains__(self, key: object) -> bool:
         return self.get(key, self) is not self
 
-    def get(self, key: object, default: object = None) -> T:  # type: ignore[override]
+    def get(self, key: object, default: object = None) -> T:
         try:
             return self[key]
         except KeyError:

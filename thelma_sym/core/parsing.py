@@ -16,7 +16,6 @@ from thelma_sym.core import arithmetic
 from thelma_sym.core.arithmetic import Sum, Value
 from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.tokens import CONSTANTS, GAP_ONE, NAME, NUMBER, RULE, is_name, weighted_rule
-from thelma_sym.core.tokens import without_comments as without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The documented limit on the nesting of brackets.

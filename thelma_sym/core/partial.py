@@ -89,7 +89,8 @@ class PartialFunction(FunctionBase):
     def from_table(cls, table: TruthVector, variables: Variables = None) -> PartialFunction:
         """From a truth vector in which x, - or None marks an undefined row."""
         n, true, undefined = inputs.truth_vector(table, partial=True)
-        return cls(naming.checked_names(variables, n), (true, tables.full(n) ^ true ^ undefined))
+        names, false = naming.checked_names(variables, n), tables.full(n) ^ true ^ undefined
+        return cls.of_sides(BooleanFunction.of(names, true), BooleanFunction.of(names, false))
 
     @classmethod
     def from_minterms(

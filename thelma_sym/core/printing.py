@@ -16,6 +16,8 @@ from thelma_sym.core.tokens import is_name
 from thelma_sym.errors import LimitExceeded
 
 MAX_DEPTH = 100  # sympy recurses several times a level, even to print
+#: The most inputs whose table fits in a repr: as a truth vector, and as a hexadecimal integer.
+_TABLE_IN_REPR, _INTEGER_IN_REPR = 8, 11
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
 _LATEX = {"and": r" \wedge ", "or": r" \vee ", "xor": r" \oplus "}
 
@@ -23,14 +25,14 @@ _LATEX = {"and": r" \wedge ", "or": r" \vee ", "xor": r" \oplus "}
 def constructor(formula: Formula, names: Names) -> str | None:
     """The call of a constructor of BooleanFunction that rebuilds this one, if there is a short one."""
     n = len(names)
-    if n <= 8:
+    if n <= _TABLE_IN_REPR:
         text = f"from_table({tables.to_text(Tables(names).evaluate(formula), n)!r}{variables_argument(names)})"
         return text if len(text) < MAX_REPR else None
     if _size(formula) < MAX_REPR and all(map(is_name, names)):
-        expr = as_text(formula)
-        is_inferred = inferred_names(formula.names()) == names
-        text = f"from_expr({expr!r})" if is_inferred else f"from_expr({expr!r}, variables={' '.join(names)!r})"
-    elif n <= 11:
+        is_inferred = inferred_names(formula.names()) == names and not is_unnamed(names)
+        ending = "" if is_inferred else f", variables={n if is_unnamed(names) else ' '.join(names)!r}"
+        text = f"from_expr({as_text(formula)!r}{ending})"
+    elif n <= _INTEGER_IN_REPR:
         text = f"from_int({Tables(names).evaluate(formula):#x}, {n if is_unnamed(names) else names!r})"
     else:
         return None
@@ -40,7 +42,7 @@ def constructor(formula: Formula, names: Names) -> str | None:
 def latex_mapping(formula: Formula, names: Names) -> str:
     """The function as its arguments, an arrow and its formula."""
     arguments = ", ".join(shortened([latex_name(name) for name in names], r"\ldots", 10))
-    is_short = len(names) <= 8 or _size(formula) < 5 * MAX_REPR
+    is_short = len(names) <= _TABLE_IN_REPR or _size(formula) < 5 * MAX_REPR
     return rf"\left({arguments}\right) \mapsto " + (as_latex(formula) if is_short else r"\cdots")
 
 

@@ -194,6 +194,8 @@ def is_truth_vector(text: str) -> bool:
     [True, True, False, False]
     """
     text = text.strip()
+    if text and not text.strip("01"):
+        return True
     if not re.fullmatch(r"[01xX\s,;_\[\]-]+", text) or re.fullmatch(r"[xX]([01]|_[01_]*|\[[01]+\])?", text):
         return False
     if RULE.fullmatch(text) and not re.search(r"[xX_]|\b0[01]|-(?![01])", text):

@@ -102,7 +102,8 @@ class _NumberParser(Parser):
         import sympy
 
         level, operands, signs = pending
-        first, *rest = [0, last] if level == SIGN else [*operands, last]
+        values: list[Any] = [0, last] if level == SIGN else [*operands, last]
+        first, *rest = values
         if level == POWER:
             if len(rest) > 1 or not last.is_Rational:
                 raise InputError("a power takes one rational exponent")

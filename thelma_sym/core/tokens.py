@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from thelma_sym._backend.allowance import Allowance
-from thelma_sym._backend.numbers import Exact, ratio
+from thelma_sym._backend.numbers import Exact, ratio, written
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The documented limit on a text. One of this length is read in about ten seconds.
@@ -38,6 +38,7 @@ _SPELLINGS = {
 _SIGN_OF = {spelling: sign for sign, others in _SPELLINGS.items() for spelling in (sign, *others.split())}
 _LONG_SIGNS = r"<->|<=>|->|=>|<-|>>|<<|[<>=!]=|&&|\|\||\*\*"
 _TOKEN = re.compile(rf"Z\(2\)|{NAME.pattern}|{NUMBER.pattern}|{_LONG_SIGNS}|\[[^\[\];:]*+[;:][^\[\];:]*+\]|\S")
+_LINE_JOINT = re.compile(r"(\b\w++|['’′)\]])[^\S\n]*+\n\s*+(?=([^\W\d]\w*+|[(~¬]|!(?!=)))")
 
 
 def without_comments(text: str) -> str:
@@ -60,7 +61,14 @@ def tokenize(text: str) -> list[str]:
         raise LimitExceeded(f"an expression has at most {MAX_LENGTH:,} characters, and this one has {len(text):,}")
     if "\0" in text:
         raise InputError("the expression holds a NUL character")
-    tokens = _TOKEN.findall(without_comments(text))
+    text = without_comments(text)
+    if power := re.search("[⁰¹²³⁴-⁹]", text):
+        raise InputError(f"unexpected {brief(power.group())}; write a power with **")
+    # Two lines may hold two functions, and must not pass for a product.
+    for joint in _LINE_JOINT.finditer(text) if "\n" in text else ():
+        if not {"and", "or", "xor"} & {joint[1].lower(), joint[2].lower()} and joint[1].lower() != "not":
+            raise InputError(f"an operator is missing between two lines, in {brief(joint[1] + ' ' + joint[2])}")
+    tokens = _TOKEN.findall(text)
     if not tokens:
         raise InputError("the expression is empty")
     signs = {token: _SIGN_OF.get(token.lower(), token) for token in set(tokens)}
@@ -77,7 +85,7 @@ def weighted_rule(token: str, allowance: Allowance) -> tuple[list[Exact], Exact]
             f"in {brief(token)} a comma may part two weights or stand inside one; part all weights alike, "
             "and write numbers as 2.5 and 2500"
         )
-    pieces = re.split(r"\s*,\s*|\s+", listed) if listed else []
+    pieces = re.split(r"\s*,\s*|\s+", listed.removesuffix(",")) if listed else []
     weights = [allowance.number(piece, f"each weight in {brief(token)}") for piece in pieces]
     quota = allowance.number(quota_text.removesuffix("%").strip(), f"the quota in {brief(token)}")
     allowance.scale([*weights, quota])
@@ -88,6 +96,6 @@ def weighted_rule(token: str, allowance: Allowance) -> tuple[list[Exact], Exact]
     if are_votes and 0 < quota < 1 and quota * sum(weights) > min(filter(None, weights)):
         raise InputError(
             f"the quota in {brief(token)} may be a number of votes or a share of them; "
-            f"write 1 for the number, or {float(100 * quota):g}% for the share"
+            f"write 1 for the number, or {written(100 * quota)}% for the share"
         )
     return weights, quota

@@ -51,7 +51,7 @@ class Fields:
     def names(self, key: str = "variables") -> Names:
         """The inverse of :func:`write_names`."""
         names = checked_names(self.items(key, str))
-        is_named = self.get("named", bool) if "named" in self else names != default_names(len(names))
+        is_named = self.get("named", bool) if "named" in self else not _look_unnamed(names)
         return names if is_named else tuple(map(Placeholder, names))
 
     def number(self, key: str) -> Exact:
@@ -81,13 +81,16 @@ class Fields:
 
 
 def write_names(names: Names, key: str = "variables") -> dict[str, Any]:
-    """The field "variables". In a document x1 ... xn, in this order, were never named, and all other names were typed.
+    """The field "variables". In a document x1 ... xn, in any order, were never named, and all other names were typed.
 
     Where that is not so, the field "named" says it.
     """
     is_named = not are_placeholders(names)
-    is_evident = is_named == (names != default_names(len(names)))
-    return {key: names} if is_evident else {key: names, "named": is_named}
+    return {key: names, "named": is_named} if is_named == _look_unnamed(names) else {key: names}
+
+
+def _look_unnamed(names: Names) -> bool:
+    return set(names) == set(default_names(len(names)))
 
 
 class Codec(NamedTuple):
