@@ -3,6 +3,7 @@
 from . import algebra as algebra
 from . import analysis as analysis
 from . import census as census
+from . import certification as certification
 from . import circuits as circuits
 from . import core as core
 from . import data as data
@@ -57,6 +58,7 @@ from .census import is_threshold_many as is_threshold_many
 from .census import regular_functions as regular_functions
 from .census import threshold_classes as threshold_classes
 from .census import threshold_functions as threshold_functions
+from .certification import certify as certify
 from .circuits import Circuit as Circuit
 from .circuits import Wire as Wire
 from .circuits import map_circuit as map_circuit
@@ -109,6 +111,7 @@ from .formats import write_pla as write_pla
 from .formats import write_truth as write_truth
 from .formats import write_truth_csv as write_truth_csv
 from .formats import write_verilog as write_verilog
+from .formats.lean import write_lean as write_lean
 from .inequality_systems import Contradiction as Contradiction
 from .inequality_systems import Inequalities as Inequalities
 from .inequality_systems import WrongRows as WrongRows
