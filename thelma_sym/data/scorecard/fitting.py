@@ -97,7 +97,7 @@ def fit(
         training = Training(data, weights)
         signs = options.term_signs(data, training, directions)
         found = ShortSearch(training.boxes, *bounds, signs, seed, budget).best_card(effort)
-    slope, intercept = (Fraction(f"{value:.4g}") for value in (found.slope, found.intercept))
+    slope, intercept = (Fraction(f"{value:.6g}") for value in (found.slope, found.intercept))
     threshold = math.floor(-intercept / slope) + 1 if slope else int(intercept <= 0)  # the first with odds above 1
     # Class weights move the threshold, but the risks are those of the classes as they are (prior correction).
     log_odds = slope, intercept - Fraction(f"{math.log(class_ratio):.4f}")

@@ -16,12 +16,13 @@ from thelma_sym.data.scorecard.regression import Model, Regression
 
 #: An exchange adds from 1 to this many terms, each of which is on average this far down the list of the best.
 _MOST_EXCHANGED, _MEAN_RANK = 4, 3
-#: The least salient terms that are tried, each by a fit without it, when one has to go.
-_DROPS_TRIED = 3
 
 
 class Search:
     """The moves of the search. The same seed gives the same moves."""
+
+    #: When a term has to go, so many of the least salient ones are tried, each by a fit without it.
+    drops_tried = 1
 
     def __init__(self, regression: Regression, seed: int) -> None:
         self.regression, self._random = regression, random.Random(seed)
@@ -34,7 +35,7 @@ class Search:
     def shrunk(self, model: Model, spared: int | None = None) -> Model:
         """The best of a few models with one term fewer, in which the term ``spared`` stays."""
         found: list[Model] = []
-        for index in [i for i in self.regression.least_salient(model) if model.terms[i] != spared][:_DROPS_TRIED]:
+        for index in [i for i in self.regression.least_salient(model) if model.terms[i] != spared][:self.drops_tried]:
             rival = min((other.loss for other in found), default=np.inf)
             found.append(self.regression.without(model, [index], rival))
         return min(found, key=lambda other: np.float32(other.loss).item())
@@ -55,10 +56,10 @@ class Search:
 
     def _exchanged(self, model: Model, size: int) -> Model:
         regression = self.regression
-        for _ in range(self._random.randint(1, _MOST_EXCHANGED)):
-            rank = int(self._random.expovariate(1 / _MEAN_RANK))
-            model = regression.with_terms(model, regression.best_new_terms(model)[: rank + 1][-1:])
-        model = regression.slid(model)
+        ranked, count = regression.best_new_terms(model), self._random.randint(1, _MOST_EXCHANGED)
+        ranks = (int(self._random.expovariate(1 / _MEAN_RANK)) for _ in range(count))
+        added = list(dict.fromkeys(ranked[rank] for rank in ranks if rank < len(ranked)))
+        model = regression.slid(regression.with_terms(model, added))
         newcomer = model.terms[size] if len(model.terms) > size else None  # it stays, so that the walk moves on
         while len(model.terms) > size:
             model = self.shrunk(model, newcomer)

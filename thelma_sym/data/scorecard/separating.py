@@ -39,6 +39,8 @@ def require_few(terms: int, boxes: int = 0) -> None:
 class SeparatingSearch(Search):
     """The search, with the ``best`` model so far."""
 
+    drops_tried = 3  # near separation the quadratic model of the loss is only a rough guide
+
     def __init__(self, boxes: Boxes, seed: int, budget: Budget) -> None:
         super().__init__(Regression(boxes, CUBED_HINGE, _FIRST_PENALTY, shortlist=96, budget=budget), seed)
         self._boxes, self._budget, generator = boxes, budget, np.random.default_rng(0)

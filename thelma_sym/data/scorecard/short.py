@@ -1,11 +1,12 @@
 """The search for a short card: at most so many terms, each with whole points of at most a given size.
 
-The loss is that of logistic regression, whose minimum carries over to new rows even when some labels are wrong. Every
-model that the search visits is rounded. Its weights w are scaled by many factors and rounded to points p, as Liu,
-Zhong, Li, Seltzer and Rudin (2022) do. With the Hessian H, the best multiple of p loses about
-(wHw - (pHw)² / pHp) / 2, which picks a few roundings. Of all these, the card with the least cost is kept:
+The loss is that of logistic regression in which any label is wrong with a small probability (Copas, 1988), so that rows
+far on the wrong side hardly pull. Every model that the search visits is rounded: its weights w are scaled by many
+factors and rounded to points p, as in FasterRisk (Liu, Zhong, Li, Seltzer and Rudin, 2022). With the Hessian H, the
+best multiple of p adds about (wHw - (pHw)² / pHp) / 2 to the loss, and this picks a few roundings. Each is tried with
+three thresholds. Of all these cards, the one with the least cost is kept:
 
-    logistic loss + ridge penalty + 2 * mistakes + for each term (1 + the log of the cuts that it was chosen from).
+    loss + ridge penalty + 1.5 * mistakes + for each term (1 + the log of the number of cuts that it was chosen from).
 
 The last part is the length of the card's description, so a term must earn its place. Nothing is proved optimal.
 """
@@ -13,24 +14,40 @@ The last part is the length of the card's description, so a term must earn its p
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.convex import LOGISTIC, Newton
+from thelma_sym._backend.lp.convex import LOGISTIC, Loss, Newton
 from thelma_sym.data.scorecard.boxes import Boxes
 from thelma_sym.data.scorecard.regression import Model, Regression
 from thelma_sym.data.scorecard.search import Search
 
-# The first five were chosen by the accuracy on held-out rows of 13 data sets, none of which is in the benchmark.
+# These were chosen by the accuracy on held-out rows of 13 data sets, none of which is in the benchmark.
+_WRONG_LABELS = 0.05
 _RIDGE = 1.0  # a standard normal prior on the log-odds of each term
-_MISTAKE_COST = 2.0
-_EXCHANGES = 10  # at an effort of 1
-_ROUNDINGS = 4  # of each model
-_TEMPERATURE = 2.0
+_MISTAKE_COST = 1.5
+_EXCHANGES = 12  # at an effort of 1
+_ROUNDINGS = 6  # of each model
+_TEMPERATURE = 2.0  # about the rise of the loss that chance alone explains
 #: The search starts on this many boxes of each class, and ends with a few moves on all of them.
 _SAMPLE = 4000
+
+
+def _likelihood(margins: np.ndarray) -> np.ndarray:
+    """The probability of a row's label: the logistic function, squeezed to allow for wrong labels."""
+    return 0.5 + (0.5 - _WRONG_LABELS) * np.tanh(margins / 2)
+
+
+def _derivatives(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The loss is not convex, so its expected curvature stands for the real one (Fisher scoring)."""
+    likelihood = _likelihood(margins)
+    rise = (likelihood - _WRONG_LABELS) * (1 - _WRONG_LABELS - likelihood) / (1 - 2 * _WRONG_LABELS)
+    return rise / likelihood, rise**2 / (likelihood * (1 - likelihood))
+
+
+_NOISY_LOGISTIC = Loss(lambda margins: -np.log(_likelihood(margins)), _derivatives)
 
 
 class ShortCard(NamedTuple):
@@ -42,37 +59,46 @@ class ShortCard(NamedTuple):
     intercept: float
 
 
+class _Rounding(NamedTuple):
+    cost: float
+    model: Model
+    points: np.ndarray
+    threshold: float
+
+
 class ShortSearch(Search):
     """The search within bounds. ``directions`` has the required sign of each term's points, or 0."""
 
     def __init__(
         self, boxes: Boxes, max_terms: int, max_points: int, directions: np.ndarray, seed: int, budget: Budget
     ) -> None:
-        super().__init__(Regression(boxes, LOGISTIC, _RIDGE, shortlist=16, budget=budget), seed)
+        super().__init__(Regression(boxes, _NOISY_LOGISTIC, _RIDGE, shortlist=16, budget=budget), seed)
         self.regression.directions = directions
         self._boxes, self._max_terms, self._max_points = boxes, max_terms, max_points
 
     def best_card(self, effort: float) -> ShortCard:
-        """The card of least cost among those that the search finds."""
+        """The card of least cost among those that the search finds, with risks by plain logistic regression."""
         regression, boxes = self.regression, self._boxes
         regression.use_sample(*_priority_sample(boxes))
-        model, points = self._cheapest(regression.fit([], np.zeros(1)), effort * _EXCHANGES)
+        best = self._cheapest(regression.fit([], np.zeros(1)), effort * _EXCHANGES)
         if len(regression.sample) < len(boxes.signs):
             regression.use_sample(np.arange(len(boxes.signs)), boxes.counts)
-            model, points = self._cheapest(regression.slid(regression.with_terms(model, [])), effort)
-        points //= np.gcd.reduce(points) or 1
+            best = self._cheapest(regression.slid(regression.with_terms(best.model, [])), 2 * effort)
+        _, model, points, threshold = best
         rows = np.column_stack((model.signed[0], points @ model.signed[1:]))
         ridge = regression.ridge([0]) * [1, points @ points or 1]
-        intercept, slope = Newton(rows, LOGISTIC, np.zeros(2), counts=regression.counts, ridge=ridge).minimize().x
+        intercept, slope = Newton(rows, LOGISTIC, np.zeros(2), counts=boxes.counts, ridge=ridge).minimize().x
+        if points.any():
+            slope = max(slope, 1e-6)
+            intercept = _intercept_for(threshold, slope, intercept)
         return ShortCard(model.terms, points.tolist(), slope, intercept)
 
     def temperature(self, model: Model, step: int) -> float:
-        """About the rise of the loss that chance alone explains."""
+        """A constant."""
         return _TEMPERATURE
 
-    def _cheapest(self, start: Model, exchanges: float) -> tuple[Model, np.ndarray]:
-        _, points, model = min(map(self._rounded, self._visited(start, exchanges)), key=lambda found: found[0])
-        return model, points
+    def _cheapest(self, start: Model, exchanges: float) -> _Rounding:
+        return min(map(self._rounded, self._visited(start, exchanges)), key=lambda rounding: rounding.cost)
 
     def _visited(self, model: Model, exchanges: float) -> Iterator[Model]:
         """The models on the way up to ``max_terms``, those of the annealing, and smaller ones of the best."""
@@ -91,32 +117,42 @@ class ShortSearch(Search):
                 return
             yield (model := smaller)
 
-    def _rounded(self, model: Model) -> tuple[float, np.ndarray, Model]:
-        """The cost and the points of the best rounding of a model, and the model."""
-        regression, weights, hessian = self.regression, model.weights[1:], model.hessian
-        # The intercept follows each change of the weights, which leaves this Hessian for the weights alone.
+    def _rounded(self, model: Model) -> _Rounding:
+        """The cheapest card among the likeliest roundings of a model."""
+        weights, hessian = model.weights[1:], model.hessian
+        # The intercept follows each change of the weights, which leaves a reduced Hessian for the weights alone.
         following = hessian[0, 1:] / hessian[0, 0]
         reduced = hessian[1:, 1:] - np.outer(hessian[0, 1:], following)
         points = self._roundings(weights)
         agreements, norms = points @ reduced @ weights, ((points @ reduced) * points).sum(axis=1) + 1e-300
-        best = np.argsort(-(agreements**2 / norms).astype(np.float32), kind="stable")[:_ROUNDINGS]
-        points, scaled = points[best], points[best] * (agreements / norms)[best, None].clip(0)
-        margins = np.column_stack((model.weights[0] + (weights - scaled) @ following, scaled)) @ model.signed
-        costs = (LOGISTIC.value(margins) + _MISTAKE_COST * (margins <= 0)) @ regression.counts
+        likeliest = np.argsort(-(agreements**2 / norms).astype(np.float32), kind="stable")[:_ROUNDINGS].repeat(3)
+        points, slopes = points[likeliest], (agreements / norms)[likeliest].clip(1e-6)
+        scaled = points * slopes[:, None]
+        intercepts = model.weights[0] + (weights - scaled) @ following
+        thresholds = np.floor(-intercepts / slopes) + np.resize([1, 0, 2], len(points))
+        margins = np.column_stack((_intercept_for(thresholds, slopes, intercepts), scaled)) @ model.signed
+        self.regression.charge(margins.size, passes=2)
+        costs = (_NOISY_LOGISTIC.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.regression.counts
         costs += _RIDGE * (scaled**2).sum(axis=1) / 2 + (points != 0) @ self._description_lengths(model)
-        costs = costs.astype(np.float32)
-        return costs.min(), points[costs.argmin()], model
+        best = (costs := costs.astype(np.float32)).argmin()
+        return _Rounding(costs[best], model, points[best], thresholds[best])
 
     def _roundings(self, weights: np.ndarray) -> np.ndarray:
         """The distinct points that multiples of the weights round to. Large multiples are clipped to the bound."""
         bound = self._max_points
         multiples = np.outer(np.geomspace(1, 3 * bound, 50), weights / abs(weights).max(initial=1e-300))
         points = multiples.round().clip(-bound, bound).astype(np.int64)
+        points //= np.gcd.reduce(points, axis=1, keepdims=True).clip(1)
         return points[np.append(True, np.diff(points, axis=0).any(axis=1))]
 
     def _description_lengths(self, model: Model) -> np.ndarray:
         sizes = np.diff(self._boxes.starts)[self._boxes.column[model.terms]]
         return 1 + np.log(sizes) * self._boxes.is_cut[model.terms]
+
+
+def _intercept_for(threshold: Any, slope: Any, intercept: Any) -> Any:
+    """The nearest intercept under which the odds pass 1 just below the threshold. It takes numbers or arrays."""
+    return np.clip(intercept, slope * (0.05 - threshold), slope * (0.95 - threshold))
 
 
 def _priority_sample(boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
