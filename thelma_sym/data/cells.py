@@ -19,7 +19,7 @@ Cell: TypeAlias = Exact | str | None
 MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"))
 TRUTH_VALUES = {"false": 0, "true": 1}
 MAX_DIGITS = 400  # on each side of the decimal point; every float fits
-_FLOAT_DIGITS = 15  # a decimal this short is what its float prints as
+FLOAT_DIGITS = 15  # a decimal this short is what its float prints as
 _CUT_DIGITS = 5 * MAX_DIGITS  # enough for a cut between any two cells
 _OTHER_NUMBERS = ("fmpz", "fmpq", "Float")  # the types of flint and sympy, which are not imported for this
 MICROSECONDS_A_DAY = 86_400 * 10**6
@@ -44,7 +44,7 @@ def sortable(cell: object) -> float | Exact | None:
     if isinstance(cell, str):
         if not (match := _NUMERAL.fullmatch(text := cell.strip())):
             return None
-        is_short = len(text) <= _FLOAT_DIGITS and not match[1]
+        is_short = len(text) <= FLOAT_DIGITS and not match[1]
         if "/" not in text and (is_short or repr(float(text)) == text):
             return float(text)
     elif isinstance(cell, (timedelta, np.timedelta64)):
@@ -52,7 +52,7 @@ def sortable(cell: object) -> float | Exact | None:
     elif isinstance(cell, bool) or not (isinstance(cell, (Rational, Decimal)) or type(cell).__name__ in _OTHER_NUMBERS):
         return None
     value = bounded(cell, "a number", MAX_DIGITS)
-    return float(value) if isinstance(value, int) and abs(value) < 10**_FLOAT_DIGITS else value
+    return float(value) if isinstance(value, int) and abs(value) < 10**FLOAT_DIGITS else value
 
 
 def in_days(duration: timedelta | np.timedelta64) -> Exact:

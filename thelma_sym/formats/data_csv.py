@@ -20,8 +20,8 @@ from thelma_sym.formats.csv_table import is_number, read_table
 _SAMPLE = 2000
 #: Digits that make sense with either decimal mark.
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-#: Lines of decimals so short that floats hold them exactly. Reading these in bulk makes a large file 3 times as fast.
-_SHORT_DECIMALS = re.compile(r"(?:[0-9.-]{1,15}\n)*+")
+#: What plain numbers cannot contain: another character, or an exponent that might overflow a float.
+_NOT_PLAIN = re.compile(r"[^0-9.e+-]|e.?[0-9]{3}")
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _.-])?id|index|no\.?|#|row|unnamed: 0|")
 
 
@@ -122,10 +122,8 @@ class DataFile:
             column: Sequence[str] | np.ndarray = self._columns[j]
             if j not in as_text and notation.unit != DATE:
                 notation = self._notation(j, notation, is_trained=bool(trained))
-                is_plain = notation.decimal != "," and notation.unit != "%"
-                if is_plain and _SHORT_DECIMALS.fullmatch("\n".join([*self._columns[j], ""])):
-                    with suppress(ValueError):
-                        column = np.array(column, float)
+                if notation.decimal != "," and notation.unit != "%":
+                    column = _as_floats(self._columns[j])
             raw.append(column)
             notations.append(notation)
         return Table(raw, len(self.rows), names, self.lines, notations)
@@ -167,6 +165,16 @@ class DataFile:
         return set(
             map(_mark_shown, {cell for row in self.rows[:_SAMPLE] for cell in row if "," in cell or "." in cell})
         )
+
+
+def _as_floats(column: Sequence[str]) -> Sequence[str] | np.ndarray:
+    """A column of plain numbers as floats, if they print as those numbers. Reading in bulk is 4 times as fast."""
+    known = [cell for cell in column if cell not in cells.MISSING]
+    with suppress(ValueError):
+        is_exact = all(repr(float(cell)) == cell for cell in known if len(cell) > cells.FLOAT_DIGITS)
+        if is_exact and not _NOT_PLAIN.search("+".join(known)):
+            return np.array([np.nan if cell in cells.MISSING else float(cell) for cell in column])
+    return column
 
 
 def _mark_shown(cell: str) -> str:

@@ -99,8 +99,11 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray, budget: Budge
             support = _cross_near(support[0], levels, is_positive) or support
     if not support:
         return None
-    rows = LevelMatrix(levels[:, support], is_positive[support]).dense(np.arange(len(support)))
-    times = null_vector(rows.T.astype(np.int64))
+    matrix = LevelMatrix(levels[:, support], is_positive[support])
+    # Once one column balances, so do the totals, and one level of each other column follows from the rest. Without
+    # those levels the system is mostly square, which flint solves several times faster.
+    equations = np.delete(matrix.dense(np.arange(len(support))).T, matrix.levels[1:, 0], axis=0)
+    times = null_vector(equations.astype(np.int64))
     return None if times is None or min(times) <= 0 else dict(zip(boxes[support].tolist(), times))
 
 

@@ -21,7 +21,7 @@ _PASS_COST, _ENTRY_COST = 100, 0.004
 #: A margin above this is positive in spite of rounding errors.
 _POSITIVE = 1e-6
 #: Newton's method stops, and a cut stays where it is, when the loss would fall by less than this fraction.
-_TOLERANCE = 0.005
+_TOLERANCE = 0.02
 #: The intercept bears this fraction of the penalty: enough to keep it finite, too little to favour a class.
 _INTERCEPT_SHARE = 0.01
 

@@ -26,7 +26,7 @@ _FIRST_PENALTY, _LEAST_PENALTY = 1e-5, 1e-9
 #: With more terms than this, the search adds them in larger batches and looks out for noise.
 _MANY_TERMS = 150
 #: At an effort of 1: the microseconds for pruning and again for annealing, and the exchanges for each term.
-_WORK, _PATIENCE = 2_000_000, 8
+_WORK, _PATIENCE = 2_500_000, 8
 
 
 def require_few(terms: int, boxes: int = 0) -> None:
@@ -39,7 +39,7 @@ def require_few(terms: int, boxes: int = 0) -> None:
 class SeparatingSearch(Search):
     """The search, with the ``best`` model so far."""
 
-    drops_tried = 3  # near separation the quadratic model of the loss is only a rough guide
+    is_careful = True  # near separation the quadratic model of the loss is only a rough guide
 
     def __init__(self, boxes: Boxes, seed: int, budget: Budget) -> None:
         super().__init__(Regression(boxes, CUBED_HINGE, _FIRST_PENALTY, shortlist=96, budget=budget), seed)
