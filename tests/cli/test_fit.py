@@ -178,3 +178,110 @@ def test_classes_that_are_numbers_go_by_value(command, tmp_path):
     assert "with 1 cut." in command("fit", "-", "--positive", 1, "-o", card, stdin="a,y\n1,0\n2,1.0\n3,1\n")[1]
     assert "2 of 2 rows" in command("predict", card, "-", "--label", "y", stdin="a,y\n1,0.0\n5,1.0\n")[2]
     assert "line 2 has the class 'no'" in command("predict", card, "-", "--label", "y", stdin="a,y\n1,no\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("training", "options", "new", "expected"),
+    [
+        ("a,y\n0.05,no\n0.8,yes\n", [], "a\n5%\n", "has '5%', but the column is read with no percent sign"),
+        ("a,y\n5%,no\n80%,yes\n", [], "a\n0.8\n", "has '0.8', but the column is read with the sign %"),
+        ("a,y\n5%,no\n80%,yes\n", [], "a\n70 %\n", "yes"),
+        ("a;b;y\n1,5;x;no\n1,9;x;yes\n", [], "a\n1,8\n", "yes"),
+        ("a,y\n$5,no\n$80,yes\n", [], "a\n70\n", "yes"),
+        ("a,y\n$5,no\n$80,yes\n", [], "a\n€70\n", "is read with the sign $"),
+        ("a;y\n850,00;no\n1.200,00;yes\n", [], "a\n1.200\n", "yes"),
+        ("a;y\n850,5;no\n1200,5;yes\n", [], "a;b\n1,200;x\n", "no"),
+        ("a;y\n850,5;no\n1200,5;yes\n", [], "a,b\n1.200,0.5\n", "may be a decimal or thousands"),
+        ('a,y\n850.5,no\n"1,200",yes\n', [], "a;b\n1,200;x\n", "yes"),
+        ("a;y\n850;no\n1,200;yes\n", ["--decimal", "point"], "a;b\n2,500;x\n", "yes"),
+        ("a;y\n850;no\n1200;yes\n", [], "a;b\n1.200;x\n", "may be a decimal or thousands"),
+        ("a,y\n1,no\n5,no\n-99,yes\n", ["--missing=-99"], "a\n-99.0\n", "yes"),
+        ("a,y\nx,no\nnone,yes\n", ["--missing=none", "--header"], "a\nnone\n", "yes"),
+        ("a,y\nFALSE,no\nTRUE,yes\n", [], "a\n1\n", "yes"),
+        ("a,y\n0,no\n1,yes\n", [], "a\nTrue\n", "yes"),
+        ("a,y\n2024-01-05,no\n2024-03-01,yes\n", [], "a\n2025-01-01\n", "yes"),
+    ],
+)
+def test_new_rows_are_read_as_the_training_rows_were(command, tmp_path, training, options, new, expected):
+    card = tmp_path / "card.json"
+    assert command("fit", "-", "-o", card, *options, stdin=training)[0] == 0
+    code, output, errors = command("predict", card, "-", "--only", stdin=new)
+    assert output == f"prediction\n{expected}\n" if expected in ("yes", "no") else code == 2 and expected in errors
+
+
+@pytest.mark.parametrize("rows", ["850;no 990;no 1,200;yes 2,500;yes", "850;no 1.200;yes", "850|no 1.200|yes"])
+def test_thousands_or_decimals_are_not_guessed(command, rows):
+    code, _, errors = command("fit", "-", stdin=rows.replace(" ", "\n"))
+    assert code == 2 and "may be a decimal or thousands" in errors
+
+
+def test_a_failed_fit_keeps_a_good_card(command, card):
+    before = card.read_text()
+    code, _, notes = command("fit", "-", "-o", card, stdin=XOR)
+    assert code == 1 and "left as it was" in notes
+    assert command("fit", "-", "-o", card, "--proof", card, stdin=CLEAN)[0] == 2
+    assert card.read_text() == before
+
+
+def test_proofs_name_their_cuts_and_are_checked_against_the_data(command, tmp_path):
+    (data := tmp_path / "doses.csv").write_text(text := "works;dose\nno;1,5\nyes;3\nno;7\n")
+    proof, card = tmp_path / "proof.json", tmp_path / "card.json"
+    assert command("fit", data, "--label", "works", "--cuts", "dose=5", "--proof", proof)[0] == 1
+    assert "no scorecard with these cuts (dose >= 5) classifies" in command("verify", proof)[1]
+    assert command("verify", proof, "--against", data)[0] == 0
+    assert command("verify", proof, "--against", "-", stdin=text.replace("3", "4"))[0] == 1
+    command("fit", data, "--label", "works", "--proof", proof, "-o", card)
+    for saved in proof, card:
+        assert "classifies 3 of the 3 rows" in command("verify", saved, "--against", data)[1]
+        code, output, _ = command("verify", saved, "--against", "-", stdin=text + "yes;9\n")
+        assert code == 1 and "line 5" in output
+
+
+NOISY = "age,smoker,n,ill\n" + "".join(
+    f"{age},{'yes' if age % 3 else 'no'},{1 + age % 2},{int((age >= 60 and age % 3 > 0) != (age % 17 == 0))}\n"
+    for age in range(20, 100)
+)
+
+
+def test_a_short_card_with_all_options(command, tmp_path):
+    options = [
+        "--max-terms=2",
+        "--max-points=3",
+        "--sample-weight=n",
+        "--class-weight=1=2",
+        "--direction=age=increasing",
+    ]
+    code, output, _ = command("fit", "-", *options, "--cross-validate", "-o", card := tmp_path / "c.json", stdin=NOISY)
+    assert code == 0 and "_____" in output and "76 of 80 rows are classified correctly, with 2 terms." in output
+    assert 85 < float(output.split("cross-validation, ")[1].split("%")[0]) <= 95
+    assert load(card).columns == ("age", "smoker")
+    new = "age,smoker\n70,yes\n30,yes\n70,rarely\n"
+    lines = command("predict", card, "-", "--only", "--risks", "--explain", stdin=new)[1].splitlines()
+    assert [line.split(",")[2:] for line in lines] == [
+        ["reason", "counterfactual"],
+        ["age >= 60.5 and smoker = yes", "age < 60.5"],
+        ["age < 60.5", "age >= 60.5"],
+        ["?", "?"],
+    ]
+    assert float(lines[1].split(",")[1]) > 0.5 > float(lines[2].split(",")[1])
+
+
+def test_cross_validation_sees_through_a_card_that_learns_noise(command):
+    text = "".join(f"{i},{i % 2}\n" for i in range(60))
+    _, output, notes = command("fit", "-", "--cross-validate", 3, "--effort", 0, stdin=text)
+    assert "60 of 60 rows" in output and float(output.split("cross-validation, ")[1].split("%")[0]) < 50
+    assert notes.count("--max-terms") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--sample-weight smoker", "in place of a number"),
+        ("--direction age", "as in age=increasing"),
+        ("--class-weight 1=much", "class_weight must have numbers"),
+        ("--cross-validate 1", "from 2 to 80 folds"),
+    ],
+)
+def test_bad_options(command, options, message):
+    code, _, errors = command("fit", "-", "--max-terms", 2, *options.split(), stdin=NOISY)
+    assert code == 2 and message in errors

@@ -167,3 +167,16 @@ def test_values(value):
     for copy in eval(repr(value)), pickle.loads(pickle.dumps(value)), from_json(to_json(value)):
         assert copy == value and hash(copy) == hash(value)
     assert "array" in sympy.latex(value)
+
+
+def test_the_two_systems_of_boros_and_felici():
+    rows, labels = [(1, "a"), (1, "b"), (2, "a"), (2, "b")], [1, 0, 0, 1]
+    data = binarize(rows, labels)
+    (matrix, sides), dual = data.separation_system(), data.dual_system()
+    assert matrix.tolist() == [[1, 0, 1, 0, -1], [-1, 0, 0, -1, 1], [0, -1, -1, 0, 1], [0, 1, 0, 1, -1]]
+    assert list(sides) == [0, 1, 1, 0] and dual.nullspace() == [sympy.ones(4, 1)]
+    assert binarize([[1], [1]], [0, 1]).dual_system().tolist() == [[1, -1]]
+    for labels in [1, 0, 0, 0], [1, 1, 0, 1]:
+        data = binarize(rows, labels, [[1.5], []])
+        (matrix, sides), (weights, threshold) = data.separation_system(), realize(data.function()).integers
+        assert min(matrix * sympy.Matrix([*weights, threshold]) - sides) >= 0

@@ -34,7 +34,7 @@ def add_data_source(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_data(args: argparse.Namespace, expected: Iterable[str] = ()) -> DataFile:
+def read_data(args: argparse.Namespace, expected: Sequence[str] = ()) -> DataFile:
     """The file that the arguments of :func:`add_data_source` give."""
     return DataFile(
         read_text(opened(args.file)),

@@ -39,10 +39,13 @@ class DataFile:
         separator: str | None = None,
         decimal: str | None = None,
         missing: Iterable[str] = (),
-        expected: Iterable[str] = (),
+        expected: Sequence[str] = (),
     ) -> None:
         self._decimal, self._missing = decimal, tuple(dict.fromkeys(missing))
         marks = cells.MISSING | set(self._missing)
+        first_line = text.lstrip().partition("\n")[0].strip().casefold()
+        if separator is None and [name.casefold() for name in expected] == [first_line]:
+            separator = "\t"  # the file has just the one column, so a comma or a space is part of a cell
         table = read_table(text, separator=separator, header=header, expected=expected, missing=marks)
         self.header, self.rows, self.lines, self.separator = table.header, table.rows, table.lines, table.separator
         if not self.rows:

@@ -38,6 +38,8 @@ class Boxes:
         interval_ends = (self.starts[:-1] + intervals)[self.column]
         self.is_cut = np.arange(self.size) < interval_ends
         self.end = np.where(self.is_cut, interval_ends, np.arange(self.size) + 1)
+        #: The first of only two levels needs no term, since the second says the same.
+        self.is_redundant = np.isin(np.arange(self.size), self.starts[:-1][np.equal(sizes, 2)])
 
     def holds(self, terms: Sequence[int] | np.ndarray, levels: np.ndarray) -> np.ndarray:
         """For each term, whether it holds in each box of ``levels``."""

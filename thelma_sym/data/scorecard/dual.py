@@ -11,8 +11,8 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.caratheodory import minimal_dependency
-from thelma_sym._backend.lp.convex import SQUARED_HINGE, Newton
 from thelma_sym._backend.lp.exact import null_vector
+from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym.analysis.trades import find_trade
 
 #: The most levels with both classes. A Newton step on so many takes about a second.

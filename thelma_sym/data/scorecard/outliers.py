@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp import Program, Solver
-from thelma_sym._backend.lp.convex import SQUARED_HINGE, Newton
+from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym.data.scorecard.dual import MAX_LEVELS, LevelMatrix, contested, seems_separable
 from thelma_sym.data.scorecard.separating import REMEDY
 from thelma_sym.errors import LimitExceeded

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.convex import Loss, Newton
+from thelma_sym._backend.lp.newton import Loss, Newton
 from thelma_sym.data.scorecard.boxes import Boxes
 
 #: The measured microseconds of one pass over a matrix, such as a Newton step: by itself, and for each entry.
@@ -170,7 +170,9 @@ class Regression:
         slopes = pull_below[ends] - pull_below[:-1]
         scores = slopes**2 / (inside * outside / (inside + outside + 1e-12) + self.penalty)
         terms = np.where(is_cut, (np.append(-1, seen[:-1]) + seen + 1) // 2, seen)  # a cut lies midway in its gap
-        scores[(outside < 1e-9) | np.isin(terms, used) | (slopes * self.directions[terms] < 0)] = 0
+        is_barred = boxes.is_redundant.copy()
+        is_barred[used] = True
+        scores[(outside < 1e-9) | is_barred[terms] | (slopes * self.directions[terms] < 0)] = 0
         # The cuts on the flanks of a peak say nothing new, so they come last.
         scores[1:][is_cut[1:] & (scores[1:] < scores[:-1])] *= 1e-3
         scores[:-1][is_cut[:-1] & (scores[:-1] < scores[1:])] *= 1e-3

@@ -10,7 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.convex import CUBED_HINGE
+from thelma_sym._backend.lp.newton import CUBED_HINGE
 from thelma_sym.data.scorecard.boxes import Boxes
 from thelma_sym.data.scorecard.regression import Model, Regression
 from thelma_sym.data.scorecard.search import Search
@@ -18,7 +18,7 @@ from thelma_sym.errors import LimitExceeded
 
 #: The most terms, and the most terms times boxes in the sample. At either a Newton step takes about a second.
 MAX_TERMS, MAX_ENTRIES = 1000, 1 << 25
-REMEDY = "bounds such as max_terms=5 and max_points=5 give a short card that allows mistakes"
+REMEDY = "bounds such as max_terms=5 and max_points=5 (--max-terms, --max-points) give a short card with some mistakes"
 #: The boxes of each class in the first sample. Others join when a model that separates the sample gets them wrong.
 _SAMPLE = 1024
 #: The ridge penalty starts small, and falls to the second value while it is what keeps the boxes from separating.

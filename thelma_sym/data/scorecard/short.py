@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.convex import LOGISTIC, Loss, Newton
+from thelma_sym._backend.lp.newton import LOGISTIC, Loss, Newton
 from thelma_sym.data.scorecard.boxes import Boxes
 from thelma_sym.data.scorecard.regression import Model, Regression
 from thelma_sym.data.scorecard.search import Search
