@@ -7,6 +7,8 @@ variables of the weighted sums in the formula, so that they reach each face of a
 
 from __future__ import annotations
 
+from math import log
+
 import numpy as np
 
 from thelma_sym._backend import tables
@@ -20,6 +22,8 @@ from thelma_sym.proofs.obstruction import Obstruction
 _SAMPLES = 64
 #: So many border points are each paired with all the others.
 _ANCHORS = 8
+#: The order of a path follows the weights up to this many times as closely as it follows chance.
+_STRONGEST_BIAS = 30.0
 #: The search is not tried on more variables than this, at which its arrays take about 300 MB.
 _MAX_VARIABLES = 1 << 17
 #: An evaluation takes at most about this many bits of points.
@@ -76,7 +80,7 @@ def _seeds_and_weights(formula: Formula, names: Names, generator: np.random.Gene
     for row, node in zip(log_weights, sums):
         for weight, argument in zip(node.data[0], node.args):
             for name in argument.names()[:1]:
-                row[position[name]] = abs(weight).bit_length()
+                row[position[name]] = log(abs(weight) or 1)
         row /= row.std() or 1
     return np.concatenate((seeds, forced)), log_weights
 
@@ -89,7 +93,8 @@ def _border(
     if is_inside.all() or not is_inside.any():
         return np.zeros(0, object)
     inside, outside = (generator.choice(seeds[which], _SAMPLES) for which in (is_inside, ~is_inside))
-    keys = 2 * generator.normal(size=(_SAMPLES, len(log_weights))) @ log_weights + generator.normal(size=(_SAMPLES, n))
+    bias = generator.normal(size=(_SAMPLES, len(log_weights))) * _STRONGEST_BIAS ** generator.random((_SAMPLES, 1))
+    keys = bias @ log_weights + generator.normal(size=(_SAMPLES, n))
     steps = keys.argsort(axis=1).argsort(axis=1)  # when each variable takes its value from the outside point
     stays, leaves = np.zeros((_SAMPLES, 1), int), np.full((_SAMPLES, 1), n)
     for _ in range(n.bit_length()):

@@ -50,10 +50,10 @@ def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
     for blocs, diagram in quick_diagrams(f, exact):
         if (verdict := _decide_blocs(f, blocs, diagram, Budget())) is not None:
             return verdict
-    if (trade := probed_trade(exact.formula, ~exact.formula, exact.names)) is not None:
-        return _for_members(trade, exact, f.names)
     if inequality := decisive_inequality(f.formula, f.names):
         return _own_element(inequality, f.names)
+    if (trade := probed_trade(exact.formula, ~exact.formula, exact.names)) is not None:
+        return _for_members(trade, exact, f.names)
     form = large_form(f, exact)
     verdict = _decide_blocs(f, exact, form, Budget()) if isinstance(form, Diagram) else decide(f)
     assert verdict is not None, "exact blocs always give a verdict"
