@@ -73,7 +73,7 @@ def test_listed_points(lies, noise):
 
 @pytest.mark.parametrize("values", [0.0, 1.0, 1e6])
 def test_a_wrong_guess_for_a_table(monkeypatch, values):
-    monkeypatch.setattr("thelma_sym._backend.lp.solver.proposed_optimum", lambda cost, *_: np.full(len(cost), values))
+    monkeypatch.setattr("thelma_sym._backend.lp.tableau.as_point", lambda found: [int(values)] * len(found) + [1 << 8])
     vector = truth_vector(*random_weights(random.Random(0), 10))
     assert ts.realize(vector) and is_proof(ts.realize(vector), vector)
 

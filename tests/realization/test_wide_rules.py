@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from oracles import is_proof
-from rules import RULES, chain, comparator, total
+from rules import RULES, chain, comparator, shareholders, total
 
 import thelma_sym as ts
 from thelma_sym._backend import form_choice
@@ -73,6 +73,12 @@ def test_more_variables_than_a_diagram_takes():
     f = ts.as_function(f"v & ({total('x', 20_001).replace('+', '|')})")
     element = ts.realize(f)
     assert (element.weights, element.threshold) == ((20_001,) + (1,) * 20_001, 20_002) and element.verify(f)
+
+
+def test_rules_without_a_diagram_are_compared_by_their_inequalities():
+    one, other = (ts.ThresholdElement(shareholders(100, seed), 3 * 10**6) for seed in (1, 2))
+    assert ts.Network([one, other], "and").verify(~(~other.function | ~one.function))
+    assert not ts.Network([one, other], "or").verify(one & other)
 
 
 def test_no_verdict_is_guessed(monkeypatch):

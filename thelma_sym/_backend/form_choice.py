@@ -16,7 +16,7 @@ from thelma_sym._backend.blocs import Blocs
 from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.evaluation import Columns, Tables
 from thelma_sym._backend.forms import Form, Table
-from thelma_sym._backend.formula import Formula
+from thelma_sym._backend.formula import Formula, variable
 from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import MAX_TABLE_INPUTS, Point, from_array
 from thelma_sym._backend.terms import Terms
@@ -25,6 +25,8 @@ from thelma_sym.errors import LimitExceeded
 
 #: A diagram of up to this many nodes is built and read in about half a second.
 QUICK_NODES = 200_000
+#: An inequality of up to this many terms has a small diagram whatever its weights.
+_SHORT_SUM = 12
 
 
 class Definition(Protocol):
@@ -108,6 +110,22 @@ def implies(f: Definition, g: Definition) -> bool:
 
 
 def _is_never_true(formula: Formula, names: Sequence[str]) -> bool:
+    """Whether a formula is constantly 0. It is if its outline is, which spares the diagrams of its inequalities."""
+    atoms: dict[tuple[int, ...], Formula] = {}
+
+    def outlined(node: Formula, args: list[Formula]) -> Formula:
+        """The node, with a new variable for an inequality; the same one for the same inequality and its negation."""
+        if node.op != "linear" or len(args) <= _SHORT_SUM or not (inequality := weighted_of(node, names)):
+            return Formula(node.op, args, node.data)
+        own = (*inequality.weights, inequality.threshold)
+        negated = (*(-weight for weight in inequality.weights), 1 - inequality.threshold)
+        atom = atoms.setdefault(max(own, negated), variable(f"\0{len(atoms)}"))
+        return atom if own > negated else ~atom
+
+    outline = formula.fold(outlined)
+    with suppress(LimitExceeded):
+        if atoms and not diagram_of(outline, outline.names(), QUICK_NODES).count():
+            return True
     blocs = Blocs(formula, names)
     return not form_of(blocs.formula, blocs.names).count()
 

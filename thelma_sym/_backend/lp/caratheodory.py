@@ -22,25 +22,28 @@ def minimal_dependency(rows: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
     >>> len(minimal_dependency(np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1]]), np.ones(4)))
     2
     """
-    generator, multipliers = np.random.default_rng(0), multipliers.clip(0)
+    generator, multipliers, width = np.random.default_rng(0), multipliers.clip(0), rows.shape[1]
     while len(support := multipliers.nonzero()[0]):
-        random_vectors = generator.normal(size=(min(len(support), _BATCH), len(support)))
-        vectors = _dependencies(rows[support], np.vstack((multipliers[support], random_vectors)))
+        # There is a dependency for each row beyond the rank, and the rank is seldom much below the number of columns.
+        count = min(_BATCH, max(0, len(support) - width) + 2 + width // 8)
+        vectors = np.vstack((multipliers[support], generator.random((count, len(support))) - 0.5))
+        vectors = _dependencies(rows[support], vectors)
         own, others = vectors[0], vectors[1:]
         if own.min() < _NEGLIGIBLE**2:  # these rows had a multiplier only by a rounding error
             multipliers[support] = own * (own >= _NEGLIGIBLE**2)
             continue
         others -= np.outer(others.sum(axis=1), own / own.sum())  # so that a move keeps the sum of the multipliers
-        for i, direction in enumerate(others):
-            if not (falling := (direction > 10 * _NEGLIGIBLE).nonzero()[0]).size:
+        while len(others):
+            if not (falling := (others[0] > 10 * _NEGLIGIBLE).nonzero()[0]).size:
                 return support[own > _NEGLIGIBLE * own.max()]
-            gone = falling[(own[falling] / direction[falling]).argmin()]
-            own = np.maximum(own - own[gone] / direction[gone] * direction, 0)
+            gone = falling[(own[falling] / others[0, falling]).argmin()]
+            own = np.maximum(own - own[gone] / others[0, gone] * others[0], 0)
+            own[gone] = 0
             # Gaussian elimination with partial pivoting makes the remaining dependencies avoid the row that has gone.
-            pivot = i + int(abs(others[i:, gone]).argmax())
-            others[[i, pivot]] = others[[pivot, i]]
-            others[i + 1 :] -= np.outer(others[i + 1 :, gone] / others[i, gone], others[i])
-            own[gone] = others[i + 1 :, gone] = 0
+            pivot = abs(others[:, gone]).argmax()
+            spent, others[pivot] = others[pivot] / others[pivot, gone], others[0]
+            others = others[1:]
+            others -= others[:, gone, None] * spent
         multipliers[support] = own
     return support
 
@@ -49,6 +52,7 @@ def _dependencies(rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """For each vector, the nearest y with ``y @ rows = 0``."""
     gram = rows.T @ rows
     gram.flat[:: len(gram) + 1] += _DAMPING * max(1, gram.diagonal().max())
-    for _ in range(2):  # the second projection removes what the damping has left
-        vectors = vectors - (rows @ np.linalg.solve(gram, (vectors @ rows).T)).T
+    inverse = np.linalg.inv(gram)
+    for _ in range(2):  # the second projection removes what the damping and rounding have left
+        vectors = vectors - vectors @ rows @ inverse @ rows.T
     return vectors

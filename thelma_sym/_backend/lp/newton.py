@@ -14,8 +14,10 @@ import numpy as np
 
 #: Added to the diagonal of the Hessian, which may be singular, relative to its largest entry.
 _DAMPING = 1e-12
+#: With more unknowns than this, it pays to solve for the rows instead if those are fewer.
+_WIDE = 200
 #: The search along a direction ends once it changes the length by less than this fraction, or after so many trials.
-_LENGTH_TOLERANCE = 0.01
+_LENGTH_TOLERANCE = 0.05
 _MAX_LENGTH_TRIALS = 30
 
 
@@ -80,8 +82,27 @@ class Newton:
     ) -> None:
         self.rows, self.loss, self.counts, self.ridge, self.linear = rows, loss, counts, ridge, linear
         self.x, self.margins = start, rows @ start + offsets
-        #: The Hessian at the last point where a direction was computed, and the number of those points.
-        self.hessian, self.steps = np.zeros((0, 0)), 0
+        #: The number of directions that have been computed, and the weight of each row in the Hessian of the last one.
+        self.steps, self._curvature = 0, np.zeros(len(self.margins))
+        self._hessian: np.ndarray | None = None
+
+    @property
+    def hessian(self) -> np.ndarray:
+        """The Hessian at the last point where a direction was computed."""
+        if self._hessian is None:
+            if isinstance(self.rows, np.ndarray):
+                scaled = self._scaled_rows(self.rows)
+                self._hessian = scaled.T @ scaled
+            else:
+                self._hessian = self.rows.gram(self._curvature).copy()
+            diagonal = self._hessian.reshape(-1)[:: len(self.x) + 1]
+            diagonal += self.ridge + _DAMPING * (diagonal.max() or 1)
+        return self._hessian
+
+    def _scaled_rows(self, rows: np.ndarray) -> np.ndarray:
+        """The matrix whose Gram matrix is the Hessian of the loss. Rows without curvature are left out."""
+        active = self._curvature.nonzero()[0]
+        return rows.take(active, axis=0) * np.sqrt(self._curvature.take(active))[:, None]
 
     @property
     def value(self) -> float:
@@ -111,16 +132,15 @@ class Newton:
         """Newton's direction, and the decrement: the rate at which the objective falls along it."""
         pull, curvature = self.loss.derivatives(self.margins)
         descent = (self.counts * pull) @ self.rows - self.ridge * self.x - self.linear
-        weights = self.counts * curvature
-        if isinstance(self.rows, np.ndarray):
-            active = weights.nonzero()[0]
-            scaled = self.rows[active] * np.sqrt(weights[active])[:, None]
-            hessian = scaled.T @ scaled
+        self.steps, self._curvature, self._hessian = self.steps + 1, self.counts * curvature, None
+        is_wide = len(self.x) > _WIDE and np.count_nonzero(self._curvature) < len(self.x) and np.all(self.ridge)
+        if is_wide and isinstance(self.rows, np.ndarray):  # by Woodbury's identity, one equation for each row suffices
+            scaled = self._scaled_rows(self.rows)
+            relaxed = scaled / self.ridge
+            correction = np.linalg.solve(relaxed @ scaled.T + np.eye(len(scaled)), relaxed @ descent)
+            direction = descent / self.ridge - correction @ relaxed
         else:
-            hessian = self.rows.gram(weights).copy()
-        hessian.flat[:: len(hessian) + 1] += self.ridge + _DAMPING * (hessian.diagonal().max() or 1)
-        self.hessian, self.steps = hessian, self.steps + 1
-        direction = np.linalg.solve(hessian, descent)
+            direction = np.linalg.solve(self.hessian, descent)
         return direction, float(descent @ direction)
 
     def move(self, direction: np.ndarray) -> None:

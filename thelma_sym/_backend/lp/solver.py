@@ -9,7 +9,7 @@ have collected, and always ends with an answer.
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from operator import mul
 from typing import NamedTuple, Protocol, TypeVar
@@ -21,12 +21,12 @@ from thelma_sym._backend.lp.exact import confirmed_optimum, confirmed_refutation
 from thelma_sym._backend.lp.highs import Highs
 from thelma_sym._backend.lp.least_squares import LeastSquares
 from thelma_sym._backend.lp.program import Combination, Optimum, Program, Refutation, largest_entry
-from thelma_sym._backend.lp.rounding import as_point
 from thelma_sym._backend.lp.simplex import Simplex
-from thelma_sym._backend.lp.tableau import proposed_optimum
+from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym._backend.points import dot
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 #: Past this many unknowns in standard form, determinants tend to outgrow int64, and floating point is worth asking.
 EXACT_UNKNOWNS = 36
@@ -93,7 +93,7 @@ class Solver:
         if self._exact is None and self._is_large():
             highs = self._warm_highs()
             if not self._generate_rows(highs):
-                if (refutation := self._refuted_by(highs)) is not None:
+                if (refutation := self._refutation(highs.contradicting_rows(self.rows), highs)) is not None:
                     return refutation
             elif self._is_lexicographic:  # pivoting on the binding rows first spares most of the exact pivots
                 return self._solve_exactly(highs.binding_rows(self.rows))
@@ -101,32 +101,28 @@ class Solver:
                 return optimum
         return self._solve_exactly()
 
-    def find(self, accept: Callable[[list[int]], T | None]) -> T | Refutation:
+    def find(
+        self, accept: Callable[[list[int]], T | None], refute: Callable[[], U | None] | None = None
+    ) -> T | U | Refutation:
         """What ``accept`` makes of a solution of low cost, or the proof that there is no solution.
 
         This is for programs in which no row has a positive constant, so that multiples of a solution are solutions.
         ``accept`` gets a point that nearly solves the rows, perhaps only after doubling, and does the exact check
         itself. It returns None if that fails, which it must not for an exact solution.
+
+        ``refute`` is the caller's own quick search for a proof that there is no solution. It is asked before a
+        refutation is computed, and what it finds is returned instead.
         """
-        program = self.program
-        if self._exact is None and program.floor and program.is_explicit and not self._is_large():
-            values = proposed_optimum(program.cost, self.rows, program.floor)
-            if values is not None and (answer := accept(as_point(values))) is not None:
+        suspects = None
+        for method in self._proposers():
+            if self._generate_rows(method, scale=2) and (answer := accept(method.point)) is not None:
                 return answer
-        elif self._exact is None and self._is_large():
-            if LeastSquares.suits(program):
-                squares = LeastSquares(program, self.budget)
-                if self._generate_rows(squares, scale=2) and (answer := accept(squares.point)) is not None:
-                    return answer
-                suspects = program.standard_rows(squares.contradicting_rows(self.rows))
-                if rows := confirmed_refutation(suspects, np.arange(len(program.cost))):
-                    return Refutation(self._from_standard(rows))
-            highs = self._warm_highs()
-            if self._generate_rows(highs, scale=2) and (answer := accept(highs.point)) is not None:
-                return answer
-            if (refutation := self._refuted_by(highs)) is not None:
+            if refute and (proof := refute()) is not None:
+                return proof
+            refute, suspects = None, method.contradicting_rows(self.rows)
+            if self._is_large() and (refutation := self._refutation(suspects, method)) is not None:
                 return refutation
-        if isinstance(result := self._solve_exactly(), Refutation):
+        if isinstance(result := self._solve_exactly(suspects), Refutation):
             return result
         answer = accept(result.point)
         assert answer is not None, "an exact solution was not accepted"
@@ -157,6 +153,17 @@ class Solver:
             self.add(more)
         return False
 
+    def _proposers(self) -> Iterator[Tableau | LeastSquares | Highs]:
+        """The floating-point methods that suit a search for any solution, from the quickest on."""
+        program = self.program
+        is_plain = self.rows.dtype != object and not len(program.equalities)
+        if self._exact is None and self._is_large():
+            if is_plain and len(program.free) == len(program.cost):
+                yield LeastSquares(program, self.budget)
+            yield self._warm_highs()
+        elif self._exact is None and is_plain and min(program.standard_cost()) >= 0:
+            yield Tableau(program, self.budget)
+
     def _is_large(self) -> bool:
         return len(self.program.cost) + len(self.program.free) > EXACT_UNKNOWNS
 
@@ -168,9 +175,10 @@ class Solver:
         self._highs.set_bounds(lower, upper)
         return self._highs
 
-    def _refuted_by(self, highs: Highs) -> Refutation | None:
-        suspects = self.program.standard_rows(highs.contradicting_rows(self.rows))
-        rows = len(suspects) and confirmed_refutation(suspects, highs.basic_unknowns())
+    def _refutation(self, suspects: np.ndarray, method: _Method) -> Refutation | None:
+        """The refutation by the rows that a method suspects, if exact arithmetic confirms it."""
+        cancelled = method.basic_unknowns() if isinstance(method, Highs) else np.arange(len(self.program.cost))
+        rows = confirmed_refutation(self.program.standard_rows(suspects), cancelled)
         return Refutation(self._from_standard(rows)) if rows else None
 
     def _optimum_of(self, highs: Highs) -> Optimum | None:

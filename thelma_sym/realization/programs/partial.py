@@ -27,9 +27,12 @@ from thelma_sym.realization.programs.separation import (
     separation_rows,
 )
 
-_POINTS_AT_ONCE = 256
+#: With up to this many points, or 2 n**2 of them, generating rows costs more than it spares; if they fit in memory.
+_POINTS_AT_ONCE, _ENTRIES_AT_ONCE = 300, 1 << 24
+#: A table with more defined points than this answers faster as a table than as a list.
 _MOST_LISTED = 1 << 17
-_TRADERS = 256
+#: A trade of two points a side is sought among at most this many of each side, which takes 0.2 ms.
+_TRADERS = 48
 
 
 def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram | ThresholdElement | Obstruction:
@@ -40,10 +43,6 @@ def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram 
         return constant_element(f.count(1) > 0, f.names)
     if f.is_tabular and f.size > _MOST_LISTED:
         return MaskProgram(f)
-    # Two random pairs of points have the same sum with probability (3/8)**n, so in few variables a sample has many.
-    sample = int(2 * (8 / 3) ** (min(f.arity, 99) / 4))
-    if f.size >= max(32, sample) and sample <= _TRADERS // 2 and (trade := _sampled_trade(f, sample)) is not None:
-        return trade
     return ListedProgram(f, grouped)
 
 
@@ -54,12 +53,6 @@ def _formula_program(f: PartialFunction) -> FormulaProgram | ThresholdElement | 
     sides = Terms(true, f.names), Terms(false, f.names)
     has_true, has_false = (len(side.lightest([0] * f.arity)) > 0 for side in sides)
     return FormulaProgram(f, *sides) if has_true and has_false else constant_element(has_true, f.names)
-
-
-def _sampled_trade(f: PartialFunction, count: int) -> Obstruction | None:
-    matrix, values = f.listed
-    true, false = (matrix[_some(side.nonzero()[0], count)] for side in (values, ~values))
-    return trade_among(true, false, f.names)
 
 
 def _some(indices: np.ndarray, count: int) -> np.ndarray:
@@ -118,12 +111,14 @@ class ListedProgram(PartialProgram):
         matrix, self.values = f.listed
         super().__init__(f, _distinct_columns(matrix) if grouped else list(range(f.arity)))
         self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
-        self.is_explicit = len(matrix) <= _POINTS_AT_ONCE
+        self.is_explicit = (
+            len(matrix) <= max(_POINTS_AT_ONCE, 2 * len(self.columns) ** 2) and matrix.size <= _ENTRIES_AT_ONCE
+        )
 
     def first_rows(self) -> np.ndarray:
         if self.is_explicit:
             return separation_rows(self.matrix, self.values)
-        chosen = np.concatenate([_some(side.nonzero()[0], len(self.columns)) for side in (self.values, ~self.values)])
+        chosen = np.concatenate([_some(side.nonzero()[0], 2 * len(self.cost)) for side in (self.values, ~self.values)])
         return separation_rows(self.matrix[chosen], self.values[chosen])
 
     def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
@@ -135,10 +130,16 @@ class ListedProgram(PartialProgram):
         index = (self.matrix == np.array(entries, np.uint8)).all(axis=1).argmax()
         return tuple(self.f.listed[0][index].tolist())
 
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        found = super().obstruction(refutation)
-        short = None if found.size == 2 else _sampled_trade(self.f, _TRADERS)
-        return found if short is None else short
+    def short_obstruction(self) -> Obstruction | None:
+        """A trade of two points a side among the points nearest the plane midway between the means of the sides."""
+        matrix, values = self.f.listed
+        sides = matrix[values], matrix[~values]
+        if len(matrix) > 2 * _TRADERS:
+            true_mean, false_mean = (np.full(len(side), 1 / len(side)) @ side for side in sides)
+            normal = true_mean - false_mean
+            distances = [abs(side @ normal - normal @ (true_mean + false_mean) / 2) for side in sides]
+            sides = sides[0][distances[0].argsort()[:_TRADERS]], sides[1][distances[1].argsort()[:_TRADERS]]
+        return trade_among(*sides, self.names)
 
 
 def _distinct_columns(matrix: np.ndarray) -> list[int]:

@@ -65,9 +65,13 @@ class Separation(Program, ABC):
     def obstruction(self, refutation: Combination) -> Obstruction:
         """The obstruction that a contradiction among the rows spells out."""
 
+    def short_obstruction(self) -> Obstruction | None:
+        """An obstruction by some quick search. It is asked for once floating point believes that there is one."""
+        return None
+
     def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
         """An element with small integer weights, or an obstruction."""
-        found = Solver(self, budget).find(self.rounded)
+        found = Solver(self, budget).find(self.rounded, self.short_obstruction)
         return self.obstruction(found.rows) if isinstance(found, Refutation) else found
 
     def rounded(self, point: Sequence[int]) -> ThresholdElement | None:
