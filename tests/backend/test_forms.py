@@ -2,7 +2,6 @@
 
 import itertools
 import random
-from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -11,7 +10,7 @@ from oracles import cube, defined, is_proof, structures, truth_vector, vectors
 from oxidd.util import DDMemoryError
 
 import thelma_sym as ts
-from thelma_sym._backend import covers, formula, pareto_knapsack, swing_counts
+from thelma_sym._backend import covers, formula, pareto_knapsack
 from thelma_sym._backend import tables as packed
 from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.form import Diagram
@@ -131,25 +130,6 @@ def test_both_searches_for_two_inequalities(one, other):
     assert pareto_knapsack._by_table(*one, *other) == pareto_knapsack._by_front(*one, *other) == first
 
 
-@pytest.mark.parametrize("quick_bits, crowd", [(0, 999), (1 << 17, 999), (1 << 30, 999), (0, 0)])
-def test_each_way_to_count_many_voters(monkeypatch, quick_bits, crowd):
-    monkeypatch.setattr(swing_counts, "_QUICK_BITS", quick_bits)
-    monkeypatch.setattr(swing_counts, "_CROWD", crowd)
-    sizes, quota = [*random.Random(0).choices(range(1, 7), k=130), 500], 230
-
-    def by_weight(sizes):
-        counts = [1] + [0] * (quota - 1)
-        for size in sizes:
-            counts = [count + lighter for count, lighter in zip(counts, [0] * size + counts)]
-        return counts
-
-    swings = {
-        size: sum(by_weight(sizes[:i] + sizes[i + 1 :])[-size:]) for size in {*sizes} for i in [sizes.index(size)]
-    }
-    assert swing_counts.count_swings(sizes, quota) == (2 ** len(sizes) - sum(by_weight(sizes)), swings)
-    assert {size: sum(counts) for size, counts in swing_counts.swings_by_size(sizes, quota).items()} == swings
-
-
 @pytest.mark.parametrize("seed", range(6))
 def test_tables_as_words_answer_like_integers(monkeypatch, seed):
     element = ts.ThresholdElement.random(10, seed=seed)
@@ -175,16 +155,3 @@ def test_a_full_store_of_nodes_is_a_limit(monkeypatch):
     for call in (lambda: list(covers.primes(form, form.root)), lambda: covers.compact(form, form.root, form.root)):
         with pytest.raises(ts.LimitExceeded):
             call()
-
-
-@given(st.lists(st.integers(1, 5), min_size=1, max_size=8), st.integers(1, 20), st.sampled_from([1, 10**20]))
-def test_each_way_to_count_swings_by_size(sizes, quota, scale):
-    sizes, quota = [size * scale + 1 for size in sizes], quota * scale
-    expected = {}
-    for i, size in enumerate(sizes):
-        others = sizes[:i] + sizes[i + 1 :]
-        subsets = (itertools.combinations(others, k) for k in range(len(sizes)))
-        expected[size] = [sum(quota - size <= sum(subset) < quota for subset in some) for some in subsets]
-    assert swing_counts.swings_by_size(sizes, quota) == expected
-    for size, common in itertools.product(set(sizes), repeat=2):
-        assert swing_counts._by_make_up(Counter(sizes) - Counter([size]), common, quota - size, quota) == expected[size]

@@ -80,12 +80,8 @@ def first_difference(first: Formula, second: Formula, names: Sequence[str]) -> P
     return form_of(Formula("xor", (first, second)), names).first()
 
 
-def are_equal(f: Definition, g: Definition, *old: object) -> bool:
+def are_equal(f: Definition, g: Definition) -> bool:
     """Whether two functions of the same variables have the same values."""
-    if old:
-        from types import SimpleNamespace
-
-        f, g = (SimpleNamespace(form=form, formula=formula, names=old[2]) for form, formula in zip((f, g), old))
     if sample(f.formula, f.names) != sample(g.formula, f.names):
         return False
     f_sum, g_sum = weighted_of(f.formula, f.names), weighted_of(g.formula, f.names)
