@@ -84,7 +84,7 @@ def as_sums(netlist: Netlist, library: Library, budget: Budget) -> Netlist:
         return result.add(Gate((1,) * len(literals), len(literals), literals), library)
 
     tree = partial(result.tree, conjunction, TRUE, width=library.fan_in)
-    for position, leaves, table in _output_tables(result, budget, netlist.depth):
+    for position, leaves, table in _output_tables(result, budget, netlist.depth or 1):
         n, options = len(leaves), []
         budget.charge(20 << n)
         for is_negated, bits in enumerate((table, table ^ tables.full(n))):

@@ -215,6 +215,8 @@ class _Module:
         return self._accept(self._next()).removeprefix("\\")
 
     def _fitted(self, value: list[Formula], width: int) -> list[Formula]:
+        if all(bit.op == "const" for bit in value):
+            value = value + [constant(0)] * (width - len(value))
         if len(value) != width:
             raise self._error(f"a value of {len(value)} bits stands where one of {width} is needed")
         return value
