@@ -8,6 +8,7 @@ import shutil
 import subprocess
 
 import pytest
+from netlists import outputs_at, random_circuit
 from oracles import cube, fires, random_weights
 
 import thelma_sym as ts
@@ -65,17 +66,28 @@ DESIGNS = pytest.mark.parametrize("variables", [NAMES, [f"x{i}" for i in range(1
 @needs("iverilog")
 @DESIGNS
 def test_iverilog_simulates_the_verilog(tmp_path, variables):
-    units, points = design(variables), samples(n := len(variables))
-    ts.write_verilog(units, tmp_path / "design.v", name="module")
-    ports = ", ".join([*(f"x[{i}]" for i in range(n)), *(f"y[{j}]" for j in range(len(units)))])
+    units, points = design(variables), samples(len(variables))
+    assert simulated(tmp_path, units, len(units), points) == [[value(x, p) for x in units.values()] for p in points]
+
+
+@needs("iverilog")
+def test_iverilog_simulates_a_mapped_circuit(tmp_path):
+    source = random_circuit(1, 6, 20)
+    found = simulated(tmp_path, ts.map_circuit(source, effort=0), len(source.outputs), cube(6))
+    assert found == [outputs_at(source, point) for point in cube(6)]
+
+
+def simulated(tmp_path, design, width, points):
+    n = len(points[0])
+    ts.write_verilog(design, tmp_path / "design.v", name="module")
+    ports = ", ".join([*(f"x[{i}]" for i in range(n)), *(f"y[{j}]" for j in range(width))])
     steps = "\n".join(f'x = {n}\'b{"".join(map(str, point))}; #1 $display("%b", y);' for point in points)
     (tmp_path / "bench.v").write_text(
-        f"module bench; reg [0:{n - 1}] x; wire [0:{len(units) - 1}] y; \\module d({ports});\n"
+        f"module bench; reg [0:{n - 1}] x; wire [0:{width - 1}] y; \\module d({ports});\n"
         f"initial begin {steps} end endmodule\n"
     )
     run(tmp_path, "iverilog", "-o", "simulation", "design.v", "bench.v")
-    expected = ["".join(str(value(unit, point)) for unit in units.values()) for point in points]
-    assert run(tmp_path, "vvp", "simulation").split() == expected
+    return [list(map(int, row)) for row in run(tmp_path, "vvp", "simulation").split()]
 
 
 @DESIGNS

@@ -1,6 +1,8 @@
 import pytest
+from netlists import random_circuit
 
 import thelma_sym as ts
+from thelma_sym.circuits import Wire
 from thelma_sym import plot
 
 
@@ -32,3 +34,13 @@ def test_the_smallest_networks_have_their_boxes(unit, ax):
 def test_a_function_is_no_network(ax):
     with pytest.raises(ts.InputError, match="synthesize"):
         plot.network("a ^ b", ax=ax)
+
+
+def test_a_circuit_shows_its_weights_and_its_outputs(ax):
+    gates = {"h": ts.ThresholdElement({"a": 2, "b": 3}, 4), "y": ts.ThresholdElement({"h": -5, "b": 6}, 1)}
+    plot.network(ts.Circuit("a b", gates, {"y": "y", "z": Wire("h", True), "k": Wire(None)}), ax=ax)
+    assert [text.get_text() for text in ax.texts] == ["a", "b", "2", "3", "≥ 4", "¬z", "6", "−5", "≥ 1", "y", "k = 0"]
+
+
+def test_a_large_circuit_says_that_it_is_cut_short(ax):
+    assert plot.network(random_circuit(0, 60, 200), ax=ax).get_title() == "The first 16 of 200 gates"

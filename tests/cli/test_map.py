@@ -1,0 +1,26 @@
+import io
+
+import thelma_sym as ts
+
+BENCH = "INPUT(b)\nINPUT(a)\nINPUT(c)\nOUTPUT(s)\nOUTPUT(t)\ns = XOR(a, b, c)\nu = NOT(a)\nt = AND(u, b)\n"
+
+
+def test_a_netlist_is_mapped_to_several_files(command, tmp_path):
+    (source := tmp_path / "in.bench").write_text(BENCH)
+    paths = [tmp_path / f"out.{suffix}" for suffix in ("blif", "v", "json")]
+    code, output, _ = command("map", source, "--effort", 0, *(word for path in paths for word in ("-o", path)))
+    assert (code, output) == (0, "3 gates, depth 2; checked to be equivalent to the source\n")
+    assert all(ts.read_circuit(path).functions == ts.read_circuit(source).functions for path in paths)
+
+
+def test_standard_input_options_and_expressions(command):
+    _, output, _ = command("map", "--select", "s", "--fan-in", 2, "--effort", 0, "--json", stdin=BENCH)
+    circuit = ts.load(io.StringIO(output))
+    assert (list(circuit.outputs), len(circuit.gates)) == (["s"], 6)
+    assert command("map", "a & (b | c)", "--effort", 0)[1].startswith("y1: 2*a + b + c >= 3\n")
+
+
+def test_a_bad_netlist_leaves_the_old_result(command, tmp_path):
+    (target := tmp_path / "out.blif").write_text("old")
+    code, _, errors = command("map", "-o", target, stdin=BENCH.replace("NOT", "DFF"))
+    assert code == 2 and "line 7" in errors and target.read_text() == "old"
