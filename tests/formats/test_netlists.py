@@ -11,7 +11,8 @@ import thelma_sym as ts
 EXPECTED = {"z": "10101010", "y": "01000001"}
 SYMBOLS = b"i0 c\ni1 a\ni2 b\no0 z\no1 y\nc\nany text\n"
 FILES = {
-    "bench": b"# a note\nINPUT(c)\ninput( a )\nINPUT(b)\nOUTPUT(z)\nOUTPUT(y)\ny = nor(t, z)\nt = XOR(a,c)\nz = NOT(b)\n",
+    "bench": b"# a note\nINPUT(c)\ninput( a )\nINPUT(b)\nOUTPUT(z)\nOUTPUT(y)\n"
+    b"y = nor(t, z)\nt = XOR(a,c)\nz = NOT(b)\n",
     "lut.bench": b"INPUT(c)\nINPUT(a)\nINPUT(b)\nOUTPUT(z)\nOUTPUT(y)\ny = LUT 0x90 (a, c, b)\nk = vdd\nz = NAND(b, k)",
     "blif": b".model m\r\n.inputs c a \\\r\n b\r\n.outputs z y\r\n.names t b y # note\r\n01 1\r\n.names a c t\r\n"
     b"11 0\r\n00 0\r\n.names one\r\n1\r\n.names one b z\r\n10 1\r\n.end\r\n",

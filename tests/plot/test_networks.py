@@ -2,8 +2,8 @@ import pytest
 from netlists import random_circuit
 
 import thelma_sym as ts
-from thelma_sym.circuits import Wire
 from thelma_sym import plot
+from thelma_sym.circuits import Wire
 
 
 def test_the_network_can_be_read_back_from_its_picture(ax):

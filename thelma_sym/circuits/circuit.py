@@ -78,7 +78,7 @@ class Circuit(Named, Keyed):
         for label, unit in units.items():
             outputs[label] = name = unused_name(label, taken) if label in names else label
             if isinstance(unit, Network):
-                weights, (*given, threshold) = {}, unit.output_element.exact
+                weights, (*given, threshold) = {}, unit.output_element.numbers
                 for weight, element in zip(given, unit.elements):
                     if element not in hidden:
                         hidden[element] = unused_name(f"h{len(hidden) + 1}", taken)

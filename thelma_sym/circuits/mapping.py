@@ -108,7 +108,7 @@ def outputs_of(design: object) -> dict:
     parts = design if isinstance(design, Mapping) else {"y1": design}
     if not parts:
         raise InputError("the dict is empty; a circuit needs at least one output")
-    proofs = {name_of(label): getattr(part, "proof", part) for label, part in parts.items()}
+    proofs = {name_of(label): getattr(part, "witness", part) for label, part in parts.items()}
     return {label: native(getattr(proof, "network", proof)) for label, proof in proofs.items()}
 
 

@@ -34,6 +34,8 @@ class Search:
 
     def improve(self, effort: float) -> None:
         """Try other structures, and then the best netlist again and again."""
+        if self._is_least():
+            return
         starts = [self.best, *(self._cover(other, self.slack) for other in self._structures())]
         if self.for_depth:
             self._find_depth(sorted(starts, key=self._rank))
@@ -41,7 +43,7 @@ class Search:
             promising = [start for start in starts if len(start.gates) <= 1.3 * len(self.best.gates)]
             self._shrink(min((self._sweep(start, inf) for start in promising), key=self._rank), inf)
         failures = 0
-        while failures < _RESTARTS * effort:
+        while failures < _RESTARTS * effort and not self._is_least():
             before = self.best
             if self.for_depth:
                 self._shrink(self.best, self.best.depth)
@@ -51,6 +53,11 @@ class Search:
                 graph = structures.expanded(self.best, False, self.random)
                 self._shrink(self._cover(structures.rewritten(graph, self.budget) if failures % 2 else graph, inf), inf)
             failures = failures + 1 if self.best is before else 0
+
+    def _is_least(self) -> bool:
+        """Whether every gate is an output, and for depth also at the first level."""
+        are_outputs = self.best.gates.keys() <= {literal >> 1 for literal in self.best.outputs}
+        return are_outputs and (not self.for_depth or self.best.depth <= 1)
 
     def _structures(self) -> list[Netlist]:
         """The other graphs that are quick to make, differ in size, and are not over twice as large."""

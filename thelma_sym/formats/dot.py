@@ -39,11 +39,12 @@ def write_dot(design: Design, file: File, name: str = "top") -> None:
             lines.append(f's{gate.signal} [shape=box, label="{wire if gate.kind == "wire" else gate.kind.upper()}"]')
             lines += [f"s{source} -> s{gate.signal}" for _, source in gate.terms]
             continue
-        *weights, threshold = gate.element.exact
+        *weights, threshold = gate.element.numbers
         lines.append(f's{gate.signal} [shape=ellipse, label="&ge; {_label(written(threshold))}"]')
         lines += [
-            f's{source} -> s{gate.signal} [label="{_label(written(weight))}"{", style=dashed" * (weight < 0)}]'
-            for weight, (_, source) in zip(filter(None, weights), gate.terms)
+            f's{source} -> s{gate.signal} [label="{_label(written(weight))}"{", style=dashed" * bool(weight < 0)}]'
+            for weight, source in zip(weights, map(layout.signals.get, gate.element.names))
+            if weight
         ]
     for signal in layout.outputs:
         lines += f'out{signal} [shape=plaintext, label="{_label(layout.names[signal])}"]', f"s{signal} -> out{signal}"
