@@ -56,7 +56,7 @@ def test_parity_and_symmetric_functions_take_few_gates():
     assert len(ts.map_circuit(" ^ ".join(f"x{i}" for i in range(1, 22)), effort=0).gates) == 20
     three_to_six = "".join("01"[3 <= row.bit_count() <= 6] for row in range(512))
     circuit = ts.map_circuit(three_to_six, effort=0.1)
-    assert circuit.functions["y1"].table == three_to_six and len(circuit.gates) <= 12  # its smallest sum of products has 84 terms
+    assert circuit.functions["y1"].table == three_to_six and len(circuit.gates) <= 12  # against 84 products
 
 
 def test_a_wide_element_and_a_partial_function_are_mapped():

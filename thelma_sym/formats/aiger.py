@@ -16,10 +16,12 @@ from thelma_sym.formats.text import Text
 
 def read_aiger(content: bytes, name: str) -> Circuit:
     """The circuit in the bytes of a file. Ports that the table of symbols does not name are x1, ... and y1, ..."""
-    text, stream = Text("", name), io.BytesIO(content.removeprefix(b"\xef\xbb\xbf"))
+    content = content.removeprefix(b"\xef\xbb\xbf")  # a byte order mark
+    is_binary = content.startswith(b"aig")
+    text, stream = Text("", name), io.BytesIO(content if is_binary else re.sub(rb"\r\n?", b"\n", content))
     lines = ((line, words) for line, words in enumerate(stream, 1) if words.strip())
     line, first = next(lines, (1, b""))
-    header = re.fullmatch(rb"\s*(a[ai]g)((?:\s+\d{1,10}){5})(\s+0){0,4}\s*", first)
+    header = re.fullmatch(rb"(aig|\s*aag)((?:\s+\d{1,10}){5})(\s+0){0,4}\s*", first)
     if not header:
         raise text.error(line, f"expected aig or aag, then the counts M I L O A and no properties, not {brief(first)}")
     largest, input_count, latch_count, output_count, and_count = map(int, header[2].split())
@@ -52,7 +54,7 @@ def read_aiger(content: bytes, name: str) -> Circuit:
                 return number
         raise InputError(f"{name}, byte {stream.tell()}: the file is cut off or damaged among its ANDs")
 
-    wiring, is_binary, names = Wiring(text), header[1] == b"aig", {b"i": list(default_names(input_count))}
+    wiring, names = Wiring(text), {b"i": list(default_names(input_count))}
     wiring.drive("literal 0", constant(0), line)
     inputs = [(line, [2 * i + 2]) if is_binary else literals(1, "an input", True) for i in range(input_count)]
     outputs = [literals(1, "an output") for _ in range(output_count)]

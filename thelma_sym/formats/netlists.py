@@ -11,7 +11,7 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, sum_of_products, variable
 from thelma_sym.circuits import Circuit, as_circuit
 from thelma_sym.core.tokens import without_comments
-from thelma_sym.errors import brief
+from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.aiger import read_aiger
 from thelma_sym.formats.documents import load
 from thelma_sym.formats.netlist_wiring import HIERARCHICAL, SEQUENTIAL, Wiring
@@ -46,6 +46,8 @@ def read_circuit(file: File, format: str | None = None) -> Circuit:
     outputs: y
     """
     content, name = read_bytes(file)
+    if not content.strip():
+        raise InputError(f"{name}, line 1: the file is empty")
     readers: dict[str, Callable] = {"blif": _read_blif, "bench": _read_bench, "verilog": read_verilog, "json": load}
     readers |= {"pla": read_pla, "truth": read_truth, "hex": read_hex, "csv": read_truth_csv}
     readers["expr"] = lambda text: without_comments(text.content)

@@ -65,7 +65,7 @@ class _Module:
         while not self._accept("endmodule"):
             self._item()
         if self._next():
-            raise self._error(f"{brief(self._next())} follows the module; {HIERARCHICAL}")
+            raise self._error(f"{brief(self._next())} stands after endmodule; a file must hold one module alone")
         if odd := sorted(self.directions.keys() ^ set(ports)):
             raise self._error(f"{brief(odd[0])} must be both in the list of ports and declared as input or output")
         for port in ports:
