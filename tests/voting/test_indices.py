@@ -8,7 +8,7 @@ from voting.bodies import NICE_VOTES, Game, lisbon, nice, random_rules
 
 import thelma_sym as ts
 from thelma_sym import voting
-from thelma_sym.voting import indices
+from thelma_sym.voting import counting, indices
 
 
 def values(index, rule, **options):
@@ -42,6 +42,12 @@ def check_indices(f):
     assert list(voting.semivalue(f, third).values()) == biased
     assert voting.semivalue(f, [Fraction(1, n * comb(n - 1, k)) for k in range(n)]) == ts.shapley_shubik(f)
     assert voting.power_to_act(f) == Fraction(count, 2**n)
+
+
+def test_critical_members_are_counted_in_the_table_if_profiles_are_too_many(monkeypatch):
+    monkeypatch.setattr(counting, "MAX_PROFILES", 0)
+    for f in random_rules(6, seed=4):
+        check_indices(ts.BooleanFunction.from_table(f.table))
 
 
 def is_balanced(coalitions, optional, n):
@@ -122,7 +128,7 @@ def test_an_enclosure_prints_only_guaranteed_digits():
 
 def test_a_refusal_points_to_digits_only_where_they_help():
     rng = random.Random(0)
-    with pytest.raises(ts.LimitExceeded, match=r"table of over .* cells.*digits=9"):
+    with pytest.raises(ts.LimitExceeded, match=r"cells in a table.*digits=9"):
         ts.shapley_shubik(voting.weighted_rule([rng.randint(1, 50_000) for _ in range(200)], "50%"))
     with pytest.raises(ts.LimitExceeded, match="cells") as refusal:
         ts.banzhaf(voting.weighted_rule([rng.randint(1, 10**12) for _ in range(60)], "50%"))

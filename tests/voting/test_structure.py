@@ -3,6 +3,7 @@ from itertools import combinations
 
 import highspy
 import pytest
+import sympy
 from voting.bodies import Game, nice, random_rules
 
 import thelma_sym as ts
@@ -89,6 +90,12 @@ def test_quotas(quota, threshold):
 def test_small_weights_keep_a_quota_below_one_as_a_weight():
     assert voting.weighted_rule([0.1, 0.7], 0.8).function.table == "0001"
     assert voting.weighted_rule([0.5, 0.25, 0.25], "> 1/2").function.table == "00000111"
+
+
+def test_square_roots_as_weights():
+    roots = [sympy.sqrt(people) for people in (8, 2, 2)]
+    assert voting.weighted_rule(roots, "50%").function.table == "00011111"
+    assert voting.weighted_rule(roots, "> 50%").function.table == "00000111"
 
 
 def test_voters_go_by_name_in_every_weighting():

@@ -59,7 +59,7 @@ def count_light(
 ) -> SubsetCounts:
     """The subsets that weigh less than ``quotas[m]``, where m is the sum of their marks.
 
-    If that takes more than ``limit`` steps, it raises LimitExceeded before the work.
+    ``limit`` is the share of MAX_WORK that this count may take. Past it, LimitExceeded is raised before the work.
 
     >>> count_light(((2, 1), (1, 1), (1, 1)), (3, 3, 3, 3)).total.tolist()
     [1, 3, 1, 0]
@@ -72,8 +72,11 @@ def count_light(
     method = min(halves, direct, dual, key=lambda method: method.work)
     if method.work > limit:
         too_large = min(direct.cells, dual.cells) > MAX_CELLS
-        need = f"a table of over {MAX_CELLS:,} cells" if too_large else f"over {limit:,.0f} steps of work"
-        raise LimitExceeded(f"counting the subsets of these {len(items):,} weights exactly needs {need}, the limit")
+        excess = f"{MAX_CELLS:,} cells in a table" if too_large else f"{MAX_WORK:,} steps of work"
+        raise LimitExceeded(
+            f"an exact count with these {len(items):,} weights would pass the limit of {excess}; "
+            "weights that are rounded to fewer digits give a nearby rule that needs less"
+        )
     with Budget(progress=progress, label="counting", expected=method.work) as budget:
         found = method.count(budget)
     if method is not dual:

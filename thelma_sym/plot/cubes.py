@@ -111,17 +111,23 @@ def _problem(f: Any, proof: Any) -> tuple[Function, Proof]:
     def arranged(values: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(values[places[name]] if name in places else 0 for name in f.names)
 
+    def drawn(element: ThresholdElement) -> ThresholdElement:
+        try:
+            *weights, threshold = element.exact
+        except InputError:  # irrational weights give way to whole ones with the same function
+            weights, threshold = list(element.integers[0]), element.integers[1]
+        return ThresholdElement(arranged(weights), threshold, f.names)
+
     if isinstance(proof, Obstruction):
         if not is_right:
             raise InputError("the obstruction does not hold for f; omit proof to draw one that does")
         true, false = ({arranged(p): k for p, k in side.items()} for side in (proof.true_points, proof.false_points))
         return f, Obstruction(true, false, f.names)
     if isinstance(proof, ThresholdElement):
-        return f, ThresholdElement(arranged(proof.exact), proof.exact[-1], f.names)
+        return f, drawn(proof)
     if len(proof.elements) > MAX_PLANES:
         raise LimitExceeded(f"a cube shows at most {MAX_PLANES} hidden elements; draw more with plot.network")
-    hidden = [ThresholdElement(arranged(e.exact), e.exact[-1], f.names) for e in proof.elements]
-    return f, Network(hidden, proof.output, f.names)
+    return f, Network(list(map(drawn, proof.elements)), proof.output, f.names)
 
 
 def _triangles(proof: Proof) -> list[Plane]:

@@ -10,22 +10,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
+from math import prod
 from typing import TypeVar
 
 import numpy as np
 
-from thelma_sym._backend import swing_counts
+from thelma_sym._backend import swing_counts, tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.forms import Form
 from thelma_sym._backend.subset_counts import MAX_WORK, Item, count_light
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.symmetry import symmetry_classes
 from thelma_sym.core import BooleanFunction
-from thelma_sym.core.profiles import profile_values
+from thelma_sym.core.profiles import MAX_PROFILES, profile_values
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.voting.weighting import Weighting, weighting_of
 
 T = TypeVar("T")
+#: So many rows of a truth table are looked at together.
+_BLOCK = 1 << 18
 
 
 def swings(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> tuple[int, list[int]]:
@@ -62,13 +65,16 @@ def swings_by_size(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) 
 
 def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
     """Entry (i, c): the winning coalitions, or the minimal ones, that have c critical members, among them voter i."""
+
+    def from_coalitions() -> np.ndarray:
+        groups = symmetry_classes(f)
+        if prod(len(group) + 1 for group in groups) > MAX_PROFILES and f.arity <= tables.MAX_TABLE_INPUTS:
+            return _critical_from_table(f, only_minimal, progress)
+        return _critical_from_profiles(f, groups, only_minimal)
+
     if (rule := weighting_of(f)) is None or not rule.is_by_size:
-        return _critical_from_profiles(f, only_minimal)
-    return _either(
-        f,
-        lambda rule: _critical_from_weights(rule, only_minimal, progress),
-        lambda: _critical_from_profiles(f, only_minimal),
-    )
+        return from_coalitions()
+    return _either(f, lambda rule: _critical_from_weights(rule, only_minimal, progress), from_coalitions)
 
 
 def count_minimal(f: BooleanFunction) -> int:
@@ -147,9 +153,8 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
     return found
 
 
-def _critical_from_profiles(f: BooleanFunction, only_minimal: bool) -> np.ndarray:
+def _critical_from_profiles(f: BooleanFunction, groups: list[list[int]], only_minimal: bool) -> np.ndarray:
     """A profile says how many voters of each kind a coalition has, and that decides who is critical in it."""
-    groups = symmetry_classes(f)
     wins = profile_values(f, groups)
     members = np.indices(wins.shape, sparse=True)
     is_critical = [np.diff(wins, axis=g, prepend=False) for g in range(len(groups))]
@@ -163,4 +168,18 @@ def _critical_from_profiles(f: BooleanFunction, only_minimal: bool) -> np.ndarra
         with_voter = coalitions[chosen] * np.broadcast_to(count, wins.shape)[chosen] // len(group)
         np.add.at(found[group[0]], critical[chosen], with_voter)
         found[group] = found[group[0]]
+    return found.astype(object)
+
+
+def _critical_from_table(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
+    """Look at every winning row of the truth table, and at each row that has one member less."""
+    n, wins = f.arity, tables.to_array(f.bits, 1 << f.arity).view(bool)
+    found = np.zeros((n, n + 1), np.int64)
+    for start in Budget.track(range(0, 1 << n, _BLOCK), "coalitions", progress):
+        rows = start + np.flatnonzero(wins[start : start + _BLOCK])
+        is_critical = np.array([~wins[rows & ~(1 << (n - 1 - i))] for i in range(n)])
+        critical = is_critical.sum(axis=0, dtype=np.uint8)
+        if only_minimal:
+            is_critical &= critical == np.bitwise_count(rows)
+        found += [np.bincount(critical[flags], minlength=n + 1) for flags in is_critical]
     return found.astype(object)

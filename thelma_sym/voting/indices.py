@@ -126,19 +126,19 @@ def index_values(index: str, f: BooleanFunction, digits: int | None, progress: b
     if digits is not None:
         natural(digits, "digits", 1)
     rule, integrated = weighting_of(f), index == "shapley-shubik"
-    cure = "" if rule is None else "; weights that are rounded to fewer digits give a nearby rule that needs less"
+    cure = ""
     if rule is not None and rule.is_plain and index in _ENCLOSED:
         try:
             if digits is None:
                 require_floats(rule.weights, rule.quotas[0], integrated)
-                cure = "; digits=9, or --digits 9, gives guaranteed digits with far less"
+                cure = "; or pass digits=9, or --digits 9, for guaranteed digits of this very rule"
             else:
                 with suppress(LimitExceeded):
                     return _enclosed(INDICES[index](f, progress, _QUICK_WORK), digits)
                 bounds = swing_chances(rule.weights, rule.quotas[0], integrated, progress)
                 return enclosures(_shares_of_bounds(bounds) if index == "banzhaf" else bounds, digits)
         except LimitExceeded as error:
-            cure = f"; {error}{cure}"
+            cure = f"; {error}"
     try:
         return _enclosed(INDICES[index](f, progress, MAX_WORK), digits)
     except LimitExceeded as error:

@@ -28,14 +28,19 @@ def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None)
     30*a + 20*b + 10*c >= 31
     """
     entries, names = inputs.by_name(weights, voters, "weights")
+    text = written(quota) if isinstance(quota, Fraction) else str(quota)
+    relation, amount = re.fullmatch(r"(?s)\s*(>=|≥|>|)\s*(.*?)\s*", text).groups()  # type: ignore[union-attr]
+    if any(getattr(number, "is_rational", None) is False for number in (*entries, quota)):  # such as square roots
+        needed = _quota_as_weight(amount, entries) if isinstance(quota, str) else quota
+        if relation == ">":
+            return ~ThresholdElement([-entry for entry in entries], -needed, names)
+        return ThresholdElement(entries, needed, names)
     numbers = [exact(entry, f"the weight of {brief(name)}") for name, entry in zip(names, entries)]
     if not numbers or min(numbers) < 0:
         raise InputError(f"a voting rule needs voters with weights of at least 0, not {brief(entries)}")
-    text = quota if isinstance(quota, str) else written(quota) if isinstance(quota, Fraction) else str(quota)
-    relation, amount = re.fullmatch(r"(?s)\s*(>=|≥|>|)(.*)", text).groups()  # type: ignore[union-attr]
     scale = over_common_denominator(numbers)[1]  # every coalition weighs a multiple of 1 / scale
-    needed = _quota_as_weight(amount.strip(), numbers) * scale
-    return ThresholdElement(numbers, ratio(floor(needed) + 1 if relation == ">" else ceil(needed), scale), names)
+    units = _quota_as_weight(amount, numbers) * scale
+    return ThresholdElement(numbers, ratio(floor(units) + 1 if relation == ">" else ceil(units), scale), names)
 
 
 def head_count(voters: Iterable[Variable], quota: NumberLike) -> ThresholdElement:
@@ -51,10 +56,12 @@ def head_count(voters: Iterable[Variable], quota: NumberLike) -> ThresholdElemen
 def joint_rule(conditions: str, weightings: Mapping[str, Weights]) -> BooleanFunction:
     """Quotas for several weightings of the same voters, joined by & and |. ``members`` counts heads.
 
+    ``weightings`` has the weights by their name, as a dict or as the columns of a DataFrame.
+
     >>> joint_rule("people >= 50% & members >= 2", {"people": {"a": 6, "b": 3, "c": 1}}).sop()
     (a & b) | (a & c)
     """
-    if not weightings:
+    if not (weightings := dict(weightings)):
         raise InputError("weightings is empty; give the voters' weights under a name")
     names = inputs.by_name(next(iter(weightings.values())), None, "weights")[1]
     known = {"members": [1] * len(names)} | {name.casefold(): weights for name, weights in weightings.items()}
@@ -110,7 +117,7 @@ def _quota_as_weight(text: str, weights: list[Exact]) -> Exact:
     if text.endswith("%"):
         if not 0 <= (percent := exact(text[:-1], "the quota")) <= 100:
             raise InputError(f"the quota {brief(text)} is not between 0% and 100%")
-        return percent * Fraction(sum(weights), 100)
+        return sum(weights) * Fraction(percent, 100)
     quota = exact(text, "the quota")
     if not 0 < quota < 1 or max(weights) < 1:
         return quota
