@@ -155,3 +155,9 @@ def test_variables_name_a_nameless_table_by_position(command, text):
 def test_variables_only_reorder_names_that_were_typed(command):
     assert command("realize", "x1 & (x2 | x3)", "--variables", "x3 x2 x1")[1] == "Threshold: x3 + x2 + 2*x1 >= 3\n"
     assert command("realize", "x1 & x2", "--variables", "a b")[0] == 2
+
+
+def test_either_verdict_can_be_written_for_lean(command, folder):
+    assert command("realize", "a ^ b", "-o", "No.lean")[0] == 1 and "theorem" in (folder / "No.lean").read_text()
+    assert command("realize", "a & (b | c)", "--minimal", "-o", "least.json", "-o", "least.v")[0] == 0
+    assert ts.load("least.json").claim == "minimal" and ts.load("least.json").verify()

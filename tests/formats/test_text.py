@@ -8,7 +8,7 @@ import pytest
 import thelma_sym as ts
 
 AND = {"y1": ts.BooleanFunction.from_table("0001")}
-WRITERS = [ts.save, *(getattr(ts, name) for name in ts.formats.__all__ if name.startswith("write_"))]
+WRITERS = [ts.save, ts.write_pla, ts.write_truth, ts.write_truth_csv, ts.write_opb, ts.write_blif, ts.write_verilog]
 
 
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])

@@ -129,7 +129,7 @@ def test_an_enclosure_prints_only_guaranteed_digits():
 def test_a_refusal_points_to_digits_only_where_they_help():
     rng = random.Random(0)
     with pytest.raises(ts.LimitExceeded, match=r"cells in a table.*digits=9"):
-        ts.shapley_shubik(voting.weighted_rule([rng.randint(1, 50_000) for _ in range(200)], "50%"))
+        ts.shapley_shubik(voting.weighted_rule([rng.randint(1, 10**5) for _ in range(200)], "50%"))
     with pytest.raises(ts.LimitExceeded, match="cells") as refusal:
         ts.banzhaf(voting.weighted_rule([rng.randint(1, 10**12) for _ in range(60)], "50%"))
     assert "digits=9" not in str(refusal.value)

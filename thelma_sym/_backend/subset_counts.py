@@ -69,7 +69,8 @@ def count_light(
     halves = _Halves(items, bounds)
     # A subset is light exactly if its complement is not light in the dual problem, whose table may be far smaller.
     direct, dual = _Table(items, bounds, halves.work), _Table(items, weight + 1 - bounds[::-1], halves.work)
-    method = min(halves, direct, dual, key=lambda method: method.work)
+    methods: list[_Halves | _Table] = [halves, direct, dual]
+    method = min(methods, key=lambda method: method.work)
     if method.work > limit:
         too_large = min(direct.cells, dual.cells) > MAX_CELLS
         excess = f"{MAX_CELLS:,} cells in a table" if too_large else f"{MAX_WORK:,} steps of work"
@@ -198,13 +199,13 @@ class _Halves:
     def __init__(self, items: Sequence[Item], quotas: np.ndarray) -> None:
         self.halves, self.quotas, self.work = (items[: len(items) // 2], items[len(items) // 2 :]), quotas, inf
         if len(items) <= 2 * MAX_HALF:
-            one, other = (np.count_nonzero(_by_marks([mark for _, mark in half])) for half in self.halves)
+            one, other = (int(np.count_nonzero(_by_marks([mark for _, mark in half]))) for half in self.halves)
             searches = (one + other) << len(self.halves[1])
             self.work = 10 * one * other + searches * (10 if quotas.dtype == object else 1) // _SEARCHES_PER_STEP
 
     def count(self, budget: Budget) -> SubsetCounts:
         groups = [self._groups(half) for half in self.halves]
-        without = {}
+        without: dict[Item, np.ndarray] = {}
         for half, own, other in zip(self.halves, groups, groups[::-1]):
             # Row i counts the subsets without item i of this half, and the last row counts them all.
             counts = np.zeros((len(half) + 1, len(self.quotas)), np.int64)
@@ -218,7 +219,7 @@ class _Halves:
 
     def _groups(self, half: Sequence[Item]) -> dict[int, tuple[np.ndarray, np.ndarray]]:
         """For each sum of marks, the subsets as row numbers, and their weights, from the lightest up."""
-        sums = tables.subset_sums([weight for weight, _ in half], self.quotas.dtype)
+        sums = tables.subset_sums([weight for weight, _ in half], object if self.quotas.dtype == object else np.int64)
         marks = tables.subset_sums([mark for _, mark in half], np.int64)
         order = np.lexsort((sums, marks))
         parts = np.split(order, np.flatnonzero(np.diff(marks[order])) + 1)

@@ -20,6 +20,7 @@ YES, NO, BAD_INPUT, GAVE_UP, BUG, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 70, 130
 COMMANDS = {
     "realize": "find weights for a function, or prove that there are none",
     "verify": "check the proofs in a saved file",
+    "certify": "prove that weights, a degree, an obstruction or a network are the least",
     "train": "learn weights with the perceptron, Winnow, Hebb's rule or Dertouzos's iteration",
     "network": "find a smallest network of threshold elements",
     "map": "map a netlist to few threshold gates of bounded fan-in",

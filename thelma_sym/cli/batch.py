@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from thelma_sym._backend.budget import Budget
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_functions
-from thelma_sym.cli.targets import CIRCUITS, Target, add_targets, read_targets, write_targets
+from thelma_sym.cli.targets import PROOFS, Target, add_targets, read_targets, write_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line, text_table
 from thelma_sym.errors import LimitExceeded, brief
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 def add_batch(parser: argparse.ArgumentParser) -> None:
     """Add the arguments that :func:`run_batch` reads."""
     add_source(parser)
-    add_targets(parser, CIRCUITS)
+    add_targets(parser, PROOFS)
     parser.add_argument("-v", "--verbose", action="store_true", help="print each output's result in full")
     parser.add_argument("-q", "--quiet", action="store_true", help="print no summary and no progress")
 
@@ -41,7 +41,7 @@ def shows_progress(args: argparse.Namespace) -> bool:
 
 def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], header: Sequence[str], align: str) -> int:
     """Do the work on each output, and return the exit code. One output past a limit does not stop the others."""
-    targets, functions = read_targets(args, CIRCUITS), read_functions(args)
+    targets, functions = read_targets(args, PROOFS), read_functions(args)
     findings: dict[str, Finding] = {}
     limits: dict[str, str] = {}
     for label, f in Budget.track(functions.items(), "outputs", shows_progress(args)):
@@ -77,11 +77,14 @@ def _results(
     targets: Sequence[Target], functions: Mapping[str, Function], findings: Mapping[str, Finding]
 ) -> list[tuple[Target, Mapping[str, object]]]:
     """The targets that can be written, each with its values. A circuit needs a "yes" for every output."""
-    certificates = {label: Certificate(f, findings[label].proof) for label, f in functions.items()}
+    certificates = {
+        label: found.proof if isinstance(found.proof, Certificate) else Certificate(functions[label], found.proof)
+        for label, found in findings.items()
+    }
     refuted = [label for label, found in findings.items() if not found.proof]
     results: list[tuple[Target, Mapping[str, object]]] = []
     for target in targets:
-        if refuted and target.format != "json":
+        if refuted and target.format not in ("json", "lean"):
             what = "the function" if refuted[0] == UNNAMED else f"output {brief(refuted[0])}"
             complain(f"no {target.format} was written, since {what} is not threshold; use thelma-sym network")
         else:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping
-from functools import partial
 
-import thelma_sym
 from thelma_sym._backend.numbers import written
 from thelma_sym._backend.tables import Point
 from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
 from thelma_sym.core import ThresholdElement
+from thelma_sym.core.coercion import Function
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
@@ -23,8 +22,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    decide = partial(thelma_sym.minimal_element, progress=shows_progress(args)) if args.minimal else realize
-    return run_batch(args, lambda f: _finding(decide(f)), ["threshold", "proof"], "ll")
+    def least(f: Function) -> Finding:
+        from thelma_sym.cli.certify import least_sum
+
+        certificate = least_sum(f, shows_progress(args))
+        return _finding(certificate.witness)._replace(proof=certificate or certificate.proof)
+
+    return run_batch(args, least if args.minimal else lambda f: _finding(realize(f)), ["threshold", "proof"], "ll")
 
 
 def _finding(proof: ThresholdElement | Obstruction) -> Finding:

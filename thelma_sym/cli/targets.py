@@ -16,9 +16,10 @@ from thelma_sym.errors import InputError
 
 #: For each format, its writer in :mod:`thelma_sym.formats`.
 CIRCUITS = {"json": "save", "verilog": "write_verilog", "blif": "write_blif", "dot": "write_dot", "opb": "write_opb"}
+PROOFS = CIRCUITS | {"lean": "write_lean"}
 TABLES = {"json": "save", "pla": "write_pla", "truth": "write_truth", "hex": "write_hex", "csv": "write_truth_csv"}
 #: A .tsv file is read as CSV, but none is written, since the writer separates by commas.
-_SUFFIXES = source.SUFFIXES | source.CIRCUIT_SUFFIXES | {".tsv": "tsv"}
+_SUFFIXES = source.SUFFIXES | source.CIRCUIT_SUFFIXES | {".lean": "lean", ".tsv": "tsv"}
 
 
 class Target(NamedTuple):
@@ -29,7 +30,7 @@ class Target(NamedTuple):
 
     def text(self, values: Mapping[str, object]) -> str:
         """What is to be written for these values, which go by the name of their output."""
-        writer = getattr(thelma_sym.formats, (CIRCUITS | TABLES)[self.format])
+        writer = getattr(thelma_sym.formats, (PROOFS | TABLES)[self.format])
         writer(values[source.UNNAMED] if list(values) == [source.UNNAMED] else values, stream := io.StringIO())
         return stream.getvalue()
 

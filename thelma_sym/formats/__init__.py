@@ -3,6 +3,7 @@
 from thelma_sym.formats.blif import write_blif
 from thelma_sym.formats.documents import from_json, load, save, to_json
 from thelma_sym.formats.dot import write_dot
+from thelma_sym.formats.lean import write_lean
 from thelma_sym.formats.netlists import read_circuit
 from thelma_sym.formats.opb import write_opb
 from thelma_sym.formats.pla import read_pla
@@ -26,6 +27,7 @@ __all__ = [
     "write_blif",
     "write_dot",
     "write_hex",
+    "write_lean",
     "write_opb",
     "write_pla",
     "write_truth",

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from thelma_sym._backend.allowance import Allowance
+from thelma_sym.core import BooleanFunction
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats import json_values
@@ -122,8 +123,14 @@ def _read(fields: Fields) -> Any:
 
 
 def _write_certificate(certificate: Certificate) -> dict[str, Any]:
-    parts = (name for name in ("function", "proof", "scorecard") if hasattr(certificate, name))
-    return {name: _write(getattr(certificate, name)) for name in parts}
+    fields = {"function": _write(certificate.function), "proof": _write(certificate.proof)}
+    if hasattr(certificate, "scorecard"):
+        fields["scorecard"] = _write(certificate.scorecard)
+    if certificate.claim is None:
+        return fields
+    if isinstance(certificate.function, BooleanFunction):
+        fields["function"] |= json_values.write_definition(certificate.function)
+    return {"claim": certificate.claim, **fields}
 
 
 def _read_certificate(fields: Fields) -> Certificate:
@@ -131,7 +138,7 @@ def _read_certificate(fields: Fields) -> Certificate:
         raise InputError(f"{fields.path}.function must have the type 'function' or 'partial_function'")
     function, proof = _read(fields.child("function")), _read(fields.child("proof"))
     if "scorecard" not in fields.data:
-        return Certificate(function, proof)
+        return Certificate(function, proof, claim=fields.get("claim", str) if "claim" in fields.data else None)
     from thelma_sym.data import CardCertificate
 
     return CardCertificate(function, proof, _read(fields.child("scorecard")))

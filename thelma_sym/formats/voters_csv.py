@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from thelma_sym._backend.numbers import Exact
+from thelma_sym._backend.numbers import Exact, exact
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
@@ -69,5 +69,5 @@ def read_weightings(file: File, columns: Iterable[str] | None, decimal: str | No
             weights = [cells.value(rank) for rank in cells.ranks[: len(voters)]]
             if None in weights:
                 raise InputError(f"line {data.lines[weights.index(None)]} has no weight in {brief(data.names[j])}")
-            found[data.names[j]] = dict(zip(voters, weights))
+            found[data.names[j]] = dict(zip(voters, map(exact, weights)))
     return found

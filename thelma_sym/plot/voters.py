@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -40,10 +41,12 @@ def power(
     'share of the weight'
     """
     f = as_rule(rule)
+    if weights is None and isinstance(rule, ThresholdElement):
+        weights = rule.integers[0]
     if weights is None:
-        if (weighting := weighting_of(f)) is None and not isinstance(rule, ThresholdElement):
+        if (weighting := weighting_of(f)) is None:
             raise InputError("the rule was not given by weights; pass weights, one for each voter")
-        weights = rule.integers[0] if isinstance(rule, ThresholdElement) else weighting.weights
+        weights = weighting.weights
     if isinstance(weights, dict) and is_unnamed(f.names):
         f = f.rename(list(weights))
     amounts = [exact(weight, "a weight") for weight in inputs.by_name(weights, f.names, "weights")[0]]
@@ -55,11 +58,12 @@ def power(
     ]
     series = {index: list(map(float, index_values(index, f, _DIGITS, progress=True))) for index in chosen}
 
-    ax, line = canvas.axes_for(ax, 6, 4.5), {"ls": "--", "lw": 1, "color": canvas.GREY}
+    ax = canvas.axes_for(ax, 6, 4.5)
+    line: dict[str, Any] = {"ls": "--", "lw": 1, "color": canvas.GREY}
     ax.plot([0, max(shares)], [0, max(shares)], **line)
     entries = [("power equal to weight", line)]
     for (index, values), color, marker in zip(series.items(), 2 * canvas.SERIES, "osD^v<>ph"):
-        style = {"marker": marker, "mfc": "none", "mec": color, "mew": 1.3, "ms": 6}
+        style: dict[str, Any] = {"marker": marker, "mfc": "none", "mec": color, "mew": 1.3, "ms": 6}
         ax.plot(shares, values, ls="", label=index, **style)
         entries.append((index.title(), style))
     last, headroom = float("inf"), max((max(values) for values in series.values()), default=0) / 40

@@ -139,5 +139,6 @@ def trade(rule: FunctionLike) -> Trade | None:
     if not isinstance(proof := realize(f := as_rule(rule)), Obstruction):
         return None
     with suppress(LimitExceeded):
-        proof = shortest_obstruction(f) if proof.size > 2 else proof
+        if proof.size > 2 and isinstance(shortest := shortest_obstruction(f), Obstruction):
+            proof = shortest
     return Trade(proof)

@@ -156,9 +156,9 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
 def _critical_from_profiles(f: BooleanFunction, groups: list[list[int]], only_minimal: bool) -> np.ndarray:
     """A profile says how many voters of each kind a coalition has, and that decides who is critical in it."""
     wins = profile_values(f, groups)
-    members = np.indices(wins.shape, sparse=True)
+    members: list[np.ndarray] = list(np.indices(wins.shape, sparse=True))
     is_critical = [np.diff(wins, axis=g, prepend=False) for g in range(len(groups))]
-    critical = sum(count * flags for count, flags in zip(members, is_critical))
+    critical = reduce(np.add, (count * flags for count, flags in zip(members, is_critical)))
     is_counted = critical == sum(members) if only_minimal else wins
     kind = np.int64 if f.arity + f.arity.bit_length() < 63 else object
     coalitions = reduce(np.multiply.outer, (np.array(swing_counts.binomials(len(group)), kind) for group in groups))

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import factorial, lcm
 from operator import mul
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, ratio, written
 from thelma_sym._backend.subset_counts import MAX_WORK
@@ -25,6 +25,7 @@ from thelma_sym.voting import counting
 from thelma_sym.voting.enclosure import Enclosure, enclosures, require_floats, swing_chances
 from thelma_sym.voting.weighting import as_rule, weighting_of
 
+Factor = TypeVar("Factor", bound=Exact)
 Power: TypeAlias = "VariableDict[Number | Enclosure]"
 #: With ``digits``, an exact count is still preferred if it takes at most this many steps, about a second.
 _QUICK_WORK = 1_000_000
@@ -170,7 +171,7 @@ def _shares_of_bounds(bounds: Sequence[tuple[Fraction, Fraction]]) -> list[tuple
     return [(lower / most, upper / least if least > 0 else Fraction(1)) for lower, upper in bounds]
 
 
-def _weighed(counts: Sequence[Sequence[int]], factors: Sequence[Exact]) -> list[Exact]:
+def _weighed(counts: Sequence[Sequence[int]], factors: Sequence[Factor]) -> list[Factor]:
     """For each voter, the sum of the counts times the factors. Voters of one kind often share one list."""
     distinct = {id(row): row for row in counts}
     sums = {key: sum(map(mul, row, factors)) for key, row in distinct.items()}

@@ -65,7 +65,7 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
     multiplier get exactly y in every optimum, so they become equations. Later programs leave out each coalition whose
     payment the equations fix. Of the losing coalitions only single voters matter, and those count as paid 1 more.
     """
-    alone = [f.at(tuple(int(i == j) for j in range(f.arity))) for i in range(f.arity)]
+    alone: list[Exact] = [f.at(tuple(int(i == j) for j in range(f.arity))) for i in range(f.arity)]
     if sum(alone) == 1:
         return alone  # the only division that gives this voter what it can get alone
     refusal = f"the nucleolus of this rule takes over {MAX_WORK:,} steps, which is the limit"

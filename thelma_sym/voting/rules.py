@@ -33,7 +33,7 @@ def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None)
     if any(getattr(number, "is_rational", None) is False for number in (*entries, quota)):  # such as square roots
         needed = _quota_as_weight(amount, entries) if isinstance(quota, str) else quota
         if relation == ">":
-            return ~ThresholdElement([-entry for entry in entries], -needed, names)
+            return ~ThresholdElement([-entry for entry in entries], -needed, names)  # type: ignore[operator]
         return ThresholdElement(entries, needed, names)
     numbers = [exact(entry, f"the weight of {brief(name)}") for name, entry in zip(names, entries)]
     if not numbers or min(numbers) < 0:
