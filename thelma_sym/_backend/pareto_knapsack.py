@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from math import gcd, isqrt
+from random import Random
 
 import numpy as np
 
@@ -21,8 +22,8 @@ from thelma_sym.errors import LimitExceeded
 _TABLE_ENTRIES = 1 << 24
 #: The sums of at most this many variables are listed at once, and a Pareto front has at most as many pairs.
 _LISTED_VARIABLES = 22
-#: The greedy choice is tried so many times, each time without one more of the heaviest variables.
-_GREEDY_TRIES = 64
+#: The greedy choice is tried so many times: in turn without one more of the heaviest variables, and in a random order.
+_GREEDY_TRIES = 128
 
 
 def point_between(weights: Sequence[int], low: int, high: int) -> Point | None:
@@ -32,9 +33,9 @@ def point_between(weights: Sequence[int], low: int, high: int) -> Point | None:
         return None
     order = sorted((i for i, weight in enumerate(weights) if weight), key=lambda i: -abs(weights[i]))
     least = sum(weight for weight in weights if weight < 0)
-    for skipped in range(min(len(order), _GREEDY_TRIES)):
+    for attempt in range(min(2 * len(order), _GREEDY_TRIES)):
         chosen, total = set(), least
-        for i in order[skipped:]:
+        for i in Random(attempt).sample(order, len(order)) if attempt % 2 else order[attempt // 2 :]:
             if total + abs(weights[i]) <= high:
                 chosen.add(i)
                 total += abs(weights[i])

@@ -112,6 +112,8 @@ class Program:
 
     def standard_cost(self) -> list[int]:
         """The cost in standard form."""
+        if not self.free:
+            return self.cost
         return self.cost + [self.cost[j] if self.absolute else -self.cost[j] for j in self.free]
 
     def standard_rows(self, rows: np.ndarray) -> np.ndarray:
@@ -122,6 +124,8 @@ class Program:
 
     def from_standard(self, point: list[int]) -> list[int]:
         """The point that a point of the standard form stands for."""
+        if not self.free:
+            return point
         d = len(self.cost)
         own = point[:d] + point[-1:]
         for j, negative_part in zip(self.free, point[d:]):

@@ -19,49 +19,42 @@ _MAX_PIVOTS = 8
 
 
 class Tableau:
-    """The vertex and the edges that leave it, for a program with no equalities and no negative cost."""
+    """The method for a program with no equalities and no negative cost. Each solve starts afresh, from the floor."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
-        self._program, self._budget = program, budget
-        cost = program.standard_cost()
-        #: A row for each edge and a last one for the vertex. The columns are the cost, the unknowns and the constant.
-        self._frame = _origin(len(cost)).copy()
-        self._frame[:-1, 0] += cost
-        self._floor = program.floor or [0] * len(cost)
-        self._frame[-1, 1:-1] = self._floor
-        #: For each edge, the row that it leaves, or a negative number for a bound.
-        self._basis = [-1] * len(cost)
-        self._suspects: list[int] = []
+        self._program, self._budget, self._suspects = program, budget, list[int]()
 
     def satisfy(self, rows: np.ndarray) -> bool:
-        """Whether it reaches what seems the optimum under the rows, which begin with those of the last call."""
-        width, basis = self._frame.shape[1], self._basis
-        tableau = np.concatenate((self._frame, self._frame[:, 1:].dot(self._program.standard_rows(rows).T)), axis=1)
-        vertex, prices, columns, edges = tableau[-1], tableau[:, 0], tableau.T, tableau[:, None]
-        vertex[1 : width - 1] -= self._floor  # now every entry of the vertex is a slack
-        ratios, change = np.empty(len(tableau)), np.empty_like(tableau)
-        factors, is_solved = ratios[:, None], False
-        for pivots in range(_MAX_PIVOTS * width):  # noqa: B007
+        """Whether it reaches what seems the optimum under the rows."""
+        cost = self._program.standard_cost()
+        d, start = len(cost), np.array([*(self._program.floor or [0] * len(cost)), 1.0])
+        # A row for each edge and a last one for the vertex. The columns are the rows, x - floor, and the cost.
+        tableau = np.concatenate((self._program.standard_rows(rows).T, _identity_and_nudges(d)), axis=1)
+        vertex, prices, columns, edges = tableau[-1], tableau[:, -1], tableau.T, tableau[:, None]
+        vertex[: len(rows)] = start.dot(tableau)[: len(rows)]
+        prices += [*cost, 0.0]
+        self._budget.charge(20 + d * (5 + tableau.size // 1000))
+        ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), {}
+        factors = ratios[:, None]
+        for _ in range(_MAX_PIVOTS * d):
             worst = vertex.argmin()
-            if is_solved := vertex.item(worst) > -_TOLERANCE:
-                break
+            if vertex.item(worst) > -_TOLERANCE:
+                self._values = vertex[len(rows) : -1] + start[:d]
+                return True
             rates = columns[worst]
             k = np.divide(rates, prices, ratios).argmax()  # the edge that gains most for its price
-            if not (rate := rates.item(k)) > _TOLERANCE:
-                self._suspects = [index for index in (*basis, worst - width) if index >= 0]
+            if not rates.item(k) > _TOLERANCE:
+                self._suspects = [index for index in (*basis.values(), worst) if index < len(rows)]
                 break
-            np.divide(rates, rate, ratios)[k] = 0
+            np.divide(rates, rates[k, ...], ratios)[k] = 0
             tableau -= factors.dot(edges[k], change)
-            basis[k] = worst - width
-        vertex[1 : width - 1] += self._floor
-        self._frame = tableau[:, :width]
-        self._budget.charge(20 + pivots * (5 + tableau.size // 1000))
-        return is_solved
+            basis[k] = worst
+        return False
 
     @property
     def point(self) -> list[int]:
         """The proposed optimum."""
-        return self._program.from_standard(as_point(self._frame[-1, 1:-1]))
+        return self._program.from_standard(as_point(self._values))
 
     def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
         """Those of the rows that seem to contradict each other; none if there is no such belief."""
@@ -69,8 +62,6 @@ class Tableau:
 
 
 @cache
-def _origin(d: int) -> np.ndarray:
-    """The frame at the origin. Small, unequal costs keep each price above 0, and that of the vertex too."""
-    frame = np.eye(d + 1, d + 2, 1)
-    frame[:, 0] = np.arange(2, d + 3) ** -3.5
-    return frame
+def _identity_and_nudges(d: int) -> np.ndarray:
+    """The last columns of a new tableau. Small, unequal additions to the costs keep every price above 0."""
+    return np.column_stack((np.eye(d + 1, d), np.arange(2, d + 3) ** -3.5))

@@ -18,6 +18,9 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
 
+#: For a false point and a true one: the sign of its features, the coefficient of T, and the constant.
+_SIDES = np.array([[-1, 1, -1], [1, -1, 0]])
+
 
 def separation_rows(features: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The rows of points with these features, which the weights multiply, and these truth values.
@@ -25,12 +28,8 @@ def separation_rows(features: np.ndarray, values: np.ndarray) -> np.ndarray:
     >>> separation_rows(np.array([[1, 0], [0, 1]]), np.array([True, False])).tolist()
     [[1, 0, -1, 0], [0, -1, 1, -1]]
     """
-    rows = np.empty((len(features), features.shape[1] + 2), object if features.dtype == object else np.int64)
-    rows[:, :-2] = features
-    rows[:, -2] = -1
-    rows[:, -1] = ~values
-    rows *= np.where(values, 1, -1)[:, None]
-    return rows
+    sides = _SIDES.take(values, axis=0)
+    return np.concatenate((features * sides[:, :1], sides[:, 1:]), axis=1)
 
 
 def is_of_true_point(row: Sequence[int]) -> bool:

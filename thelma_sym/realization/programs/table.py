@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -25,9 +24,11 @@ class TableProgram(RegularProgram):
     def __init__(self, names: Names, ranking: Ranking, true: int, false: int) -> None:
         n = len(names)
         numbers = tables.to_rows((false << (1 << n)) | true, n + 1)  # both tables in one pass; a high bit means false
-        strides = [1 << (n - 1 - i) for i in ranking.order]
-        negated = sum([stride for stride, i in zip(strides, ranking.order) if not ranking.active[i]])
-        prefixes = [0, *accumulate(strides)]
+        negated, prefixes = 0, [0]  # masks on a row number: the negated variables, and the strongest 0, 1, 2, ... ones
+        for i in ranking.order:
+            stride = 1 << (n - 1 - i)
+            negated += 0 if ranking.active[i] else stride
+            prefixes.append(prefixes[-1] + stride)
         counts = np.bitwise_count((numbers ^ negated)[:, None] & [prefixes[end] for end in ranking.ends])
         super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
         self._true_count, self.largest_entry = true.bit_count(), n
