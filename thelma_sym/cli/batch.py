@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
@@ -13,6 +13,7 @@ from thelma_sym.cli.source import UNNAMED, add_source, read_functions
 from thelma_sym.cli.targets import PROOFS, Target, add_targets, read_targets, write_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line, text_table
+from thelma_sym.core.proof import Proof
 from thelma_sym.errors import LimitExceeded, brief
 from thelma_sym.proofs import Certificate
 
@@ -20,10 +21,11 @@ from thelma_sym.proofs import Certificate
 class Finding(NamedTuple):
     """The answer for one output: its proof, its cells in the summary, and its text in full."""
 
-    proof: Any
+    proof: Proof | Certificate
     cells: Sequence[str]
     text: Callable[[], str]
-    whole: Any = None  # what --proof saves
+    #: What --proof saves.
+    whole: object = None
 
 
 def add_batch(parser: argparse.ArgumentParser) -> None:
@@ -84,9 +86,11 @@ def _results(
     refuted = [label for label, found in findings.items() if not found.proof]
     results: list[tuple[Target, Mapping[str, object]]] = []
     for target in targets:
-        if refuted and target.format not in ("json", "lean"):
+        if target.format in ("json", "lean"):
+            results.append((target, certificates))
+        elif refuted:
             what = "the function" if refuted[0] == UNNAMED else f"output {brief(refuted[0])}"
             complain(f"no {target.format} was written, since {what} is not threshold; use thelma-sym network")
         else:
-            results.append((target, certificates))
+            results.append((target, {label: certificate.witness for label, certificate in certificates.items()}))
     return results

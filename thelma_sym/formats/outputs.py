@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.names import Names, Variable, name_of
-from thelma_sym.core.values import Named
 from thelma_sym.errors import InputError
 
 #: What a writer of tables takes: one function, or several by the name of their output.
 Functions: TypeAlias = FunctionLike | Mapping[Variable, FunctionLike]
-T = TypeVar("T")
 
 
 def default_labels(count: int) -> Names:
@@ -21,24 +19,14 @@ def default_labels(count: int) -> Names:
     return tuple(f"y{j}" for j in range(1, count + 1))
 
 
-def named(design: Any, convert: Callable[[Any], T]) -> dict[str, T]:
-    """The outputs of a design, which is a dict of values by name or a single value."""
-    if not isinstance(design, Mapping):
-        return {default_labels(1)[0]: convert(design)}
-    if not design:
-        raise InputError("the dict is empty; a file needs at least one output")
-    return {name_of(label): convert(value) for label, value in design.items()}
-
-
-def all_names(outputs: Iterable[Named]) -> Names:
-    """The variables of all the outputs, in order of first appearance."""
-    return tuple(dict.fromkeys(name for names in dict.fromkeys(value.names for value in outputs) for name in names))
-
-
 def functions_of(design: Functions) -> tuple[Names, dict[str, Function]]:
-    """The variables of a design, and its outputs as functions of them all."""
-    functions = named(design, as_function)
-    names = all_names(functions.values())
+    """The variables of all outputs, in order of first appearance, and each output as a function of them all."""
+    given = design if isinstance(design, Mapping) else {default_labels(1)[0]: design}
+    if not given:
+        raise InputError("the dict is empty; a file needs at least one output")
+    functions = {name_of(label): as_function(value) for label, value in given.items()}
+    orders = dict.fromkeys(f.names for f in functions.values())
+    names = tuple(dict.fromkeys(name for order in orders for name in order))
     return names, {label: f.over(names) for label, f in functions.items()}
 
 
