@@ -119,18 +119,20 @@ def shift_extremal_tables(bits: int, names: Names, ranking: Ranking) -> tuple[in
     A shift changes the row number by the same distance wherever it applies, so it moves all of a table at once.
     """
     n = len(names)
-    everything = tables.full(n)
+    everything, active = tables.full(n), ranking.active
     implied = weaker_is_on = weaker_stride = 0
-    for place in reversed(range(n)):
-        is_on, stride = _literal_table(n, ranking.order[place], ranking.active, everything)
+    for i in reversed(ranking.order):
+        is_on, stride = _literal_table(n, i, active, everything)
         upper, distance = is_on ^ (is_on & weaker_is_on), stride - weaker_stride  # the rows that can shift down
         true_upper = bits & upper
-        above_true = _moved(bits, distance) & upper
+        if distance > 0:
+            above_true, below_false = (bits << distance) & upper, (upper ^ true_upper) >> distance
+        else:
+            above_true, below_false = (bits >> -distance) & upper, (upper ^ true_upper) << -distance
         if (above_true | true_upper) != true_upper:
-            obstruction = broken_link(Table(bits, n), ranking.link(place), names)
+            obstruction = broken_link(Table(bits, n), ranking.link(ranking.order.index(i)), names)
             assert obstruction is not None
             return obstruction
-        below_false = _moved(upper ^ true_upper, -distance)
         implied |= above_true | below_false
         weaker_is_on, weaker_stride = is_on, stride
     extremal = implied ^ everything
