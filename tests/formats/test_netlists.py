@@ -86,7 +86,8 @@ def test_blif_keeps_an_input_that_is_an_output():
         (b"module m(a, y); input [1:0] a; output y;\nassign y = a; endmodule", "line 2: a value of 2 bits"),
         (b"module m(a, y); input a; output y;\nassign y = 1'bx; endmodule", "line 2: expected a name or a number"),
         (b"module m(a, y); input a; output y;\nassign y = a + a >= a; endmodule", "line 2: .* overflow"),
-        (b"module m(a, y); input a; output y;\nassign y = (a >= a) + a; endmodule", "line 2: "),
+        (b"module m(a, y); input a; output y;\nassign y = (2'd1 >= a) + a; endmodule", "line 2: expected"),
+        (b"module m(a, y); input a; output y;\nassign y = 2'd1 * ~a >= a; endmodule", "line 2: expected"),
         (b"module m(a, y); input a;\nassign y = a; endmodule", "'y' must be both"),
     ],
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Hashable, Mapping
+from itertools import compress
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -63,7 +64,7 @@ class Circuit(Named, Keyed):
         self._outputs = {name_of(name): _checked_wire(wire, known) for name, wire in wires.items()}
         if not self._outputs:
             raise InputError("a circuit needs at least one output")
-        #: The gates that were the "or" or the "and" of a network. Files and pictures show them as such.
+        #: The gates that were the "or" or the "and" of a network. Verilog and DOT show them as such.
         self.connectives: dict[str, str] = {}
 
     @classmethod
@@ -107,7 +108,7 @@ class Circuit(Named, Keyed):
         """The most gates on a path to an output."""
         levels: dict[str | None, int] = {}
         for name, gate in self._gates.items():
-            levels[name] = 1 + max((levels.get(source, 0) for source in gate.names), default=0)
+            levels[name] = 1 + max((levels.get(x, 0) for x in compress(gate.names, gate.integers[0])), default=0)
         return max(levels.get(wire.signal, 0) for wire in self._outputs.values())
 
     @property

@@ -35,6 +35,7 @@ Design: TypeAlias = Circuit | FunctionLike | Mapping[str, FunctionLike]
 
 #: The steps of the search at an effort of 1: for a start, for each AND, and more for each of the first few ANDs.
 _START_STEPS, _AND_STEPS, _EARLY_STEPS, _EARLY_ANDS = 1_000_000, 1_500, 20_000, 400
+_TABLE_STEPS = 60_000_000  # enough for a random truth table of 20 inputs
 _SIMULATED_INPUTS = 12  # the last check takes 2**12 points: all there are, or random ones
 
 
@@ -63,7 +64,7 @@ def map_circuit(
     if fan_in > MAX_FAN_IN:
         raise LimitExceeded(f"the mapper makes gates of up to {MAX_FAN_IN} inputs; choose a fan-in within that")
     for_depth = checked_choice(objective, ("gates", "depth"), "objective") == "depth"
-    effort, seed, source = checked_effort(effort), checked_seed(seed), as_circuit(source)
+    effort, seed, source = checked_effort(effort), checked_seed(seed), as_circuit(source, progress=progress)
     graph = graph_of(source.names, [f.formula for f in source.functions.values()], Budget())
     size = len(graph.gates)
     steps = effort * (_START_STEPS + _AND_STEPS * size + _EARLY_STEPS * min(size, _EARLY_ANDS))
@@ -80,7 +81,7 @@ def map_circuit(
     return result
 
 
-def as_circuit(design: Design) -> Circuit:
+def as_circuit(design: Design, *, progress: bool = True) -> Circuit:
     """The circuit for a design. Elements and networks keep their gates, and functions become ANDs of two inputs.
 
     A single output is called y1. A partial function is 0 wherever it is undefined.
@@ -100,7 +101,7 @@ def as_circuit(design: Design) -> Circuit:
         raise InputError(f"{brief(paths[0])} is a path; read_circuit reads the circuit in a file")
     functions = {label: as_function(part).completed(0) for label, part in parts.items()}
     names = tuple(dict.fromkeys(name for f in functions.values() for name in f.names))
-    return circuit_of_formulas(names, {label: f.formula for label, f in functions.items()})
+    return circuit_of_formulas(names, {label: f.formula for label, f in functions.items()}, progress)
 
 
 def outputs_of(design: object) -> dict:
@@ -112,9 +113,10 @@ def outputs_of(design: object) -> dict:
     return {label: native(getattr(proof, "network", proof)) for label, proof in proofs.items()}
 
 
-def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula]) -> Circuit:
+def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: bool = False) -> Circuit:
     """The circuit of two-input ANDs for some formulas, which may share nodes."""
-    with Budget(progress=True, label="decomposing") as budget:
+    refusal = "the truth tables take more work than a random one of 20 inputs, which is the limit; give a netlist"
+    with Budget(_TABLE_STEPS, refusal, progress=progress, label="decomposing", expected=inf) as budget:
         return _named(graph_of(names, list(outputs.values()), budget), names, list(outputs))
 
 

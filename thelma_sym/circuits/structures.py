@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _TABLE_INPUTS = 16  # a table of so many is taken apart in a fraction of a second, if it has any structure
 _DIAGRAM_NODES = 400  # enough for a chain of 200 inputs, and well within Python's limit on recursion
 _CONFLICTS = 1000  # for the SAT solver: rewriting is local, so a proof is either short or not worth waiting for
-_MOST_REWRITTEN = 20_000  # ANDs: beyond that, one call to mockturtle would hold back Ctrl-C for seconds
+#: One call to mockturtle costs up to the ANDs times the depth, or times 1,000. Past this it would hold back Ctrl-C.
+_MOST_REWRITING = 30_000_000
 
 
 def expanded(netlist: Netlist, for_depth: bool, random: Random) -> Netlist:
@@ -42,7 +43,7 @@ def expanded(netlist: Netlist, for_depth: bool, random: Random) -> Netlist:
 
 def rewritten(graph: Netlist, budget: Budget) -> Netlist:
     """The graph after mockturtle's resubstitution, rewriting and refactoring, if SAT proves that equivalent."""
-    if len(graph.gates) > _MOST_REWRITTEN:
+    if len(graph.gates) * max(graph.depth, 1000) > _MOST_REWRITING:
         return graph
     from aigverse import algorithms, networks
 

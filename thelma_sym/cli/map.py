@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import os
 
-from thelma_sym.circuits import Circuit, as_circuit, map_circuit
+from thelma_sym.circuits import Circuit, map_circuit
+from thelma_sym.circuits.mapping import Design
 from thelma_sym.cli import source
 from thelma_sym.cli.batch import shows_progress
 from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets, write_targets
@@ -40,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read(args: argparse.Namespace) -> Circuit:
+def _read(args: argparse.Namespace) -> Design:
     """Tables and expressions are read as by the other commands, with their options."""
     path = source.source_path(args)
     is_table = source.SUFFIXES.get(os.path.splitext(path or "")[1].lower(), "json") != "json"
     if path is None or is_table or args.syntax != "auto" or args.variables or args.outputs or args.unlisted:
-        return as_circuit({label or "y1": f for label, f in source.read_functions(args).items()})
+        return {label or "y1": f for label, f in source.read_functions(args).items()}
     circuit = read_circuit(source.opened(path))
     if unknown := [label for label in args.select or () if label not in circuit.outputs]:
         raise InputError(f"--select {brief(unknown[0])} is not one of the outputs {brief(list(circuit.outputs))}")

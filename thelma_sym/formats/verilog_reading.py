@@ -168,24 +168,26 @@ class _Module:
 
     def _comparison(self) -> Formula:
         """Two sums of constants and weighted bits, such as ``2'd2 * a + b >= 2'd2 + c``."""
-        terms, totals, width, sign = [], {1: 0, -1: 0}, 1, 1
-        while True:
-            while self._accept("("):  # the brackets of a long sum change nothing
-                pass
-            is_number = not _NAME.fullmatch(self._next())
-            weight, size = self._number() if is_number else (1, 1)
-            bit = constant(1) if is_number and not self._accept("*") else self._fitted(self._primary(), 1)[0]
-            terms.append((sign * weight, bit))
-            totals[sign], width = totals[sign] + weight, max(width, size or 32)
-            while self._accept(")"):
-                pass
-            if sign > 0 and self._accept(">="):
-                sign = -1
-            elif not self._accept("+"):
-                break
-        if sign > 0 or max(totals.values()) >> width:
+        left = self._sum()
+        self._expect(">=")
+        right = self._sum()
+        width = max(size for _, size, _ in left + right)
+        if max(sum(weight for weight, _, _ in side) for side in (left, right)) >> width:
             raise self._error("a comparison must be between two sums that cannot overflow")
-        return linear([weight for weight, _ in terms], 0, [bit for _, bit in terms])
+        weights = [weight for weight, _, _ in left] + [-weight for weight, _, _ in right]
+        return linear(weights, 0, [bit for _, _, bit in left + right])
+
+    def _sum(self) -> list[tuple[int, int, Formula]]:
+        """The weight, the width and the bit of each term."""
+        if self._accept("("):
+            terms = self._sum()
+            self._expect(")")
+        else:
+            is_number = not _NAME.fullmatch(self._next())
+            weight, width = self._number() if is_number else (1, 1)
+            has_bit = not is_number or (self._accept("*") and _NAME.fullmatch(self._next()))
+            terms = [(weight, width or 32, self._fitted(self._primary(), 1)[0] if has_bit else constant(1))]
+        return terms + self._sum() if self._accept("+") else terms
 
     def _bits(self, name: str) -> list[str]:
         return list(self.buses[name].values()) if name in self.buses else [name]
