@@ -105,3 +105,17 @@ def test_a_dense_partial_table(spoiled):
     f = ts.PartialFunction.from_table(vector)
     answer = ts.realize(f)
     assert answer.verify(f) and bool(answer) != spoiled
+
+
+def test_a_least_element_is_below_the_given_weights_in_every_place():
+    rng, found = random.Random(4), 0
+    for _ in range(40):
+        weights = [rng.randint(1, 12) for _ in range(9)]
+        f = ts.ThresholdElement(weights, sum(weights) // 2).function
+        if element := pose(f).least_element():
+            found += 1
+            assert is_proof(element, f.table)
+            for size in set(element.weights):  # symmetric variables may share their total unevenly
+                assert sum(given - size for given, least in zip(weights, element.weights) if least == size) >= 0
+    assert found > 30
+    assert pose(ts.ThresholdElement((29, 25, 19, 15, 12, 8, 3, 3), 53).function).least_element() is None

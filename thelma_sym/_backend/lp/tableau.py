@@ -1,6 +1,6 @@
 """Proposals from a dense dual simplex method in floating point, for programs too small to repay starting HiGHS.
 
-With no determinant to carry and no ties to break, a pivot is one outer product. Nothing here decides anything.
+With no determinant to carry and no ties to break, a pivot is one outer product. Floating point decides nothing.
 """
 
 from __future__ import annotations
@@ -16,6 +16,8 @@ from thelma_sym._backend.lp.rounding import as_point
 _TOLERANCE = 1e-7
 #: The method is taken to cycle after this many pivots for each unknown. About 2 are usual.
 _MAX_PIVOTS = 8
+#: Multipliers are taken to have this denominator, the least common multiple of 1 to 16. Most have 1 or 2.
+_DENOMINATOR = 720_720
 
 
 class Tableau:
@@ -34,17 +36,17 @@ class Tableau:
         vertex[: len(rows)] = start.dot(tableau)[: len(rows)]
         prices += [*cost, 0.0]
         self._budget.charge(20 + d * (5 + tableau.size // 1000))
-        ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), {}
+        ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), [len(rows)] * d
         factors = ratios[:, None]
         for _ in range(_MAX_PIVOTS * d):
             worst = vertex.argmin()
             if vertex.item(worst) > -_TOLERANCE:
-                self._values = vertex[len(rows) : -1] + start[:d]
+                self._tableau, self._basis, self._start = tableau, basis, start[:d]
                 return True
             rates = columns[worst]
             k = np.divide(rates, prices, ratios).argmax()  # the edge that gains most for its price
             if not rates.item(k) > _TOLERANCE:
-                self._suspects = [index for index in (*basis.values(), worst) if index < len(rows)]
+                self._suspects = [index for index in (*basis, worst) if index < len(rows)]
                 break
             np.divide(rates, rates[k, ...], ratios)[k] = 0
             tableau -= factors.dot(edges[k], change)
@@ -54,7 +56,22 @@ class Tableau:
     @property
     def point(self) -> list[int]:
         """The proposed optimum."""
-        return self._program.from_standard(as_point(self._values))
+        return self._program.from_standard(as_point(self._tableau[-1, -len(self._start) - 1 : -1] + self._start))
+
+    def lower_bounds(self, rows: np.ndarray, forms: np.ndarray) -> list[int] | None:
+        """Proved lower bounds on linear forms, if all of them are least at the vertex just found. Entries are small.
+
+        The basis proposes multipliers. Integer arithmetic checks that each form is then a sum of rows and of bounds.
+        """
+        edges = [k for k, index in enumerate(self._basis) if index < len(rows)]
+        indices, steps = [self._basis[k] for k in edges], self._tableau.take(edges, axis=0)
+        rates = forms.dot(steps[:, len(rows) : -1].T) * (_DENOMINATOR / steps.take(indices, axis=1).diagonal())
+        multipliers = rates.clip(0, _DENOMINATOR**2).round().astype(np.int64)
+        totals = multipliers.dot(rows.take(indices, axis=0))
+        rest = _DENOMINATOR * forms - totals[:, :-1]
+        if min(rest.min(), multipliers.min(initial=0)) < 0:
+            return None
+        return ((rest.dot(self._start.astype(np.int64)) - totals[:, -1]) // _DENOMINATOR).tolist()
 
     def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
         """Those of the rows that seem to contradict each other; none if there is no such belief."""
