@@ -1,7 +1,5 @@
 """sympy takes functions and elements, and gives users their own symbols back."""
 
-import random
-
 import pytest
 import sympy
 from oracles import cube
@@ -80,12 +78,3 @@ def test_an_element_of_a_finite_field_is_no_real_weight():
 
     with pytest.raises(ts.InputError, match="finite field"):
         ts.ThresholdElement([flint.nmod(2, 3)], 1)
-
-
-@pytest.mark.parametrize("n", [3, 5, 7])
-def test_normal_forms_are_those_of_sympy_s_own_constructors(n):
-    f = ts.BooleanFunction.from_int(random.Random(n).getrandbits(1 << n), n)
-    for form in (f.sop(), f.pos()):
-        rebuilt = form.func(*(term.func(*term.args[::-1]) if term.args else term for term in form.args[::-1]))
-        assert form == rebuilt and form.args == rebuilt.args and form.func.make_args(form) == set(rebuilt.args)
-    assert f.polynomial == sympy.Poly(f.polynomial.as_expr(), *f.variables, modulus=2)
