@@ -12,6 +12,7 @@ import numpy as np
 from thelma_sym._backend import tables
 from thelma_sym._backend.evaluation import Columns
 from thelma_sym._backend.formula import Formula, constant, variable
+from thelma_sym._backend.numbers import Exact
 from thelma_sym.core import BooleanFunction, Network, ThresholdElement, inputs
 from thelma_sym.core.display import MAX_REPR, latex_lines, latex_name, rebuilding, shortened
 from thelma_sym.core.element import as_element
@@ -75,11 +76,12 @@ class Circuit(Named, Keyed):
         """
         names = tuple(dict.fromkeys(name for unit in units.values() for name in unit.names))
         taken, hidden = {*names, *units}, dict[ThresholdElement, str]()
-        gates, outputs, connectives = {}, {}, {}
+        gates, outputs, connectives = {}, {}, dict[str, str]()
         for label, unit in units.items():
             outputs[label] = name = unused_name(label, taken) if label in names else label
             if isinstance(unit, Network):
-                weights, (*given, threshold) = {}, unit.output_element.numbers
+                *given, threshold = unit.output_element.numbers
+                weights: dict[str, Exact] = {}
                 for weight, element in zip(given, unit.elements):
                     if element not in hidden:
                         hidden[element] = unused_name(f"h{len(hidden) + 1}", taken)
@@ -171,7 +173,7 @@ def unused_name(stem: str, taken: set[str]) -> str:
 
 
 def _checked_wire(wire: object, known: Container[str]) -> Wire:
-    signal, is_negated = wire if isinstance(wire, Wire) else (name_of(wire), False)  # type: ignore[arg-type]
+    signal, is_negated = wire if isinstance(wire, Wire) else (name_of(wire), False)
     if signal is not None and name_of(signal) not in known:
         raise InputError(f"an output shows {brief(signal)}, which is no input or gate")
     return Wire(signal and name_of(signal), bool(inputs.bit(is_negated, "is_negated")))

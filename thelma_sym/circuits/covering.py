@@ -23,8 +23,10 @@ _MATCHES = 8  # kept for each node, as is usual for priority cuts
 _OTHER_CUTS = 6  # kept although they are no match: inside an XOR, they lead to one
 _OTHER_LEAVES = 4  # the most leaves of such a cut
 _EXAMINED = 30  # cuts of a node whose function is worked out
-_PARITIES = 0x96, 0x69
-_ROUNDS = 3
+_PARITIES = 0x96, 0x69  # the tables of XOR and XNOR of three
+_MAJORITY = (1, 1, 1), 2
+_NOT_CARRY = 2 * 3 + 1  # the literal of the negated helper, which is the node after three leaves
+_ROUNDS = 3  # of area recovery; more change almost nothing
 STEPS_PER_NODE = 300  # measured microseconds
 
 
@@ -64,7 +66,7 @@ class _Covering:
         self.users = [float(uses[node] or 1) for node in nodes]
         self.flows, self.arrivals = [0.0 for _ in nodes], [0 for _ in nodes]
         self.matches: dict[int, list[_Match]] = {}
-        self.preferred: set[int] = set()
+        self.preferred: set[int] = set()  # the ids of the matches that form full adders
         self.chosen: dict[int, _Match] = {}
 
     def enumerate_cuts(self, budget: Budget) -> None:
@@ -76,18 +78,15 @@ class _Covering:
             for cut in self._merged_cuts(node, cuts):
                 leaves = sorted(cut.leaves)
                 if gates := self.library.recipe(cut.table, len(leaves)):
-                    used = {literal >> 1 for gate in gates for literal in gate.literals}
-                    matches.append(
-                        _Match(leaves, [leaf for i, leaf in enumerate(leaves) if i in used], cut.table, gates)
-                    )
+                    mentioned = {literal >> 1 for gate in gates for literal in gate.literals}
+                    used = [leaf for i, leaf in enumerate(leaves) if i in mentioned]
+                    matches.append(_Match(leaves, used, cut.table, gates))
                     matched.append(cut)
                 elif len(leaves) <= _OTHER_LEAVES:
                     others.append(cut)
-            cuts[node], self.matches[node] = (
-                [cut for i, cut in enumerate(matched) if i < _MATCHES or len(cut.leaves) <= 3]
-                + sorted(others, key=lambda cut: len(cut.leaves))[:_OTHER_CUTS],
-                matches,
-            )
+            kept = [cut for rank, cut in enumerate(matched) if rank < _MATCHES or len(cut.leaves) <= 3]
+            cuts[node] = kept + sorted(others, key=lambda cut: len(cut.leaves))[:_OTHER_CUTS]
+            self.matches[node] = matches
             self._choose(node, 0 if self.for_depth else inf)
             for fanin in self.graph.fanins(node):
                 self.fanouts[fanin] -= 1
@@ -120,21 +119,20 @@ class _Covering:
 
         Area flow cannot see that the sum needs no helper of its own, so these matches are marked as preferred.
         """
-        triples = [
-            (node, match) for node, matches in self.matches.items() for match in matches if len(match.leaves) == 3
-        ]
-        carries = {tuple(match.leaves): match for _, match in triples if match.gates[-1][:2] == ((1, 1, 1), 2)}
+        triples = [(node, match) for node in self.matches for match in self.matches[node] if len(match.leaves) == 3]
+        carries = {tuple(match.leaves): match for _, match in triples if match.gates[-1][:2] == _MAJORITY}
         for node, match in triples:
             if match.table in _PARITIES and (carry := carries.get(tuple(match.leaves))):
-                total = Gate((1, 1, 1, 2), 3, (*carry.gates[0].literals, 2 * 3 + 1))
-                if sum(literal & 1 for literal in carry.gates[0].literals) % 2 != match.table & 1:
+                total = Gate((1, 1, 1, 2), 3, (*carry.gates[0].literals, _NOT_CARRY))
+                on_row_0 = sum(literal & 1 for literal in carry.gates[0].literals) % 2
+                if on_row_0 != (match.table & 1):
                     total = total._replace(literals=tuple(literal ^ 1 for literal in total.literals))
                 self.matches[node].append(adder := match._replace(gates=(carry.gates[0], total)))
                 self.preferred |= {id(adder), id(carry)}
 
     def _choose(self, node: int, deadline: float) -> None:
         """Take the match of least flow among those that meet the deadline, or else come nearest to it."""
-        ratings = []
+        ratings: list[tuple[float, bool, float, int, int]] = []
         for match in self.matches[node]:
             arrival = min(len(match.gates), 2) + max(map(self.arrivals.__getitem__, match.used), default=0)
             flow = len(match.gates) + sum(map(self.flows.__getitem__, match.used))

@@ -37,14 +37,17 @@ def graph_of(names: Names, outputs: Sequence[Formula], budget: Budget) -> Netlis
         if node.op == "table":
             return decomposition.of_table(node.data, args)
         if node.op == "linear":
-            return narrow_gate(*node.data, [Formula("literal", (), arg) for arg in args]).fold(narrow_literal)
+            weights, threshold = node.data
+            return narrow_gate(weights, threshold, [Formula("literal", (), arg) for arg in args]).fold(narrow_literal)
         if node.op == "outputs":
             graph.outputs = args
             return FALSE
         return inputs[node.data] if node.op == "var" else node.data  # a constant is its own literal
 
     def narrow_literal(node: Formula, args: list[int]) -> int:
-        return graph.expand(Gate(*node.data, tuple(args))) if node.op == "linear" else literal(node, args)
+        if node.op != "linear":
+            return literal(node, args)
+        return graph.expand(Gate(node.data[0], node.data[1], tuple(args)))
 
     Formula("outputs", outputs).fold(literal)
     return graph.swept()
@@ -98,7 +101,7 @@ class Decomposition:
         axes = [axis for axis, _ in triple]
         added = tuple(literals[axis] ^ 1 ^ value for axis, value in triple)
         carry, parity = self.graph.expand(Gate((1, 1, 1), 2, added)), self.graph.tree(self.graph.differ, FALSE, added)
-        table = np.flip(table, [axis for axis, value in triple if not value])
+        table = np.flip(table, tuple(axis for axis, value in triple if not value))
         by_sum = np.moveaxis(table, axes, (-3, -2, -1)).reshape(-1, 8)[:, [0b000, 0b001, 0b011, 0b111]]
         others = [literal for axis, literal in enumerate(literals) if axis not in axes]
         return by_sum.reshape(table.shape[1:]), [*others, carry, parity]

@@ -9,7 +9,7 @@ its value falls, and one gate that subtracts the helpers from S (Muroga, 1971). 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -26,6 +26,7 @@ FALSE, TRUE = 0, 1  # the literals of node 0
 
 #: Sums are tried with these weights on up to so many inputs. A weight of 2 lets an adder absorb an AND.
 _SUM_WEIGHTS, _SUM_INPUTS = (1, -1, 2, -2), 5
+_REMEMBERED = 1 << 17  # answers of each kind, which take some tens of megabytes
 
 
 class Gate(NamedTuple):
@@ -77,8 +78,9 @@ class Library:
 
     def __init__(self, fan_in: int, max_weight: float) -> None:
         self.fan_in, self.max_weight = fan_in, max_weight
-        remembered: Callable = lru_cache(maxsize=1 << 17)
-        self.gate, self._separate, self.recipe = map(remembered, (self._gate, self._separated, self._recipe))
+        remembered = lru_cache(maxsize=_REMEMBERED)
+        self.gate, self.recipe = remembered(self._gate), remembered(self._recipe)
+        self._separate = remembered(self._separated)
 
     def _gate(self, table: int, n: int) -> Gate | None:
         """The gate with the least weights for a truth table, if there is one."""
@@ -136,7 +138,7 @@ class Library:
         # After each fall, the helper pulls the sum down so far that the next rise looks like the first.
         pulls = [rises[j] - rises[j + 1] for j in range(len(falls))]
         gates = (*helpers, self.gate(tables.from_weights([*weights, *pulls], rises[0]), n + len(falls)))
-        return gates if all(gates) else ()
+        return () if None in gates else tuple(filter(None, gates))
 
 
 @cache

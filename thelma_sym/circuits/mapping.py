@@ -122,22 +122,22 @@ def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: 
 
 def _named(netlist: Netlist, names: Names, labels: Sequence[str]) -> Circuit:
     """The netlist as a circuit. A gate takes the name and the sign of the first output that shows it."""
-    wires = dict(enumerate([Wire(None), *map(Wire, names)]))
+    signals, are_flipped = dict(enumerate(names, 1)), dict[int, int]()
     taken, input_names = {*names, *labels}, set(names)
     for label, literal in zip(labels, netlist.outputs):
-        if label not in input_names:
-            wires.setdefault(literal >> 1, Wire(label, bool(literal & 1)))
+        if literal >> 1 in netlist.gates and literal >> 1 not in signals and label not in input_names:
+            signals[literal >> 1], are_flipped[literal >> 1] = label, literal & 1
 
-    def wire_of(literal: int) -> Wire:
-        signal, is_negated = wires[literal >> 1]
-        return Wire(signal, is_negated != literal & 1)
+    def is_negated(literal: int) -> bool:
+        return (literal & 1) != are_flipped.get(literal >> 1, 0)
 
     gates = {}
     for number, (node, gate) in enumerate(netlist.gates.items(), 1):
-        name, is_negated = wires.setdefault(node, wires.get(node) or Wire(unused_name(f"n{number}", taken)))
-        terms = [(wire_of(literal), weight) for literal, weight in sorted(zip(gate.literals, gate.weights))]
-        weights = tuple(-weight if wire.is_negated else weight for wire, weight in terms)
+        signals[node] = signals.get(node) or unused_name(f"n{number}", taken)
+        terms = sorted(zip(gate.literals, gate.weights))
+        weights = tuple(-weight if is_negated(literal) else weight for literal, weight in terms)
         threshold = gate.threshold + sum(weight for weight in weights if weight < 0)
-        element = ThresholdElement.from_integers(weights, threshold, tuple(wire.signal for wire, _ in terms))
-        gates[name] = ~element if is_negated else element
-    return Circuit(names, gates, dict(zip(labels, map(wire_of, netlist.outputs))))
+        element = ThresholdElement.from_integers(weights, threshold, tuple(signals[x >> 1] for x, _ in terms))
+        gates[signals[node]] = ~element if are_flipped.get(node) else element
+    wires = [Wire(signals.get(literal >> 1), is_negated(literal)) for literal in netlist.outputs]
+    return Circuit(names, gates, dict(zip(labels, wires)))

@@ -19,6 +19,7 @@ from thelma_sym.circuits.gates import Library
 from thelma_sym.circuits.netlist import Netlist
 from thelma_sym.circuits.resubstitution import Sweep
 
+_PROMISING = 1.3  # resubstitution seldom makes up for a cover that is larger than the best by this factor
 _PATIENCE = 4  # rounds in a row that may gain nothing
 _RESTARTS = 12  # likewise for fresh starts, at an effort of 1. Only small circuits end this way, and not by the budget.
 
@@ -40,7 +41,7 @@ class Search:
         if self.for_depth:
             self._find_depth(sorted(starts, key=self._rank))
         else:
-            promising = [start for start in starts if len(start.gates) <= 1.3 * len(self.best.gates)]
+            promising = [start for start in starts if len(start.gates) <= _PROMISING * len(self.best.gates)]
             self._shrink(min((self._sweep(start, inf) for start in promising), key=self._rank), inf)
         failures = 0
         while failures < _RESTARTS * effort and not self._is_least():

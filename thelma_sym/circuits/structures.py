@@ -137,9 +137,8 @@ def from_diagrams(graph: Netlist, direction: int, budget: Budget) -> Netlist:
                     diagrams[node] = both
 
     def build(root: BDDFunction) -> int:
-        if root not in built:
-            high, low = root.cofactors()
-            selector = 2 * order[root.node_level()]
+        if root not in built and (cofactors := root.cofactors()):
+            (high, low), selector = cofactors, 2 * order[root.node_level() or 0]
             # A cofactor that implies the other needs no selector.
             when_high = result.both(selector if (high & ~low).satisfiable() else TRUE, build(high))
             when_low = result.both(selector ^ 1 if (low & ~high).satisfiable() else TRUE, build(low))

@@ -39,7 +39,7 @@ def write_blif(design: Design, file: File, name: str = "top") -> None:
     layout = Layout(design)
     names, gates = legal_names(layout.names, _BARRED), []
     for gate in layout.gates:
-        source = layout.signals.get(layout.names[gate.signal])
+        source = layout.signals.get(layout.names[gate.signal], -1)
         if gate.kind == "wire" and source in layout.inputs and gate.terms == ((1, source),):
             names[gate.signal] = names[source]  # in BLIF an input may be listed as an output too
         else:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
 from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, linear, variable
@@ -203,13 +204,13 @@ class _Module:
 
     def _number(self) -> tuple[int, int]:
         """The value of a constant, and its width, or 0 if it gives none."""
-        number = re.fullmatch(r"(?:(\d{0,4})\s*'([bodh])\s*)?(\w{1,4000})", self._next().lower())
-        try:
-            value, width = int(number[3], {"b": 2, "o": 8, "h": 16}.get(number[2], 10)), int(number[1] or 0)
-        except (TypeError, ValueError):
-            raise self._unexpected("a name or a number") from None
-        self.position += 1
-        return value % (1 << width) if width else value, width
+        pattern = r"(?:(\d{0,4})\s*'([bodh])\s*)?(\w{1,4000})"
+        if number := re.fullmatch(pattern, self._next().lower()):
+            with suppress(ValueError):
+                value, width = int(number[3], {"b": 2, "o": 8, "h": 16}.get(number[2], 10)), int(number[1] or 0)
+                self.position += 1
+                return value % (1 << width) if width else value, width
+        raise self._unexpected("a name or a number")
 
     def _name(self) -> str:
         if not _NAME.fullmatch(self._next()):
