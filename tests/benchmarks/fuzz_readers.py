@@ -168,7 +168,7 @@ READERS = {
     "truth": (on_bytes(ts.read_truth), ts.write_truth, ["10101000\n0110 1001 # parity\n", "0b10\n"], extreme_tables),
     "hex": (on_bytes(ts.read_hex), ts.write_hex, ["0xA8\ne8 # majority\n", "CAFE_0123\n"], extreme_tables),
     "csv": (
-        on_bytes(ts.read_truth_csv),
+        on_bytes(lambda file: ts.read_truth_csv(file, unlisted="undefined")),
         ts.write_truth_csv,
         [
             "a,b,s,c\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n",

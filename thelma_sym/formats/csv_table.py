@@ -142,7 +142,7 @@ def _is_header(first: list[str], below: list[list[str]], missing: set[str]) -> b
             has_name |= _kind(cell) != kind
         elif 2 * len(distinct) <= len(column):
             votes += 1
-    kinds = {_kind(cell) for cell in first if cell not in missing}
+    kinds = {_kind(cell) for cell in set(first) - missing}
     return votes > 0 or (votes == 0 and (has_name or ("word" in kinds and "number" not in kinds)))
 
 

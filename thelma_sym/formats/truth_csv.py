@@ -29,7 +29,7 @@ _DONT_CARES = tuple("xX-–—?*")
 _NEVER_NAMES = {"0": 0, "1": 1, "false": 0, "true": 1}
 _CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": GAP, "|": GAP} | dict.fromkeys(_DONT_CARES, DASH)
 #: A column under such a heading is skipped, unless it holds only values.
-_REMARKS = re.compile(r"(?i)(?:remark|comment|note)s?")
+_REMARKS = ("remark", "remarks", "comment", "comments", "note", "notes")
 _OUTPUTS_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
 _FALSE_CURE = 'unlisted="false" or --unlisted false'
 
@@ -118,16 +118,16 @@ def _codes(table: CsvTable) -> tuple[np.ndarray, list[int]]:
     """The code of each cell, and the columns that hold values."""
     if table.header and len(table.rows) > 1 and set(table.rows[0]) <= {"-", "--", ""}:
         del table.rows[0], table.lines[0]  # a rule under the header, and no row of don't-cares
-    if not table.rows:
-        raise InputError(f"line {table.top}: the table has no values; write a row of 0 and 1 for each point")
     meanings = {cell: _CODES.get(_plain(cell), _STRAY) for cell in set(chain.from_iterable(table.rows))}
     codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(table.rows))), np.uint8)
-    codes = codes.reshape(len(table.rows), -1)
+    codes = codes.reshape(-1, len(table.header or table.rows[0]))
     header = table.header or [""] * codes.shape[1]
     is_used = (codes != GAP).any(axis=0) | np.array([name not in ("", "|") for name in header])
-    is_used &= [not _REMARKS.fullmatch(name) or (codes[:, j] < GAP).all() for j, name in enumerate(header)]
+    is_used[[j for j, name in enumerate(header) if name.lower() in _REMARKS and (codes[:, j] >= GAP).any()]] = False
     if table.header and not header[0] and (codes[:, 0] != GAP).all():
         is_used[0] = False  # the row labels that pandas and R write
+    if not table.rows or not is_used.any():
+        raise InputError(f"line {table.top}: the table has no values; write a row of 0 and 1 for each point")
     if (strays := np.argwhere((codes >= GAP) & is_used)).size:
         row, j = strays[0]
         raise InputError(
@@ -165,7 +165,8 @@ def _split(
         is_constant = len(codes) == 1 and not table.rows[0][0]  # it has only a gap and its value
         start = 0 if is_constant else columns[0]
         names = table.header or [""] * codes.shape[1]
-        span = [j for j in range(start, columns[-1] + 1) if j in columns or names[j] in ("", "|")]
+        gaps = (j for j in range(start, columns[-1]) if codes[0, j] == GAP and names[j] in ("", "|"))
+        span = sorted([*columns, *gaps])
         found = output_columns(codes[:, span], [names[j] for j in span if table.header])
         if found is None:
             raise InputError(
