@@ -48,9 +48,8 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_at_ctrl_c():
     process = start(
         "import signal, time, thelma_sym.cli.realize as command\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "command.realize = lambda f, decide=command.realize: time.sleep(0.1) or decide(f)\n"
-        "sys.exit(main(['realize', '-', '--as', 'truth']))",
-        stdin=subprocess.PIPE,
+        "command.realize = lambda f: time.sleep(100)\n"
+        "sys.exit(main(['realize', 'a']))",
         stderr=terminal,
     )
 
@@ -61,8 +60,6 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_at_ctrl_c():
             shown += os.read(screen, 1000)
 
     try:
-        process.stdin.write("01\n" * 1000)
-        process.stdin.close()
         wait_for(b"outputs")
         process.send_signal(signal.SIGINT)
         wait_for(b"thelma-sym: interrupted")

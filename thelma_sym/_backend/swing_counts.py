@@ -12,9 +12,8 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import prod
 
-from thelma_sym._backend.subset_counts import MAX_HALF, MAX_WORK, count_light
-
-__all__ = ["MAX_HALF", "binomials", "count_swings", "swings_by_size"]
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.subset_counts import MAX_WORK, count_light
 
 #: With so many voters of each weight on average, the recurrence was measured to beat the table.
 _CROWD = 12
@@ -34,7 +33,7 @@ def count_swings(
         return (1 << n) - count, swings
     times = Counter(weights)
     if n > _CROWD * len(times) and 0 < quota * n <= _MAX_BITS and quota * len(times) <= limit:
-        return _by_recurrence(times, quota)
+        return _by_recurrence(times, quota, progress)
     light = count_light(tuple((weight, 0) for weight in weights), (quota,), limit, progress)
     return (1 << n) - light.total[0], {weight: light.swings((weight, 0))[0] for weight in times}
 
@@ -58,7 +57,7 @@ def binomials(m: int) -> list[int]:
     return list(accumulate(range(m), lambda ways, j: ways * (m - j) // (j + 1), initial=1))
 
 
-def _by_recurrence(times: Mapping[int, int], quota: int) -> tuple[int, dict[int, int]]:
+def _by_recurrence(times: Mapping[int, int], quota: int, progress: bool) -> tuple[int, dict[int, int]]:
     """:func:`count_swings` by the derivative of the generating function.
 
     Summed over the subsets of weight s, the members' weights make s times their number. Those with a given member of
@@ -66,7 +65,7 @@ def _by_recurrence(times: Mapping[int, int], quota: int) -> tuple[int, dict[int,
     """
     others = {weight: deque([0] * min(weight, quota), maxlen=min(weight, quota)) for weight in times}
     class_weights, losing = [weight * times[weight] for weight in times], 0
-    for total in range(quota):
+    for total in Budget.track(range(quota), "counting", progress):
         with_member = [counts[0] for counts in others.values()]
         count = sum(map(operator.mul, class_weights, with_member)) // total if total else 1
         for counts, used in zip(others.values(), with_member):

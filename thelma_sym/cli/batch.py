@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from thelma_sym._backend.budget import Budget
@@ -46,13 +48,14 @@ def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], hea
     targets, functions = read_targets(args, PROOFS), read_functions(args)
     findings: dict[str, Finding] = {}
     limits: dict[str, str] = {}
-    for label, f in Budget.track(functions.items(), "outputs", shows_progress(args)):
-        try:
-            findings[label] = work(f)
-        except LimitExceeded as error:
-            if len(functions) == 1:
-                raise
-            limits[label] = f"gave up on {brief(label)}: {error}"
+    with _progress(len(functions), lambda: len(findings) + len(limits), shows_progress(args)):
+        for label, f in functions.items():
+            try:
+                findings[label] = work(f)
+            except LimitExceeded as error:
+                if len(functions) == 1:
+                    raise
+                limits[label] = f"gave up on {brief(label)}: {error}"
     proof_path = getattr(args, "proof", None)
     try:
         if not limits:
@@ -94,3 +97,21 @@ def _results(
         else:
             results.append((target, {label: certificate.witness for label, certificate in certificates.items()}))
     return results
+
+
+@contextmanager
+def _progress(total: int, count_done: Callable[[], int], show: bool) -> Iterator[None]:
+    """A bar of the outputs done. A thread draws it, so that its clock runs while one output takes long."""
+    finished = threading.Event()
+
+    def draw() -> None:
+        with Budget(progress=show, label="outputs", expected=total) as budget:
+            while not finished.wait(0.5):
+                budget.charge(count_done() - budget.spent)
+
+    (thread := threading.Thread(target=draw, daemon=True)).start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
