@@ -5,6 +5,7 @@ It keeps more cuts and proves nothing; sweep_data.py compares the numbers of cut
 """
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,7 @@ def grids(n):
 
 
 def cases():
+    warnings.filterwarnings("ignore", ".*may be noisy")
     for label, (rows, labels) in {
         "150 x 4, overlapping": overlapping(150, 4, 1),
         "700 x 9, overlapping": overlapping(700, 9, 2),

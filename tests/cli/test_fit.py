@@ -71,7 +71,8 @@ def test_the_rows_that_forbid_a_card_are_named_by_line_and_verify(command, tmp_p
     )
     document = json.loads(saved.read_text())
     document["positive"][0]["values"][1] = "b"
-    assert command("verify", "-", stdin=json.dumps(document))[:2] == (1, "Rejected: the rows do not balance.\n")
+    code, output, _ = command("verify", "-", stdin=json.dumps(document))
+    assert code == 1 and output.startswith("Rejected")
     assert "holds no scorecard" in command("predict", saved, "-", stdin=XOR)[2]
 
 

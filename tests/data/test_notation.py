@@ -112,3 +112,11 @@ def test_a_saved_notation_reads_text_in_python_too():
     for cell in "5%", "1,200":
         with pytest.raises(InputError, match="row 0, column 'x1' has"):
             fit([[0.05], [0.8]], [0, 1]).predict([[cell]])
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%m/%d/%y %H:%M"])
+def test_other_spellings_of_dates_do_not_pass_for_categories(spelling):
+    rows = [[day.strftime(spelling)] for day in DAYS]
+    with pytest.raises(InputError, match="a date such as 2024-03-01; correct it, or declare the column categorical"):
+        fit(rows, [0, 0, 1, 1])
+    assert fit(rows, [0, 0, 1, 1], categorical=["x1"]).axes[0].size == 4

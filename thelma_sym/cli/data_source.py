@@ -91,7 +91,7 @@ def verify_against_data(
     if isinstance(rule, ForbiddenStructure):
         if not rule.verify(table, labels):
             return False, "the rows do not balance, or are not in the file at their positions and with their classes"
-        return True, f"the file has these rows; {rule.statement}"
+        return True, f"the file has these rows, and on the columns {', '.join(table.names)} {rule.statement}"
     wrong = rule.mistakes(table, labels)
     if unexpected := sorted(set(wrong) - set(rule.set_aside)):
         return False, f"the scorecard does not give the class of {line_list(data, unexpected, LINES_IN_NOTE)}"

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import warnings
-from collections.abc import Callable
+from argparse import ArgumentParser, Namespace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.files import write_files
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
@@ -17,13 +18,14 @@ from thelma_sym.cli.targets import require_writable
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
 from thelma_sym.data.cells import MISSING
-from thelma_sym.data.scorecard.validation import cross_validate
+from thelma_sym.data.labels import Classes, positive_rows
+from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import to_json
 from thelma_sym.formats.data_csv import DataFile
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: ArgumentParser) -> None:
     add_data_source(parser)
     parser.add_argument("--label", metavar="COLUMN", help="the column of the classes; default: the last")
     parser.add_argument("--positive", metavar="CLASS", help="the positive class; default: the greater of two")
@@ -54,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     short.add_argument("--direction", metavar="COLUMN=WAY", action="append", help="'increasing' or 'decreasing' points")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: Namespace) -> int:
     require_writable([args.output, args.proof], [args.file])
     data = read_data(args)
     label = len(data.names) - 1 if args.label is None else data.position(args.label)
@@ -63,50 +65,59 @@ def run(args: argparse.Namespace) -> int:
     names = [data.names[j] if data.header else Placeholder(data.names[j]) for j in used]
     table, labels = data.table(used, names, categorical), _labels(data, label, args.positive)
     weights = None if weight is None else _weights(data, weight)
-    fitted = _fit_with_options(data, args)
+    fitted = partial(_fit_with_options(data, args), categorical=[data.names[j] for j in categorical if j in used])
     with warnings.catch_warnings(record=True) as hints:
         warnings.simplefilter("always", UserWarning)
-        result = fitted(
-            table, labels, categorical=[data.names[j] for j in categorical if j in used], sample_weight=weights
-        )
-        report = _report(result, data)
+        result = fitted(table, labels, sample_weight=weights)
         data.notes += [str(hint.message) for hint in hints]
+        report, prints_json = [_report(result, data)], args.json or args.output == "-"
         if args.cross_validate is not None and result:
-            words = [
-                name for j, name in enumerate(table.names) if used[j] in categorical or not table.column(j).is_numeric
-            ]
-            fold_fit = partial(fitted, categorical=words, set_aside=True)
-            accuracy = cross_validate(fold_fit, table, labels, weights, result.classes, args.cross_validate, args.seed)
-            sentence = (
-                f"By {args.cross_validate}-fold cross-validation, {accuracy:.1%} of the rows are predicted correctly."
-            )
-            data.notes += [sentence] if args.json or args.output == "-" else []
-            report += f"\n{sentence}"
+            sentence = _cross_validated(fitted, table, labels, weights, result.classes, args)
+            (data.notes if prints_json else report).append(sentence)
     _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
     if not args.use and result.axes[0].exact and data.is_serial(used[0]):
         data.notes.append(f"column {brief(data.names[used[0]])} has cuts; if it is an id, leave it out with --ignore")
-    documents = {args.output: result} if args.output not in (None, "-") else {}
+    documents: dict[str, object] = {args.output: result} if args.output not in (None, "-") else {}
     if documents and not result and os.path.isfile(args.output):
-        data.notes.append(
-            f"no card was found, so {args.output} is left as it was; --proof saves the rows that forbid one"
-        )
+        data.notes.append(f"no card was found, so {args.output} is left as it was; --proof saves the reason")
         documents = {}
     if args.proof:
         documents[args.proof] = result.certificate(table, labels) if isinstance(result, Scorecard) else result
     write_files({path: to_json(value) for path, value in documents.items()})
     tell(data.notes)
-    print(to_json(result) if args.json or args.output == "-" else f"{report}\n", end="")
+    print(to_json(result).rstrip() if prints_json else "\n".join(report))
     return YES if result else NO
 
 
-def _fit_with_options(data: DataFile, args: argparse.Namespace) -> Callable[..., Scorecard | ForbiddenStructure]:
-    cuts, directions = dict[str, list[str]](), {}
+def _cross_validated(
+    fitted: partial, table: Table, labels: list[str], weights: np.ndarray | None, classes: Classes, args: Namespace
+) -> str:
+    """How many rows the card of the other folds gets right. The rows of each class are dealt to the folds at random."""
+    folds, is_positive = args.cross_validate, positive_rows(labels, table, classes)
+    if not 2 <= folds <= table.size or np.bincount(is_positive, minlength=2).min() < 2:
+        raise InputError(f"cross-validation needs two rows of each class, and from 2 to {table.size} folds")
+    # A part of the rows must be read as the whole was, even if it lacks the words that make a column categorical.
+    declared = fitted.keywords["categorical"]
+    words = [name for j, name in enumerate(table.names) if name in declared or not table.column(j).is_numeric]
+    fitted = partial(fitted, categorical=words, positive=classes[1], set_aside=True)
+    two_classes = np.array(classes, object)[is_positive.astype(int)]
+    shuffled = np.random.default_rng(args.seed).permutation(table.size)
+    dealt, right = shuffled[np.argsort(is_positive[shuffled], kind="stable")], table.size
+    for held_out in Budget.track([dealt[fold::folds] for fold in range(folds)], "cross-validation"):
+        rest = np.setdiff1d(dealt, held_out)
+        card = fitted(table.subset(rest), two_classes[rest], sample_weight=None if weights is None else weights[rest])
+        right -= len(card.mistakes(table.subset(held_out), two_classes[held_out]))
+    return f"By {folds}-fold cross-validation, {right / table.size:.1%} of the rows are predicted correctly."
+
+
+def _fit_with_options(data: DataFile, args: Namespace) -> partial[Scorecard | ForbiddenStructure]:
+    cuts, directions = dict[str, list[str]](), dict[str, str]()
     for column, values in _pairs(args.cuts, "--cuts", "age=18,64.5"):
         cuts.setdefault(data.names[data.position(column)], []).extend(values.split(","))
     for columns, direction in _pairs(args.direction, "--direction", "age=increasing"):
         directions |= {data.names[j]: direction for j in data.positions([columns])}
     is_balanced = args.class_weight == ["balanced"]
-    class_weight = "balanced" if is_balanced else dict(_pairs(args.class_weight, "--class-weight", "ill=5"))
+    class_weight: Any = "balanced" if is_balanced else dict(_pairs(args.class_weight, "--class-weight", "ill=5"))
     same = {key: getattr(args, key) for key in ("positive", "set_aside", "max_terms", "max_points", "effort", "seed")}
     return partial(fit, cuts=cuts or None, directions=directions or None, class_weight=class_weight or None, **same)
 
@@ -158,7 +169,7 @@ def _note_spellings(data: DataFile, columns: list[int]) -> None:
                 break
 
 
-def _used_columns(data: DataFile, taken: set[int | None], args: argparse.Namespace) -> list[int]:
+def _used_columns(data: DataFile, taken: set[int | None], args: Namespace) -> list[int]:
     left_out = {*taken, *data.positions(args.ignore)}
     used = [j for j in data.positions(args.use) or range(len(data.names)) if j not in left_out]
     if not used:

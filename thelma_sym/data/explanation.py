@@ -14,7 +14,8 @@ from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.names import VariableDict, is_unnamed
-from thelma_sym.data.scorecard.card import Scorecard, row_table
+from thelma_sym.data.scorecard.card import Scorecard
+from thelma_sym.data.table import row_table
 from thelma_sym.errors import InputError
 
 
@@ -68,9 +69,8 @@ class Decision:
         spare, changes = sum(losses[i] for i in chosen) - needed, {}
         for i in chosen:
             least = present[i] - losses[i]
-            enough = [level for level, value in choices[i].items() if value - least <= spare]
-            enough.sort(key=lambda level, old=self._levels[i] or 0: abs(level - old))
-            changes[i] = next((level for level in enough if level != last_resorts[i]), enough[0])
+            enough, old = [level for level, value in choices[i].items() if value - least <= spare], self._levels[i] or 0
+            _, _, changes[i] = min((level == last_resorts[i], abs(level - old), level) for level in enough)
             spare -= choices[i][changes[i]] - least
         return changes
 

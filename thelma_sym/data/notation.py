@@ -7,6 +7,7 @@ is its number of days since 1970-01-01, in UTC if it has a time zone.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
@@ -32,6 +33,8 @@ DIGITS = {
     for mark, other in (".,", ",.")
 }
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?")
+#: Dates such as 01/02/2024 and 1 Feb 2024. They are refused, since they would pass for categories and lose their order.
+_OTHER_DATE = re.compile(r"(?:\d\d?[./-]\d\d?[./-]\d{4}|\d+/\d\d?/\d\d?|\d\d?[ -][A-Z][a-z]+[ -]\d{2,4})(?: .*)?")
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -56,7 +59,7 @@ class Notation(NamedTuple):
     @property
     def noun(self) -> str:
         """What a message calls a value."""
-        return "date" if self.unit == DATE else "number"
+        return "date such as 2024-03-01" if self.unit == DATE else "number"
 
     def is_missing(self, cell: object) -> bool:
         """Whether a cell has no value."""
@@ -93,7 +96,7 @@ class Notation(NamedTuple):
         if self.unit != DATE:
             return cells.bounded(value, what)
         if (days := days_of(value)) is None:
-            raise InputError(f"{what} must be a date such as 2024-03-01, not {brief(value)}")
+            raise InputError(f"{what} must be a {self.noun}, not {brief(value)}")
         return days
 
     def between(self, low: Exact, high: Exact) -> Exact:
@@ -125,7 +128,7 @@ class Notation(NamedTuple):
         """The plainest Python value that is read as this cell, for a ``repr``."""
         if cell is None or isinstance(cell, str) or (self.unit != DATE and not isinstance(cell, Fraction)):
             return cell
-        is_float = self.unit != DATE and abs(cell) < 1e300 and exact(float(cell)) == cell
+        is_float = self.unit != DATE and -1e300 < cell < 1e300 and exact(float(cell)) == cell
         return float(cell) if is_float else self.text(cell)
 
 
@@ -140,3 +143,9 @@ def days_of(cell: object) -> Exact | None:
         return None
     moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
     return cells.in_days(moment - (_EPOCH.replace(tzinfo=UTC) if moment.tzinfo else _EPOCH))
+
+
+def are_mostly_dates(column: Iterable[object]) -> bool:
+    """Whether over half of the cells that are not None look like dates, in any usual spelling."""
+    known = [cell for cell in column if cell is not None]
+    return 2 * sum(days_of(cell) is not None or bool(_OTHER_DATE.fullmatch(str(cell))) for cell in known) > len(known)

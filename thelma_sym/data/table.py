@@ -16,7 +16,7 @@ import numpy as np
 from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.names import Names, checked_names, default_names, is_unnamed, matched, name_of
 from thelma_sym.data import cells
-from thelma_sym.data.notation import DATE, Notation, days_of
+from thelma_sym.data.notation import DATE, Notation, are_mostly_dates, days_of
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 MAX_COLUMNS = 100_000
@@ -103,7 +103,7 @@ class Table:
         if is_numeric is not False:
             read = partial(notation.number, is_required=bool(is_numeric)) if given else cells.sortable
             numbers = self._converted(j, distinct, codes, read, math.nan)
-            if is_numeric is None and None in numbers and _looks_like_dates(distinct):
+            if is_numeric is None and None in numbers and are_mostly_dates(distinct):
                 notation, is_numeric = notation._replace(unit=DATE), True
                 numbers = self._converted(j, distinct, codes, days_of, math.nan)
             if None not in numbers:
@@ -160,6 +160,13 @@ def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
         table = Table(raw, size, chosen)
     table.index = getattr(rows, "index", None) if hasattr(rows, "iloc") else None
     return table
+
+
+def row_table(row: Any) -> Table:
+    """The table of one row: a sequence, a mapping, or a Series, which goes by name unless pandas has numbered it."""
+    if isinstance(row, Mapping) or (hasattr(row, "iloc") and list(row.index) != list(range(len(row)))):
+        return as_table([dict(row.items())])
+    return as_table([list(as_vector(row, "a row"))])
 
 
 def checked_columns(columns: Iterable[str], count: int | None = None) -> Names:
@@ -229,11 +236,6 @@ def _comparable(numbers: list[Any]) -> np.ndarray:
     return np.array(
         [cells.bounded(x, "a cell") if isinstance(x, float) and math.isfinite(x) else x for x in numbers], object
     )
-
-
-def _looks_like_dates(distinct: list[object]) -> bool:
-    known = [cell for cell in distinct if cell is not None]
-    return 2 * sum(days_of(cell) is not None for cell in known) > len(known)
 
 
 def _looks_categorical(numbers: list[Any], codes: np.ndarray) -> bool:

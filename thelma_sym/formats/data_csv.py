@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from thelma_sym.data import cells
-from thelma_sym.data.notation import DATE, DIGITS, SPELLED, Notation, days_of
+from thelma_sym.data.notation import DATE, DIGITS, SPELLED, Notation, are_mostly_dates
 from thelma_sym.data.table import MAX_COLUMNS, Table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.csv_table import is_number, read_table
@@ -98,8 +98,8 @@ class DataFile:
         column = self._columns[j]
         if self.header and _IDENTIFIER.fullmatch(self.header[j]) and 10 * len(set(column)) >= 9 * len(column):
             return bool(self.header[j]) or j == 0
-        is_words = not any(is_number(cell) or days_of(cell) is not None for cell in column)
-        return is_words and len(set(column)) == len(column) >= 20
+        is_words = not any(map(is_number, column))
+        return is_words and len(set(column)) == len(column) >= 20 and not are_mostly_dates(column)
 
     def is_serial(self, j: int) -> bool:
         """Whether column j may be an id all the same: it is the first, and has whole numbers that hardly repeat."""
@@ -149,7 +149,8 @@ class DataFile:
             if ("," in cell or "." in cell) and not known.is_missing(cell):
                 if mark := _mark_shown(cell):
                     return mark
-                doubtful = doubtful or (cell if SPELLED.fullmatch(cell) else None)
+                if doubtful is None and SPELLED.fullmatch(cell) and cell.count(".") < 2:  # 1.2.2024 is no number
+                    doubtful = cell
         marks = (self._marks | {known.decimal}) - {""}
         if len(marks) == 1 or doubtful is None:
             return marks.pop() if len(marks) == 1 else known.decimal

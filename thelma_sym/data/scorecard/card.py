@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, natural
+from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, natural, written
 from thelma_sym.core import PartialFunction, ThresholdElement, symbolic
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.names import Names, symbols_of
-from thelma_sym.data.axis import Axis, Cut, checked_axes, cuts_of
+from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.data.axis import Axis, Cut, checked_axes, condition_in, cuts_of
 from thelma_sym.data.cells import bounded, decimal_text
 from thelma_sym.data.encoding import encoded, located
 from thelma_sym.data.labels import Classes, checked_classes, positive_rows
-from thelma_sym.data.scorecard.printing import PrintedCard
-from thelma_sym.data.table import Rows, Table, as_table, as_vector
+from thelma_sym.data.table import Rows, Table, as_table, row_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Certificate
 
@@ -28,10 +29,12 @@ if TYPE_CHECKING:
 
 #: The widest range of totals of a card that lists their risks.
 MAX_TOTALS = 1_000_000
+#: A form lists about so many totals at most, evenly spaced, and leaves this blank for a score.
+_TOTALS_SHOWN, _BLANK = 60, "_____"
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Scorecard(PrintedCard):
+class Scorecard(Tabulated):
     """A row scores the points of its level on each axis, and is positive when the total reaches the threshold.
 
     It is truthy, as the "yes" of :func:`fit`. With ``log_odds`` it gives risks, and prints as a form to fill in.
@@ -203,10 +206,9 @@ class Scorecard(PrintedCard):
         fixed = sum(points[0] for points in self.points if min(points) == max(points))
         low, high = np.full(table.size, fixed, kind), np.full(table.size, fixed, kind)
         for i, levels in located(self.axes, table, self.used).items():
-            for totals, extreme in ((low, min), (high, max)):  # the level -1, which is none, takes the last entry
-                totals += np.array([*self.points[i], extreme(self.points[i]) if unknown is None else unknown], kind)[
-                    levels
-                ]
+            own = self.points[i]  # a value without a level has the level -1, which takes the entry added here
+            low += np.array([*own, min(own) if unknown is None else unknown], kind)[levels]
+            high += np.array([*own, max(own) if unknown is None else unknown], kind)[levels]
         return low, high
 
     def __repr__(self) -> str:
@@ -217,6 +219,62 @@ class Scorecard(PrintedCard):
             f"Scorecard({list(self.axes)}, {list(self.points)}, {self.threshold}{ending})",
             f"Scorecard: {sum(len(axis.exact) for axis in self.axes)} cuts, {len(self.used)} columns in use",
         )
+
+    @cached_property
+    def _entries(self) -> list[tuple[str, str, int]]:
+        """The column, the condition and the points of each line: the terms of a form, or else every level."""
+        if self.log_odds:
+            return [("", condition, points) for condition, points in self.terms.items()]
+        entries = []
+        for axis, points in ((axis, points) for axis, points in zip(self.axes, self.points) if any(points)):
+            groups: dict[int, list[str]] = {}  # categories with equal points share a line
+            for category, value in zip(axis.categories, points):
+                groups.setdefault(value, []).append(category)
+            lines = [
+                (f"{axis.name} = {names[0]}" if len(names) == 1 else f"{axis.name} in {{{', '.join(names)}}}", value)
+                for value, names in sorted(groups.items())
+            ]
+            lines += list(zip(axis.levels, points))[len(axis.categories) :]
+            entries += [(axis.name if i == 0 else "", *line) for i, line in enumerate(lines)]
+        return entries
+
+    def _entry_count(self) -> int:
+        return len(self._entries)
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        if self.log_odds:
+            return list(map(style.words, ("condition", "points", "score"))), "lrr"
+        return list(map(style.words, ("column", "condition", "points"))), "llr"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for column, condition, points in map(self._entries.__getitem__, indices):
+            cells = [condition_in(style, condition), style.number(points)]
+            yield [*cells, style.words(_BLANK)] if self.log_odds else [style.words(column), *cells]
+
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        if risks := list(self.risks.items()):
+            lines += [[style.rule + style.words("total"), "", style.words(_BLANK)], [""]]
+            lines.append(list(map(style.words, ("total", "risk", "class"))))
+        for total, risk in risks[:: 1 + len(risks) // _TOTALS_SHOWN]:
+            percent = "<0.1%" if risk < 0.001 else ">99.9%" if risk > 0.999 else f"{risk:.1%}"
+            label = str(self.classes[total >= self.threshold])
+            lines.append([style.number(total), style.words(percent), style.words(label)])
+        return lines
+
+    def _sentences(self) -> tuple[list[str], list[str]]:
+        (negative, positive), count = self.classes, len(self.set_aside)
+        rule = f"Predict {positive} if the total is at least {written(self.threshold)}, and else {negative}."
+        if not self.log_odds:
+            return [], [rule, f"{count} row{' is' if count == 1 else 's are'} set aside."] if count else [rule]
+        return ["Score the points of each condition that holds, and add them up."], [
+            rule,
+            f"The risk is an estimate of the probability of {positive}.",
+            f"The card gets {count} of its training rows wrong.",
+        ]
+
+    def table(self, limit: int | None = None) -> str:
+        """The whole table as text, since a card with a gap cannot be used."""
+        return super().table()
 
 
 @dataclass(frozen=True, repr=False)
@@ -232,13 +290,6 @@ class CardCertificate(Certificate):
 
     def __repr__(self) -> str:
         return f"<CardCertificate of {self.function.arity} variables>"
-
-
-def row_table(row: Any) -> Table:
-    """The table of one row: a sequence, a mapping, or a Series, which goes by name unless pandas has numbered it."""
-    if isinstance(row, Mapping) or (hasattr(row, "iloc") and list(row.index) != list(range(len(row)))):
-        return as_table([dict(row.items())])
-    return as_table([list(as_vector(row, "a row"))])
 
 
 def _whole(value: object, what: str) -> int:

@@ -8,7 +8,7 @@ loop ends with an exact verdict even if floating point proposed nothing at all.
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -74,7 +74,8 @@ def _decided(boxes: Boxes, terms: list[int], is_pruned: bool) -> Separation | Mu
             if isinstance(element := _realized(boxes, fewer), ThresholdElement):
                 terms, answer = fewer, element
         with suppress(LimitExceeded):
-            answer = minimal_element(_function(boxes, _points(boxes, terms)), budget=_MINIMAL_BUDGET)
+            least = minimal_element(_function(boxes, _points(boxes, terms)), budget=_MINIMAL_BUDGET)
+            answer = cast(ThresholdElement, least)
     return Separation(terms, *answer.integers)
 
 

@@ -69,7 +69,6 @@ class SeparatingSearch(Search):
 
     def reduce(self, effort: float) -> None:
         """Look for fewer terms that separate, then for categories in place of cuts, and then for smaller weights."""
-        self._widen()
         self._prune(batch=len(self.best.terms) // 16)
         with self._budget.allowing(max(1, effort) * _WORK):
             self._prune(batch=1)
@@ -84,13 +83,6 @@ class SeparatingSearch(Search):
     def temperature(self, model: Model, step: int) -> float:
         """A few times the loss for each term. It rises with the steps, so that the walk leaves a trap."""
         return min(5, 2 + step / 10) * model.loss / max(10, len(model.terms))
-
-    def _widen(self) -> None:
-        """Add half as many terms again. With a wider margin it shows better which of the early ones were poor."""
-        count = len(self.best.terms)
-        while len(self.best.terms) < min(3 * count // 2, _MANY_TERMS):
-            if not (larger := self.grown(self._current(), 1 + count // 8)) or not self._adopt(larger):
-                return
 
     def _prune(self, batch: int) -> None:
         """Remove the least salient terms while the rest separate: in ever smaller batches, or with 1, each in turn."""

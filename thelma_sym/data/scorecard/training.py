@@ -66,7 +66,7 @@ class Training:
             elif column.is_numeric:
                 intervals, missing = np.split(own, [len(self._gaps[j][0]) + 1])
                 steps = np.flatnonzero(intervals[1:] != intervals[:-1])
-                axes.append(axis_of(name, column, [self._cut(j, step) for step in steps]))
+                axes.append(axis_of(name, column, [self._cut(j, step) for step in steps.tolist()]))
                 points.append([intervals[0], *intervals[steps + 1], *missing])
             else:
                 axes.append(axis_of(name, column))
