@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Mapping
+from typing import cast
 
 from thelma_sym._backend.numbers import written
 from thelma_sym._backend.tables import Point
@@ -26,7 +27,8 @@ def run(args: argparse.Namespace) -> int:
         from thelma_sym.cli.certify import least_sum
 
         certificate = least_sum(f, shows_progress(args))
-        return _finding(certificate.witness)._replace(proof=certificate or certificate.proof)
+        finding = _finding(cast("ThresholdElement | Obstruction", certificate.witness))
+        return finding._replace(proof=certificate) if certificate else finding
 
     return run_batch(args, least if args.minimal else lambda f: _finding(realize(f)), ["threshold", "proof"], "ll")
 

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import factorial, lcm
 from operator import mul
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, ratio, written
 from thelma_sym._backend.subset_counts import MAX_WORK
@@ -174,7 +174,7 @@ def _shares_of_bounds(bounds: Sequence[tuple[Fraction, Fraction]]) -> list[tuple
 def _weighed(counts: Sequence[Sequence[int]], factors: Sequence[Factor]) -> list[Factor]:
     """For each voter, the sum of the counts times the factors. Voters of one kind often share one list."""
     distinct = {id(row): row for row in counts}
-    sums = {key: sum(map(mul, row, factors)) for key, row in distinct.items()}
+    sums: dict[int, Any] = {key: sum(map(mul, row, factors)) for key, row in distinct.items()}
     return [sums[id(row)] for row in counts]
 
 
