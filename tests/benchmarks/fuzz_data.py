@@ -138,7 +138,8 @@ def jobs(folder, generator):
         text, options = mutated_text(generator.choice(TABLES), generator), generator.choice(OPTIONS)
         table.write_bytes(text.encode(errors="surrogatepass"))
         yield "fit", (text, options), lambda options=options: run_command("fit", table, "--proof", proof, *options)
-        yield "predict", text, lambda: run_command("predict", saved, table, "--scores")
+        yield "predict", text, lambda: run_command("predict", saved, table, "--scores", "--explain")
+        yield "fit within bounds", text, lambda: run_command("fit", table, "--max-terms", 3, "--cross-validate", 2)
         text = json.dumps(mutated_json(generator.choice(documents), generator))
         yield "JSON", text, lambda text=text: run_document(text)
 

@@ -210,7 +210,7 @@ class BoxGrid(Displayed, Keyed):
 
     def _digraph(self) -> Digraph:
         (r, c), (s, d), height = self._side(0), self._side(1), self._shape[0]
-        return Digraph(np.append(r, d + height).tolist(), np.append(c + height, s).tolist())
+        return Digraph(sum(self._shape), np.append(r, d + height), np.append(c + height, s))
 
     def _dense(self) -> tuple[np.ndarray, list[int], list[int]]:
         """The matrix of signs on the occupied rows and columns, and their numbers."""
