@@ -1,9 +1,8 @@
-"""Functions too wide for a table, and power indices."""
+"""Functions too wide for a table."""
 
 from itertools import islice
 
-import powerindex
-from harness import Case, shell
+from harness import Case
 from rules import CANADA, SECURITY_COUNCIL, UNITED_STATES, hidden, majority
 
 import thelma_sym as ts
@@ -19,15 +18,6 @@ def proved(f):
     assert ts.realize(f).verify(f)
 
 
-def power(index, n, largest=100, peer=False):
-    rule, label = fresh(n, largest), f"`{index}`, {n:,} weights up to {largest:,}"
-
-    def theirs():
-        getattr(powerindex.Game(rule().threshold, list(rule().weights)), f"calc_{index}")()
-
-    return Case(label, lambda: getattr(ts, index)(rule()), *(["powerindex", theirs] if peer else []))
-
-
 def weights(n):
     one, other = fresh(n, 100), majority(n, 100)
     blurred = ts.ThresholdElement([2 * n * w + i % 2 for i, w in enumerate(other.weights)], 2 * n * other.threshold)
@@ -41,7 +31,6 @@ def weights(n):
 def cases():
     for name, text in (("Security Council", SECURITY_COUNCIL), ("Canada", CANADA), ("United States", UNITED_STATES)):
         yield Case(f"`realize` and `verify`, {name}", lambda text=text: proved(ts.BooleanFunction.from_expr(text)))
-    yield Case("`shapley_shubik`, United States", lambda: ts.shapley_shubik(UNITED_STATES))
     for n, largest in ((40, 100), (60, 100), (60, 1000), (200, 20)):
         label = f"`realize` and `verify`, {n} hidden weights up to {largest:,}"
         yield Case(label, lambda n=n, largest=largest: proved(hidden(majority(n, largest))))
@@ -53,18 +42,3 @@ def cases():
     )
     for n in (100, 1000):
         yield from weights(n)
-    for n in (51, 200):
-        yield power("banzhaf", n, peer=True)
-        yield power("shapley_shubik", n, peer=n < 100)  # at 200 voters the peer's floats overflow
-    yield power("shapley_shubik", 100, peer=True)
-    yield power("banzhaf", 2000)
-    yield power("banzhaf", 100, 10**5)
-    yield power("banzhaf", 10_000, 3)
-    yield power("shapley_shubik", 400)
-    yield power("shapley_shubik", 3000, 2)
-    yield power("banzhaf", 40, 10**15)
-    yield power("shapley_shubik", 40, 10**15)
-    yield Case(
-        "`thelma-sym power`, 51 weights",
-        shell("power", "-q", (rule := majority(51, 100)).threshold, "-w", *rule.weights),
-    )

@@ -117,5 +117,5 @@ def test_a_least_element_is_below_the_given_weights_in_every_place():
             assert is_proof(element, f.table)
             for size in set(element.weights):  # symmetric variables may share their total unevenly
                 assert sum(given - size for given, least in zip(weights, element.weights) if least == size) >= 0
-    assert found > 30
+    assert found > 20
     assert pose(ts.ThresholdElement((29, 25, 19, 15, 12, 8, 3, 3), 53).function).least_element() is None

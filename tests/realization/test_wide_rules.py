@@ -102,6 +102,15 @@ def test_a_pair_of_formulas_agrees_with_the_table(monkeypatch):
     assert verdicts == {True, False}
 
 
+def test_cubes_need_no_diagram():
+    rng = random.Random(2)
+    cubes = [" & ".join(f"{rng.choice(['', '~'])}x{i}" for i in rng.sample(range(100), 10)) for _ in range(90)]
+    on, dont_care = " | ".join(cubes[:60]), " | ".join(cubes[60:])
+    f = ts.PartialFunction.from_sides(on, f"~({on}) & ~({dont_care})")
+    trade = ts.realize(f)
+    assert not trade and trade.verify(f)
+
+
 def test_a_wide_pair_of_formulas():
     f = ts.PartialFunction.from_sides(f"v & ({total('x', 40)} >= 25)", f"{total('x', 40)} <= 15")
     element = ts.realize(f)

@@ -25,8 +25,6 @@ from thelma_sym.errors import LimitExceeded
 
 #: A diagram of up to this many nodes is built and read in about half a second.
 QUICK_NODES = 200_000
-#: An inequality of up to this many terms has a small diagram whatever its weights.
-_SHORT_SUM = 12
 
 
 class Definition(Protocol):
@@ -106,16 +104,18 @@ def implies(f: Definition, g: Definition) -> bool:
 
 
 def _is_never_true(formula: Formula, names: Sequence[str]) -> bool:
-    """Whether a formula is constantly 0. It is if its outline is, which spares the diagrams of its inequalities."""
-    atoms: dict[tuple[int, ...], Formula] = {}
+    """Whether a formula is constantly 0. It is if its outline is, which spares the diagrams of its sums and cubes."""
+    atoms: dict[object, Formula] = {}
 
     def outlined(node: Formula, args: list[Formula]) -> Formula:
         """The node, with a new variable for an inequality; the same one for the same inequality and its negation."""
-        if node.op != "linear" or len(args) <= _SHORT_SUM or not (inequality := weighted_of(node, names)):
+        literals = [argument.args[0] if argument.op == "not" else argument for argument in node.args]
+        used = sorted({literal.data for literal in literals if literal.op == "var"})
+        if len(used) < 2 or not (inequality := weighted_of(node, used)):
             return Formula(node.op, args, node.data)
         own = (*inequality.weights, inequality.threshold)
         negated = (*(-weight for weight in inequality.weights), 1 - inequality.threshold)
-        atom = atoms.setdefault(max(own, negated), variable(f"\0{len(atoms)}"))
+        atom = atoms.setdefault((*used, *max(own, negated)), variable(f"\0{len(atoms)}"))
         return atom if own > negated else ~atom
 
     outline = formula.fold(outlined)

@@ -6,6 +6,7 @@ from thelma_sym._backend.weighted import weighted_of
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.partial import PartialFunction
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.programs.choice import decide, pose
@@ -27,7 +28,7 @@ def realize(f: FunctionLike) -> ThresholdElement | Obstruction:
     """
     function = f if type(f) is BooleanFunction else as_function(f)
     if not isinstance(function, BooleanFunction):
-        return decide(function)
+        return decide(function) if function.is_tabular or function.is_sparse else _decide_sides(function)
     if function.arity <= MAX_INPUTS:
         return look_up(function) or _short_obstruction(function)
     return decide(function) if function.is_tabular else decide_wide(function)
@@ -46,6 +47,15 @@ def is_threshold(f: FunctionLike) -> bool:
     if isinstance(f, BooleanFunction) and weighted_of(f.formula, f.names):
         return True
     return bool(realize(f))
+
+
+def _decide_sides(f: PartialFunction) -> ThresholdElement | Obstruction:
+    """The verdict on a pair of formulas. If a side is one inequality, it is a completion that has an element."""
+    true, false = f.sides
+    for completion in (true, ~false):
+        if weighted_of(completion.formula, f.names):
+            return realize(completion)
+    return decide(f)
 
 
 def _short_obstruction(f: BooleanFunction) -> Obstruction:

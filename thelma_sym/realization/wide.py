@@ -7,6 +7,7 @@ give an element, and probing, which can give an obstruction. One inequality need
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from math import gcd
@@ -18,6 +19,7 @@ from thelma_sym._backend.form_choice import QUICK_NODES, large_form, quick_diagr
 from thelma_sym._backend.formula import constant
 from thelma_sym._backend.lp import Refutation, Solver
 from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
+from thelma_sym._backend.tables import Point
 from thelma_sym._backend.weighted import Weighted, decisive_inequality, weighted_of
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.element import ThresholdElement
@@ -36,6 +38,8 @@ from thelma_sym.realization.programs.separation import constant_element
 SHRINKING_STEPS = 10_000_000
 #: A diagram with at most this many nodes a level may be a chain, which makes it worth reordering by strength.
 _NARROW = 16
+#: A subfunction of this many variables is decided on its table in well under a millisecond.
+_WINDOW = 12
 
 
 def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
@@ -52,8 +56,8 @@ def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
             return verdict
     if inequality := decisive_inequality(f.formula, f.names):
         return _own_element(inequality, f.names)
-    if (trade := probed_trade(exact.formula, ~exact.formula, exact.names)) is not None:
-        return _for_members(trade, exact, f.names)
+    if (trade := _trade_without_diagram(exact)) is not None:
+        return _mapped(trade, exact.member_point, f.names)
     form = large_form(f, exact)
     verdict = _decide_blocs(f, exact, form, Budget()) if isinstance(form, Diagram) else decide(f)
     assert verdict is not None, "exact blocs always give a verdict"
@@ -75,8 +79,8 @@ def _decide_blocs(
     layers = Layers(diagram, ranking, blocs.sizes, budget)
     if _descends(diagram, ranking) and (found := layers.weights()):
         return _element(*found, blocs, names)
-    if is_large and (trade := _early_trade(blocs, diagram, ranking, layers)) is not None:
-        return _for_members(trade, blocs, names) if blocs.is_exact else None
+    if is_large and (trade := _early_trade(blocs, diagram, ranking, layers.stuck)) is not None:
+        return _mapped(trade, blocs.member_point, names) if blocs.is_exact else None
     program = PathProgram(blocs.names, ranking, diagram, blocs.sizes)
     if not isinstance(result := Solver(program, budget).find(program.rounded), Refutation):
         return _element(list(map(int, result.weights)), int(result.threshold), blocs, names)
@@ -84,7 +88,7 @@ def _decide_blocs(
         return None
     leaders = list(dict.fromkeys(blocs.leaders[bloc] for bloc in ranking.order))
     if (trade := irregularity(diagram, ranking, leaders, blocs.names)) is not None:
-        return _for_members(trade, blocs, names)
+        return _mapped(trade, blocs.member_point, names)
     if sum(times for _, times in result.rows) > 4 and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
         return trade
     return trade_of_rows(result.rows, Ranking(count, blocs.member_values(ones)), names)
@@ -96,33 +100,38 @@ def _descends(diagram: Diagram, ranking: Ranking) -> bool:
     return all(set(diagram.order[start:end]) == set(ranking.order[start:end]) for start, end in spans)
 
 
-def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, layers: Layers) -> Obstruction | None:
-    """An obstruction that spares a large program: of the layer that is stuck, with all else held; or one by probing.
+def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequence[int]) -> Obstruction | None:
+    """An obstruction that spares a large program: within the layer that is stuck, or else by probing."""
+    base = 2 * len(stuck) < diagram.n and diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})
+    trade = _trade_within(blocs, stuck, base) if base else None
+    return probed_trade(blocs.formula, ~blocs.formula, blocs.names) if trade is None else trade
 
-    An obstruction of a subfunction is one of the whole, since its two sides gain the same sum.
-    """
-    kept = layers.stuck
-    if 2 * len(kept) < diagram.n and (base := diagram.exceeds({kept[-1]: ranking.active[kept[-1]]})):
-        held = {name: constant(value) for name, value in zip(blocs.names, base)}
-        own_names = tuple(blocs.names[i] for i in kept)
-        for name in own_names:
-            del held[name]
-        found = decide(BooleanFunction.of(own_names, blocs.formula.substituted(held)))
-        if isinstance(found, Obstruction):
-            true, false = (
-                {
-                    tuple((dict(enumerate(base)) | dict(zip(kept, point))).values()): times
-                    for point, times in side.items()
-                }
-                for side in (found.true_points, found.false_points)
-            )
-            return Obstruction.from_counts(true, false, blocs.names)
+
+def _trade_without_diagram(blocs: Blocs) -> Obstruction | None:
+    """An obstruction within the variables that the formula mentions first, or else by probing."""
+    position = {name: i for i, name in enumerate(blocs.names)}
+    first = [position[name] for name in blocs.formula.names()[:_WINDOW]]
+    for value in (0, 1):
+        if (trade := _trade_within(blocs, first, [value] * len(position))) is not None:
+            return trade
     return probed_trade(blocs.formula, ~blocs.formula, blocs.names)
 
 
-def _for_members(trade: Obstruction, blocs: Blocs, names: Names) -> Obstruction:
-    sides = trade.true_points, trade.false_points
-    true, false = ({blocs.member_point(point): times for point, times in side.items()} for side in sides)
+def _trade_within(blocs: Blocs, free: Sequence[int], base: Sequence[int]) -> Obstruction | None:
+    """An obstruction of the subfunction with the other variables held as in ``base``. Both sides gain the same sum."""
+    held = dict(zip(blocs.names, map(constant, base)))
+    for i in free:
+        del held[blocs.names[i]]
+    found = decide(BooleanFunction.of(tuple(blocs.names[i] for i in free), blocs.formula.substituted(held)))
+    if isinstance(found, ThresholdElement):
+        return None
+    return _mapped(found, lambda point: tuple((dict(enumerate(base)) | dict(zip(free, point))).values()), blocs.names)
+
+
+def _mapped(trade: Obstruction, image: Callable[[Point], Point], names: Names) -> Obstruction:
+    true, false = (
+        {image(point): times for point, times in side.items()} for side in (trade.true_points, trade.false_points)
+    )
     return Obstruction.from_counts(true, false, names)
 
 
