@@ -31,7 +31,9 @@ def outputs(tmp_path, monkeypatch):
         shown = {cell.source: {} for cell in cells}
         for cell in cells:
             for output in cell.outputs:
-                assert output.get("name") != "stderr", output.text
+                if output.get("name") == "stderr":
+                    assert output.text.startswith("\r"), output.text  # only a progress bar, on a slow machine
+                    continue
                 shown[cell.source] |= output.get("data") or {"text/plain": output.text}
         return shown
 
