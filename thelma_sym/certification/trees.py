@@ -142,7 +142,7 @@ def _add_order(
     lacking = list(accumulate((node.scale if k < priced else 0) - int(of_literals[k]) for k in range(size)))
 
     condition, bounds = 0, [0, *ranking.ends]
-    for run in model.runs():
+    for run in model.runs:
         start, last = bounds[run.start], bounds[run.stop] - 1
         if start < last:
             closing = max(0, -min(lacking[start:last]))  # of the condition that leads from the last back to the first

@@ -3,32 +3,31 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from typing import NamedTuple
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names, is_unnamed
+from thelma_sym.core.names import is_unnamed
 
-#: For each connective, its Lean operator and its value without arguments.
-_CONNECTIVES = {"and": ("&&", "true"), "or": ("||", "false"), "xor": ("^^", "false")}
+#: Lean computes on truth tables of at most this many inputs, each of which then takes 128 kB.
+MAX_TABLE_INPUTS = 20
+_OPERATORS = {"and": "&&", "or": "||", "xor": "^^"}
 #: A part of a formula that is nested deeper than this gets a definition of its own, which spares Lean's stack.
 _DEEPEST = 16
-#: A list goes on one line if it has at most this many characters.
+#: Long terms are broken into lines of this many characters.
 _LINE_WIDTH = 100
 
 
 def listed(items: Iterable[str]) -> str:
     """A list, on as many lines as it needs."""
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > _LINE_WIDTH:
-            lines.append("")
-        lines[-1] += f"{item}, "
-    return "[" + "\n    ".join(line.rstrip() for line in lines).removesuffix(",") + "]"
+    return _wrapped("[" + ", ".join(" ".join(item.split()) for item in items) + "]")
 
 
 def numbers(values: Iterable[Exact]) -> str:
@@ -48,7 +47,7 @@ def multiples(side: Mapping[tuple[int, ...], int]) -> str:
 
 def quoted(text: str) -> str:
     """A string literal. Only plain characters stand for themselves, so no name can end a string or open a comment."""
-    return '"' + re.sub(r"[^\w .,()\[\]]", lambda match: _escaped(match.group()), text) + '"'
+    return '"' + re.sub(r"[^\w.,()\[\]]", lambda match: _escaped(match.group()), text) + '"'
 
 
 def _escaped(character: str) -> str:
@@ -56,64 +55,93 @@ def _escaped(character: str) -> str:
     return character if code > 0xFFFF else f"\\u{0xFFFD if 0xD800 <= code < 0xE000 else code:04x}"
 
 
-def definitions(f: Function) -> str:
-    """The definitions of the inputs, of ``f`` as it was given, and of where it is ``defined``."""
-    blocks = ["instance : NeZero n := ⟨by decide⟩"] if f.arity else []
-    if not is_unnamed(f.names):
-        blocks.append(f"/-- The names of the inputs. -/\ndef names : List String := {listed(map(quoted, f.names))}")
-    if not isinstance(f, BooleanFunction) and f.is_sparse:
-        matrix, values = f.listed
-        true, false = (listed(map(digits, matrix[side].tolist())) for side in (values, ~values))
-        blocks.append(f"def truePoints : List Nat := {true}\ndef falsePoints : List Nat := {false}")
-        value, domain = "truePoints.contains (row x)", "(truePoints ++ falsePoints).contains (row x)"
-    elif isinstance(f, BooleanFunction):
-        value, domain = _expression(f.formula, _inputs(f.names, blocks), "part", blocks), "true"
-    else:
-        inputs, (true_side, false_side) = _inputs(f.names, blocks), f.sides
-        value = _expression(true_side.formula, inputs, "truePart", blocks)
-        domain = f"f x || {_expression(false_side.formula, inputs, 'falsePart', blocks)}"
-    blocks.append(f"/-- The function. -/\ndef f (x : Point) : Bool := {value}")
-    blocks.append(f"/-- The points at which it is defined. -/\ndef defined (x : Point) : Bool := {domain}")
-    return "\n\n".join(blocks)
+class Term(NamedTuple):
+    """A part of a formula: its value at the point x, its truth table, and how deeply it is nested."""
+
+    value: str
+    table: str
+    depth: int = 0
 
 
-def _inputs(names: Names, blocks: list[str]) -> dict[str, str]:
-    """The term for each input. A plain name gets a constant, with a prefix that keeps it apart from all else."""
-    is_plain = [not is_unnamed(names) and re.fullmatch("[A-Za-z0-9_]+", name) for name in names]
-    if constants := [f"def v_{name} : Fin n := {i}" for i, name in enumerate(names) if is_plain[i]]:
-        blocks.append("\n".join(constants))
-    return {name: f"x v_{name}" if is_plain[i] else f"x {i}" for i, name in enumerate(names)}
+class Definitions:
+    """The definitions of the inputs, of ``f`` as it was given, and of where it is ``defined``.
+
+    Beside each goes the same formula on whole truth tables. Lean checks by its type that the two agree.
+    """
+
+    def __init__(self, f: Function) -> None:
+        self.blocks = ["instance : NeZero n := ⟨by decide⟩"] if f.arity else []
+        self.tables: list[str] = []
+        if not is_unnamed(f.names):
+            names = listed(map(quoted, f.names))
+            self.blocks.append(f"/-- The names of the inputs. -/\ndef names : List String := {names}")
+        if f.is_sparse:
+            matrix, values = f.listed
+            true, false = (listed(map(digits, matrix[side].tolist())) for side in (values, ~values))
+            self.blocks.append(f"def truePoints : List Nat := {true}\ndef falsePoints : List Nat := {false}")
+            value = Term("truePoints.contains (row x)", "⟨2 ^ truePoints.length - 1, true_spec⟩")
+            domain = Term("(truePoints ++ falsePoints).contains (row x)", "⟨2 ^ size - 1, listed_spec⟩")
+        else:
+            # A plain name gets a constant, with a prefix that keeps it apart from every other word.
+            plain = [] if is_unnamed(f.names) else filter(re.compile("[A-Za-z0-9_]+").fullmatch, f.names)
+            self._inputs = {name: str(i) for i, name in enumerate(f.names)}
+            constants = {name: f"def v_{name} : Fin n := {self._inputs[name]}" for name in plain}
+            self._inputs |= {name: f"v_{name}" for name in constants}
+            self.blocks.append("\n".join(constants.values()))
+            value, domain = self._term(f.sides[0]), Term("true", "(Table.const true)")
+            if not isinstance(f, BooleanFunction):
+                false_side = self._term(f.sides[1])
+                domain = Term(f"f x || {false_side.value}", f"(Table.or f_table {false_side.table})")
+        self._define("f", value, "/-- The function. -/\n")
+        self._define("defined", domain, "/-- The points at which it is defined. -/\n")
+
+    def _define(self, name: str, term: Term, comment: str = "") -> Term:
+        self.blocks.append(comment + _wrapped(f"def {name} (x : Point) : Bool := {term.value}"))
+        self.tables.append(_wrapped(f"def {name}_table : Table {name} := {term.table}"))
+        return Term(f"{name} x", f"{name}_table")
+
+    def _term(self, f: BooleanFunction) -> Term:
+        """The term of a function's formula. Parts that are shared or deep get definitions of their own."""
+        nodes = f.formula.nodes()
+        if f.arity <= MAX_TABLE_INPUTS and any(node.op == "table" for node in nodes):
+            return Term(f"entry 0b{f.table} x", f"(Table.mk (g := entry 0b{f.table}) _ fun x _ => entry_spec _ x)")
+        uses = Counter(argument for node in nodes for argument in node.args)
+
+        def combine(node: Formula, parts: list[Term]) -> Term:
+            if node.op == "var":
+                return Term(f"x {self._inputs[node.data]}", f"(Table.input {self._inputs[node.data]})")
+            term = _operation(node, parts)
+            is_apart = term.depth > _DEEPEST or (uses[node] > 1 and term.depth > 1)
+            return self._define(f"part{len(self.tables) + 1}", term) if is_apart else term
+
+        return f.formula.fold(combine)
 
 
-def _expression(formula: Formula, inputs: Mapping[str, str], prefix: str, blocks: list[str]) -> str:
-    """The term for a formula. Its parts that are shared or deep are defined in further blocks."""
-    uses = Counter(argument for node in formula.nodes() for argument in node.args)
-
-    def combine(node: Formula, parts: list[tuple[str, int]]) -> tuple[str, int]:
-        arguments, depth = [term for term, _ in parts], 1 + max((depth for _, depth in parts), default=0)
-        if node.op == "var":
-            return inputs[node.data], 0
-        term = _operation(node, arguments)
-        if depth > _DEEPEST or (uses[node] > 1 and depth > 1):
-            blocks.append(f"def {prefix}{len(blocks)} (x : Point) : Bool := {term}")
-            return f"{prefix}{len(blocks) - 1} x", 0
-        return term, depth
-
-    return formula.fold(combine)[0]
-
-
-def _operation(node: Formula, arguments: list[str]) -> str:
-    if node.op == "const":
-        return "true" if node.data else "false"
+def _operation(node: Formula, parts: list[Term]) -> Term:
+    depth = 1 + max((part.depth for part in parts), default=0)
     if node.op == "not":
-        return f"(!{arguments[0]})"
-    if node.op == "table":
-        return f"lookUp 0b{tables.to_text(node.data, len(arguments))} {listed(arguments)}"
+        return Term(f"(!{parts[0].value})", f"(Table.not {parts[0].table})", depth)
+    if node.op == "table":  # only in a function that is too wide for tables
+        return Term(f"lookUp 0b{tables.to_text(node.data, len(parts))} {listed(p.value for p in parts)}", "", depth)
     if node.op == "linear":
-        weights, threshold = node.data
-        terms = (f"({written(weight)}, {argument})" for weight, argument in zip(weights, arguments))
-        return f"atLeast ({written(threshold)}) {listed(terms)}"
-    operator, neutral = _CONNECTIVES[node.op]
-    if 0 < len(arguments) <= _DEEPEST:
-        return "(" + f" {operator} ".join(arguments) + ")"
-    return f"List.foldl (· {operator} ·) {neutral} {listed(arguments)}"
+        *weights, threshold = map(written, (*node.data[0], node.data[1]))
+        values = ", ".join(f"({weight}, {part.value})" for weight, part in zip(weights, parts))
+        arguments = "".join(f"Tables.cons ({weight}) {part.table} <| " for weight, part in zip(weights, parts))
+        return Term(
+            f"atLeast ({threshold}) [{values}]", f"(Table.atLeast ({threshold}) <| {arguments}Tables.nil)", depth
+        )
+    if not parts:
+        value = "true" if node.op == "and" or node.data else "false"
+        return Term(value, f"(Table.const {value})")
+    if len(parts) > _DEEPEST:
+        return _operation(
+            node, [_operation(node, parts[: len(parts) // 2]), _operation(node, parts[len(parts) // 2 :])]
+        )
+    table = reduce(lambda left, right: f"(Table.{node.op} {left} {right})", (part.table for part in parts))
+    return Term("(" + f" {_OPERATORS[node.op]} ".join(part.value for part in parts) + ")", table, depth)
+
+
+def _wrapped(definition: str) -> str:
+    return textwrap.fill(
+        definition, _LINE_WIDTH, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )

@@ -16,7 +16,7 @@ from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function, in_order_of, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names, places
-from thelma_sym.errors import InputError, brief
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.lean import terms
 from thelma_sym.formats.lean.terms import digits, listed, multiples, numbers
 from thelma_sym.formats.text import File, write
@@ -36,7 +36,10 @@ Group: TypeAlias = frozenset[Point]
 
 #: The most steps that a file leaves to Lean's kernel, which takes some ten thousand a second. A step is one input or
 #: one term at one point, or one case of a search.
-MAX_STEPS = 1 << 20
+MAX_STEPS = 1 << 18
+#: Lean keeps each number that it computes, and a step takes about as much memory as a number of this many bits.
+_BITS_PER_STEP = 1 << 14
+_REMEDY = "save the certificate as JSON, which thelma-sym verify checks"
 _DIVIDER = "-- The proof.\n"
 
 
@@ -73,9 +76,10 @@ def _text(certificate: Certificate) -> str:
     if isinstance(proof, LeastWeights) and proof.symmetric:
         f = total_if_possible(f)
     names, gaps = writer(f, proof)
-    gaps.update(n=f.arity, function=terms.definitions(f))
+    definitions = terms.Definitions(f)
+    gaps.update(n=f.arity, function="\n\n".join(filter(None, definitions.blocks)), tables="\n".join(definitions.tables))
     halves = [Template(_template(name)).substitute(gaps).split(_DIVIDER) for name in ("points", *names)]
-    blocks = [*(definitions for definitions, _ in halves), _DIVIDER, *(proofs for _, proofs in halves)]
+    blocks = [*(claims for claims, _ in halves), _DIVIDER, *(proofs for _, proofs in halves)]
     return "\n\n".join(block.strip() for block in blocks if block.strip())
 
 
@@ -84,14 +88,23 @@ def _template(name: str) -> str:
 
 
 def _budget(what: str) -> Budget:
-    remedy = "save the certificate as JSON, which thelma-sym verify checks"
-    return Budget(MAX_STEPS, f"a Lean file has at most {MAX_STEPS:,} steps to check, and {what} takes more; {remedy}")
+    return Budget(MAX_STEPS, f"a Lean file has at most {MAX_STEPS:,} steps to check, and {what} takes more; {_REMEDY}")
 
 
-def _every_point(f: Function, steps: int) -> str:
-    """The template that goes through all points of f, if Lean can take so many steps at each."""
-    _budget("testing the witness at every point").charge((f.size if f.is_sparse else 1 << f.arity) * steps)
-    return "listed" if f.is_sparse else "cube"
+def _tables(f: Function, weights: Iterable[int]) -> list[str]:
+    """The templates that compute on truth tables of f, if Lean can add up these weights on them."""
+    if not f.is_sparse and f.arity > terms.MAX_TABLE_INPUTS:
+        raise LimitExceeded(
+            f"Lean tests a witness on the whole truth table, of at most {terms.MAX_TABLE_INPUTS} inputs, and f has "
+            f"{f.arity}; {_REMEDY}"
+        )
+    size, sizes = f.size if f.is_sparse else 1 << f.arity, [abs(weight) for weight in weights]
+    additions = (
+        len(sizes) * sum(sizes).bit_length() ** 2 // 4
+    )  # each round of halving keeps the carries of those before
+    listing = size * f.arity if f.is_sparse else 0
+    _budget("testing the witness").charge(listing + additions * (1 + size // _BITS_PER_STEP))
+    return ["listed" if f.is_sparse else "cube", "tables"]
 
 
 def _spread(values: tuple[int, ...], names: Names, f: Function) -> list[int]:
@@ -111,7 +124,7 @@ def _sides(points: Sides, f: Function) -> str:
 def _element(f: Function, element: ThresholdElement) -> Parts:
     weights, threshold = element.integers
     gaps: dict[str, object] = {"weights": numbers(_spread(weights, element.names, f)), "threshold": written(threshold)}
-    return ["realizes", _every_point(f, f.arity), "element", "threshold"], gaps
+    return ["realizes", *_tables(f, weights), "element", "witness", "threshold"], gaps
 
 
 def _obstruction(f: Function, obstruction: Obstruction) -> Parts:
@@ -175,12 +188,11 @@ def _degree_bound(f: Function, obstruction: DegreeObstruction | None) -> Parts:
 
 
 def _degree(f: Function, proof: ThresholdDegree) -> Parts:
-    _every_point(f, f.arity)  # before the polynomial is written out
+    _tables(f, ())  # before the polynomial is written out
     polynomial = proof.monomials()
-    every_point = _every_point(f, f.arity + len(polynomial))
     _, gaps = _degree_bound(f, proof.obstruction)
     gaps.update(lower=int(proof), polynomial=listed(f"({written(c)}, {list(m)})" for m, c in polynomial.items()))
-    return [every_point, "polynomial", "degree"], gaps
+    return [*_tables(f, polynomial.values()), "polynomial", "degree"], gaps
 
 
 def _shortest(f: Function, proof: ShortestObstruction) -> Parts:
@@ -191,22 +203,20 @@ def _shortest(f: Function, proof: ShortestObstruction) -> Parts:
         gaps[key] = listed(digits(point) for point, times in side.items() for _ in range(times))
     if lower <= 2:
         return ["realizes", "trades", "two_a_side", "shortest"], gaps
-    every_point, (matrix, values), weights = _every_point(f, f.arity), f.listed, proof.weights or [0] * f.arity
-    scores, codes = dot(matrix, weights), dot(matrix, [lower**power for power in reversed(range(f.arity))])
-    lightest, heaviest = int(scores[values].min()), int(scores[~values].max())
-    allowed = (lower - 1) * (heaviest - lightest)
-    true, false = codes[values & (scores <= lightest + allowed)], codes[~values & (scores >= heaviest - allowed)]
-    _budget("comparing the sums").charge((len(true) * len(false)) ** (lower - 1))
-    gaps.update(weights=numbers(weights), lightest=written(lightest), heaviest=written(heaviest))
-    gaps.update(true_codes=numbers(true.tolist()), false_codes=numbers(false.tolist()))
-    return ["realizes", every_point, "trades", "sums", "shortest"], gaps
+    # In the base ``lower``, a sum of fewer points has no carry, so different sums have different codes.
+    (domain, _), weights = _tables(f, ()), [lower**power for power in reversed(range(f.arity))]
+    _budget("forming the sums").charge(f.size * (f.arity + lower ** (f.arity + 1) // _BITS_PER_STEP))
+    matrix, values = f.listed
+    true, false = (numbers(dot(matrix[side], weights).tolist()) for side in (values, ~values))
+    gaps.update(weights=numbers(weights), true_codes=true, false_codes=false)
+    return ["realizes", domain, "trades", "sums", "shortest"], gaps
 
 
 def _network(f: Function, found: Synthesis) -> Parts:
     if found.output not in ("or", "and"):
         raise InputError('a network has a Lean proof for one gate; use certify(f, "or") or certify(f, "and")')
     (conflicts,), elements, is_or = found.proofs, found.network.elements, found.output == "or"
-    every_point = _every_point(f, f.arity * len(elements))
+    tables = _tables(f, (weight for element in elements for weight in element.integers[0]))
     obstructions = {frozenset(o.true_points if is_or else o.false_points): o for o in conflicts.obstructions(f)}
     blocks, entries = [], []
     for point, groups in _sharing_order(conflicts.points, obstructions, conflicts.bound - 1).items():
@@ -216,7 +226,7 @@ def _network(f: Function, found: Synthesis) -> Parts:
     hidden = [f"(vector {numbers(_spread(e.integers[0], e.names, f))}, {written(e.integers[1])})" for e in elements]
     gaps: dict[str, object] = {"gate": found.output.upper(), "quantifier": "any" if is_or else "all"}
     gaps.update(decisive=str(is_or).lower(), groups="\n".join(blocks), entries=listed(entries), network=listed(hidden))
-    return ["realizes", every_point, "network"], gaps | {"lower": conflicts.bound, "upper": len(elements)}
+    return ["realizes", *tables, "element", "network"], gaps | {"lower": conflicts.bound, "upper": len(elements)}
 
 
 def _sharing_order(points: Iterable[Point], groups: Collection[Group], most: int) -> dict[Point, list[Group]]:

@@ -1,4 +1,4 @@
-"""The least integer weights of a function: by look-up up to 8 inputs if the table can tell, and else by search."""
+"""The least integer weights of a function: at once if they are least in every place, and else by search."""
 
 from __future__ import annotations
 
@@ -14,10 +14,14 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.tree import OBJECTIVES, Objective
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
+from thelma_sym.realization.programs.choice import pose
+from thelma_sym.realization.programs.table import TableProgram
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
 MAX_OPTIMA = 100_000
+#: Up to this many inputs, the rows of a table are mostly few enough to be solved all at once.
+_ONE_SOLVE_INPUTS = 14
 
 
 def minimal_element(
@@ -45,7 +49,7 @@ def minimal_element(
     ThresholdElement((1, 0, 0), 1)
     """
     f = as_function(f)
-    if (known := _looked_up(f, objective, budget)) is not None:
+    if (known := _least_in_every_place(f, objective, budget)) is not None:
         return known
     search = WeightSearch(f, objective, symmetric, budget, progress)
     optima = search.optima(only_first=True)
@@ -71,11 +75,11 @@ def minimal_elements(
     """
     f = as_function(f)
     search = WeightSearch(f, objective, symmetric, budget, progress)
-    known = _looked_up(f, objective, budget)
+    known = _least_in_every_place(f, objective, budget) if f.arity <= MAX_INPUTS else None
     optima = search.optima(only_first=False) if known is None else known
     if not isinstance(optima, list):
         return optima if isinstance(optima, Obstruction) else (optima,)
-    model, runs = search.model, search.model.runs()
+    model, runs = search.model, search.model.runs
     elements: list[ThresholdElement] = []
     for weights, points in groupby(optima, lambda point: point[: model.size]):
         rest = next(points)[model.size :]  # the first has the least quota
@@ -89,16 +93,17 @@ def minimal_elements(
     return tuple(elements)
 
 
-def _looked_up(f: Function, objective: Objective, budget: int) -> ThresholdElement | Obstruction | None:
-    """The weights that are least in every place, or the obstruction, if the table of up to 8 inputs tells.
+def _least_in_every_place(f: Function, objective: Objective, budget: int) -> ThresholdElement | Obstruction | None:
+    """The first optimum, or the obstruction, if the look-up or one floating-point solve shows it. They mostly do.
 
     Unusual options are left to the search, which checks them.
     """
-    if not isinstance(f, BooleanFunction) or f.arity > MAX_INPUTS:
+    if not isinstance(f, BooleanFunction) or objective not in OBJECTIVES or type(budget) is not int or budget < 0:
         return None
-    if objective not in OBJECTIVES or type(budget) is not int or budget < 0:
-        return None
-    element = look_up(f, least=True)
-    if element is None and not (verdict := realize(f)):
-        return verdict
-    return element
+    if f.arity <= MAX_INPUTS:
+        element = look_up(f, least=True)
+        return verdict if element is None and not (verdict := realize(f)) else element
+    posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
+    if isinstance(posed, TableProgram):
+        return posed.least_element()
+    return posed if isinstance(posed, ThresholdElement | Obstruction) else None

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import sub
 
 import numpy as np
@@ -34,8 +34,8 @@ class Model(ABC):
     ceiling: int
     #: Classes of symmetric literals whose weights the model keeps in descending order, or equal.
     symmetric: list[list[Literal]]
-    #: The forms to branch on, unless those are the unknowns. Each is linear in the weights and the threshold.
-    forms: np.ndarray | None = None
+    #: The runs of unknowns that descend here, and may stand in any order in an element.
+    runs: list[range]
 
     @abstractmethod
     def translated(self, rows: np.ndarray) -> np.ndarray:
@@ -61,9 +61,9 @@ class Model(ABC):
     def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
         """A form in the unknowns, as coefficients of the weights of the variables and of the threshold."""
 
-    def runs(self) -> list[range]:
-        """The runs of unknowns that descend here, and may stand in any order in an element."""
-        return [range(i, i + 1) for i in range(self.size)]
+    def forms(self) -> np.ndarray | None:
+        """The forms to branch on, unless those are the unknowns. Each is linear in the weights and the threshold."""
+        return None
 
     def first_rows(self) -> np.ndarray:
         """The rows to start from."""
@@ -89,12 +89,11 @@ class RankedModel(Model):
         ends = program.ranking.ends
         self.program, self._is_even = program, is_even
         self.cost, self.size, self.ceiling = [*map(sub, ends, [0, *ends]), 0], len(ends), 0
-
-    @property
-    def symmetric(self) -> list[list[Literal]]:  # type: ignore[override]
-        literals, bounds = self.program.ranking.literals, [0, *self.program.ranking.ends]
-        classes = (literals[bounds[run.start] : bounds[run.stop]] for run in self.runs())
-        return [members for members in classes if len(members) > 1]
+        strengths, literals, bounds = program.ranking.strengths, program.ranking.literals, [0, *ends]
+        stops = [k for k in range(1, self.size) if strengths[k] < strengths[k - 1]]
+        self.runs = [range(start, stop) for start, stop in pairwise([0, *stops, self.size])]
+        classes = [literals[bounds[run.start] : bounds[run.stop]] for run in self.runs]
+        self.symmetric = [members for members in classes if len(members) > 1]
 
     def translated(self, rows: np.ndarray) -> np.ndarray:
         counts = rows.copy()
@@ -109,7 +108,7 @@ class RankedModel(Model):
         descending = units[: self.size - 1] - units[1 : self.size]
         if not self._is_even:
             return descending
-        return np.vstack([descending, *(units[run[-1]] - units[run[0]] + units[-1] for run in self.runs() if run[1:])])
+        return np.vstack([descending, *(units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if run[1:])])
 
     def element(self, unknowns: Sequence[int]) -> ThresholdElement:
         return self.program.assembled(unknowns[: self.size], unknowns[self.size])
@@ -132,10 +131,6 @@ class RankedModel(Model):
             of_weights[group[0]] += entry if ranking.active[group[0]] else -entry
         return (*of_weights, of_quota)
 
-    def runs(self) -> list[range]:
-        runs = [list(run) for _, run in groupby(range(self.size), self.program.ranking.strengths.__getitem__)]
-        return [range(run[0], run[-1] + 1) for run in runs]
-
 
 class SignedModel(Model):
     """A partial function: the negative and the positive part of the weight of each column, the last column first.
@@ -149,9 +144,9 @@ class SignedModel(Model):
         self.program, self.symmetric, self._has_ceiling = program, symmetric, has_ceiling
         self.size = 2 * len(program.columns)
         self.cost, self.ceiling = [1] * self.size + [0] * (1 + has_ceiling), self.size + 1
+        self.runs = [range(i, i + 1) for i in range(self.size)]
 
-    @property
-    def forms(self) -> np.ndarray:  # type: ignore[override]
+    def forms(self) -> np.ndarray:
         """The weight of each column, and then the threshold."""
         units = np.eye(len(self.cost), dtype=np.int64)
         negative, positive = units[: self.size : 2], units[1 : self.size : 2]

@@ -105,6 +105,8 @@ class WeightSearch:
             relaxation = self._relaxation(cost, rows, in_boxes, is_first=True)
             if (point := BranchAndBound(relaxation, keeps_tree=keeps_tree).any_optimum()) is None:
                 return self._none_found(in_boxes)
+            if relaxation.root.is_integral and relaxation.root.is_unique:
+                return [point]
             at_most = integer_matrix([[*(-entry for entry in cost), sum(map(mul, cost, point))]])
             rows, keeps_tree = np.concatenate((relaxation.rows, at_most)), False
         relaxation = self._relaxation(model.cost, rows, in_boxes, is_first=self.objective == "sum")
@@ -128,7 +130,7 @@ class WeightSearch:
             if 2 * relaxation.root.bound[0] > _BOXED_COST:
                 raise Unconfirmed
         else:
-            relaxation = ExactRelaxation(Solver(program, budget, lexicographic=True), budget, model.forms)
+            relaxation = ExactRelaxation(Solver(program, budget, lexicographic=True), budget, model.forms())
             budget.limit = budget.spent + left
         if is_first:
             self.tree = model, relaxation.root

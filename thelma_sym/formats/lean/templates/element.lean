@@ -1,8 +1,8 @@
 -- The proof.
 
-theorem realizes_of {w : Fin n → Int} {T : Int} (holds : everyPoint fun x => f x == decide (T ≤ dot w x)) :
-    Realizes w T := fun x known => by
-  have same : f x = decide (T ≤ dot w x) := by simpa using everyPoint_sound holds x known
-  simp [same]
+def Table.fires (w : Fin n → Int) (T : Int) : Table fun x => decide (T ≤ dot w x) :=
+  (Table.atLeast T (Tables.map w Table.input (List.finRange n))).congr fun x => by
+    simp only [_root_.atLeast, dot, sum, List.map_map]; rfl
 
-theorem witness_realizes : Realizes (vector $weights) ($threshold) := realizes_of (by decide +kernel)
+theorem realizes_of {w : Fin n → Int} {T : Int} (holds : (defined_table.and (f_table.xor (Table.fires w T))).bits = 0) :
+    Realizes w T := fun x known => by simp [(Table.fires w T).agrees holds x known]

@@ -93,8 +93,8 @@ theorem needs {entries : List (Nat × List Sides)} {lower : Nat}
   rw [← plain q within, ← same]
   exact (takes other present).2
 
-theorem computes_of {hidden : List Element} (holds : everyPoint fun x => f x == hidden.$quantifier fun e => fires e x) :
-    Computes hidden := fun x known => beq_iff_eq.mp (everyPoint_sound holds x known)
+def Table.network (hidden : List Element) : Table fun x => hidden.$quantifier fun e => _root_.fires e x :=
+  Table.$quantifier (fun e : Element => Table.fires e.1 e.2) hidden
 
 $groups
 
@@ -107,5 +107,5 @@ def witness : List Element := $network
 theorem fewest_elements :
     (∃ hidden : List Element, Computes hidden ∧ hidden.length = $upper) ∧
     ∀ hidden : List Element, Computes hidden → $lower ≤ hidden.length :=
-  ⟨⟨witness, computes_of (by decide +kernel), by decide +kernel⟩,
+  ⟨⟨witness, (Table.network witness).agrees (by decide +kernel), by decide +kernel⟩,
     needs (entries := entries) (by decide +kernel) (by decide +kernel)⟩

@@ -16,7 +16,10 @@ def number (digits : List Bool) : Nat := digits.foldl (fun high digit => 2 * hig
 /-- The row of a point in a truth table. -/
 def row (x : Point) : Nat := number ((List.finRange n).map x)
 
-/-- The entry for these arguments in a truth vector, which is written in binary with row 0 leftmost. -/
+/-- The entry for a point in a truth vector, which is written in binary with row 0 leftmost. -/
+def entry (vector : Nat) (x : Point) : Bool := vector.testBit (2 ^ n - 1 - row x)
+
+/-- The same for a truth vector of some arguments. -/
 def lookUp (vector : Nat) (arguments : List Bool) : Bool :=
   vector.testBit (2 ^ arguments.length - 1 - number arguments)
 
