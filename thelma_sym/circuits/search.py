@@ -41,6 +41,7 @@ class Search:
         if self.for_depth:
             self._find_depth(sorted(starts, key=self._rank))
         else:
+            starts.append(self._cover(self.graph, 0))  # seeking depth duplicates shared logic, which can free it
             promising = [start for start in starts if len(start.gates) <= _PROMISING * len(self.best.gates)]
             self._shrink(min((self._sweep(start, inf) for start in promising), key=self._rank), inf)
         failures = 0
@@ -51,8 +52,7 @@ class Search:
                 with self.budget.allowing(self.budget.left / 4):
                     self._flatten(self.best)
             else:
-                graph = structures.expanded(self.best, False, self.random)
-                self._shrink(self._cover(structures.rewritten(graph, self.budget) if failures % 2 else graph, inf), inf)
+                self._shrink(self._regrouped(failures % 3), inf)
             failures = failures + 1 if self.best is before else 0
 
     def _is_least(self) -> bool:
@@ -70,6 +70,11 @@ class Search:
                 other = make(self.graph, budget=self.budget)
                 found[len(other.gates)] = other
         return [other for count, other in found.items() if count != size and count < 2 * size]
+
+    def _regrouped(self, way: int) -> Netlist:
+        """A new cover of the best netlist: plain, or as if for depth, or after rewriting."""
+        graph = structures.expanded(self.best, way == 1, self.random)
+        return self._cover(structures.rewritten(graph, self.budget) if way == 2 else graph, 0 if way == 1 else inf)
 
     def _find_depth(self, starts: list[Netlist]) -> None:
         """Seek the least depth from each start and from a small netlist, leaving half the budget to save gates."""
