@@ -22,6 +22,7 @@ _GATE = 100
 _WIRE = 1  # for each input of a gate, since a free input leaves room for later moves
 _SHARE = 12  # for using a gate that might otherwise go, divided by the number of its other users
 _NOISE = 30  # a move may raise the price by up to this
+_TRIES = 3  # for a gate that comes too late, since one that stays so keeps the whole circuit deep
 _ONE_WINDOW = 800  # up to so many gates, a circuit of few inputs is one window, which shows all its don't-cares
 
 #: A new gate for a node, and the helper that it needs, if any.
@@ -31,7 +32,7 @@ _Move = tuple[Gate, Gate | None]
 class Sweep:
     """One visit to each gate of a copy of a netlist.
 
-    No path grows beyond ``depth``, and paths that are longer already are shortened where a move can do that.
+    No path grows beyond ``depth``. If some are longer already, only their gates are visited, to shorten them.
     """
 
     def __init__(self, netlist: Netlist, library: Library, depth: float, random: Random, budget: Budget) -> None:
@@ -51,8 +52,9 @@ class Sweep:
         netlist, whole = self.netlist, None
         if netlist.arity <= MAX_LEAVES and len(netlist.gates) <= _ONE_WINDOW:
             whole = Window(netlist, self.fanouts, list(range(1, netlist.arity + 1)), list(netlist.gates))
+        is_too_deep = netlist.depth > self.depth
         for node in list(netlist.gates):
-            if self.fanouts[node]:
+            if self.fanouts[node] and (not is_too_deep or netlist.levels[node] + self.heights[node] > self.depth):
                 self._visit(node, whole or Window.around(netlist, self.fanouts, node, self.random))
         return netlist.rebuilt(lambda result, gate: result.add(gate, self.library)).swept()
 
@@ -78,7 +80,7 @@ class Sweep:
 
         deadline, moves = self.depth - self.heights[node], []
         if levels[node] > deadline:
-            moves = list(self._moves(node, care, levels[node] - 1, users, window))
+            moves = [x for _ in range(_TRIES) for x in self._moves(node, care, levels[node] - 1, users, window)]
         if not moves:
             limit = price((old, None)) + _NOISE * self.random.random()
             found = self._moves(node, care, max(deadline, levels[node]), users, window)

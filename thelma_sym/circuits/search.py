@@ -49,6 +49,8 @@ class Search:
             before = self.best
             if self.for_depth:
                 self._shrink(self.best, self.best.depth)
+                if (other := self._regrouped(1)).depth <= self.best.depth:
+                    self._shrink(other, other.depth)
                 with self.budget.allowing(self.budget.left / 4):
                     self._flatten(self.best)
             else:
@@ -91,8 +93,7 @@ class Search:
         failures, least = 0, current.depth
         while failures < _PATIENCE:
             current = self._cover(structures.expanded(current, True, self.random), -1)
-            if current.depth >= least:
-                current = self._sweep(current, current.depth - 1)
+            current = self._sweep(current, current.depth - 1)
             failures, least = (0, current.depth) if current.depth < least else (failures + 1, least)
 
     def _shrink(self, current: Netlist, depth: float) -> None:
