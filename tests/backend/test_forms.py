@@ -62,8 +62,6 @@ def check(form, vector):
         for chosen in cube(len(places)):
             witnesses = [p for p in true if tuple(p[i] for i in places) == chosen and not values[flipped(p, places)]]
             assert form.exceeds(dict(zip(places, chosen))) in (witnesses or [None])
-            if type(form) is Diagram:
-                assert form.graph.exceeds({form.levels[i]: x for i, x in zip(places, chosen)}) == bool(witnesses)
     if not any(below(p, q) for p in true for q in false):
         for i, counts in enumerate(form.swings()):
             swings = [sum(point) for point in false if values[flipped(point, {i})]]

@@ -15,6 +15,7 @@ import numpy as np
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.tables import Point
 
+#: Points are listed lazily, from 2**16 rows at a time.
 _CHUNK_INPUTS = 16
 
 
@@ -98,11 +99,11 @@ class Table:
 
     def influence(self, i: int) -> int:
         bits, n = self.root, self.n
-        return ((bits ^ bits << (1 << (n - 1 - i))) & tables.column(n, i)).bit_count()
+        return ((bits ^ (bits << (1 << (n - 1 - i)))) & tables.column(n, i)).bit_count()
 
     def swings(self) -> list[list[int]]:
         n, above = self.n, self.root
-        sizes = []
+        sizes = []  # for the true points with 0, 1, 2, ... ones: their number, and that with each variable
         for size in range(n + 1):
             rest = self.root & tables.from_weights([1] * n, size + 1)
             sizes.append(tables.ones(above ^ rest, n))
@@ -130,7 +131,7 @@ class Table:
         for i in range(self.n):
             beyond |= tables.moved(reached, self.n, i, value)
             reached = reached | beyond
-        return self._listed(tables.packed(side ^ side & beyond))
+        return self._listed(tables.packed(side ^ (side & beyond)))
 
     def coefficients(self) -> Table:
         return Table(tables.mobius(self.root, self.n), self.n)
@@ -139,17 +140,14 @@ class Table:
         # The ones of a row are those of its word's number and those of its place in the word.
         words = tables.to_words(self.root, self.n)
         outer = np.bitwise_count(np.arange(len(words), dtype=np.uint32))
-        found = (outer[words & tables.from_weights([1] * 6, inner) != 0] + inner for inner in range(7))
+        found = (outer[(words & tables.from_weights([1] * 6, inner)) != 0] + inner for inner in range(7))
         return max(int(sizes.max(initial=0)) for sizes in found)
 
     def _listed(self, bits: int) -> Iterator[Point]:
-        for rows in self._chunks(bits):
-            yield from points.to_tuples(points.from_rows(rows, self.n))
-
-    def _chunks(self, bits: int) -> Iterator[np.ndarray]:
         low = min(self.n, _CHUNK_INPUTS)
         for index, words in enumerate(tables.to_words(bits, self.n).reshape(1 << (self.n - low), -1)):
-            yield tables.to_rows(int.from_bytes(words.tobytes(), "little"), low) + (index << low)
+            rows = tables.to_rows(tables.from_words(words), low) + (index << low)
+            yield from points.to_tuples(points.from_rows(rows, self.n))
 
     @property
     def order(self) -> Sequence[int]:
@@ -164,7 +162,7 @@ class Table:
     def split(self, part: int, level: int) -> tuple[int, int]:
         half = 1 << (self.n - 1 - level)
         high = part >> half
-        return part ^ high << half, high
+        return part ^ (high << half), high
 
     def join(self, low: int, high: int, level: int) -> int:
-        return low | high << (1 << (self.n - 1 - level))
+        return low | (high << (1 << (self.n - 1 - level)))

@@ -1,7 +1,8 @@
 """Truth tables packed into integers.
 
 Bit r of the integer is the value at row r. Variable 0 is the high bit of a row number, so variable i of n has the
-stride ``1 << (n - 1 - i)``. A cube is a pair (care, value) of row masks: it holds the rows with ``r & care == value``.
+stride ``1 << (n - 1 - i)``. A cube is a pair (care, value) of row masks: it holds the rows r that agree with value
+wherever care is 1. Where a function below has two methods, the number of inputs at which they change was measured.
 """
 
 from __future__ import annotations
@@ -18,10 +19,14 @@ from thelma_sym.errors import LimitExceeded, brief
 Point: TypeAlias = tuple[int, ...]
 Cube: TypeAlias = tuple[int, int]
 
+#: A table of this many inputs takes 32 MB, and 256 MB with a byte for each row.
 MAX_TABLE_INPUTS = 28
-_LISTED = 12  # a cube of up to 2**12 words is quicker to list than to slice
+#: So many points take some gigabytes as tuples.
 MAX_LISTED = 1 << 24
-CACHED_INPUTS = 24  # the masks of 24 inputs take 50 MB, those of 28 would take 1 GB
+#: The tables of the variables are kept up to this many inputs, where they take 50 MB. Those of 28 would take 1 GB.
+CACHED_INPUTS = 24
+#: A cube of up to 2**12 words is quicker to list than to slice.
+_LISTED = 12
 _DIGITS_TO_BITS = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -56,7 +61,7 @@ def columns(n: int) -> tuple[int, ...]:
 def _column(n: int, i: int) -> int:
     stride = 1 << (n - 1 - i)
     bits, size = ((1 << stride) - 1) << stride, 2 * stride
-    while size < 1 << n:
+    while size < (1 << n):
         bits |= bits << size
         size *= 2
     return bits
@@ -64,7 +69,7 @@ def _column(n: int, i: int) -> int:
 
 def point_of(row: int, n: int) -> Point:
     """The input that a row number stands for."""
-    return tuple(bin(row | 1 << n)[3:].encode().translate(_DIGITS_TO_BITS))
+    return tuple(bin(row | (1 << n))[3:].encode().translate(_DIGITS_TO_BITS))
 
 
 def row_of(point: Iterable[int]) -> int:
@@ -77,17 +82,17 @@ def row_of(point: Iterable[int]) -> int:
 
 def value_at(bits: int, row: int) -> int:
     """One row of a table, at the cost of the shorter way to it."""
-    return bits >> row & 1 if 2 * row >= bits.bit_length() else int(bool(bits & 1 << row))
+    return (bits >> row) & 1 if 2 * row >= bits.bit_length() else int(bool(bits & (1 << row)))
 
 
 def values_at(bits: int, n: int, rows: np.ndarray) -> np.ndarray:
     """Many rows of a table, as an array of bool."""
-    return (to_words(bits, n).view(np.uint8)[rows >> 3] >> (rows & 7).astype(np.uint8) & 1).view(bool)
+    return ((to_words(bits, n).view(np.uint8)[rows >> 3] >> (rows & 7).astype(np.uint8)) & 1).view(bool)
 
 
 def to_words(bits: int, n: int) -> np.ndarray:
     """The table as read-only 64-bit words, the first rows first."""
-    return np.frombuffer(bits.to_bytes(max(8, 1 << n >> 3), "little"), "<u8")
+    return np.frombuffer(bits.to_bytes(max(8, (1 << n) >> 3), "little"), "<u8")
 
 
 def to_array(bits: int, size: int) -> np.ndarray:
@@ -117,7 +122,7 @@ def to_rows(bits: int, n: int) -> np.ndarray:
     words = to_words(bits, n)
     used = (words != 0).nonzero()[0]
     places = np.unpackbits(words[used].view(np.uint8), bitorder="little").view(bool).nonzero()[0]
-    return used[places >> 6] << 6 | places & 63
+    return (used[places >> 6] << 6) | (places & 63)
 
 
 def from_rows(rows: Sequence[int] | np.ndarray, n: int) -> int:
@@ -142,16 +147,17 @@ def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
     words = np.zeros(1 << high, "<u8")
     if not len(care):
         return words
-    patterns, first, free = _patterns(n - high)[care & 63, value & 63], value >> 6, ~care >> 6 & (1 << high) - 1
-    if len(care) << high <= 1 << 13:  # few enough to try each cube on each word
-        return np.bitwise_or.reduce(patterns * (np.arange(1 << high)[:, None] & ~free == first), axis=1)
+    patterns = _patterns(n - high)[care & 63, value & 63]
+    first, free = value >> 6, (~care >> 6) & ((1 << high) - 1)  # of the number of a word: its least, and its free bits
+    if (len(care) << high) <= (1 << 13):  # few enough to try each cube on each word
+        return np.bitwise_or.reduce(patterns * ((np.arange(1 << high)[:, None] & ~free) == first), axis=1)
     sizes = np.bitwise_count(free)
     for size in np.bincount(sizes).nonzero()[0].tolist():
         cubes = (sizes == size).nonzero()[0]
         if size > _LISTED:
             _mark_slices(words.reshape((2,) * high), first[cubes], free[cubes], patterns[cubes])
             continue
-        for start in range(0, len(cubes), step := 1 << 16 >> size):
+        for start in range(0, len(cubes), step := (1 << 16) >> size):
             part = cubes[start : start + step]
             places, left = np.empty((1 << size, len(part)), np.intp), free[part]
             places[0] = first[part]
@@ -166,7 +172,7 @@ def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
 def _patterns(n: int) -> np.ndarray:
     """The table of each cube of up to 6 inputs, by its care and value."""
     care, value, row = np.ogrid[:64, :64, :64]
-    return np.packbits((row & care == value) & (row < 1 << n), axis=2, bitorder="little").view("<u8")[..., 0]
+    return np.packbits(((row & care) == value) & (row < (1 << n)), axis=2, bitorder="little").view("<u8")[..., 0]
 
 
 def _mark_slices(words: np.ndarray, first: np.ndarray, free: np.ndarray, patterns: np.ndarray) -> None:
@@ -175,7 +181,7 @@ def _mark_slices(words: np.ndarray, first: np.ndarray, free: np.ndarray, pattern
         merged[key] = merged.get(key, 0) | pattern
     places = range(words.ndim)[::-1]
     for (value, dashes), pattern in merged.items():
-        words[tuple(slice(None) if dashes >> place & 1 else value >> place & 1 for place in places)] |= pattern
+        words[tuple(slice(None) if (dashes >> place) & 1 else (value >> place) & 1 for place in places)] |= pattern
 
 
 def from_weights(weights: Sequence[int], threshold: int) -> int:
@@ -223,7 +229,7 @@ def moved(table: Any, n: int, i: int, value: int) -> Any:
     stride = 1 << (n - 1 - i)
     if isinstance(table, int) or stride < 64:
         literal = column(n, i) if isinstance(table, int) else column(6, i + 6 - n)
-        return table << stride & literal if value else (table & literal) >> stride
+        return (table << stride) & literal if value else (table & literal) >> stride
     found = np.zeros_like(table)
     found.reshape(-1, 2, stride >> 6)[:, value] = table.reshape(-1, 2, stride >> 6)[:, 1 - value]
     return found
@@ -268,8 +274,8 @@ def rearrange(bits: int, places: Sequence[int], n: int) -> int:
             targets[i] = i
             distance = (1 << (n - 1 - i)) - (1 << (n - 1 - j))
             low = column(n, j)
-            moved = (bits ^ bits >> distance) & (low ^ low & column(n, i))
-            bits ^= moved | moved << distance
+            changed = (bits ^ (bits >> distance)) & (low ^ (low & column(n, i)))  # exchange variables i and j
+            bits ^= changed | (changed << distance)
     return bits
 
 

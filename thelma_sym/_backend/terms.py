@@ -10,6 +10,9 @@ import numpy as np
 from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.formula import Formula
 
+#: The matrix of cubes has at most this many entries. Arithmetic on it widens them to 8 bytes each.
+_MAX_ENTRIES = 1 << 24
+
 
 class Terms:
     """The terms of an OR. A row of ``cubes`` has 1 for a variable, -1 for a negated one, and 0 for an absent one."""
@@ -17,7 +20,10 @@ class Terms:
     def __init__(self, formula: Formula, names: Sequence[str]) -> None:
         self.names, self.others, cubes = names, list[Formula](), []
         position = {name: i for i, name in enumerate(names)}
-        for term in _operands(formula, "or"):
+        terms = _operands(formula, "or")
+        if len(terms) * len(names) > _MAX_ENTRIES:
+            self.others, terms = terms, []
+        for term in terms:
             cube = np.zeros(len(names), np.int8)
             for factor in _operands(term, "and"):
                 inner, sign = (factor.args[0], -1) if factor.op == "not" else (factor, 1)

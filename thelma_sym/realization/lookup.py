@@ -14,6 +14,7 @@ import os
 import zlib
 from functools import cache
 from math import gcd
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,25 +24,20 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
 
 MAX_INPUTS = 8
-WIDTH = MAX_INPUTS + 1
+#: The length of a characteristic vector, and the digit that stands for 1.
+WIDTH, _ONE = MAX_INPUTS + 1, 128
 PATH = os.path.join(os.path.dirname(__file__), "characteristic_vectors.bin")
 
-_BUCKETS = 65521
-_START = b"\xff"  # no digit or weight is this large, so a search can match only at the start of a record
 
-
-class Catalogue:
+class Catalogue(NamedTuple):
     """Characteristic vectors in ascending order, with weights for the self-dual function that has each."""
 
-    __slots__ = ("least", "vectors", "weights")
-
-    def __init__(self, vectors: np.ndarray, weights: np.ndarray, least: np.ndarray) -> None:
-        #: One row of nine descending digits a class.
-        self.vectors = vectors
-        #: Equal digits have equal weights, and under that condition the sum is least.
-        self.weights = weights
-        #: Whether no integer realization at all has a smaller weight in any place.
-        self.least = least
+    #: One row of nine descending digits a class.
+    vectors: np.ndarray
+    #: Equal digits have equal weights, and under that condition the sum is least.
+    weights: np.ndarray
+    #: Whether no integer realization at all has a smaller weight in any place.
+    least: np.ndarray
 
     def within(self, n: int) -> Catalogue:
         """The part for functions of n inputs."""
@@ -76,19 +72,20 @@ def look_up(f: BooleanFunction, least: bool = False) -> ThresholdElement | None:
     n = len(names)
     if n > MAX_INPUTS:
         return None  # even if few variables matter: their program is quicker than loading the table
-    bits, unit = f.bits, 512 >> n
-    count = bits.bit_count() * unit >> 1
-    digits = [(bits & literal).bit_count() * unit - count for literal in columns(n)]
-    digits.append(count - 128)
+    # With c true points, of which c_i have x_i = 1, the parameters are 4 c_i - 2 c, and 2 c - 2**n for the constant.
+    bits, unit = f.bits, (4 * _ONE) >> n
+    balance = bits.bit_count() * unit // 2
+    digits = [(bits & literal).bit_count() * unit - balance for literal in columns(n)]
+    digits.append(balance - _ONE)
     return _with_digits(digits, names, least)
 
 
 def with_parameters(parameters: list[int], names: Names) -> ThresholdElement | None:
     """The element in the table with these Chow parameters, none of which exceeds 2**n, if there is one."""
     n = len(names)
-    if n + 1 - parameters.count(0) > WIDTH or 128 * gcd(*parameters) % (1 << n):
+    if n + 1 - parameters.count(0) > WIDTH or (_ONE * gcd(*parameters)) % (1 << n):
         return None
-    return _with_digits([128 * b >> n for b in parameters], names, False)
+    return _with_digits([(_ONE * b) >> n for b in parameters], names, False)
 
 
 def with_bias(weights: list[int], names: Names) -> ThresholdElement:
@@ -98,23 +95,18 @@ def with_bias(weights: list[int], names: Names) -> ThresholdElement:
 
 
 def _with_digits(digits: list[int], names: Names, least: bool) -> ThresholdElement | None:
-    records, starts = _index()
-    vector = (bytes(sorted(map(abs, digits), reverse=True)) + b"\0\0\0\0\0\0\0\0")[:WIDTH]
-    bucket = int.from_bytes(vector) % _BUCKETS
-    at = records.find(_START + vector, starts[bucket], starts[bucket + 1]) + 1 + WIDTH
-    if at == WIDTH or (least and not records[at + WIDTH]):
+    vector = bytes(sorted(map(abs, digits), reverse=True)).ljust(WIDTH, b"\0")[:WIDTH]
+    record = _records().get(vector)
+    if record is None or (least and not record[WIDTH]):
         return None
-    weight = bytes.maketrans(vector, records[at : at + WIDTH])
+    weight = bytes.maketrans(vector, record[:WIDTH])  # the weight that belongs to each digit
     return with_bias([weight[digit] if digit > 0 else -weight[-digit] for digit in digits], names)
 
 
 @cache
-def _index() -> tuple[bytes, memoryview]:
-    """A hash table that costs no Python object an entry: the records by bucket, and where each bucket starts."""
+def _records() -> dict[bytes, bytes]:
+    """For each characteristic vector, its weights followed by whether they are least."""
     table = catalogue()
-    hashes = sum(digits * np.uint32(pow(256, i, _BUCKETS)) for i, digits in enumerate(table.vectors.T[::-1]))
-    buckets = np.remainder(hashes, _BUCKETS).astype(np.uint16)
-    marks = np.full(len(buckets), ord(_START), np.uint8)
-    records = np.column_stack((marks, table.vectors, table.weights, table.least))
-    starts = np.bincount(buckets + 1, minlength=_BUCKETS + 1).cumsum() * records.shape[1]
-    return records.take(buckets.argsort(kind="stable"), axis=0).tobytes(), starts.astype(np.int32).data
+    sides = np.ascontiguousarray(table.vectors), np.ascontiguousarray(np.column_stack((table.weights, table.least)))
+    keys, records = (side.view(f"V{side.shape[1]}").ravel().tolist() for side in sides)
+    return dict(zip(keys, records))

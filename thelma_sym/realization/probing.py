@@ -7,6 +7,7 @@ variables of the weighted sums in the formula, so that they reach each face of a
 
 from __future__ import annotations
 
+from functools import partial
 from math import log
 
 import numpy as np
@@ -46,7 +47,7 @@ def probed_trade(true: Formula, false: Formula, names: Names) -> Obstruction | N
         for own, other, border in sides:
             if anchor >= len(border):
                 continue
-            found, _ = find_exchanges(border[anchor], border, masks, lambda rows, side=other: _holds(side, names, rows))
+            found, _ = find_exchanges(border[anchor], border, masks, partial(_holds, other, names))
             if found.any():
                 partner = int(found.astype(bool).argmax())
                 rows = [border[anchor], border[partner]]

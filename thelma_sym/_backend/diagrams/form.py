@@ -19,9 +19,6 @@ from thelma_sym.errors import LimitExceeded
 if TYPE_CHECKING:
     from oxidd.bdd import BDDFunction, BDDManager
 
-#: With more nodes a level than this, arrays rule a witness out sooner than new diagrams do.
-_WIDE_LEVEL = 100
-
 
 def diagram_of(formula: Formula, names: Sequence[str], limit: int | None = None) -> Diagram:
     """The diagram of a formula: in the order that it suggests or, if that is too large, in that of ``names``."""
@@ -112,8 +109,6 @@ class Diagram:
 
     def _witness(self, setting: Mapping[int, int]) -> list[int] | None:
         """:meth:`exceeds`, by level."""
-        if len(self.graph.levels) > _WIDE_LEVEL * self.n and not self.graph.exceeds(setting):
-            return None
         negated = {level: 1 - value for level, value in setting.items()}
         found = guarded(self.manager, lambda: self._restricted(negated).imp_strict(self._restricted(setting)))
         cube = guarded(self.manager, found.pick_cube)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
@@ -70,6 +70,7 @@ class Graph:
 
     def require_few_pairs(self, other: Graph, limit: int | None) -> None:
         """Refuse to combine two diagrams if points reach too many pairs of their inner nodes, which is the work."""
+        # A pair is coded as the two halves of 64 bits, and waits at the level of its higher node.
         waiting: list[list[np.ndarray]] = [[] for _ in range(self.n)]
         own, theirs, total = np.array([self.root]), np.array([other.root]), 0
         for level in range(self.n):
@@ -77,26 +78,10 @@ class Graph:
             codes, tops = ((own << 32) | theirs)[inner], np.minimum(self.levels[own], other.levels[theirs])[inner]
             for top in np.bincount(tops).nonzero()[0]:
                 waiting[top].append(codes[tops == top])
-            own, theirs = _distinct_pairs(np.concatenate([codes[:0], *waiting[level]]))
-            waiting[level].clear()
-            require_nodes(total := total + len(own), limit)
-            own, theirs = self._successors(own, level), other._successors(theirs, level)
-
-    def exceeds(self, setting: Mapping[int, int]) -> bool:
-        """Whether some true point with these values at these levels turns false when they are negated."""
-        false, true = len(self.levels) - 2, len(self.levels) - 1
-        own = other = np.array([self.root])
-        last = max(setting)
-        for level in range(self.n):
-            own, other = self._successors(own, level), self._successors(other, level)
-            if level in setting:
-                own, other = own.reshape(2, -1)[setting[level]], other.reshape(2, -1)[1 - setting[level]]
-            is_open = (own != false) & (other != true) & ((own != other) | (level < last))
-            own, other = _distinct_pairs(((own << 32) | other)[is_open])
-            if not len(own):
-                return False
-            require_nodes(len(own))
-        return True
+            codes = np.sort(np.concatenate([codes[:0], *waiting[level]]))
+            codes, waiting[level] = codes[np.diff(codes, prepend=-1) > 0], []
+            require_nodes(total := total + len(codes), limit)
+            own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
 
     def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
         return np.where(self.levels[nodes] == level, (self.low[nodes], self.high[nodes]), nodes).ravel()
@@ -121,18 +106,19 @@ class Graph:
         ``y`` is 1, or the generator of a polynomial ring. A run of symmetric levels is crossed in one step, by its
         number of ones.
         """
-        steps: list[np.ndarray] = []
+        steps: list[np.ndarray] = []  # for each run: from each node above it, the node below it for each number of ones
         nodes, total = np.array([self.root]), 0
         for run in self.runs:
             at = np.repeat(nodes[:, None], len(run) + 1, axis=1)
             for passed, level in enumerate(run):
                 following = np.where(np.arange(len(run) + 1) > passed, self.high[at], self.low[at])
                 at = np.where(self.levels[at] == level, following, at)
-            nodes, places = np.unique(at, return_inverse=True)
-            steps.append(places.reshape(at.shape))
+            nodes, indices = np.unique(at, return_inverse=True)
+            steps.append(indices.reshape(at.shape))
             total += len(at)
-            # Each node keeps a count of up to n bits, or a polynomial of such counts. A node is allowed 250 bytes.
+            # Each node keeps a count of up to n bits, or a polynomial of such counts. They may take about 1 GB.
             require_nodes(max(total // 4, total * self.n // 4000))
+        # Going up, count the true endings below each node. Going down, count the beginnings above it, and multiply.
         below = [_objects([y**0 * int(node == len(self.levels) - 1) for node in nodes])]
         for step in steps[::-1]:
             below.append(below[-1][step].dot(_binomials(step.shape[1] - 1, y)))
@@ -144,13 +130,6 @@ class Graph:
             above = np.zeros(len(values), object)
             np.add.at(above, step.ravel(), arriving.ravel())
         return whole, found
-
-
-def _distinct_pairs(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct pairs of nodes among those that are packed as the two halves of 64 bits."""
-    codes = np.sort(codes)
-    codes = codes[np.diff(codes, prepend=-1) > 0]
-    return codes >> 32, codes & 0xFFFFFFFF
 
 
 def _binomials(m: int, y: Any) -> np.ndarray:

@@ -57,6 +57,8 @@ class LeastSquares:
             # If the loss stays high and the penalty is not the cause, there is probably no solution to keep small.
             is_hopeless = loss > 0.8 * earlier_loss and loss > 4 * (newton.ridge * newton.x) @ newton.x
             self._penalty = 0 if is_hopeless or self._penalty < _NEGLIGIBLE**2 else self._penalty / _FADING
+            if not self._penalty and d > 2 * len(rows):
+                break  # without a penalty, a step would take d**2 entries of memory
         return False
 
     @property

@@ -5,6 +5,8 @@ goes uphill, and a pivot on a violated row keeps that so. The state is the verte
 determinant of the basis so that every division is exact (Edmonds, Bareiss). Ties are broken lexicographically. That
 rules out cycling, and makes the answer the least optimum in the order of the unknowns, whatever the order of the rows.
 
+An unknown of negative cost starts at a *ceiling* instead of 0. If a proof rests on such a ceiling, it was too low.
+
 Entries live in int64 while a running bound shows that they fit, and in Python integers after that.
 """
 
@@ -20,7 +22,9 @@ from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.points import dot
 from thelma_sym.errors import LimitExceeded
 
+#: The state has the square of this many entries, which as Python integers take about 1 GB.
 MAX_UNKNOWNS = 4096
+#: Sums and differences of numbers below this fit in int64.
 _ROOM = 1 << 62
 
 
@@ -36,12 +40,15 @@ class Simplex:
         d = len(cost)
         if d > MAX_UNKNOWNS:
             raise LimitExceeded(
-                f"an exact linear program has at most {MAX_UNKNOWNS:,} unknowns, and this one has {d:,}"
+                f"an exact linear program has at most {MAX_UNKNOWNS:,} unknowns, and this one has {d:,}; "
+                "use fewer variables, or leave out those that cannot matter"
             )
+        #: A bound on the entries of the frame, or 0 once they are Python integers.
         self._bound = max([1, *map(abs, cost), ceiling * (1 - sum([price for price in cost if price < 0]))])
-        # One line an edge and a last one for the vertex. Column 0 is the cost, the last column the denominator.
+        # A row for each edge and a last one for the vertex. Column 0 is the cost, the last column the denominator.
         self._frame: np.ndarray = np.eye(d + 1, d + 2, 1, np.int64 if self._bound < _ROOM else object)
         self._frame[:d, 0] = cost
+        #: For each edge, the row that it leaves, or None for a bound ``x >= 0``.
         self._basis: list[np.ndarray | None] = [None] * d
         self._determinant = 1
         #: The rows ``x_j <= ceiling`` that give a start to the unknowns of negative cost. They are not the program's.
@@ -105,11 +112,12 @@ class Simplex:
             worst = int(slack.argmin())
             if slack.item(worst) >= 0:
                 return True, 0
-            if self.meter:
+            if self.meter:  # entries handled, at about 1,000 a microsecond in int64 and 25 as Python integers
                 length = 1 + self._determinant.bit_length() // 128
                 self.meter(24 + length * (d + 1) * (len(system) + 5 * d + 6) // (1000 if bound else 25))
             row, determinant = system[worst], self._determinant
             gains, costs = frame.dot(row, rates).tolist(), prices.tolist()
+            # The ratio test: of the edges that mend the row, edge k costs least for what it gains.
             k, pivot, price = -1, 0, 1
             for j, gain in enumerate(gains):
                 if gain > 0:
@@ -120,7 +128,7 @@ class Simplex:
                 self.refutation = self._combination([-gain for gain in gains])
                 self.refutation += [] if worst < d else [(row[1:].tolist(), determinant)]
                 return False, 0
-            gains.sort()
+            gains.sort()  # the pivot multiplies no entry by more than this growth, before it divides
             growth = 2 * gains[-1] - gains[0] + determinant
             if bound * growth >= _ROOM:
                 return None, max(growth, reach)
@@ -136,13 +144,14 @@ class Simplex:
         return None, reach
 
     def _precedes(self, j: int, gain: int, k: int, pivot: int) -> bool:
+        """Whether edge j over its gain comes lexicographically before edge k over its own."""
         for first, second in zip(self._frame[j].tolist(), self._frame[k].tolist()):
             if first * pivot != second * gain:
                 return first * pivot < second * gain
         return False
 
     def _make_room(self, factor: int) -> None:
-        """Make sure that the entries can be multiplied by ``factor``. A bound of 0 stands for Python integers."""
+        """Make sure that the entries can be multiplied by ``factor``."""
         if self._bound * factor >= _ROOM:
             self._bound = int(abs(self._frame).max())
         if self._bound * factor >= _ROOM:

@@ -18,6 +18,7 @@ from thelma_sym._backend.terms import Terms
 from thelma_sym.analysis.trades import reduced, trade_among
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.probing import probed_trade
 from thelma_sym.realization.programs.separation import (
@@ -27,12 +28,16 @@ from thelma_sym.realization.programs.separation import (
     separation_rows,
 )
 
-#: With up to this many points, or 2 n**2 of them, generating rows costs more than it spares; if they fit in memory.
-_POINTS_AT_ONCE, _ENTRIES_AT_ONCE = 300, 1 << 24
+#: With up to this many points, or 2 n**2 of them, generating rows costs more than it spares.
+_POINTS_AT_ONCE = 300
+#: The rows that are held at once have at most this many entries. They are kept in some five copies of 8 bytes each.
+_MAX_ENTRIES = 1 << 26
 #: A table with more defined points than this answers faster as a table than as a list.
 _MOST_LISTED = 1 << 17
 #: A trade of two points a side is sought among at most this many of each side, which takes 0.2 ms.
 _TRADERS = 48
+#: Where any points will do to choose from, so many are looked at.
+_SAMPLE = 4096
 
 
 def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram | ThresholdElement | Obstruction:
@@ -111,9 +116,13 @@ class ListedProgram(PartialProgram):
         matrix, self.values = f.listed
         super().__init__(f, _distinct_columns(matrix) if grouped else list(range(f.arity)))
         self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
-        self.is_explicit = (
-            len(matrix) <= max(_POINTS_AT_ONCE, 2 * len(self.columns) ** 2) and matrix.size <= _ENTRIES_AT_ONCE
-        )
+        count, n = self.matrix.shape
+        if min(count, 4 * n) * n > _MAX_ENTRIES:
+            raise LimitExceeded(
+                f"the program for {count:,} points of {n:,} variables has more than {_MAX_ENTRIES:,} entries, which is "
+                f"the limit; take at most {_MAX_ENTRIES // n:,} of the points, or fewer variables"
+            )
+        self.is_explicit = count <= max(_POINTS_AT_ONCE, 2 * n * n) and 4 * count * n <= _MAX_ENTRIES
 
     def first_rows(self) -> np.ndarray:
         if self.is_explicit:
@@ -133,7 +142,7 @@ class ListedProgram(PartialProgram):
     def short_obstruction(self) -> Obstruction | None:
         """A trade of two points a side among the points nearest the plane midway between the means of the sides."""
         matrix, values = self.f.listed
-        sides = matrix[values], matrix[~values]
+        sides = matrix[_some(values.nonzero()[0], _SAMPLE)], matrix[_some((~values).nonzero()[0], _SAMPLE)]
         if len(matrix) > 2 * _TRADERS:
             true_mean, false_mean = (np.full(len(side), 1 / len(side)) @ side for side in sides)
             normal = true_mean - false_mean
@@ -173,7 +182,7 @@ class MaskProgram(PartialProgram):
         wrong = true ^ (true & tables.from_weights(weights, threshold))
         wrong |= false & tables.from_weights(weights, threshold - margin + 1)
         words = tables.to_words(wrong, n)
-        chosen = _some(words.nonzero()[0], 4096)
+        chosen = _some(words.nonzero()[0], _SAMPLE)
         lowest_bits = np.bitwise_count((words[chosen] - np.uint64(1)) & ~words[chosen])
         rows = (chosen << 6) | lowest_bits
         return points.from_rows(rows, n), tables.values_at(true, n, rows)
@@ -181,7 +190,8 @@ class MaskProgram(PartialProgram):
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
         true, false = self.f.masks
         sums = range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2)
-        threshold = sums[bisect_left(sums, True, key=lambda level: not false & tables.from_weights(weights, level))]
+        # Bisection finds the least threshold that no false point reaches.
+        threshold = sums[bisect_left(sums, True, key=lambda level: not (false & tables.from_weights(weights, level)))]
         if (true & tables.from_weights(weights, threshold)) != true:
             return None
         return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
