@@ -75,20 +75,23 @@ class Table:
     def matched(self, names: Sequence[str], needed: Iterable[int]) -> dict[int, int]:
         """Where each needed one of ``names`` stands here: by name, or by position if either side was never named."""
         positions, needed = {name: j for j, name in enumerate(self.names)}, list(needed)
-        if is_unnamed(self.names) or any(names[i] not in positions for i in needed):
-            if is_unnamed(self.names) and len(self.raw) != len(names):
+        if is_unnamed(self.names):
+            if len(self.raw) != len(names):
                 raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
-            names = self.names if is_unnamed(self.names) else matched(tuple(names), self.names)
+            return {i: i for i in needed}
+        if any(names[i] not in positions for i in needed):
+            names = matched(tuple(names), self.names)
         if absent := [names[i] for i in needed if names[i] not in positions]:
             raise InputError(f"there is no column {brief(absent[0])} among {brief(self.names)}")
         return {i: positions[names[i]] for i in needed}
 
     def column(self, j: int, is_numeric: bool | None = None, trained: Notation | None = None) -> Column:
         """Column j as numbers, as categories, or as its cells suggest. ``trained`` is the notation that a card has."""
-        raw, given = self.raw[j], self.notations[j] if self.notations else trained
-        notation = trained if trained and trained.unit == DATE else given or Notation()
+        raw, known = self.raw[j], self.notations[j] if self.notations else trained
+        notation = trained if trained and trained.unit == DATE else known or Notation()
         if is_numeric is None and isinstance(raw, _Categories):
             is_numeric = False
+        # A column of plain numbers needs no look at its single cells.
         if not isinstance(raw, np.ndarray) and set(map(type, raw)) in ({float}, {int}):
             raw = np.array(raw, object if abs(max(raw, key=abs)) >= 2**63 else None)
         is_plain = notation.unit not in (DATE, "%") and not notation.missing and is_numeric is not False
@@ -101,7 +104,8 @@ class Table:
             raise InputError(f"{self._cell(row, j)} must be a number or a category, not {brief(raw[row])}") from None
         distinct = [None if notation.is_missing(cell) else cell for cell in distinct]
         if is_numeric is not False:
-            read = partial(notation.number, is_required=bool(is_numeric)) if given else cells.sortable
+            # Text such as 5% or 1,5 is a number only in a file or for a card, where the notation is known.
+            read = partial(notation.number, is_required=bool(is_numeric)) if known else cells.sortable
             numbers = self._converted(j, distinct, codes, read, math.nan)
             if is_numeric is None and None in numbers and are_mostly_dates(distinct):
                 notation, is_numeric = notation._replace(unit=DATE), True

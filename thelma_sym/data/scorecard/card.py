@@ -40,13 +40,6 @@ class Scorecard(Tabulated):
     It is truthy, as the "yes" of :func:`fit`. With ``log_odds`` it gives risks, and prints as a form to fill in.
 
     >>> card = Scorecard([Axis("age", [60]), Axis("smoker", categories=["no", "yes"])], [(0, 2), (0, 1)], 2)
-    >>> print(card)
-    column  condition     points
-    age     age < 60           0
-            age >= 60          2
-    smoker  smoker = no        0
-            smoker = yes       1
-    Predict True if the total is at least 2, and else False.
     >>> card.predict([(71, "no"), (35, "yes")])
     [True, False]
     """

@@ -60,6 +60,7 @@ def separate(boxes: Boxes, effort: float, seed: int, budget: Budget) -> Separati
 def _decided(boxes: Boxes, terms: list[int], is_pruned: bool) -> Separation | Multiplicities:
     """In exact arithmetic: these terms, with more if need be, and their weights; or a structure that no term breaks."""
     while isinstance(answer := _realized(boxes, terms), dict):
+        # The imbalance of a term is the sum of the balances of the levels on which it holds.
         balances = np.zeros(boxes.size + 1, object)
         for box, times in answer.items():
             balances[boxes.levels[:, box] + 1] += times if boxes.is_positive[box] else -times

@@ -64,12 +64,8 @@ def fit(
     lists the rows that it gets wrong. ``effort`` scales the work of the search.
 
     >>> card = fit([[1.2], [2.9], [3.4], [7.0]], ["no", "yes", "yes", "no"], columns=["dose"])
-    >>> print(card)
-    column  condition      points
-    dose    dose < 2            0
-            2 <= dose < 5       1
-            dose >= 5           0
-    Predict yes if the total is at least 1, and else no.
+    >>> card.terms, card.threshold
+    ({'dose >= 2': 1, 'dose >= 5': -1}, 1)
     >>> bool(fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]))
     False
 
@@ -113,6 +109,7 @@ def _checked_bound(bound: int | None, what: str) -> int:
 def _exact_card(
     data: Dataset, set_aside: bool, effort: float, seed: int, budget: Budget
 ) -> Scorecard | ForbiddenStructure:
+    """The card of all the rows, or of most of them if some may be set aside; or else a forbidden structure."""
     is_kept, training = None, Training(data, np.ones(data.table.size))
     while isinstance(answer := separate(training.boxes, effort, seed, budget), dict):
         if not set_aside:
@@ -131,12 +128,12 @@ def _consistent_rows(training: Training, effort: float, seed: int, budget: Budge
     """Whether to keep each row, so that most are kept and seem to have a scorecard."""
     boxes = training.boxes
     # Where both classes share their levels, the minority is lost in any case, and only the surplus is at stake.
-    first, place = grouped(boxes.levels, len(boxes.signs))
-    surplus = np.bincount(place, boxes.signs * boxes.counts)
+    first, group = grouped(boxes.levels, len(boxes.signs))
+    surplus = np.bincount(group, boxes.signs * boxes.counts)
     at_stake = np.flatnonzero(surplus)
     levels, stakes = boxes.levels[:, first[at_stake]], surplus[at_stake]
     surplus[at_stake[outliers(levels, stakes > 0, abs(stakes), effort, seed, budget)]] = 0
-    return (boxes.signs * surplus[place] > 0)[training.box]
+    return (boxes.signs * surplus[group] > 0)[training.box]
 
 
 def _card(

@@ -118,6 +118,7 @@ class Regression:
 
     def best_new_terms(self, model: Model, together: int = 0) -> list[int]:
         """New terms that would lower the loss, best first: each by itself, or at most so many that do it together."""
+        # A box pulls its margin up by the negated slope of its loss. Boxes without curvature play no part.
         pulls, curvature = (self.counts * each for each in self.loss.derivatives(model.margins))
         active = np.flatnonzero(curvature)
         levels, signs = self.levels.take(active, axis=1), self.signs[active]
@@ -125,6 +126,7 @@ class Regression:
         terms = self._screened(model.terms, levels, pulls * signs, curvature, self.shortlist + 4 * together)
         old, new = model.signed[:, active], self.boxes.holds(terms, levels) * signs
         self.charge(levels.size + new.size, 3)
+        # Each new term is regressed on the old ones, and is judged by the part that they leave.
         weighted = new * curvature
         shared = weighted @ old.T
         explained = np.linalg.solve(model.hessian, shared.T).T

@@ -57,6 +57,7 @@ class Search:
         raise NotImplementedError
 
     def _exchanged(self, model: Model, ranked: list[int], size: int) -> Model:
+        """The model after one exchange. ``ranked`` are its best new terms."""
         regression, count = self.regression, self._random.randint(1, _MOST_EXCHANGED)
         for turn, batch in enumerate([1] * count if self.is_careful else [count]):
             ranked = regression.best_new_terms(model) if turn else ranked

@@ -57,6 +57,7 @@ class SeparatingSearch(Search):
                 return False
             require_few(count, len(model.margins))
             self._budget.report(f"{count} terms so far")
+            # If the penalty is most of the loss, it is the size of the weights that is in the way, not a lack of terms.
             is_held_back = regression.penalty * (model.weights @ model.weights) > 1.5 * model.loss
             larger = None if is_held_back else self.grown(model, 1 + count // (24 if count < _MANY_TERMS else 8))
             if larger is None:
@@ -69,9 +70,9 @@ class SeparatingSearch(Search):
 
     def reduce(self, effort: float) -> None:
         """Look for fewer terms that separate, then for categories in place of cuts, and then for smaller weights."""
-        self._prune(batch=len(self.best.terms) // 16)
+        self._prune_in_batches()
         with self._budget.allowing(max(1, effort) * _WORK):
-            self._prune(batch=1)
+            self._prune()
         with self._budget.allowing(effort * _WORK):
             while len(self.best.terms) > 1 and self._do_with_one_fewer(effort):
                 pass
@@ -84,21 +85,24 @@ class SeparatingSearch(Search):
         """A few times the loss for each term. It rises with the steps, so that the walk leaves a trap."""
         return min(5, 2 + step / 10) * model.loss / max(10, len(model.terms))
 
-    def _prune(self, batch: int) -> None:
-        """Remove the least salient terms while the rest separate: in ever smaller batches, or with 1, each in turn."""
-        needed, is_singly = set[int](), batch == 1
-        while is_singly or batch > 1:
+    def _prune_in_batches(self) -> None:
+        """Remove many of the least salient terms at a time, and half as many each time that the rest fail."""
+        batch = len(self.best.terms) // 16
+        while batch > 1:
             model = self._current()
-            indices = [i for i in self.regression.least_salient(model) if model.terms[i] not in needed][:batch]
-            if not indices:
-                return
-            if not self._adopt(self.regression.without(model, indices, model.loss + 1)):
-                if is_singly:
-                    needed.add(model.terms[indices[0]])
-                else:
-                    batch //= 2
+            if not self._adopt(self.regression.without(model, self.regression.least_salient(model)[:batch])):
+                batch //= 2
+
+    def _prune(self) -> None:
+        """Try to do without each term, the least salient first."""
+        tried = set[int]()
+        while not tried.issuperset((model := self._current()).terms):
+            index = next(i for i in self.regression.least_salient(model) if model.terms[i] not in tried)
+            tried.add(model.terms[index])
+            self._adopt(self.regression.without(model, [index], rival=model.loss + 1))
 
     def _do_with_one_fewer(self, effort: float) -> bool:
+        """Drop a term, and exchange the others until they separate again. Whether they do."""
         start = self.regression.slid(self.shrunk(self._current()))
         walk = self.annealed(start, len(start.terms), self._exchanges(effort))
         return self._adopt(start) or any(map(self._adopt, walk))
@@ -114,7 +118,7 @@ class SeparatingSearch(Search):
                     model = regression.with_terms(model, others[:1])
             self._adopt(model)
         if self.best.terms != before:
-            self._prune(batch=1)
+            self._prune()
 
     def _polish(self, effort: float) -> None:
         """Among separating models the loss is mostly the penalty, so a lower one means smaller weights."""
