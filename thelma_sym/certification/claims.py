@@ -19,7 +19,7 @@ from thelma_sym.proofs.shortest import ShortestObstruction
 from thelma_sym.proofs.tree import Objective
 from thelma_sym.realization.asummability.shortest import TradeSearch
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.degree.least import degree_proofs
+from thelma_sym.realization.degree.least import DegreeSearch
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 
@@ -71,12 +71,13 @@ def certify(
 
 
 def _degree(f: Function, progress: bool) -> ThresholdDegree | DegreeObstruction:
-    proofs = degree_proofs(f, progress)
-    best = next(proofs)
-    with suppress(LimitExceeded):
-        for proof in proofs:
-            best = proof
-    return best
+    search = DegreeSearch(f, progress)
+    try:
+        return search.run()
+    except LimitExceeded:
+        if search.below is None:
+            raise
+        return search.below
 
 
 def _shortest(f: Function) -> ShortestObstruction | ThresholdElement:

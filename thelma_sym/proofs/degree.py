@@ -13,7 +13,7 @@ import numpy as np
 
 from thelma_sym._backend.covers import require_terms
 from thelma_sym._backend.numbers import exact, natural, over_common_denominator, written
-from thelma_sym.core import inputs, symbolic
+from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum, text_sum
@@ -52,6 +52,16 @@ class DegreeObstruction(Sides, Proof):
     ) -> None:
         super().__init__(true_points, false_points, variables)
         self._degree, self._symmetric = natural(degree, "degree"), checked_groups(symmetric, self._names)
+
+    @classmethod
+    def of(cls, points: Sides, degree: int, symmetric: tuple[Names, ...] = ()) -> DegreeObstruction:
+        """The quick constructor for the library's own results. It checks nothing.
+
+        :meta private:
+        """
+        self = cls.from_counts(points._true, points._false, points.names)
+        self._degree, self._symmetric = degree, symmetric
+        return self
 
     @property
     def degree(self) -> int:
@@ -126,7 +136,7 @@ class ThresholdDegree(int, Displayed):
     ) -> ThresholdDegree:
         if not isinstance(terms, Mapping) or not isinstance(obstruction, DegreeObstruction | None):
             raise InputError("terms must map monomials to integers, and obstruction be a DegreeObstruction or None")
-        self, names = super().__new__(cls, natural(degree, "degree")), inputs.counted_names(variables)
+        names = inputs.counted_names(variables)
         groups = checked_groups(symmetric, names)
         group_of = {names[i]: g for g, group in enumerate(partition(names, groups)) for i in group}
         merged: dict[Term, int] = {}
@@ -136,8 +146,24 @@ class ThresholdDegree(int, Displayed):
                 raise InputError(f"terms must map tuples of the variables to integers, unlike {brief(monomial)}")
             term = tuple(sorted(group_of[name] for name in factors))
             merged[term] = merged.get(term, 0) + coefficient
-        kept = {term: merged[term] for term in sorted(merged, key=lambda term: (-len(term), term)) if merged[term]}
-        vars(self).update(_terms=kept, _obstruction=obstruction, _names=names, _symmetric=groups)
+        return cls.of(natural(degree, "degree"), merged, obstruction, names, groups)
+
+    @classmethod
+    def of(
+        cls,
+        degree: int,
+        terms: dict[Term, int],
+        below: DegreeObstruction | None,
+        names: Names,
+        groups: tuple[Names, ...],
+    ) -> ThresholdDegree:
+        """The quick constructor, for terms in the groups of :func:`partition`. It checks nothing.
+
+        :meta private:
+        """
+        self = int.__new__(cls, degree)
+        kept = {term: terms[term] for term in sorted(sorted(terms), key=len, reverse=True) if terms[term]}
+        vars(self).update(_terms=kept, _obstruction=below, _names=names, _symmetric=groups)
         return self
 
     @property
@@ -187,9 +213,9 @@ class ThresholdDegree(int, Displayed):
     @property
     def polynomial(self) -> Poly:
         """A sympy Poly over the integers that is positive at true points and negative at false ones, on 0 and 1."""
-        from sympy import ZZ, Poly
+        from sympy import ZZ, Dummy, Poly
 
-        generators = self.variables or symbolic.write_polynomial([], ()).gens
+        generators = self.variables or (Dummy(),)  # a Poly needs one
         coefficients = {tuple(int(i in m) for i in range(len(generators))): c for m, c in self.monomials().items()}
         return Poly.from_dict(coefficients, *generators, domain=ZZ)
 

@@ -10,6 +10,9 @@ from itertools import compress
 from types import MappingProxyType
 from typing import Any, Self, TypeAlias
 
+import numpy as np
+
+from thelma_sym._backend import points
 from thelma_sym._backend.numbers import (
     Exact,
     Number,
@@ -62,11 +65,12 @@ class Sides(Tabulated, Named, Keyed):
         sides._true, sides._false, sides._names = true_points, false_points, names
         return sides
 
-    def _checked_side(self, points: SideLike, what: str) -> dict[Point, Exact]:
-        if isinstance(points, str) or not isinstance(points, Iterable):
-            raise InputError(f"{what} must map points to multipliers, or list points, not be {brief(points)}")
+    def _checked_side(self, given_side: SideLike, what: str) -> dict[Point, Exact]:
+        if isinstance(given_side, str) or not isinstance(given_side, Iterable):
+            raise InputError(f"{what} must map points to multipliers, or list points, not be {brief(given_side)}")
         side: dict[Point, Exact] = {}
-        for given, times in points.items() if isinstance(points, Mapping) else ((point, 1) for point in points):
+        pairs = given_side.items() if isinstance(given_side, Mapping) else ((point, 1) for point in given_side)
+        for given, times in pairs:
             point = inputs.checked_point(given)
             side[point] = side.get(point, 0) + self._checked_multiplier(times, what)
         return side
@@ -97,6 +101,11 @@ class Sides(Tabulated, Named, Keyed):
 
     def are_points_of(self, f: Function) -> bool:
         """Whether f, whose variables are in the same order, is true at the true points and false at the false ones."""
+        if f.is_sparse and f.size and self._entry_count():  # one search among the listed points serves for all
+            (matrix, values), wanted = f.listed, points.keys(np.array([*self._true, *self._false], np.uint8))
+            found = (keys := points.keys(matrix)).searchsorted(wanted).clip(max=f.size - 1)
+            is_true = np.arange(len(wanted)) < len(self._true)
+            return np.array_equal(keys[found], wanted) and np.array_equal(values[found], is_true)
         return all(f(point) == 1 for point in self._true) and all(f(point) == 0 for point in self._false)
 
     def difference(self) -> list[Exact]:

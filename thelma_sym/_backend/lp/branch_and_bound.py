@@ -186,10 +186,10 @@ class BranchAndBound:
         floors: list[Row] = []
         for index, (value, price) in enumerate(zip(point, self._relaxation.cost)):
             if value and price:
-                unit = [int(j == index) for j in range(len(point))]
-                smaller = [*(-entry for entry in unit), value - 1]
+                smaller, floor = [0] * len(point) + [value - 1], [0] * len(point) + [-value]
+                smaller[index], floor[index] = -1, 1
                 self._wait(self._relaxation.child(node, [*floors, smaller], rival))
-                floors.append([*unit, -value])
+                floors.append(floor)
 
     def _wait(self, node: Node) -> None:
         if node.bound[0] < self._cutoff:

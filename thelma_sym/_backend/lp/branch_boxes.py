@@ -8,6 +8,8 @@ it to hold.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
@@ -27,6 +29,17 @@ class Unconfirmed(Exception):
     """What HiGHS proposes is of no use here, and the exact relaxation has to take over."""
 
 
+class _Prices(NamedTuple):
+    """The cost less the weighted rows, times ``_SCALE``. It is a lower bound on the cost of every solution."""
+
+    slopes: np.ndarray
+    constant: int
+
+    def least(self, box: np.ndarray) -> int:
+        """Its value at the least corner of a box."""
+        return int(self.slopes @ np.where(self.slopes > 0, *box)) + self.constant
+
+
 class BoxRelaxation(Relaxation):
     """The relaxation of a program within ``0 <= x <= upper``, for its points that cost at most ``most``.
 
@@ -34,8 +47,17 @@ class BoxRelaxation(Relaxation):
     which an optimum needs only one each. The forms are then those numbers, and otherwise the unknowns.
     """
 
-    def __init__(self, program: Program, upper: np.ndarray, most: int, budget: Budget, signed_count: int = 0) -> None:
-        self.cost, self._program, self._most, self._signed_count = program.cost, program, most, signed_count
+    def __init__(
+        self,
+        program: Program,
+        upper: np.ndarray,
+        most: int,
+        budget: Budget,
+        signed_count: int = 0,
+        keeps_multipliers: bool = True,
+    ) -> None:
+        self.cost, self._program, self._most = program.cost, program, most
+        self._signed_count, self._keeps_multipliers = signed_count, keeps_multipliers
         self._scaled_cost = np.array(program.cost) * _SCALE
         self._whole_box = np.array([0 * upper, upper], np.int64)
         # One more unknown loosens every row at a prohibitive cost, so that HiGHS always has an optimum.
@@ -51,17 +73,23 @@ class BoxRelaxation(Relaxation):
         return np.delete(self._solver.rows, -2, axis=1)
 
     def child(self, parent: Node, cuts: list[Row], rival: list[int] | None) -> Node:
-        is_warm = parent.state is not None
-        low, high = box = (parent.state if is_warm else self._whole_box).copy()
-        for cut in cuts if is_warm else parent.cuts + cuts:
+        box, prices = parent.state or (self._whole_box, None)
+        low, high = box = box.copy()
+        for cut in cuts if parent.state else parent.cuts + cuts:
             raised, lowered, least = _read_cut(cut)
             if least > 0:
                 low[raised] = max(low[raised], least)
             if lowered is not None:
                 high[lowered] = min(high[lowered], max(0, -least))
-        if (rival is not None and not _narrow(low, high, rival)) or (low > high).any():
+        if rival is not None and not _narrow(low, high, rival):
             return Node(parent.cuts + cuts)
-        return self._solved(parent.cuts + cuts, box)
+        if rival is not None and prices is not None:
+            # By the parent's multipliers, an unknown can rise only so far before the cost passes that of the rival.
+            spare = int(self._scaled_cost @ rival) - prices.least(box)
+            if spare < 0:
+                return Node(parent.cuts + cuts)
+            np.minimum(high, low + spare // prices.slopes.clip(1), out=high, where=prices.slopes > 0)
+        return self._solved(parent.cuts + cuts, box) if (low <= high).all() else Node(parent.cuts + cuts)
 
     def form_values(self, point: list[int]) -> np.ndarray:
         values, end = np.array(point[:-1]), 2 * self._signed_count
@@ -89,14 +117,15 @@ class BoxRelaxation(Relaxation):
         binding = (estimate.multipliers > 0).nonzero()[0]
         rows, times = self._solver.rows[binding], np.rint(estimate.multipliers[binding] * _SCALE).astype(np.int64)
         total = times @ rows
-        slopes = self._scaled_cost - total[:-2]
-        least = int(slopes @ np.where(slopes > 0, low, high) - total[-1])
+        prices = _Prices(self._scaled_cost - total[:-2], -int(total[-1]))
+        least = prices.least(box)
         values, loosening = estimate.values[:-1], estimate.values[-1]
         if not abs((self._scaled_cost @ values - least) / _SCALE + self._penalty * loosening) < 0.1:
             raise Unconfirmed  # so weak a bound would make the search wander
-        node = Node(cuts, (-((_SPARE - least) // _SCALE),), least / _SCALE, state=box, scale=_SCALE)
-        node.multipliers = [([*row[:-2], row[-1]], k) for row, k in zip(rows.tolist(), times.tolist()) if k]
-        node.multipliers += _cut_multipliers(cuts, slopes)
+        node = Node(cuts, (-((_SPARE - least) // _SCALE),), least / _SCALE, state=(box, prices), scale=_SCALE)
+        if self._keeps_multipliers:
+            node.multipliers = [([*row[:-2], row[-1]], k) for row, k in zip(rows.tolist(), times.tolist()) if k]
+            node.multipliers += _cut_multipliers(cuts, prices.slopes)
         if node.bound[0] > self._most:
             return Node(cuts, multipliers=node.multipliers, scale=_SCALE)
 
@@ -112,7 +141,10 @@ class BoxRelaxation(Relaxation):
     def _is_optimal(self, values: np.ndarray, node: Node) -> bool:
         """Whether an integral point costs no more than the bound, and satisfies every row."""
         point = [*values.astype(int).tolist(), 1]
-        if np.dot(self.cost, point[:-1]) != node.bound[0] or (self.rows @ point).min(initial=0) < 0:
+        if (
+            np.dot(self.cost, point[:-1]) != node.bound[0]
+            or (self._solver.rows @ [*point[:-1], 0, 1]).min(initial=0) < 0
+        ):
             return False
         return self._program.is_explicit or not len(self._program.violated_rows(point))
 

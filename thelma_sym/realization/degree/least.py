@@ -7,24 +7,26 @@ its degree is the number of times that it changes as the ones increase (Minsky a
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import count, pairwise
-from math import gcd, prod
+from itertools import pairwise
+from math import gcd, inf, prod
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import Exact, over_common_denominator
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetry_classes
+from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.proofs.polynomials import Groups, Profiles, Term, first_monomial, monomial_count, monomials
+from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, monomials
+from thelma_sym.proofs.sides import Sides
 from thelma_sym.realization.decision import realize
+from thelma_sym.realization.degree import small_tables
 from thelma_sym.realization.degree.term_program import TermProgram
 from thelma_sym.realization.programs.partial import ListedProgram
 
@@ -45,59 +47,112 @@ def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegr
     >>> d.obstruction
     DegreeObstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, 1, ('a', 'b'))
     """
-    lower = 0
+    search = DegreeSearch(as_function(f), progress)
     try:
-        for proof in degree_proofs(as_function(f), progress):
-            if isinstance(proof, ThresholdDegree):
-                return proof
-            lower = proof.degree + 1
+        return search.run()
     except LimitExceeded as error:
-        if not lower:
+        if search.below is None:
             raise
-        remedy = 'certify(f, "degree") proves that bound'
-        raise LimitExceeded(f"the threshold degree is at least {lower}, but {error}; {remedy}") from None
-    raise AssertionError("every function has a polynomial")
+        known = f"the threshold degree is at least {search.below.degree + 1}"
+        raise LimitExceeded(f'{known}, but {error}; certify(f, "degree") proves that bound') from None
 
 
-def degree_proofs(f: Function, progress: bool) -> Iterator[DegreeObstruction | ThresholdDegree]:
-    """Obstructions for ever higher degrees, and last the threshold degree, unless a limit is passed first."""
-    f = total_if_possible(f)
-    if isinstance(linear := realize(f), ThresholdElement):
-        yield _linear_degree(f, linear)
-        return
-    yield (below := DegreeObstruction(linear.true_points, linear.false_points, 1, f.names))
+class DegreeSearch:
+    """The climb through the degrees of f. Its best obstruction stays in ``below``, even if it passes a limit."""
 
-    if isinstance(f, BooleanFunction):
-        classes = symmetry_classes(f)
-        groups = [group for group in classes if f.form.influence(group[0])]
-    else:
-        listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
-        classes, groups = [], [[i] for i in listed.columns]
-    profiles = Profiles(f, groups)
-    if len(groups) == 1:
-        weights, threshold, sides = _by_sign_changes(profiles)
-        if (degree := max(map(len, weights))) > 2:
-            below = _on_points(sides, degree - 1, groups, f.names)
-    else:
+    def __init__(self, f: Function, progress: bool) -> None:
+        self._f, self._progress = total_if_possible(f), progress
+        self.below: DegreeObstruction | None = None
+
+    def run(self) -> ThresholdDegree:
+        """The threshold degree with its proofs."""
+        f = self._f
+        if isinstance(linear := realize(f), ThresholdElement):
+            return _linear_degree(f, linear)
+        self.below = DegreeObstruction.of(linear, 1)
+        if isinstance(f, BooleanFunction):
+            classes = symmetry_classes(f)
+            used = [g for g, group in enumerate(classes) if f.form.influence(group[0])]
+        else:
+            self._listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
+            classes, used = [[i] for i in range(f.arity)], self._listed.columns
+        self._groups = [classes[g] for g in used]
+        self._profiles = Profiles(f, self._groups)
+        weights, threshold = self._by_sign_changes() if len(used) == 1 else self._by_programs()
+        terms = {tuple([used[g] for g in term]): 2 * weight for term, weight in weights.items()}
+        symmetric = tuple(tuple(f.names[i] for i in group) for group in classes if len(group) > 1)
+        return ThresholdDegree.of(
+            self.below.degree + 1, {(): 1 - 2 * threshold, **terms}, self.below, f.names, symmetric
+        )
+
+    def _by_programs(self) -> tuple[dict[Term, int], int]:
+        """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
+        f = self._f
+        table = f if isinstance(f, BooleanFunction) and 3 < f.arity <= small_tables.MAX_INPUTS else None
+        if table is not None and (cube := small_tables.parity_cube(table)) is not None:
+            self.below = DegreeObstruction.of(cube, 2)
         refusal = f"the programs have taken over {MAX_STEPS:,} steps, as floating point proposed nothing usable"
-        with Budget(MAX_STEPS, refusal, progress=progress, label="threshold degree", expected=float("inf")) as budget:
-            for degree in count(2):
+        with Budget(MAX_STEPS, refusal, progress=self._progress, label="threshold degree", expected=inf) as budget:
+            while True:
+                assert self.below is not None
+                degree = self.below.degree + 1
                 budget.report(f"at least {degree}")
-                program = TermProgram(profiles, degree)
-                if not isinstance(found := program.decide(budget), Obstruction):
-                    break
-                sides = [found.true_points, found.false_points]
-                if isinstance(f, BooleanFunction):
-                    below = _on_points(sides, degree, groups, f.names)
-                else:
-                    true, false = ({listed.completed(p): times for p, times in side.items()} for side in sides)
-                    below = DegreeObstruction(true, false, degree, f.names)
-                yield below
-        weights, threshold = dict(zip(program.terms, found.weights)), found.threshold
+                is_plain = len(self._groups) == f.arity
+                if table is not None and is_plain and (fitted := small_tables.fitted_polynomial(table, degree)):
+                    return fitted
+                program = TermProgram(self._profiles, degree)
+                if not isinstance(verdict := program.decide(budget), Obstruction):
+                    return dict(zip(program.terms, verdict.weights)), verdict.threshold
+                self._rule_out(degree, [verdict.true_points, verdict.false_points])
 
-    terms = {tuple(f.names[i] for i in first_monomial(term, groups)): 2 * weight for term, weight in weights.items()}
-    symmetric = [[f.names[i] for i in group] for group in classes]
-    yield ThresholdDegree(degree, {(): 1 - 2 * threshold, **terms}, below, f.names, symmetric)
+    def _by_sign_changes(self) -> tuple[dict[Term, int], int]:
+        """The same for a function of the number of ones, k.
+
+        The polynomial has a root within each change of the function, and its coefficients on the binomials of k are its
+        forward differences at 0. The divided difference over one k of each run cancels every lower degree.
+        """
+        profiles = self._profiles
+        values = profiles.values.tolist()
+        changes = [k for k in range(1, len(values)) if values[k] != values[k - 1]]
+        last_sign = 1 if values[-1] else -1
+        table = [last_sign * prod(2 * (k - change) + 1 for change in changes) for k in range(len(changes) + 1)]
+        if len(table) == len(values):  # parity is its own polynomial, with smaller numbers
+            table = list(map(int, values))
+        differences = []
+        while table := [after - before for before, after in pairwise(table)]:
+            differences.append(table[0])
+        divisor = gcd(*differences)
+        weights = {(0,) * power: difference // divisor for power, difference in enumerate(differences, 1)}
+        threshold = int(profiles.evaluate(weights)[~profiles.values].max()) + 1
+
+        nodes = [changes[0] - 1, *changes]
+        shares = {k: Fraction(1, abs(prod(k - other for other in nodes if other != k))) for k in nodes}
+        if len(changes) > 2:
+            self._rule_out(len(changes) - 1, [{(k,): shares[k] for k in nodes if values[k] == side} for side in (1, 0)])
+        return weights, threshold
+
+    def _rule_out(self, degree: int, sides: Sequence[Mapping[Point, Exact]]) -> None:
+        """Take these true and false profiles for the obstruction: all points of each if they are few, or else one."""
+        names, groups, sizes = self._f.names, self._groups, self._profiles.sizes
+        if not isinstance(self._f, BooleanFunction):
+            sides = [{self._listed.completed(profile): times for profile, times in side.items()} for side in sides]
+        if not isinstance(self._f, BooleanFunction) or len(groups) == len(names):
+            self.below = DegreeObstruction.of(Sides.from_counts(dict(sides[0]), dict(sides[1]), names), degree)
+            return
+        # The points of a profile are the monomials of the term that takes as many variables from each group.
+        terms = {p: tuple(g for g, ones in enumerate(p) for _ in range(ones)) for side in sides for p in side}
+        is_written_out = sum(monomial_count(term, sizes) for term in terms.values()) <= _MOST_WRITTEN_POINTS
+        shares: list[dict[Point, Exact]] = [{}, {}]
+        for side, share in zip(sides, shares):
+            for profile, times in side.items():
+                term = terms[profile]
+                orbit = monomials(term, groups) if is_written_out else [first_monomial(term, groups)]
+                for ones in map(set, orbit):
+                    share[tuple([int(i in ones) for i in range(len(names))])] = Fraction(times, len(orbit))
+        whole = iter(over_common_denominator(times for share in shares for times in share.values())[0])
+        true, false = ({point: next(whole) for point in share} for share in shares)
+        symmetric = [tuple(names[i] for i in group) for group in groups if len(group) > 1 and not is_written_out]
+        self.below = DegreeObstruction.of(reduced(true, false, names), degree, tuple(symmetric))
 
 
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
@@ -114,46 +169,3 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     else:
         true, false = (list(next(side.points())) for side in f.sides)
     return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
-
-
-def _by_sign_changes(profiles: Profiles) -> tuple[dict[Term, int], int, Sequence[Mapping[Point, Exact]]]:
-    """The weights, the threshold and the obstruction of a function of the number of ones, k.
-
-    The polynomial in k has a root within each change of the function. Its coefficients on the binomials are its forward
-    differences at 0. The obstruction is the divided difference over one k of each run, which cancels lower degrees.
-    """
-    values = profiles.values.tolist()
-    changes = [k for k in range(1, len(values)) if values[k] != values[k - 1]]
-    last_sign = 1 if values[-1] else -1
-    table = [last_sign * prod(2 * (k - change) + 1 for change in changes) for k in range(len(changes) + 1)]
-    if len(table) == len(values):  # parity is its own polynomial, with smaller numbers
-        table = list(map(int, values))
-    differences = []
-    while table := [after - before for before, after in pairwise(table)]:
-        differences.append(table[0])
-    divisor = gcd(*differences)
-    weights = {(0,) * power: difference // divisor for power, difference in enumerate(differences, 1)}
-    threshold = int(profiles.evaluate(weights)[~profiles.values].max()) + 1
-
-    nodes = [changes[0] - 1, *changes]
-    shares = {k: Fraction(1, abs(prod(k - other for other in nodes if other != k))) for k in nodes}
-    return weights, threshold, [{(k,): shares[k] for k in nodes if values[k] == value} for value in (True, False)]
-
-
-def _on_points(sides: Sequence[Mapping[Point, Exact]], degree: int, groups: Groups, names: Names) -> DegreeObstruction:
-    """The obstruction with these true and false profiles: on all points of each if they are few, and else on one."""
-    sizes = list(map(len, groups))
-    # The points of a profile are the monomials of the term that takes as many variables from each group.
-    terms = {p: tuple(g for g, ones in enumerate(p) for _ in range(ones)) for side in sides for p in side}
-    is_written_out = sum(monomial_count(term, sizes) for term in terms.values()) <= _MOST_WRITTEN_POINTS
-    shares: list[dict[Point, Exact]] = [{}, {}]
-    for side, share in zip(sides, shares):
-        for profile, times in side.items():
-            orbit = monomials(terms[profile], groups) if is_written_out else [first_monomial(terms[profile], groups)]
-            for ones in map(set, orbit):
-                share[tuple([int(i in ones) for i in range(len(names))])] = Fraction(times, len(orbit))
-    whole, _ = over_common_denominator(times for share in shares for times in share.values())
-    divisor, numbers = gcd(*whole), iter(whole)
-    true, false = ({point: next(numbers) // divisor for point in share} for share in shares)
-    symmetric = [] if is_written_out else [[names[i] for i in group] for group in groups]
-    return DegreeObstruction(true, false, degree, names, symmetric)

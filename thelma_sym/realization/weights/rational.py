@@ -8,8 +8,12 @@ from fractions import Fraction
 from itertools import pairwise
 from math import gcd
 
+import numpy as np
+
 from thelma_sym._backend.lp import Refutation, Solver
+from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.numbers import Exact, ratio
+from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.coercion import FunctionLike, as_function
@@ -17,9 +21,9 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.weight_bound import WeightBound
 from thelma_sym.realization.programs.choice import pose
-from thelma_sym.realization.programs.partial import PartialProgram
+from thelma_sym.realization.programs.partial import ListedProgram, PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
-from thelma_sym.realization.programs.separation import is_of_true_point
+from thelma_sym.realization.programs.separation import is_of_true_point, separation_rows
 
 
 def weight_bound(f: FunctionLike) -> WeightBound | Obstruction:
@@ -33,8 +37,16 @@ def weight_bound(f: FunctionLike) -> WeightBound | Obstruction:
     program = pose(as_function(f))
     if not isinstance(program, RegularProgram | PartialProgram):
         return program if isinstance(program, Obstruction) else WeightBound({}, {}, program)
-    optimum = Solver(program).solve()
-    if isinstance(optimum, Refutation):
+    solver, first_count = Solver(program), 3 * len(program.cost) // 2
+    if isinstance(program, ListedProgram) and len(program.matrix) > 2 * max(LEAST_BATCH, first_count):
+        # The points nearest the border of any element are the ones that bind, give or take a few.
+        if isinstance(verdict := program.decide(), Obstruction):
+            return verdict
+        heights = dot(program.matrix, [verdict.weights[i] for i in program.columns]) - verdict.threshold
+        nearest = np.argsort(np.where(program.values, heights, -1 - heights))[:first_count]
+        program.is_explicit = False
+        solver.rows = separation_rows(program.matrix[nearest], program.values[nearest])
+    if isinstance(optimum := solver.solve(), Refutation):
         return program.obstruction(optimum.rows)
     *unknowns, denominator = optimum.point
     true: dict[Point, Exact] = defaultdict(int)

@@ -124,7 +124,7 @@ class WeightSearch:
             upper = np.full(len(cost), _BOXED_COST)
             upper[model.size] *= model.size  # the quota is at most the sum of the weights
             try:
-                relaxation = BoxRelaxation(program, upper, _BOXED_COST, budget, model.size // 2)
+                relaxation = BoxRelaxation(program, upper, _BOXED_COST, budget, model.size // 2, self._keeps_tree)
             finally:
                 budget.limit = budget.spent + left
             if 2 * relaxation.root.bound[0] > _BOXED_COST:
