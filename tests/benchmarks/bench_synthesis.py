@@ -6,6 +6,7 @@ import numpy as np
 from all_threshold import by_integer_program
 from harness import Case, shell
 from rules import CANADA, UNITED_STATES
+from voting.bodies import lisbon, nice
 
 import thelma_sym as ts
 
@@ -43,6 +44,9 @@ def cases():
     yield case("1,000 listed points of an OR of 2 elements, 50 inputs", [listed])
     yield case("parity, 12 inputs", [parity := " ^ ".join(f"x{i}" for i in range(12))])
     yield case("Canada's rule, under AND", [CANADA], "and")
+    yield case("the equality of two 12-bit numbers", [" & ".join(f"~(a{i} ^ b{i})" for i in range(12))])
+    yield Case("synthesize, the Nice rule, under AND", lambda: ts.synthesize(nice(), "and"))
+    yield Case("synthesize, the Lisbon rule, under AND", lambda: ts.synthesize(lisbon(), "and"))
     yield case("the US federal rule, under AND", [UNITED_STATES], "and")
     for label, f in (("random, 6 inputs", *random_tables(6, 1)), ("parity, 12 inputs", parity)):
         yield Case(f"Synthesis.verify, {label}", lambda f=f, found=ts.synthesize(f): found.verify(f))  # noqa: B008

@@ -31,7 +31,7 @@ def test_the_lower_bound_is_saved_with_its_proof(command, tmp_path):
     path = tmp_path / "proof.json"
     assert command("network", "a ^ b ^ c", "--proof", path)[0] == 0
     code, out, _ = command("verify", path, "--against", "a ^ b ^ c")
-    assert code == 0 and "at least 4" in out
+    assert code == 0 and "under OR or AND is 4" in out
     forged = path.read_text().replace('"bound": 4', '"bound": 5')
     assert command("verify", "-", "--against", "a ^ b ^ c", stdin=forged)[0] == 1
     assert command("verify", path)[0] == 2
@@ -44,3 +44,14 @@ def test_opb_takes_an_and(command):
 
 def test_bad_effort(command):
     assert command("network", "a ^ b", "--effort", "-1")[0] == 2
+
+
+def test_one_file_cannot_take_both_documents(command, tmp_path):
+    path = tmp_path / "both.json"
+    assert command("network", "a ^ b", "-o", path, "--proof", path)[0] == 2 and not path.exists()
+
+
+def test_a_verified_bound_names_its_gate(command, tmp_path):
+    rule, path = "(a|b)&(c|d)&(e|f)", tmp_path / "proof.json"
+    command("network", rule, "--gate", "or", "--seed", "3", "--proof", path)
+    assert "under OR is 4" in command("verify", path, "--against", rule)[1]

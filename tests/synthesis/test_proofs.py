@@ -1,7 +1,11 @@
 import itertools
+import json
 import pickle
 import random
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import sympy
@@ -11,7 +15,7 @@ import thelma_sym as ts
 
 PARITY = "01101001"
 # Few pairs of its true points conflict, so its bound comes from a colouring.
-BAND = ts.Network(
+PLANTED = ts.Network(
     [
         ((2, -2, -1, -2, -1, -2, -3, -2), -2),
         ((0, -4, 3, 3, -3, -4, 4, -2), 2),
@@ -23,7 +27,7 @@ BAND = ts.Network(
 
 @pytest.fixture(scope="module")
 def coloured():
-    return ts.synthesize(BAND, "or").proofs[0]
+    return ts.synthesize(PLANTED, "or").proofs[0]
 
 
 @pytest.mark.parametrize("output", ["or", "and"])
@@ -39,9 +43,9 @@ def test_a_pairwise_proof_has_an_obstruction_for_each_pair(output):
 
 
 def test_no_colouring_with_too_few_colours_avoids_the_obstructions(coloured):
-    assert coloured.bound >= 3 and not coloured.is_pairwise and coloured.verify(BAND)
-    values, groups = defined(BAND.table), []
-    for obstruction in coloured.obstructions(BAND):
+    assert coloured.bound >= 3 and not coloured.is_pairwise and coloured.verify(PLANTED)
+    values, groups = defined(PLANTED.table), []
+    for obstruction in coloured.obstructions(PLANTED):
         assert is_proof(obstruction, values)
         groups.append(set(obstruction.true_points))
 
@@ -66,7 +70,7 @@ def test_forged_proofs_fail(coloured):
     assert not proof.verify("01111111")
     assert not ts.Conflicts("or", 2, ["001", "010", "100"]).verify("01111111")
     assert not ts.Conflicts("or", 2, ["01", "10"], [ts.Obstruction(["01", "10"], ["00", "11"])]).verify("0111")
-    assert not replace(coloured, bound=coloured.bound + 2).verify(BAND)
+    assert not replace(coloured, bound=coloured.bound + 2).verify(PLANTED)
 
 
 def test_a_wrong_network_fails():
@@ -102,3 +106,64 @@ def test_results_are_values(f, output):
 def test_large_results_show_briefly():
     found = ts.synthesize(ts.BooleanFunction.from_int(random.Random(0).getrandbits(256), 8), effort=0)
     assert repr(found).startswith("<Synthesis: ") and len(repr(found)) < 100
+
+
+def branching_tree():
+    """A function of 6 inputs whose bound takes a tree with branches."""
+    rng = random.Random(0)
+    while True:
+        f = ts.BooleanFunction.from_int(rng.getrandbits(64), 6)
+        if (proof := ts.synthesize(f, "or").proofs[0]).tree and proof.tree[2]:
+            return f, proof
+
+
+def test_forged_trees_and_lemmas_fail(coloured):
+    f, proof = branching_tree()
+    prices, point, branches = proof.tree
+    assert proof.verify(f)
+    for tree in (None, (prices, point, branches[:-1]), (prices, 99, branches), ((-1, *prices[1:]), point, branches)):
+        assert not replace(proof, tree=tree).verify(f)
+    assert not replace(proof, bound=proof.bound + 1).verify(f)
+    assert not replace(coloured, lemmas=()).verify(PLANTED)
+    for field, value in (("tree", (1, 2)), ("tree", ((0.5,), 0, ())), ("lemmas", [1]), ("lemmas", [["1"]])):
+        with pytest.raises(ts.InputError, match="integers"):
+            replace(proof, **{field: value})
+
+
+def test_saved_proofs_verify_without_a_solver(tmp_path):
+    paths = []
+    for index, f in enumerate((branching_tree()[0], PLANTED)):
+        ts.save(certificate := ts.certify(f, "or"), path := tmp_path / f"{index}.json")
+        assert ts.load(path) == certificate
+        paths.append(str(path))
+    code = "import sys; sys.modules.update(highspy=None, pysat=None); import thelma_sym as ts"
+    subprocess.run([sys.executable, "-c", f"{code}; assert all(ts.load(p).verify() for p in {paths})"], check=True)
+
+
+def test_a_bound_stored_without_a_tree_or_lemmas_still_verifies(coloured):
+    text = Path(__file__).with_name("bare_conflicts.json").read_text()
+    f = "".join("0101100"[row.bit_count()] for row in range(64))
+    assert ts.from_json(text).verify(f) and json.loads(ts.to_json(ts.from_json(text))) == json.loads(text)
+    assert not ts.from_json(text.replace('"bound": 15', '"bound": 16')).verify(f)
+    document = json.loads(ts.to_json(coloured))
+    del document["lemmas"]
+    assert ts.from_json(json.dumps(document)).verify(PLANTED)
+    assert not ts.from_json(json.dumps(document | {"bound": coloured.bound + 1})).verify(PLANTED)
+
+
+def test_every_sentence_about_a_bound_names_its_gate():
+    f = "(a | b) & (c | d) & (e | f)"
+    assert ts.synthesize(f, "or").statement == "the least number of hidden elements under OR is 4"
+    assert ts.synthesize(f).statement == "the least number of hidden elements under OR or AND is 3"
+    assert ts.synthesize(f, "or").proofs[0].statement == "a network under OR needs at least 4 hidden elements"
+    loose = ts.synthesize("a ^ b ^ c ^ d", "threshold", effort=0)
+    assert loose.statement.endswith("under a threshold element is at least 3 and at most 4")
+    assert str(loose).splitlines()[0].endswith("at least 3 are needed under a threshold element")
+
+
+def test_a_proof_matches_variables_by_name():
+    found = ts.synthesize(ts.BooleanFunction.from_expr("a & ~b | c & d", "a b c d"), "or")
+    assert found.verify(ts.BooleanFunction.from_expr("a & ~b | c & d", "d b a c"))
+    assert not found.proofs[0].verify(ts.BooleanFunction.from_expr("b & ~a | c & d", "b a c d"))
+    with pytest.raises(ts.InputError, match="variables"):
+        found.proofs[0].verify("p & ~q | r & s")

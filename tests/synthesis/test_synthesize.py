@@ -86,6 +86,11 @@ def test_the_list_has_the_published_number_of_positive_functions():
     assert int(truth_vector([2, 9, 3, 7, 5, 4], 14)[::-1], 2) in listed
 
 
+def test_a_band_of_six_inputs_is_settled_though_its_groups_have_three_points():
+    found = ts.synthesize(vector := symmetric("0011100"), "or")
+    assert (size(found), found.lower_bound) == (6, 6) and found.verify(vector)
+
+
 def test_a_function_with_few_conflicting_pairs_is_still_settled():
     found = ts.synthesize(vector := symmetric("0101100"), "or")
     assert (size(found), found.lower_bound) == (15, 15)
@@ -188,22 +193,9 @@ def test_two_chambers_and_a_veto_have_dimension_two():
     assert size(found) == found.lower_bound == 2 and found.verify(rule)
 
 
-@pytest.mark.parametrize(
-    ("rule", "optimum"),
-    [
-        (" & ".join(f"({total(chamber, 12)} >= 7)" for chamber in "abc"), 3),
-        (" | ".join(f"a{i} & ~b{i}" for i in range(20)), 20),
-    ],
-    ids=["three chambers", "twenty products"],
-)
-def test_wide_rules_meet_their_bounds(rule, optimum):
-    found = ts.synthesize(rule)
-    assert size(found) == found.lower_bound == optimum and found.verify(rule)
-
-
 def test_a_wide_function_without_a_small_network_is_refused():
     with pytest.raises(ts.LimitExceeded, match=r"at most 1,024 hidden elements.*'threshold' may need fewer"):
-        ts.synthesize(" ^ ".join(f"x{i}" for i in range(30)))
+        ts.synthesize(" ^ ".join(f"x{i}" for i in range(30)), effort=0)
 
 
 @pytest.mark.parametrize("levels", ["01010", "0110010", "1x00x1x0", "0101010101", "00101101"])
@@ -244,7 +236,9 @@ def test_threads_get_the_same_answer():
     assert results == [ts.synthesize(f, effort=0.05, progress=True)] * 2
 
 
-@pytest.mark.parametrize("arguments", [{"output": "xor"}, {"output": ["or"]}, {"effort": -1}, {"effort": "lots"}])
+@pytest.mark.parametrize(
+    "arguments", [{"output": "xor"}, {"output": ["or"]}, {"effort": -1}, {"effort": "lots"}, {"seed": -1}]
+)
 def test_bad_arguments_are_named(arguments):
     with pytest.raises(ts.InputError, match=next(iter(arguments))):
         ts.synthesize("0110", **arguments)

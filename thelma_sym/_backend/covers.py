@@ -6,36 +6,34 @@ between the true points and the allowed points on one variable at a time, and it
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeAlias
+from collections.abc import Callable, Generator, Iterator
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from thelma_sym._backend import tables
+from thelma_sym._backend.diagrams.manager import guarded
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.set_cover import smallest_cover
 from thelma_sym.errors import LimitExceeded
 
+T = TypeVar("T")
 Product: TypeAlias = tuple[tuple[int, int], ...]
 
 MAX_TERMS = 1 << 20
+#: Up to this many inputs an exact set cover by primes takes about a millisecond.
 EXACT_INPUTS = 6
 
 
-def require_terms(count: int) -> None:
+def require_terms(count: int, most: int = MAX_TERMS) -> None:
     """Refuse to write out more terms than anyone can use."""
-    if count > MAX_TERMS:
-        raise LimitExceeded(f"an expression is written out with at most {MAX_TERMS:,} terms, and this one needs more")
+    if count > most:
+        raise LimitExceeded(f"an expression is written out with at most {most:,} terms, and this one needs more")
 
 
-@contextmanager
-def _within_memory() -> Iterator[None]:
-    """The parts of a diagram live in a store of fixed size, which raises a MemoryError when it is full."""
-    try:
-        yield
-    except MemoryError:
-        raise LimitExceeded("the products of this function need more room than a decision diagram has") from None
+def _guarded(form: Form, job: Callable[..., T], *args: object) -> T:
+    """Work on the parts of a form. Those of a diagram need a deep stack, and live in a store of fixed size."""
+    return job(*args) if isinstance(form, Table) else guarded(form.root.manager, job, *args)
 
 
 def compact(form: Form, needed: Any, allowed: Any) -> list[Product]:
@@ -47,92 +45,106 @@ def compact(form: Form, needed: Any, allowed: Any) -> list[Product]:
 
 
 def primes(form: Form, part: Any) -> Iterator[Product]:
-    """The prime implicants of a part, lazily."""
-    with _within_memory():
-        yield from _primes(form, part)
-
-
-def _primes(form: Form, part: Any) -> Iterator[Product]:
-    """A depth-first search.
+    """The prime implicants of a part, lazily, by a depth-first search.
 
     A product is prime when it implies the function and stops doing so on losing any literal. So each literal taken
-    adds the opposite cofactor to the list of functions that the finished product must not imply.
+    adds the opposite cofactor to the ``barred`` functions, which the finished product must not imply.
     """
-    stack: list[tuple[int, Any, frozenset[Any], Product]] = [(0, part, frozenset(), ())]
-    while stack:
-        level, part, barred, product = stack.pop()
-        if part == form.constant(0, level) or any(part & other == part for other in barred):
-            continue
+
+    def successors(level: int, part: Any, barred: frozenset[Any], product: Product) -> list[Any] | None:
+        """The states after one more variable, or None if the product is finished."""
+        if part == form.constant(0, level) or any((part & other) == part for other in barred):
+            return []
         if part == form.constant(1, level):
-            yield product
-            continue
+            return None
         halves, others = form.split(part, level), [form.split(other, level) for other in barred]
         both = halves[0] & halves[1]
-        stack.append((level + 1, both, frozenset(both & low & high for low, high in others), product))
+        states = [(level + 1, both, frozenset(both & low & high for low, high in others), product)]
         for value in (0, 1):
             rest = frozenset((both, *(halves[value] & other[value] for other in others)))
-            stack.append((level + 1, halves[value], rest, (*product, (form.order[level], value))))
+            states.append((level + 1, halves[value], rest, (*product, (form.order[level], value))))
+        return states
+
+    stack: list[Any] = [(0, part, frozenset(), ())]
+    while stack:
+        state = stack.pop()
+        if (more := _guarded(form, successors, *state)) is None:
+            yield state[-1]
+        stack += more or ()
 
 
-@_within_memory()
-def irredundant(form: Form, needed: Any, allowed: Any) -> list[Product]:
-    """A sum of primes of ``allowed`` that covers ``needed`` and has no term to spare."""
+class _Cover(NamedTuple):
+    """A cover below some level: its function, its number of terms, and its covers with x = 0, x = 1 and without x."""
+
+    function: Any
+    terms: int
+    parts: tuple[_Cover, ...] = ()
+
+
+def irredundant(form: Form, needed: Any, allowed: Any, most: int = MAX_TERMS) -> list[Product]:
+    """A sum of at most so many primes of ``allowed`` that covers ``needed`` and has no term to spare."""
+    products: list[Product] = []
+    stack: list[tuple[_Cover, int, Product]] = [(_guarded(form, _minato_morreale, form, needed, allowed, most), 0, ())]
+    while stack:
+        cover, level, product = stack.pop()
+        if cover.parts:
+            i = form.order[level]
+            stack += zip(cover.parts, [level + 1] * 3, ((*product, (i, 0)), (*product, (i, 1)), product))
+        elif cover.terms:
+            products.append(product)
+    return products
+
+
+def _minato_morreale(form: Form, needed: Any, allowed: Any, most: int) -> _Cover:
+    """The recursion is as deep as there are variables. So a call yields its arguments, and is sent its result."""
     zero, one = form.constant(0, 0), [form.constant(1, level) for level in range(form.n + 1)]
 
-    # A result is (the function covered, the number of terms, the level, the results for x = 0, x = 1 and no x).
-    def work(lower: Any, upper: Any, level: int) -> Generator[tuple[Any, Any, int], Any, Any]:
+    def between(lower: Any, upper: Any, level: int) -> Generator[tuple[Any, Any, int], _Cover, _Cover]:
         (lower0, lower1), (upper0, upper1) = form.split(lower, level), form.split(upper, level)
-        low = yield lower0 ^ lower0 & upper1, upper0, level + 1
-        high = yield lower1 ^ lower1 & upper0, upper1, level + 1
-        free = yield lower0 ^ lower0 & low[0] | lower1 ^ lower1 & high[0], upper0 & upper1, level + 1
-        require_terms(terms := low[1] + high[1] + free[1])
-        return form.join(low[0] | free[0], high[0] | free[0], level), terms, level, (low, high, free)
+        low = yield lower0 ^ (lower0 & upper1), upper0, level + 1
+        high = yield lower1 ^ (lower1 & upper0), upper1, level + 1
+        left = (lower0 ^ (lower0 & low.function)) | (lower1 ^ (lower1 & high.function))
+        free = yield left, upper0 & upper1, level + 1
+        require_terms(terms := low.terms + high.terms + free.terms, most)
+        function = form.join(low.function | free.function, high.function | free.function, level)
+        return _Cover(function, terms, (low, high, free))
 
-    known: dict[tuple[Any, Any, int], Any] = {}
-    stack: list[Any] = []
-    task: Any = (needed, allowed, 0)
-    while task:
-        lower, upper, level = task
-        result = (zero, 0, level, ()) if lower == zero else (upper, 1, level, ()) if upper == one[level] else None
-        if (result := result or known.get(task)) is None:
-            stack.append((task, work(*task)))
-        task = None
-        while stack and not task:
+    known: dict[tuple[Any, Any, int], _Cover] = {}
+    calls: list[tuple[Any, Generator[Any, Any, _Cover]]] = []
+    arguments, nothing = (needed, allowed, 0), _Cover(zero, 0)
+    while True:
+        lower, upper, level = arguments
+        result = nothing if lower == zero else _Cover(upper, 1) if upper == one[level] else known.get(arguments)
+        if result is None:
+            calls.append((arguments, between(*arguments)))
+        while calls:
             try:
-                task = stack[-1][1].send(result)
+                arguments = calls[-1][1].send(result)
+                break
             except StopIteration as done:
-                result = known[stack.pop()[0]] = done.value
-
-    cover: list[Product] = []
-    stack = [(result, ())]
-    while stack:
-        (_, terms, level, parts), product = stack.pop()
-        if parts:
-            i = form.order[level]
-            stack += zip(parts, ((*product, (i, 0)), (*product, (i, 1)), product))
-        elif terms:
-            cover.append(product)
-    return cover
+                result = known[calls.pop()[0]] = done.value
+        else:
+            assert result is not None
+            return result
 
 
 def of_points(needed: np.ndarray, barred: np.ndarray) -> list[Product]:
     """An irredundant sum of products, none with a literal to spare, that holds on some points and not on others."""
     cover: list[tuple[Product, np.ndarray]] = []
-    times = np.zeros(len(needed), int)
+    times = np.zeros(len(needed), int)  # how many products hold at each needed point
     while not times.all():
         seed = needed[times.argmin()]
-        excludes, chosen = barred != seed, []
-        rest = excludes
+        excludes = barred != seed  # which literals of the seed rule out which barred points
+        chosen, rest = [], excludes
         while len(rest):
             chosen.append(int(rest.sum(axis=0).argmax()))
             rest = rest[~rest[:, chosen[-1]]]
         for i in chosen[::-1]:
             if excludes[:, [j for j in chosen if j != i]].any(axis=1).all():
                 chosen.remove(i)
-        cover.append(
-            (tuple((i, int(seed[i])) for i in sorted(chosen)), (needed[:, chosen] == seed[chosen]).all(axis=1))
-        )
-        times += cover[-1][1]
+        covered = (needed[:, chosen] == seed[chosen]).all(axis=1)
+        cover.append((tuple((i, int(seed[i])) for i in sorted(chosen)), covered))
+        times += covered
     kept = []
     for product, covered in cover:
         if (times[covered] > 1).all():

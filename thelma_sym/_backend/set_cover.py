@@ -58,7 +58,7 @@ def find_cover(
             return []
         if most == 0:
             return None
-        budget.charge(100 + matrix.size // 50)
+        budget.charge(200 + matrix.size // 50)
         if not (is_held := matrix.any(axis=0)).all():
             return (0,) * len(left), int(left[is_held.argmin()]), ()
         prices, merits = _integer_prices(matrix, pricing)

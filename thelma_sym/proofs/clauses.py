@@ -43,7 +43,7 @@ def is_refutation(clauses: Iterable[Sequence[int]], lemmas: Iterable[Sequence[in
     for clause in clauses:
         formula.add(clause)
     for lemma in (*lemmas, ()):
-        if 0 in lemma or not formula.contradicts([-literal for literal in lemma]):
+        if 0 in lemma or formula.propagated([-literal for literal in lemma]) is not None:
             return False
         formula.add(lemma)
     return True
@@ -53,26 +53,25 @@ class _Formula:
     """Clauses, each listed under its first two literals. It can force nothing until one of those two is false."""
 
     def __init__(self) -> None:
-        self._has_empty_clause = False
-        self._units: list[int] = []
         self._watching: dict[int, list[list[int]]] = defaultdict(list)
+        self._false: set[int] | None = set()  # the literals that the clauses alone make false; None if they contradict
 
     def add(self, literals: Sequence[int]) -> None:
-        clause = list(dict.fromkeys(literals))
-        if not clause:
-            self._has_empty_clause = True
-        elif len(clause) == 1:
-            self._units.append(clause[0])
-        else:
-            self._watching[clause[0]].append(clause)
-            self._watching[clause[1]].append(clause)
+        if self._false is not None:
+            clause = [literal for literal in dict.fromkeys(literals) if literal not in self._false]
+            if len(clause) < 2:
+                self._false = self.propagated(clause) if clause else None
+            else:
+                self._watching[clause[0]].append(clause)
+                self._watching[clause[1]].append(clause)
 
-    def contradicts(self, assumptions: Sequence[int]) -> bool:
-        """Whether unit propagation from these literals makes some clause false."""
-        forced = [*assumptions, *self._units]
-        false = {-literal for literal in forced}
-        if self._has_empty_clause or not false.isdisjoint(forced):
-            return True
+    def propagated(self, assumptions: Sequence[int]) -> set[int] | None:
+        """The literals that unit propagation from these makes false, or None if it makes a whole clause false."""
+        if self._false is None:
+            return None
+        forced, false = list(assumptions), self._false | {-literal for literal in assumptions}
+        if not false.isdisjoint(forced):
+            return None
         for literal in forced:  # the list grows as more literals are forced
             watching = self._watching[-literal]
             for index in reversed(range(len(watching))):
@@ -80,13 +79,14 @@ class _Formula:
                 other = clause[1] if clause[0] == -literal else clause[0]
                 if -other in false:
                     continue  # the clause is true
-                spare = next((i for i in range(2, len(clause)) if clause[i] not in false), None)
-                if spare is not None:
-                    clause[0], clause[1], clause[spare] = other, clause[spare], -literal
-                    self._watching[clause[1]].append(watching.pop(index))
-                elif other in false:
-                    return True
+                for spare in range(2, len(clause)):
+                    if clause[spare] not in false:
+                        clause[0], clause[1], clause[spare] = other, clause[spare], -literal
+                        self._watching[clause[1]].append(watching.pop(index))
+                        break
                 else:
+                    if other in false:
+                        return None
                     forced.append(other)
                     false.add(-other)
-        return False
+        return false

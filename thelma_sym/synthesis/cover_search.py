@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from math import inf
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,10 +16,15 @@ from thelma_sym.synthesis.covering import Covering
 from thelma_sym.synthesis.lower_bound import LowerBound
 from thelma_sym.synthesis.problem import Problem
 
+#: Kinds of step, each with its share of the work.
+Shares: TypeAlias = dict[Callable[[], object], int]
+
+#: The work in which most functions of 6 inputs are settled several times over.
+QUICK_WORK = 100_000
 #: The greedy cover is given up once its share of the work exceeds its share of the points by this much.
 _HEAD_START = 0.05
 #: The colouring has settled covers of up to a dozen half-spaces, and none of more than 40.
-_FEW, _MANY = 12, 40
+_FEW, MANY = 12, 40
 #: With fewer true points training gains nothing, and with more it is slow.
 _TRAINED_SIZES = range(256, 1 << 14)
 
@@ -45,11 +51,16 @@ class CoverSearch:
 
     def solve_exactly(self, work: float) -> Iterator[None]:
         """Close the gap by an exact set cover, if the sets are few and the work is enough."""
-        end = self.spent + work
-        self.run(self.lower.list_sets, work)
-        while self.lower.sets and self.is_open and self.spent < end:
+
+        def shares() -> Shares:
+            # On a few functions with small covers, the colouring is far quicker.
+            is_dragging = self.spent > QUICK_WORK and self.upper.size <= _FEW
+            return {self._try_sets: 1, self._colour: is_dragging} if self.is_open and self.lower.sets else {}
+
+        if self.is_open and not self.lower.sets:
+            self.run(self.lower.list_sets, work)
             yield
-            self.run(lambda: self.upper.offer(self.lower.try_sets()), end - self.spent)
+        yield from self.take_turns(shares, work)
 
     def cover_greedily(self, work: float) -> Iterator[None]:
         """Find a first cover, unless the rate of progress shows that the work will not do."""
@@ -59,20 +70,23 @@ class CoverSearch:
             self.run(upper.extend, work)
 
     def improve(self, work: float) -> Iterator[None]:
-        """Take the kinds of step in turn, each time the one that is furthest behind its share of the work."""
-        end = self.spent + work
-        used: dict[Callable[[], None], float] = defaultdict(float)  # the work of each, divided by its share
-        while self.is_open and self.upper.size < inf and self.spent < end:
-            yield
-            shares = {step: share for step, share in self._shares().items() if share}
-            step, before = min(shares, key=used.__getitem__), self.spent
-            self.run(step, end - self.spent)
-            used[step] += (self.spent - before) / shares[step]
+        """Work on the cover and on the bound in turn."""
+        return self.take_turns(lambda: self._shares() if self.is_open and self.upper.size < inf else {}, work)
 
-    def _shares(self) -> dict[Callable[[], None], int]:
+    def take_turns(self, shares: Callable[[], Shares], work: float) -> Iterator[None]:
+        """Each time, take the kind of step that is furthest behind its share of the work, until none has a share."""
+        end = self.spent + work
+        used: dict[Callable[[], object], float] = defaultdict(float)  # the work of each, divided by its share
+        while self.spent < end and (due := {step: share for step, share in shares().items() if share}):
+            step, before = min(due, key=used.__getitem__), self.spent
+            self.run(step, end - self.spent)
+            used[step] += (1 + self.spent - before) / due[step]
+            yield
+
+    def _shares(self) -> Shares:
         """Colouring and training settle covers of few half-spaces, and are of no use on those of many."""
         problem, upper = self.problem, self.upper
-        is_few, is_many = upper.size <= _FEW, upper.size > _MANY
+        is_few, is_many = upper.size <= _FEW, upper.size > MANY
         if problem.is_high_dimensional:
             return {upper.improve: 2, upper.train: 0 if is_many else 8}
         can_train = problem.largest_class == 1 and problem.size in _TRAINED_SIZES
@@ -85,6 +99,9 @@ class CoverSearch:
 
     def _grow_clique(self) -> None:
         self.lower.grow_clique(self.upper.search.weights)
+
+    def _try_sets(self) -> None:
+        self.upper.offer(self.lower.try_sets())
 
     def _colour(self) -> None:
         self.upper.offer(self.lower.try_colouring())

@@ -17,6 +17,9 @@ from thelma_sym.synthesis.half_spaces import grown, with_small_weights
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 from thelma_sym.synthesis.training import fitted, trained_cover
 
+#: Weights up to this size are not worth a linear program that looks for smaller ones.
+_SMALL_WEIGHT = 3
+
 
 class Covering:
     """The search for a small cover of one problem."""
@@ -72,7 +75,7 @@ class Covering:
                 if counts.all():
                     del cover[index]
                     continue
-                if max(map(abs, cover[index].weights)) > 1:
+                if max(map(abs, cover[index].weights)) > _SMALL_WEIGHT:
                     cover[index] = with_small_weights(self.problem, counts == 0)
                 counts += cover[index].covered
         ranked = sorted(cover.values(), key=lambda half_space: (-half_space.covered.sum(), half_space.weights))

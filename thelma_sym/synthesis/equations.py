@@ -9,11 +9,13 @@ from __future__ import annotations
 
 from math import gcd
 
+from thelma_sym._backend.formula import Formula
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.realization.decision import realize
+from thelma_sym.synthesis.operands import elements_for
 
 
 def equation_of(f: BooleanFunction) -> tuple[list[int], int] | None:
@@ -50,8 +52,8 @@ def _largest_size(weights: list[int], constant: int) -> int:
     return max(sum(w for w in weights if w > 0) - constant, constant - sum(w for w in weights if w < 0))
 
 
-def elements_by_equation(f: Function, known: list[ThresholdElement] | None) -> list[ThresholdElement] | None:
-    """The elements under OR, if one element, or else some of a ``known`` network, cover what the equation leaves."""
+def elements_by_equation(f: Function, operands: list[Formula]) -> list[ThresholdElement] | None:
+    """The elements under OR, if one element, or else some ``operands`` of f, cover what the equation leaves."""
     true, false = f.sides
     if (equation := equation_of(false)) is None:
         return None
@@ -63,8 +65,10 @@ def elements_by_equation(f: Function, known: list[ThresholdElement] | None) -> l
         return [above, below]
     if isinstance(element := realize(PartialFunction.of_sides(rest, false)), ThresholdElement):
         inner = [element]
-    elif not (inner := [element for element in known or () if (rest & element.function).count()]):
-        return None
+    else:
+        needed = [operand for operand in operands if (rest & BooleanFunction.of(f.names, operand)).count()]
+        if not (inner := elements_for(needed, f.names, joining=True)):
+            return None
     elements = [above, below, *inner[2:]]
     for index, (sign, element) in enumerate(zip((1, -1), inner)):
         own, threshold = element.integers

@@ -6,7 +6,6 @@ false one. Points are packed into integers, and a set of variables is a *mask* o
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -14,7 +13,6 @@ import numpy as np
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.evaluation import Columns
-from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.analysis.trades import find_exchanges
 from thelma_sym.core.function import BooleanFunction
 
@@ -45,16 +43,19 @@ class Exchanges:
 
 
 class FormulaExchanges(Exchanges):
-    """The exchanges of a function of any width, which is true at the false points, by evaluating its formula."""
+    """The exchanges of a function of any width, which is true at the false points, by evaluating its formula.
 
-    def __init__(
-        self, false: BooleanFunction, classes: Sequence[Sequence[Literal]], rng: np.random.Generator, budget: Budget
-    ):
+    ``kinds`` has a number for each variable, which is the same for variables that play the same part.
+    """
+
+    def __init__(self, false: BooleanFunction, kinds: np.ndarray, rng: np.random.Generator, budget: Budget):
         self.n, self.budget, self._false = false.arity, budget, false
-        chances = np.zeros((_RANDOM_MASKS, self.n))
-        for literals in classes:  # symmetric variables matter by their number, so every number is equally likely
-            chances[:, [i for i, _ in literals]] = rng.random((_RANDOM_MASKS, 1))
+        # Variables of one kind matter by their number, so each number of them is equally likely to be in a mask.
+        chances = rng.random((_RANDOM_MASKS, kinds.max() + 1))[:, kinds]
         self._masks = points.to_rows(rng.random(chances.shape) < chances)
+
+    def false_neighbours(self, rows: np.ndarray) -> np.ndarray:
+        return np.zeros(len(rows), int)  # counting them would cost more than it helps
 
     def is_false(self, rows: np.ndarray) -> np.ndarray:
         self.budget.charge(10 * self.n + rows.size * self.n // 500)

@@ -87,6 +87,11 @@ class Separator(Program):
         assert isinstance(self._result, Optimum)
         return self.problem.half_space(self.problem.weights(self._result.point), self.sums)
 
+    def with_small_weights(self) -> HalfSpace:
+        """A rounding of the solution."""
+        assert isinstance(self._result, Optimum)
+        return self.rounded(self._result.point) or self.half_space()
+
     def rounded(self, point: list[int]) -> HalfSpace | None:
         """The first of the roundings of ever larger multiples of a solution that holds the members."""
         problem = self.problem

@@ -1,76 +1,79 @@
-"""Covering a function that is written with inequalities by products of one inequality and some literals.
+"""Covering a function that is written with inequalities, by elements that keep most of an inequality's weights.
 
-Such a product is a threshold function. From an uncovered true point, Espresso's step *expand* (Brayton et al., 1984)
-drops literals for as long as the product holds no false point. A set cover then chooses the fewest products for the
-points that have been expanded so far. If those leave other points uncovered, these are expanded in turn.
+From an uncovered true point, an element is made in two steps. *Expand* (as in Espresso: Brayton et al., 1984) starts
+from the product of an inequality with all the literals of the point, and drops literals for as long as the product
+holds no false point. The product is a threshold function, with a penalty for each literal that is off. *Lifting*
+(Padberg, 1973) then lowers one penalty after another as far as the false points allow.
+
+A set cover chooses the fewest elements for the points so far. If those leave other points uncovered, it goes on there.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
-from thelma_sym._backend.formula import Formula, sum_of_products
+from thelma_sym._backend.formula import Formula, constant, sum_of_products
 from thelma_sym._backend.set_cover import smallest_cover
-from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.synthesis.operands import MAX_ATOMS, element_for, is_inequality
+from thelma_sym.synthesis.operands import MAX_ATOMS, element_for
 from thelma_sym.synthesis.subcubes import on_subcube
-from thelma_sym.synthesis.wide import Region, Regions
+from thelma_sym.synthesis.wide import Region, SampledProblem
 
 
-class Implicants:
-    """The products so far, and ``best``, the fewest that cover the function."""
+def lifted_covers(written: list[Formula], sample: SampledProblem, most: int) -> Iterator[list[ThresholdElement]]:
+    """Ever smaller covers, of at most so many elements, until the points so far have no smaller one.
 
-    def __init__(self, formula: Formula, regions: Regions, rng: np.random.Generator) -> None:
-        self.regions, self._rng = regions, rng
-        self.best: dict[ThresholdElement, Region] = {}
-        self._pool: dict[ThresholdElement, Region] = {}
-        self._points: list[np.ndarray] = []
-        self._inequalities: dict[ThresholdElement, Region] = {}  # each with the false points at which it holds
-        written = [node for node in formula.nodes() if is_inequality(node)][:MAX_ATOMS]
-        for element in dict.fromkeys(element_for(side, regions.names) for node in written for side in (node, ~node)):
-            if element and all(sign * weight >= 0 for sign, weight in zip(regions.signs.values(), element.integers[0])):
-                self._inequalities[element] = regions.both(regions.of(element.function.formula), regions.false)
+    An empty list is a pause between two steps.
+    """
+    sides = [side for node in written[:MAX_ATOMS] for side in (node, ~node)]
+    sides += [constant(1)] if sides else []  # which gives products of literals alone
+    inequalities: dict[ThresholdElement, Region] = {}  # each with the false points at which it holds
+    for element in (element_for(side, sample.names) for side in sides):
+        if element and all(sign * weight >= 0 for sign, weight in zip(sample.signs.values(), element.integers[0])):
+            inequalities[element] = sample.both(sample.region(element.function.formula), sample.false_region)
+    pool: dict[ThresholdElement, Region] = {}
+    points: list[np.ndarray] = []
+    cover: list[ThresholdElement] = []
+    while len(cover) <= most:
+        rest = reduce(sample.without, map(pool.__getitem__, cover), sample.true_region)
+        while rest.satisfiable():
+            yield []
+            points.append(point := sample.random_point(rest))
+            made = [_lifted(sample, *item, point) for item in inequalities.items() if item[0](point)]
+            if not made or len(cover) > 2 * most:
+                return
+            pool |= {element: sample.region(element.function.formula) for element in made if element not in pool}
+            remainders = {element: sample.without(rest, pool[element]) for element in made}
+            cover.append(min(made, key=lambda element: sample.count(remainders[element])))
+            rest = remainders[cover[-1]]
+        if len(cover) <= most:
+            most = len(cover) - 1
+            yield cover
+        elements, sets = list(pool), np.array([element.fires(np.array(points)) for element in pool])
+        cover = [elements[index] for index in smallest_cover(sets, sample.budget)]
 
-    def search(self, most: int) -> None:
-        """Improve ``best`` until the expanded points have no smaller cover. It has at most so many products."""
-        regions, chosen = self.regions, []
-        while self._inequalities and len(chosen) < (len(self.best) or most + 1):
-            rest, cover = regions.without(regions.true, (self._pool[element] for element in chosen)), chosen
-            while rest.satisfiable() and len(cover) <= most:
-                point = regions.lightest(regions.paths(rest), regions.random_weights(self._rng).tolist())
-                self._points.append(point)
-                products = dict(self._expansions(point))
-                if not products:
-                    return
-                self._pool |= products
-                remainders = {element: regions.without(rest, [region]) for element, region in products.items()}
-                cover.append(min(remainders, key=lambda element: remainders[element].sat_count(len(regions.names))))
-                rest = remainders[cover[-1]]
-            if len(cover) < (len(self.best) or most + 1):
-                self.best = {element: self._pool[element] for element in cover}
-            pool, matrix = list(self._pool), np.array(self._points)
-            sets = np.array([element.fires(matrix) for element in pool])
-            chosen = [pool[index] for index in smallest_cover(sets, regions.budget)]
 
-    def _expansions(self, point: np.ndarray) -> Iterator[tuple[ThresholdElement, Region]]:
-        """A product for each inequality that holds at the point. The literals of least weight are dropped first."""
-        regions = self.regions
-        for element, false_points in self._inequalities.items():
-            if element.fires(point[None])[0]:
-                weights, threshold = element.integers
-                cube: list[Literal] = list(enumerate(point.tolist()))
-                for literal in sorted(cube, key=lambda literal: (abs(weights[literal[0]]), -literal[0])):
-                    larger = [other for other in cube if other != literal]
-                    if not regions.both(
-                        false_points, regions.of(sum_of_products([larger], regions.names))
-                    ).satisfiable():
-                        cube = larger
-                # A literal against the sign of its variable only has to be assumed: the product then grows.
-                assumed = {i: value for i, value in cube if regions.signs[i] == 1 - 2 * value}
-                threshold -= sum(weights[i] * value for i, value in assumed.items())
-                terms = [(i, weight) for i, weight in enumerate(weights) if i not in assumed]
-                product = on_subcube(terms, threshold, [(i, on) for i, on in cube if i not in assumed], regions.names)
-                yield product, self._pool[product] if product in self._pool else regions.of(product.function.formula)
+def _lifted(
+    sample: SampledProblem, inequality: ThresholdElement, false_points: Region, point: np.ndarray
+) -> ThresholdElement:
+    """The element for an inequality that holds at a true point. The literals of least weight are dropped first."""
+    original, threshold = inequality.integers
+    cube = sorted(enumerate(point.tolist()), key=lambda literal: (abs(original[literal[0]]), -literal[0]))
+    for literal in cube[:]:
+        larger = [other for other in cube if other != literal]
+        if not sample.both(false_points, sample.region(sum_of_products([larger], sample.names))).satisfiable():
+            cube = larger
+    start, threshold = on_subcube(enumerate(original), threshold, cube, sample.names).integers
+    weights = list(start)
+    for i, value in cube:
+        # The heaviest false point at which the literal is off; a reward for that outweighs all else.
+        direction, rewarded = 1 - 2 * value, weights[:]
+        rewarded[i] = direction * (sum(map(abs, weights)) + 1)
+        heaviest = sample.heaviest_false_point(rewarded).tolist()
+        slack = threshold - 1 - sum(weight * x for weight, x in zip(weights, heaviest))
+        weights[i] += direction * slack
+        threshold -= value * slack
+    return ThresholdElement.from_integers(tuple(weights), threshold, sample.names)

@@ -11,7 +11,8 @@ the proof that no such classes exist. There are two ways to find the classes:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,17 +20,22 @@ import numpy as np
 
 from thelma_sym._backend import points, set_cover, tables
 from thelma_sym._backend.lp import Combination, Program, Solver
+from thelma_sym._backend.lp.program import evenly_spread
 from thelma_sym.analysis.trades import crossing
+from thelma_sym.core.function import BooleanFunction
 from thelma_sym.proofs import conflicts_tree
 from thelma_sym.proofs.conflicts import UNLISTED_INPUTS, UNLISTED_PAIRWISE_INPUTS, Conflicts
+from thelma_sym.realization import lookup
 from thelma_sym.synthesis.colouring import Colouring, refutation
 from thelma_sym.synthesis.half_spaces import Separator
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 
 #: A clique is sought among so many of the points.
 _CLIQUE_CANDIDATES = 4096
-#: The most points and sets for the exact set cover. A random table of 10 inputs has about 500 and 15,000.
-_MAX_POINTS, _MAX_SETS = 640, 1 << 15
+#: The limits of the exact set cover. A random table of 10 inputs has about 500 points, and 30 sets for each.
+_MAX_POINTS, _SETS_PER_POINT = 640, 64
+#: Nor may a point be free of conflict with more than so many others on average. In that table it is with about 60.
+_MAX_COMPATIBLE = 100
 #: With more sets than this, prices from a linear program save more nodes than they cost.
 _BALANCED_SETS = 200
 
@@ -71,7 +77,7 @@ class LowerBound:
         problem, isolation = self.problem, self.problem.isolation
         problem.budget.charge(100 + problem.size // 4)
         # Two points that have only false neighbours conflict: they can exchange any variable in which they differ.
-        is_isolated = (isolation == len(problem.names)) & (len(problem.names) <= UNLISTED_PAIRWISE_INPUTS)
+        is_isolated = isolation == len(problem.names)
         clique = is_isolated.nonzero()[0].tolist()
         self._accept(_Evidence(len(clique), clique[:]))
         # The first try goes in the order of the rows, which finds the regular patterns that chance would break up.
@@ -87,45 +93,65 @@ class LowerBound:
             if len(clique) > self.bound:
                 self._accept(_Evidence(len(clique), clique[:]))
         self._accept(_Evidence(len(clique), clique))
+        if len(clique) > len(self._clique) and self._colouring:
+            self._colouring.k = 0  # it starts again with this clique first
         self._clique = max(clique, self._clique, key=len)
 
-    def list_sets(self) -> None:
-        """List the maximal sets without a conflicting pair, if they are few. Up to 6 inputs they always are."""
+    def has_few_sets(self) -> bool:
+        """Whether so many pairs conflict that the maximal sets without such a pair are likely to be few."""
         problem, everyone = self.problem, np.arange(self.problem.size)
         if problem.exchanges is None or problem.size > _MAX_POINTS or len(problem.names) > UNLISTED_INPUTS:
-            return
-        if len(problem.names) > 6 and problem.conflicts(int(problem.isolation.argmin()), everyone).mean() < 1 / 4:
-            return
+            return False
+        compatible = [
+            np.count_nonzero(~problem.conflicts(p, everyone)) for p in evenly_spread(problem.size, 8).tolist()
+        ]
+        return sum(compatible) / len(compatible) <= min(_MAX_COMPATIBLE, 6 + problem.size / 2)
+
+    def list_sets(self) -> None:
+        """List the maximal sets without a known group, unless they are too many."""
+        problem, everyone = self.problem, np.arange(self.problem.size)
         conflicts = np.array([problem.conflicts(point, everyone) for point in range(problem.size)])
         compatible = ~(conflicts | conflicts.T | np.eye(problem.size, dtype=bool))
         cliques = conflicts_tree.maximal_cliques(list(map(tables.from_array, compatible)))
-        sets = list(islice(cliques, _MAX_SETS + 1))
-        problem.budget.charge(10 * len(sets))
-        if len(sets) > _MAX_SETS:
+        sets = list(islice(cliques, _SETS_PER_POINT * problem.size + 1))
+        problem.budget.charge(15 * len(sets))
+        if len(sets) > _SETS_PER_POINT * problem.size:
             return
-        self.sets = sets
+        self.sets = reduce(conflicts_tree.without_group, self._groups, sets)
         bound, tree = set_cover.priced_bound(self._set_matrix(), self._prices)
-        self._accept(_Evidence(bound, everyone.tolist(), [], tree))
+        self._accept(_Evidence(bound, everyone.tolist(), list(self._groups), tree))
 
     def try_sets(self) -> list[HalfSpace]:
         """Raise the bound, or try a cover by that many of the listed sets. Returns the half-spaces that it meets."""
-        problem, matrix = self.problem, self._set_matrix()
+        problem, matrix, known = self.problem, self._set_matrix(), len(self._groups)
+        if len(matrix) > _BALANCED_SETS:  # branching is costly, so first see that a best fractional cover is genuine
+            found = [self._within(row) for row in matrix[self._prices(matrix)[1] > 0]]
+            if len(self._groups) > known:
+                return found
         chosen = set_cover.find_cover(matrix, self.bound, problem.budget, self._prices)
         if not isinstance(chosen, list):
             self._accept(_Evidence(self.bound + 1, list(range(problem.size)), list(self._groups), chosen))
             return []
         owners = matrix[chosen].argmax(axis=0)
-        classes = [tuple((owners == colour).nonzero()[0].tolist()) for colour in range(len(chosen))]
-        return [self._half_space(members, self._split_sets) for members in classes]
+        return [self._looked_up(matrix[index]) or self._within(owners == i) for i, index in enumerate(chosen)]
+
+    def _within(self, chosen: np.ndarray) -> HalfSpace:
+        return self._half_space(tuple(chosen.nonzero()[0].tolist()))
+
+    def _looked_up(self, chosen: np.ndarray) -> HalfSpace | None:
+        """A half-space for these points, if the catalogue has one that holds just them. That spares most programs."""
+        problem, n = self.problem, len(self.problem.names)
+        if n > lookup.MAX_INPUTS:
+            return None
+        rows = tables.from_rows(problem.packed[: problem.size][chosen], n)
+        element = lookup.look_up(BooleanFunction.of(problem.names, rows))
+        return element and problem.half_space(problem.weights((problem.directions * element.integers[0]).tolist()))
 
     def _set_matrix(self) -> np.ndarray:
         length = (self.problem.size + 7) // 8
         self.problem.budget.charge(len(self.sets) * (10 + length) // 50)
         octets = np.frombuffer(b"".join(bits.to_bytes(length, "little") for bits in self.sets), np.uint8)
         return np.unpackbits(octets.reshape(-1, length), 1, self.problem.size, "little").view(bool)
-
-    def _split_sets(self, group: Sequence[int]) -> None:
-        self.sets = conflicts_tree.without_group(self.sets, group)
 
     def _prices(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The highest prices at which no set has a load above 1, and the share of each set in a fractional cover."""
@@ -156,7 +182,7 @@ class LowerBound:
             return []
         classes = [members for members in colouring.classes() if members]
         known = len(self._groups)
-        found = [self._half_space(members, colouring.forbid) for members in classes]
+        found = [self._half_space(members) for members in classes]
         if len(self._groups) == known:
             # How far each point is from each half-space, in units of that one's largest weight.
             problem.find_uncovered(found)
@@ -189,11 +215,11 @@ class LowerBound:
         assert lemmas is not None
         self._accept(_Evidence(colouring.k + 1, core, groups, None, lemmas))
 
-    def _half_space(self, members: tuple[int, ...], forbid: Callable[[Sequence[int]], None]) -> HalfSpace:
+    def _half_space(self, members: tuple[int, ...]) -> HalfSpace:
         """A half-space for as many of the points as fit. Each that has to go leaves a minimal group behind."""
         while members not in self._solved:
             if (separator := Separator.of(self.problem, members)).is_feasible:
-                self._solved[members] = separator.half_space()
+                self._solved[members] = separator.with_small_weights()
                 break
             group = separator.culprits()
             for point in group[:]:
@@ -203,22 +229,29 @@ class LowerBound:
                 if not (smaller := Separator.of(self.problem, others)).is_feasible:
                     separator, group = smaller, smaller.culprits()
             self._groups[tuple(group)] = separator.refutation.rows
-            forbid(group)
+            self.sets = conflicts_tree.without_group(self.sets, group)
+            if self._colouring:
+                self._add_points(self._colouring, group)
+                self._colouring.forbid(group)
+            self.problem.budget.charge(len(self.sets) // 2)
             latest = max(group, key=members.index)
             members = tuple(point for point in members if point != latest)
         return self._solved[members]
 
-    def proof(self) -> Conflicts:
-        """The proof of the bound, under OR."""
+    def proof(self, enough: int) -> Conflicts:
+        """The proof of the bound under OR. A clique whose pairs have to be listed is cut down to what is enough."""
         problem, (bound, chosen, groups, tree, lemmas) = self.problem, self._best
         n, as_tuple = len(problem.names), dict(zip(chosen, points.to_tuples(problem.true[chosen])))
         listed = [problem.obstruction(self._groups[g], np.array(g)) for g in groups if g in self._groups]
         pairs = {pair: self._pairs[pair] for pair in groups if pair in self._pairs and n > UNLISTED_INPUTS}
         if not groups and n > UNLISTED_PAIRWISE_INPUTS:
+            bound, chosen = min(bound, enough), chosen[:enough]
             for i, point in enumerate(chosen):
                 later = chosen[i + 1 :]
                 pairs |= zip(((point, p) for p in later), problem.exchange_masks(point, np.array(later, int)).tolist())
         for (first, second), mask in pairs.items():
             exchanged = [i for i, bit in enumerate(tables.point_of(mask, n)) if bit]
             listed.append(crossing(as_tuple[first], as_tuple[second], exchanged, problem.names))
-        return Conflicts("or", bound, tuple(as_tuple.values()), tuple(listed), problem.names, tree, lemmas)
+        return Conflicts(
+            "or", bound, tuple(map(as_tuple.__getitem__, chosen)), tuple(listed), problem.names, tree, lemmas
+        )

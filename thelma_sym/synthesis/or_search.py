@@ -13,26 +13,32 @@ from thelma_sym._backend.budget import Budget
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.network import Network
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.conflicts import Conflicts
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.synthesis import constructions, operands, reduction, wide
-from thelma_sym.synthesis.cover_search import CoverSearch
+from thelma_sym.synthesis.cover_search import MANY, QUICK_WORK, CoverSearch, Shares
 from thelma_sym.synthesis.equations import elements_by_equation
+from thelma_sym.synthesis.exchanges import FormulaExchanges
+from thelma_sym.synthesis.implicants import lifted_covers
 from thelma_sym.synthesis.lower_bound import LowerBound
-from thelma_sym.synthesis.problem import Classes, Problem
-from thelma_sym.synthesis.wide_search import WideSearch
+from thelma_sym.synthesis.problem import Classes, Problem, single_literals
 
 #: The steps that an effort of 1 allows for improving the network under one gate: a second or two.
 WORK = 1_500_000
 #: The first network may take this many times as much, whatever the effort.
 FIRST_WORK = 5 * WORK
-#: Up to this many inputs the exact set cover always runs to its end.
+#: Up to this many inputs the search always runs to its end.
 EXACT_INPUTS = 6
+#: Up to this many inputs, any function of a table has few enough points for the search on them.
+_FEW_INPUTS = 16
 #: The local search starts from a known network if its elements times the points are at most so many.
 _MAX_KNOWN_COVER = 1 << 26
-#: A clique among sampled points is sought this many times, before any work that costs more.
-_CLIQUE_TRIES = 4
+#: On diagrams, the work grows with their size: the usual work is allowed for every so many nodes.
+_NODES_PER_WORK = 1000
+#: The first clique of a wide function is sought among so many points, in so many tries.
+_PRIVATE_POINTS, _CLIQUE_TRIES = 64, 20
 
 
 class OrSearch:
@@ -70,18 +76,39 @@ class OrSearch:
     def searches(self) -> Iterator[None]:
         """Look for a network and a bound, with a pause after each small step, at which the caller may stop."""
         f = self.f
-        if isinstance(f, BooleanFunction):
-            self.offer(operands.written_elements(f))
+        parts = operands.operands_of(f) if isinstance(f, BooleanFunction) else []
+        if written := operands.elements_for(parts, f.names, joining=False):
+            self.offer(written)
+            yield
+            if not reduction.has_table(f):
+                self._bound_by_private_points(written)
+                yield
+            self.offer(operands.elements_for(parts, f.names, joining=True))
             yield
         with suppress(LimitExceeded):  # a diagram is too large, so there is only what has been found without one
             if f.arity > EXACT_INPUTS and not f.is_sparse:
-                self.offer(elements_by_equation(f, self._elements))
+                self.offer(elements_by_equation(f, parts))
                 yield
                 yield from self._search_profiles()
-            if problem := reduction.plain_problem(f, self._budget):
+            problem = reduction.plain_problem(f, self._budget)
+            if not f.is_sparse and (problem is None or (f.arity > _FEW_INPUTS and operands.inequalities(f))):
+                yield from self._search_diagrams()
+            if problem:
                 yield from self._search_points(problem)
-            elif not f.is_sparse:
-                yield from self._search_wide()
+
+    def _bound_by_private_points(self, elements: list[ThresholdElement]) -> None:
+        """Seek a clique among points at which just one of the elements fires. This needs no diagram."""
+        f, points = self.f, operands.private_points(elements, _PRIVATE_POINTS, self._rng)
+        points = points[Network(elements).fires(points)]
+        signs = np.sign(np.array([element.integers[0] for element in elements], object)).astype(int)
+        exchanges = FormulaExchanges(
+            f.sides[1], np.unique(signs.T, axis=0, return_inverse=True)[1], self._rng, self._budget
+        )
+        problem = Problem(f.names, single_literals(f.arity), {}, points, points[:0], self._budget, exchanges)
+        self._bounds.append(lower := LowerBound(problem, self._rng))
+        with self._budget.allowing(self._first_work):
+            for _ in range(_CLIQUE_TRIES):
+                lower.grow_clique()
 
     def _search_profiles(self) -> Iterator[None]:
         """Let symmetric literals share their weights, if that halves the number of points. It proves no bound."""
@@ -98,33 +125,50 @@ class OrSearch:
         """Search among all elements, for a function whose points that matter can be listed."""
         search = self._search = CoverSearch(problem, self._rng)
         self._bounds.append(search.lower)
+        is_exact = self.f.arity <= EXACT_INPUTS
         if problem.exchanges:
             search.run(search.lower.grow_clique, self._first_work)
             yield
-            if EXACT_INPUTS < self.f.arity <= 16:  # for functions like parity, a normal form meets the bound at once
+            if (
+                EXACT_INPUTS < self.f.arity <= _FEW_INPUTS
+            ):  # for functions like parity, a normal form meets the bound at once
                 self.offer(constructions.normal_form(self.f, self.bound))
-            yield from search.solve_exactly(inf if self.f.arity <= EXACT_INPUTS else self._work / 2)
+            if search.lower.has_few_sets():
+                yield from search.solve_exactly(QUICK_WORK if is_exact else self._work / 2)
         yield from search.cover_greedily(self._first_work)
         if search.upper.size == inf:
             self.offer(constructions.normal_form(self.f, min(self.most, _MAX_KNOWN_COVER // problem.size)))
         if self._elements and len(self._elements) * len(problem.points) <= _MAX_KNOWN_COVER:
             search.upper.offer(problem.half_space(list(element.integers[0])) for element in self._elements)
-        yield from search.improve(self._work * max(1, len(problem.points) >> 17))  # steps on huge tables cost more
+        if is_exact:
+            yield from chain(search.improve(QUICK_WORK), search.solve_exactly(inf), search.improve(inf))
+        else:  # steps on huge tables cost more
+            yield from search.improve(self._work * max(1, len(problem.points) >> 17))
 
-    def _search_wide(self) -> Iterator[None]:
-        """Search on the diagrams of a function whose points are too many to list."""
-        f, search = self.f, WideSearch(self.f, self._symmetry(), self._rng, self._budget)
-        self._bounds.append(search.lower)
-        for _ in range(_CLIQUE_TRIES):
-            search.lower.grow_clique()
-            yield
-        if problem := wide.extremal_problem(f, search.regions.signs, self._budget):
-            yield from self._search_points(problem)
-            return
-        covers = search.by_implicants(self.most, self._first_work, self._work), search.by_colouring(self._work)
-        for cover in chain(*covers):
+    def _search_diagrams(self) -> Iterator[None]:
+        """Search on the diagrams, by lifting the inequalities of f and by colouring a sample of its points."""
+        sample = wide.SampledProblem(self.f, self._symmetry(), self._rng, self._budget)
+        search = CoverSearch(sample, self._rng)
+        self._bounds.append(lower := search.lower)
+        covers = lifted_covers(operands.inequalities(self.f), sample, self.most)
+
+        def lift() -> None:
+            if (cover := next(covers, None)) is None:
+                del shares[lift]
             self.offer(cover)
-            yield
+
+        def colour() -> None:
+            if lower.bound > MANY:
+                del shares[colour]
+                return
+            lower.try_colouring()
+            self.offer(sample.cover)
+
+        shares: Shares = {lower.grow_clique: 1, lift: 16, colour: 8}
+        scale = max(1, sample.node_count / _NODES_PER_WORK)
+        first_work = max(self._first_work, WORK * scale)
+        yield from search.take_turns(lambda: shares if self.size == inf and lift in shares else {}, first_work)
+        yield from search.take_turns(lambda: shares if len(shares) > 1 and not sample.cover else {}, self._work * scale)
 
     def constructions(self) -> Iterator[None]:
         """The same for the networks that need no search."""
@@ -150,9 +194,9 @@ class OrSearch:
         assert self._search is not None
         return self._search.upper.elements(self._first_work)
 
-    def proof(self) -> Conflicts:
-        """The proof of the bound. That one element is too few follows from the obstruction."""
+    def proof(self, enough: int) -> Conflicts:
+        """The proof of the bound, or of one that is enough. The obstruction shows that one element is too few."""
         for lower in self._bounds:
             if lower.bound == self.bound:
-                return lower.proof()
+                return lower.proof(enough)
         return Conflicts("or", 2, tuple(self._obstruction.true_points), (self._obstruction,), self.f.names)

@@ -81,7 +81,7 @@ class Problem:
         self.size = len(true)
         # A linear program has an unknown for each class in ``signs``: its weight, negated if that is at most 0.
         self.columns = np.array(list(signs), int)
-        self.directions = np.array([sign or 1 for sign in signs.values()])
+        self.directions = np.array([sign or 1 for sign in signs.values()], int)
         self.cost = [len(classes[column]) for column in signs] + [0]
         self.free = [j for j, sign in enumerate((*signs.values(), 0)) if sign == 0]
         self.first_rows = self.rows(

@@ -19,6 +19,7 @@ from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetric_literals
 from thelma_sym.analysis.unateness import polarity
+from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -31,6 +32,9 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import constructions, operands, peeling
 from thelma_sym.synthesis.or_search import OrSearch
 from thelma_sym.synthesis.problem import Classes
+
+#: The work of a round. Most functions of up to 7 inputs are settled in one, and with it the gate that cannot win.
+_ROUND = 200_000
 
 
 def synthesize(
@@ -71,7 +75,7 @@ def _best(
 ) -> tuple[Network, tuple[Conflicts, ...]]:
     """The smallest network that is found, and the proof of the bound under each gate."""
     symmetry: Callable[[], Classes] = cache(lambda: symmetric_literals(f))
-    sides = {"or": (f, obstruction), "and": (~f, _mirrored(obstruction))}
+    sides = {"or": (f, obstruction), "and": (operands.negation(f), _mirrored(obstruction))}
     searches = {gate: OrSearch(*sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
     networks = peeling.evident_networks(f, symmetry) if output == "threshold" else []
     most = min([constructions.most_elements(f), *(len(network.elements) - 1 for network in networks)])
@@ -89,18 +93,19 @@ def _best(
         networks += peeling.peeled_networks(f, symmetry(), bound, effort, seed, budget)
     if not networks:
         raise LimitExceeded(_refusal(f, output, searches))
-    proofs = tuple(s.proof() if gate == "or" else _under_and(s.proof()) for gate, s in searches.items())
-    return min(networks, key=lambda network: len(network.elements)), proofs
+    network = min(networks, key=lambda network: len(network.elements))
+    proofs = {gate: search.proof(max(2, len(network.elements))) for gate, search in searches.items()}
+    return network, tuple(proof if gate == "or" else _under_and(proof) for gate, proof in proofs.items())
 
 
 def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget) -> None:
-    """Advance the search with the lowest bound, while that leaves room for a better network of at most that size.
+    """Advance the searches, each while its bound leaves room for a better network of at most that size.
 
-    Of two with the same bound, the one that has done less work goes on.
+    They take turns in rounds of equal work. Within a round, the one with the lowest bound goes first.
     """
     spent = dict.fromkeys(running, 0)
     while running:
-        search = min(running, key=lambda search: (search.bound, spent[search]))
+        search = min(running, key=lambda search: (spent[search] // _ROUND, search.bound, spent[search]))
         size, before = min(search.size for search in spent), budget.spent
         budget.report(f"{size if size < inf else 'no'} elements found, {search.bound} needed")
         if search.bound >= min(size, most + 1) or next(running[search], "done"):
@@ -114,9 +119,10 @@ def _refusal(f: Function, output: str | None, searches: Mapping[str, OrSearch]) 
     others = {"or": "the output 'and'", "and": "the output 'or'", None: "the output 'threshold'"}
     remedy = f"{others[output]} may need fewer, and " if output in others else ""
     remedy += "a function with some variables fixed is easier"
-    if bound > most and output != "threshold":
-        return f"{limit}, and under {OUTPUTS[output]} this function needs at least {bound:,}; {remedy}"
-    return f"{limit}, and no method found so few under {OUTPUTS[output]}; {remedy}"
+    if output == "threshold":
+        return f"{limit}, and no method found so few; {remedy}"
+    found = "" if bound > most else "no method found so few; "
+    return f"{limit}; {found}under {OUTPUTS[output]} this function needs at least {bound:,}; {remedy}"
 
 
 def _mirrored(obstruction: Obstruction) -> Obstruction:
@@ -150,8 +156,11 @@ def _single(f: Function, element: ThresholdElement, output: str | None) -> Synth
 
 
 def _without_dummies(f: Function) -> Function:
-    """A total function without the variables that do not matter, if it has a table or a diagram to tell them."""
+    """A total function without the variables that do not matter, unless it takes a costly diagram to tell them."""
+    if not isinstance(f, BooleanFunction):
+        return f
     with suppress(LimitExceeded):
-        if isinstance(f, BooleanFunction) and (dummies := [name for name in f.names if polarity(f, name) == 0]):
-            return f.substitute(dict.fromkeys(dummies, 0))
+        if f.is_tabular or all(len(node.names()) <= ALWAYS_TABLE for node in operands.inequalities(f)):
+            dummies = [name for name in f.names if polarity(f, name) == 0]
+            return f.substitute(dict.fromkeys(dummies, 0)) if dummies else f
     return f

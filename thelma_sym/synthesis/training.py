@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from thelma_sym._backend.lp.convex import SQUARED_HINGE, Newton
+from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 
 _MAX_NEWTON_STEPS = 100

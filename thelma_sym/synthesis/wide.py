@@ -2,145 +2,124 @@
 
 Only a sample of its points is listed. What is impossible for those is impossible for the function, so they give lower
 bounds. Decision diagrams add the points that matter, each by a shortest path: for any weights, the heaviest false
-point; and for any half-spaces, true points that they leave uncovered.
+point; and for any half-spaces, true points that they leave uncovered. A *region* is the diagram of a set of points.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import compress, islice
-from typing import Any, TypeAlias
+import operator
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
+from oxidd.bdd import BDDFunction as Region
 
 from thelma_sym._backend import points
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.diagrams.building import Diagrams
-from thelma_sym._backend.diagrams.form import Diagram
+from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.formula import Formula
 from thelma_sym.analysis.unateness import polarity
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.synthesis.exchanges import Exchanges
-from thelma_sym.synthesis.problem import HalfSpace, Problem, single_literals
+from thelma_sym.synthesis.exchanges import FormulaExchanges
+from thelma_sym.synthesis.operands import negation
+from thelma_sym.synthesis.problem import Classes, HalfSpace, Problem, single_literals
 
-#: A set of points, as a diagram of oxidd.
-Region: TypeAlias = Any
-
-#: Listing extremal points stops at this many entries.
-_MAX_ENTRIES = 1 << 17
 #: Random weights are at most this large.
 _RESOLUTION = 1 << 16
-
-
-def outermost(f: BooleanFunction, value: int, most: int = _MAX_ENTRIES) -> tuple[np.ndarray, bool]:
-    """Minimal true or maximal false points, once the variables that only lower f are negated; and if they are all."""
-    most, falls = min(most, _MAX_ENTRIES // f.arity), np.array([polarity(f, name) == -1 for name in f.names])
-    form = (f.negate_inputs(compress(f.names, falls)) if falls.any() else f).form
-    found = np.array(list(islice(form.extremal(value), most + 1)), np.uint8) ^ falls
-    return found[:most], len(found) <= most
-
-
-def extremal_problem(f: Function, signs: dict[int, int], budget: Budget) -> Problem | None:
-    """The problem on the minimal true and the maximal false points, if f is total and unate, and they are few."""
-    if not isinstance(f, BooleanFunction) or not all(signs.values()):
-        return None
-    if (lowest := outermost(f, 1))[1] and (highest := outermost(f, 0))[1]:
-        return Problem(f.names, single_literals(f.arity), signs, lowest[0], highest[0], budget)
-    return None
-
-
-class Regions:
-    """The diagrams of the two sides of a function and of other sets of points, with their work charged to a budget."""
-
-    def __init__(self, f: Function, budget: Budget) -> None:
-        true, false = f.sides
-        self.names, self.budget, self.order = f.names, budget, false.form.order
-        #: The sign of each weight: 1 if lowering the variable keeps false points false, -1 if raising it does, else 0.
-        self.signs = {i: {-1: 1, 0: 1, 1: -1, None: 0}[polarity(false, name)] for i, name in enumerate(f.names)}
-        self._algebra = Diagrams([f.names[i] for i in self.order])
-        self.true, self.false = self.of(true.formula), self.of(false.formula)
-
-    def of(self, formula: Formula) -> Region:
-        """Where a formula is true."""
-        return self._charged(self._algebra.evaluate(formula), 10)
-
-    def both(self, first: Region, second: Region) -> Region:
-        """The intersection."""
-        return self._charged(self._algebra.apply(lambda a, b: a & b, first, second), 1)
-
-    def without(self, region: Region, others: Iterable[Region]) -> Region:
-        """The points of a region that are in none of the others."""
-        for other in others:
-            region = self._charged(self._algebra.apply(lambda a, b: b.imp_strict(a), region, other), 1)
-        return region
-
-    def _charged(self, region: Region, steps_per_node: int) -> Region:
-        self.budget.charge(10 + steps_per_node * region.node_count() // 4)
-        return region
-
-    def paths(self, region: Region) -> Diagram:
-        """A region in the form that finds shortest paths."""
-        return Diagram(self._charged(region, 10), self.order)
-
-    def lightest(self, diagram: Diagram, weights: Sequence[int]) -> np.ndarray:
-        """A point of least weight in a region that is not empty."""
-        self.budget.charge(25 * len(weights) + len(diagram.graph.levels) // 50)
-        found = diagram.lightest(weights, 1)
-        assert found is not None
-        return found[1][0]
-
-    def random_weights(self, rng: np.random.Generator) -> np.ndarray:
-        """Weights with the signs of the problem, so that the lightest true point is an extremal one."""
-        signs = [sign or rng.choice((-1, 1)) for sign in self.signs.values()]
-        return signs * rng.integers(1, _RESOLUTION, len(signs))
+#: A sample starts with the lightest true points for so many random weights.
+_FIRST_SAMPLE = 64
 
 
 class SampledProblem(Problem):
-    """The problem of covering a region. Its lists of points grow, and a half-space is right for all false points."""
+    """A problem whose lists of points grow. Each half-space that it makes is right for all the false points."""
 
-    def __init__(
-        self, regions: Regions, wanted: Region, count: int, exchanges: Exchanges, rng: np.random.Generator
-    ) -> None:
-        self.regions, self._rng, n = regions, rng, len(regions.names)
-        self._wanted, self._false = regions.paths(wanted), regions.paths(regions.false)
-        #: The half-spaces that were found to cover the whole region, if any.
+    def __init__(self, f: Function, classes: Classes, rng: np.random.Generator, budget: Budget) -> None:
+        true, false = f.sides[0], negation(f).sides[0]
+        # A weight is at least 0 if lowering its variable keeps false points false, and at most 0 if raising it does.
+        signs = {i: {-1: 1, 0: 1, 1: -1, None: 0}[polarity(false, name)] for i, name in enumerate(f.names)}
+        kinds = np.array(
+            [kind for _, kind in sorted((i, k) for k, literals in enumerate(classes) for i, _ in literals)]
+        )
+        nothing, exchanges = np.zeros((0, f.arity), np.uint8), FormulaExchanges(false, kinds, rng, budget)
+        super().__init__(f.names, single_literals(f.arity), signs, nothing, nothing, budget, exchanges)
+        self._rng, self._order = rng, (diagram_of(false.formula, f.names) if f.is_tabular else false.form).order
+        self._algebra = Diagrams([f.names[i] for i in self._order])
+        self.true_region, self.false_region = self.region(true.formula), self.region(false.formula)
+        self.node_count = self._algebra.size(self.false_region)
+        self._true_paths, self._false_paths = self._paths(self.true_region), self._paths(self.false_region)
+        self._list_true([self._lightest(self._true_paths, self._random_weights()) for _ in range(_FIRST_SAMPLE)])
+        #: Elements that were found to cover all the true points, if any.
         self.cover: list[ThresholdElement] = []
-        sample = [regions.lightest(self._wanted, regions.random_weights(rng).tolist()) for _ in range(count)]
-        true, false = np.unique(sample, axis=0), np.zeros((0, n), np.uint8)
-        super().__init__(regions.names, single_literals(n), regions.signs, true, false, regions.budget, exchanges)
 
-    @property
-    def packed(self) -> np.ndarray:
-        return points.to_rows(self.true)
+    def region(self, formula: Formula) -> Region:
+        """Where a formula is true."""
+        return self._charged(self._algebra.evaluate(formula), 3)
 
-    @property
-    def isolation(self) -> np.ndarray:
-        return np.zeros(self.size, int)
+    def both(self, first: Region, second: Region) -> Region:
+        """The intersection."""
+        return self._charged(self._algebra.apply(operator.and_, first, second), 1)
+
+    def without(self, region: Region, other: Region) -> Region:
+        """The difference."""
+        return self._charged(self._algebra.apply(type(other).imp_strict, other, region), 1)
+
+    def count(self, region: Region) -> int:
+        """The number of points."""
+        return Diagram(region, self._order).count()
+
+    def random_point(self, region: Region) -> np.ndarray:
+        """An extremal point of a region of true points that is not empty. It joins the sample."""
+        self._list_true([point := self._lightest(self._paths(region), self._random_weights())])
+        return point
+
+    def heaviest_false_point(self, weights: Sequence[int]) -> np.ndarray:
+        """A false point of the greatest weight."""
+        return self._lightest(self._false_paths, [-weight for weight in weights])
 
     def sums(self, weights: Sequence[int], room: int = 0) -> np.ndarray:
-        heaviest = self.regions.lightest(self._false, [-weight for weight in weights])
+        heaviest = self.heaviest_false_point(weights)
         if not (self.false == heaviest).all(axis=1).any():
             self.points = np.vstack((self.points, heaviest))
         return self.sums_at(self.points, weights, room)
 
     def find_uncovered(self, half_spaces: Sequence[HalfSpace]) -> None:
         """Try the points that are lightest for random mixtures of the half-spaces, and then the exact remainder."""
-        regions, elements = self.regions, list(map(self.element, half_spaces))
+        elements = list(map(self.element, half_spaces))
         directions = np.array([[w / max(1, *map(abs, weights)) for w in weights] for weights, _, _ in half_spaces])
-        mixtures = [self._rng.dirichlet(np.ones(len(elements))) @ directions for _ in range(2 * len(elements))]
-        tried = [(_RESOLUTION * 64 * mixture).astype(int) + regions.random_weights(self._rng) for mixture in mixtures]
-        found = np.array([regions.lightest(self._wanted, weights.tolist()) for weights in tried])
-        found = found[~np.any([element.fires(found) for element in elements], axis=0)]
-        if not len(found):
-            rest = regions.without(self._wanted.root, (regions.of(element.function.formula) for element in elements))
+        mixtures = self._rng.dirichlet(np.ones(len(elements)), 2 * len(elements)) @ directions
+        trials = [((64 * _RESOLUTION * mixture).astype(int) + self._random_weights()).tolist() for mixture in mixtures]
+        found = [self._lightest(self._true_paths, weights) for weights in trials]
+        if not (found := [point for point in found if not any(element(point) for element in elements)]):
+            rest = reduce(self.without, (self.region(e.function.formula) for e in elements), self.true_region)
             if not rest.satisfiable():
                 self.cover = elements
                 return
-            diagram = regions.paths(rest)
-            found = np.array([regions.lightest(diagram, weights.tolist()) for weights in tried])
-        found = np.unique(found, axis=0)
-        found = found[~np.isin(points.keys(found), points.keys(self.true))]
-        self.points = np.vstack((self.true, found, self.false))
-        self.size += len(found)
+            paths = self._paths(rest)
+            found = [self._lightest(paths, weights) for weights in trials]
+        self._list_true(found)
+
+    def _list_true(self, found: Sequence[np.ndarray]) -> None:
+        new = np.unique(found, axis=0)
+        new = new[~np.isin(points.keys(new), points.keys(self.true))]
+        self.points, self.size = np.vstack((self.true, new, self.false)), self.size + len(new)
+        self.packed, self.isolation = points.to_rows(self.true), np.zeros(self.size, int)
+
+    def _charged(self, region: Region, steps_per_node: int) -> Region:
+        self.budget.charge(10 + steps_per_node * self._algebra.size(region))
+        return region
+
+    def _paths(self, region: Region) -> Diagram:
+        return Diagram(self._charged(region, 3), self._order)
+
+    def _lightest(self, paths: Diagram, weights: Sequence[int]) -> np.ndarray:
+        self.budget.charge(25 * len(weights) + len(paths.graph.levels) // 50)
+        found = paths.lightest(weights, 1)
+        assert found is not None
+        return found[1][0]
+
+    def _random_weights(self) -> list[int]:
+        """Weights with the signs of the problem, for which the lightest true point is an extremal one."""
+        signs = [sign or self._rng.choice((-1, 1)) for sign in self.signs.values()]
+        return (signs * self._rng.integers(1, _RESOLUTION, len(signs))).tolist()
