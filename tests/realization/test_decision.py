@@ -119,3 +119,9 @@ def test_a_least_element_is_below_the_given_weights_in_every_place():
                 assert sum(given - size for given, least in zip(weights, element.weights) if least == size) >= 0
     assert found > 20
     assert pose(ts.ThresholdElement((29, 25, 19, 15, 12, 8, 3, 3), 53).function).least_element() is None
+
+
+def test_a_program_too_large_for_memory_is_refused(monkeypatch):
+    monkeypatch.setattr("thelma_sym.realization.programs.partial._MAX_ENTRIES", 5)
+    with pytest.raises(ts.LimitExceeded, match="take at most 2 of the points"):
+        ts.realize("011x")

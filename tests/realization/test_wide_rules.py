@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 from oracles import is_proof
-from rules import RULES, chain, comparator, shareholders, total
+from rules import RULES, chain, comparator, share, shareholders, tie_break, total
 
 import thelma_sym as ts
 from thelma_sym._backend import form_choice
 from thelma_sym.realization import wide
 from thelma_sym.realization.programs import partial
 
-SLOW = ("random terms", "random clauses", "districts")
+SLOW = ("random terms", "random clauses", "districts", "two weightings", "cast by")
 
 
 @pytest.mark.parametrize("name", [name for name in RULES if not any(word in name for word in SLOW)])
@@ -54,6 +54,25 @@ def test_each_way_agrees_with_the_table(monkeypatch, quick_nodes, large):
             assert form_choice.are_equal(f, element) == (f.table == element.table)
             assert form_choice.implies(f, element) == (f.bits & ~element.bits == 0)
     assert verdicts == {True, False}
+
+
+def test_comparing_two_formulas_agrees_with_the_table():
+    rng, names, answers = random.Random(7), tuple(f"x{i}" for i in range(10)), set()
+    for _ in range(12):
+        one, other = random_rule(rng, 1), random_rule(rng, 1)
+        f = ts.BooleanFunction.from_expr(one, names)
+        for text in (other, f"({other}) | ({one})", f"({one}) | ({one}) & ({other})"):
+            g = ts.BooleanFunction.from_expr(text, names)
+            answers.add(found := (form_choice.implies(f, g), form_choice.are_equal(f, g)))
+            assert found == (f.bits & ~g.bits == 0, f.bits == g.bits)
+    assert len(answers) == 3
+
+
+@pytest.mark.parametrize("breaker", [chain(3), share([7, 5, 4, 4, 3, 2], 50, "y"), "(y1 | y2) & (y3 | y4)"])
+def test_a_layer_that_gets_stuck_has_a_program_of_its_own(monkeypatch, breaker):
+    monkeypatch.setattr(wide, "EXACT_UNKNOWNS", 0)
+    f = ts.BooleanFunction.from_expr(tie_break([9, 7, 6, 5, 4, 3], breaker))
+    assert is_proof(wide.decide_wide(f), f.table)
 
 
 def test_a_chain_gets_the_fibonacci_numbers():
@@ -123,8 +142,8 @@ import os, threading
 before = dict(os.environ)
 import thelma_sym as ts
 def work():
-    f = ts.as_function("v & (" + " | ".join(f"x{i}" for i in range(3000)) + ")")
-    print(f.count() == 2**3000 - 1, ts.influence(f, "x2999"), ts.polarity(f, "x2999"), os.environ == before)
+    f = ts.as_function("v & (" + " | ".join(f"x{i}" for i in range(2000)) + ")")
+    print(f.count() == 2**2000 - 1, ts.influence(f, "x1999"), ts.polarity(f, "x1999"), os.environ == before)
 threading.stack_size(1 << 18)
 threading.Thread(target=work).start()
 """

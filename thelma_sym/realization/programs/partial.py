@@ -28,7 +28,7 @@ from thelma_sym.realization.programs.separation import (
     separation_rows,
 )
 
-#: With up to this many points, or 2 n**2 of them, generating rows costs more than it spares.
+#: With up to this many points, or min(2 n, 50) a variable, generating rows costs more than it spares.
 _POINTS_AT_ONCE = 300
 #: The rows that are held at once have at most this many entries. They are kept in some five copies of 8 bytes each.
 _MAX_ENTRIES = 1 << 26
@@ -122,7 +122,7 @@ class ListedProgram(PartialProgram):
                 f"the program for {count:,} points of {n:,} variables has more than {_MAX_ENTRIES:,} entries, which is "
                 f"the limit; take at most {_MAX_ENTRIES // n:,} of the points, or fewer variables"
             )
-        self.is_explicit = count <= max(_POINTS_AT_ONCE, 2 * n * n) and 4 * count * n <= _MAX_ENTRIES
+        self.is_explicit = count <= max(_POINTS_AT_ONCE, min(2 * n, 50) * n) and 4 * count * n <= _MAX_ENTRIES
 
     def first_rows(self) -> np.ndarray:
         if self.is_explicit:
