@@ -27,13 +27,23 @@ def kernels():
 CASES = [(n, points, oracle.cover(points)) for n, points in kernels()]
 
 
-@pytest.mark.parametrize("cells", [1 << 21, 32])
-def test_the_cover_is_that_of_the_definition(cells, monkeypatch):
+@pytest.mark.parametrize(("cells", "tabled"), [(1 << 21, ()), (32, ()), (32, range(9))])
+def test_the_cover_is_that_of_the_definition(cells, tabled, monkeypatch):
+    monkeypatch.setattr(staircase_search, "_SUBCUBE_INPUTS", tabled)
+    monkeypatch.setattr(staircase_search, "_SUBCUBES_PER_POINT", 3**9)
     monkeypatch.setattr(staircase_search, "_CELLS", cells)
     for n, points, expected in CASES:
         pieces = list(greedy_cover(tables.from_rows([tables.row_of(point) for point in points], n), n))
         assert [[tables.point_of(row, n) for row in piece.rows()] for piece in pieces] == expected
         assert [piece.counts() for piece in pieces] == [(len(x), list(map(sum, zip(*x)))) for x in expected]
+
+
+def test_a_kernel_that_nearly_fills_a_subcube(monkeypatch):
+    holes = tables.from_rows(random.Random(2).sample(range(1 << 11), 5), 11)
+    bits = ((1 << (1 << 11)) - 1) ^ holes
+    by_subcubes = list(greedy_cover(bits, 12))
+    monkeypatch.setattr(staircase_search, "_SUBCUBE_INPUTS", ())
+    assert by_subcubes == list(greedy_cover(bits, 12))
 
 
 def test_the_counts_alone_tell_a_staircase():

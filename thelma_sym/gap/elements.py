@@ -23,13 +23,13 @@ from thelma_sym.gap.non_staircase import first_anchor, proposed_structure
 from thelma_sym.gap.objects import GapObject, as_gap
 from thelma_sym.gap.polynomials import is_polynomial
 from thelma_sym.gap.values import List, list_text
-from thelma_sym.inequality_systems.sample import ElementLike
+from thelma_sym.inequality_systems.sample import MAX_ROWS, ElementLike
 from thelma_sym.realization import realize
 from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element
 from thelma_sym.tolerance.staircases import as_staircase
 
-#: Thelma's routes are followed on kernels of up to so many points, in some hundredths of a second.
+#: Thelma's routes are followed on kernels of up to so many points, whose reduced kernels GAP could not hold.
 MAX_SCANNED = 1 << 16
 #: The passes that Thelma allows the perceptron on its last route.
 _PASSES = 1000
@@ -186,7 +186,8 @@ def _by_routes(f: Function, kernel: np.ndarray, value: int) -> core.ThresholdEle
     if not needs_training:
         return element if element.verify(f) else None
     total = f.completed(1 - value)
-    return learning.perceptron(total, start=element, max_passes=_PASSES).element if realize(total) else None
+    can_train = total.size <= MAX_ROWS and realize(total)
+    return learning.perceptron(total, start=element, max_passes=_PASSES).element if can_train else None
 
 
 def _distinct(kernel: np.ndarray) -> np.ndarray:

@@ -15,12 +15,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend import tables
+from thelma_sym._backend import points, tables
 from thelma_sym.tolerance.staircases import structure_from_costs
 
 #: The costs of the places, and the code whose cost is the budget.
 _Costs: TypeAlias = tuple[list[int], int]
-#: Trying every anchor is quadratic, and takes a tenth of a second on so many points. Past that, one anchor is tried.
+#: Trying every anchor is quadratic, and takes a tenth of a second on so many points. Past that, they are sifted.
 ALL_ANCHORS = 1 << 10
 
 
@@ -37,9 +37,9 @@ def proposed_structure(kernel: np.ndarray) -> tuple[tuple[int, ...], int, bool]:
     """Thelma's weights and threshold for the rows of a matrix, and whether they are only the start of a perceptron."""
     size, n = kernel.shape
     ones, views = kernel.sum(axis=0, dtype=int), []
-    anchors = kernel if size <= ALL_ANCHORS else first_anchor(kernel)[None]
-    orders = np.argsort(np.where(anchors, ones - size, -ones), axis=1, kind="stable")
-    for anchor, order, place_values in zip(anchors, orders, 1 << np.argsort(orders, axis=1)):
+    orders = np.argsort(np.where(kernel, ones - size, -ones), axis=1, kind="stable")
+    tried = slice(None) if size <= ALL_ANCHORS else _may_succeed(kernel, orders)
+    for anchor, order, place_values in zip(kernel[tried], orders[tried], 1 << np.argsort(orders[tried], axis=1)):
         codes = np.sort((kernel ^ anchor) @ place_values).tolist()
         views.append((_scan(codes, n, n), anchor, order, codes))
     scan, anchor, order, codes = max(views, key=lambda view: view[0].size)
@@ -60,6 +60,19 @@ def first_anchor(kernel: np.ndarray) -> np.ndarray:
     """The first point that has a commonest value of each variable. A threshold set is closed towards it."""
     excess = 2 * kernel.sum(axis=0, dtype=int) - len(kernel)
     return kernel[((kernel == (excess > 0)) | (excess == 0)).all(axis=1).argmax()]
+
+
+def _may_succeed(kernel: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """Which anchors can lead to a right element. If another one wins, Thelma crashes or is wrong.
+
+    An element from costs is closed towards its anchor. Only the perceptron can leave another, and it needs an m of at
+    most 3 and a run in each place but the last.
+    """
+    rows, strides = points.to_rows(kernel), 1 << (kernel.shape[1] - 1 - orders)
+    blocks = rows[:, None] ^ (strides[:, :4] @ points.from_rows(np.arange(16), 4).T)
+    neighbours, varying = np.isin(rows[:, None] ^ strides, rows).sum(axis=1), np.ptp(kernel, axis=0).sum()
+    may_be_trained = ~np.isin(blocks, rows).all(axis=1) & (neighbours + 1 >= varying)
+    return may_be_trained | (kernel == first_anchor(kernel)).all(axis=1)
 
 
 def _scan(codes: list[int], k: int, n: int) -> _Scan:

@@ -57,9 +57,13 @@ class Polynomial(Wrapper):
 
     __radd__, __rmul__ = __add__, __mul__
 
+    def names(self) -> list[str]:
+        """The indeterminates that occur, in order."""
+        return [name for _, name in sorted({factor for term in self.terms for factor in term})]
+
     def to_library(self) -> BooleanFunction:
-        """The function of the indeterminates that occur."""
-        names = [name for _, name in sorted({factor for term in self.terms for factor in term})]
+        """The function of those indeterminates."""
+        names = self.names()
         text = "+".join("*".join(f"x{names.index(name) + 1}" for _, name in term) or "1" for term in self.terms)
         return BooleanFunction.from_polynomial(text or "0", [f"x{i + 1}" for i in range(len(names))]).rename(names)
 
@@ -116,7 +120,7 @@ def polynomial_function(polynomial: Any, n: int | None = None) -> BooleanFunctio
         # Terms may cancel, and then their variables do not occur. Only a Poly says itself which variables it has.
         may_cancel = hasattr(polynomial, "is_Poly") and (n is not None or not polynomial.is_Poly)
         if may_cancel and len(essential_variables(f)) < f.arity:
-            occurring = {name for term in from_sympy(polynomial).terms for _, name in term}
+            occurring = from_sympy(polynomial).names()
             f = f.substitute({name: 0 for name in f.names if name not in occurring})
     names = sorted(f.names, key=lambda name: numbers.get(name, sys.maxsize))
     n = len(names) if n is None else n
@@ -131,12 +135,9 @@ def from_sympy(polynomial: Any) -> Polynomial:
     """An expression reduced modulo 2. Symbols that sympy made come after the indeterminates, in natural order."""
     from sympy import Poly
 
-    created, names = (
-        state.current.get().indeterminates,
-        naming.inferred_names(map(naming.name_of, polynomial.free_symbols)),
-    )
+    created = state.current.get().indeterminates
+    names = naming.inferred_names(map(naming.name_of, polynomial.free_symbols))
     factors = [(created.get(name, sys.maxsize + rank), name) for rank, name in enumerate(names)]
     terms = Poly(polynomial.as_expr(), *naming.symbols_of(names or ["x"]), modulus=2).terms()
-    return Polynomial(
-        frozenset(tuple(sorted(Counter(dict(zip(factors, powers))).elements())) for powers, c in terms if c)
-    )
+    products = (Counter(dict(zip(factors, powers))) for powers, coefficient in terms if coefficient)
+    return Polynomial(frozenset(tuple(sorted(product.elements())) for product in products))

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
+from math import isinf
 from numbers import Rational
 from typing import Any, SupportsIndex
 
 from thelma_sym._backend.numbers import exact, written
 from thelma_sym.core.display import short_text
+from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.gap.fields import FFE, digits
 
@@ -149,7 +151,9 @@ def multiply(a: Any, b: Any) -> Any:
 
 def divide(a: Any, b: Any) -> Any:
     """The exact quotient by a scalar."""
-    if not b and not isinstance(b, (list, bool, Fail)):
+    if isinstance(b, (list, Wrapper)):
+        raise InputError(f"inverses of matrices and of polynomials are not supported, and {shown(b)} is no scalar")
+    if not b and not isinstance(b, (bool, Fail)):
         raise InputError("division by zero")
     return multiply(a, _scalar(operator.truediv, Fraction(1), b))
 
@@ -165,7 +169,8 @@ def _scalar(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
     try:
         if isinstance(a, (bool, str)) or isinstance(b, (bool, str)):
             raise TypeError
-        result = operation(a, b)
+        if (result := operation(a, b)) != result:  # such as infinity - infinity
+            raise TypeError
     except TypeError:
         raise InputError(f"there is no such arithmetic with {shown(a)} and {shown(b)}") from None
     if isinstance(result, (int, Fraction)):
@@ -198,15 +203,18 @@ def view(value: Any, printed: Callable[[Any], str | None] | None = None) -> str:
         return str(value).lower()
     if isinstance(value, Rational):
         return written(exact(value))
+    if type(value) is float and isinf(value):
+        return "infinity" if value > 0 else "-infinity"
     if type(value) is Char:
         return "'" + (value if value == '"' else value.translate(_ESCAPES)) + "'"
     if isinstance(value, str) or is_string(value):
         return '"' + "".join(value).translate(_ESCAPES) + '"'
     if isinstance(value, Range) and len(value) > (1 if printed else 2) and value == list(value.span):
-        return f"[ {value[0]}{f', {value[1]}' if value.span.step != 1 else ''} .. {value[-1]} ]"
+        beginning = value[0] if value.span.step == 1 else f"{value[0]}, {value[1]}"
+        return f"[ {beginning} .. {value[-1]} ]"
     if isinstance(value, list) or type(value) is tuple or (printed and isinstance(value, Sequence)):
-        entries = ["" if entry is None else " " + view(entry, printed) for entry in value]
-        return f"[{' ' if not value or value[0] is None else ''}{','.join(entries)} ]"
+        entries = ",".join("" if entry is None else " " + view(entry, printed) for entry in value)
+        return f"[ {entries.removeprefix(' ')} ]"
     return (printed and printed(value)) or repr(value)
 
 

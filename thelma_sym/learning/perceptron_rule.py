@@ -96,7 +96,7 @@ class Perceptron(Rule):
         if self.batch:
             yield from [None] * self.run_pass()
             return
-        for row in rows_falling_short(self.rows, self.added, self.needs):
+        for row, _ in rows_falling_short(self.rows, self.added, self.needs):
             self.added += self.rows[row]
             yield row, self.targets[row]
 

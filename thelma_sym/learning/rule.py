@@ -114,19 +114,23 @@ class Recipe:
         return f"{self.function.__name__}({', '.join(arguments)})"
 
 
-def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarray) -> Iterator[int]:
-    """Each row in turn at which ``matrix[row] @ weights < needs[row]``. The caller changes ``weights`` in between.
+def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarray) -> Iterator[tuple[int, int]]:
+    """Each row in turn whose sum ``matrix[row] @ weights`` is below ``needs[row]``, with that sum.
 
-    Mistakes come in bursts, so the rows after one are searched in blocks that start short and double.
+    The caller may change ``weights`` in between, and the search then starts afresh at the next row. Mistakes come in
+    bursts, so it goes in blocks that start short and double.
     """
     width = max(1, matrix.shape[1])
     start, length = 0, (first_length := 1 + _FIRST_BLOCK // width)
     while start < len(matrix):
-        block = slice(start, start + length)
-        offset = (matrix[block].dot(weights) < needs[block]).tobytes().find(True)
-        if offset >= 0:
-            yield start + offset
-            start, length = start + offset + 1, first_length
+        block, earlier_weights = slice(start, start + length), weights.tobytes()
+        sums = matrix[block].dot(weights)
+        is_short, offset = (sums < needs[block]).tobytes(), -1
+        while (offset := is_short.find(True, offset + 1)) >= 0:
+            yield start + offset, sums.item(offset)
+            if weights.dtype.hasobject or weights.tobytes() != earlier_weights:
+                start, length = start + offset + 1, first_length
+                break
         else:
             start, length = start + length, min(2 * length, 1 + _LARGEST_BLOCK // width)
 

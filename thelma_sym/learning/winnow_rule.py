@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, partial
 from math import ceil, floor
 
 import numpy as np
@@ -85,8 +85,8 @@ class Winnow(Rule):
     ) -> None:
         super().__init__(sample, strict)
         n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
-        *first, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
-        self.starts, self.exponents = first, [0] * n
+        *self.starts, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
+        self.exponents, self.is_positive = [0] * n, np.array(self.starts, bool)
         self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
 
         # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
@@ -97,42 +97,43 @@ class Winnow(Rule):
         self.enough = floor(limit) + 1 if strict else ceil(limit)
         self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
         # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
-        vanishing = -ceil(1 / (self.factor - 1)) * ceil(max(first, default=0) * per_one).bit_length()
+        vanishing = -ceil(1 / (self.factor - 1)) * ceil(max(self.starts, default=0) * per_one).bit_length()
 
-        @lru_cache(1 << 16)
         def in_units(start: Exact, exponent: int) -> int:
             return 0 if exponent < vanishing else min(floor(start * self.factor**exponent * per_one), self.enough)
 
-        self.in_units, self.units = in_units, np.array([in_units(weight, 0) for weight in first], np.int64)
+        by_start = {start: cache(partial(in_units, start)) for start in set(self.starts)}
+        #: For each weight, the function from its exponent to its units.
+        self.in_units = [by_start[start] for start in self.starts]
+        self.units = np.array([in_units(0) for in_units in self.in_units], np.int64)
 
     def updates(self) -> Iterator[Cause]:
-        (matrix, values), starts, exponents, in_units = self.sample.listed, self.starts, self.exponents, self.in_units
-        for row in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
-            active, target = matrix[row].nonzero()[0], int(values[row])
-            if self._output(indices := active.tolist(), self.units[active]) == target:
+        matrix, targets = self.sample.listed[0].view(bool), self.sample.values.tobytes()
+        exponents, units, in_units = self.exponents, self.units.data, self.in_units
+        for row, signed_sum in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
+            active, target = (matrix[row] & self.is_positive).nonzero()[0].tolist(), targets[row]
+            if self._fires(active, abs(signed_sum)) == target:
                 continue
             if target or not self.eliminates:
                 error = 1 if target else -1
-                for i in indices:
-                    exponents[i] += error if starts[i] else 0
+                for i in active:
+                    exponents[i] = exponent = exponents[i] + error
+                    units[i] = in_units[i](exponent)
             else:
-                for i in indices:
-                    starts[i] = exponents[i] = 0
-            self.units[active] = [in_units(starts[i], exponents[i]) for i in indices]
+                self.is_positive[active] = self.units[active] = 0
             yield row, target
 
-    def _output(self, active: list[int], units: np.ndarray) -> bool:
-        shortfall = self.enough - sum(units.tolist())
-        if not 0 < shortfall <= len(active):
-            return shortfall <= 0
+    def _fires(self, active: list[int], units: int) -> bool:
+        if not self.enough - len(active) <= units < self.enough:
+            return units >= self.enough
         total = sum(map(self._weight, active))
         return total > self.threshold if self.strict else total >= self.threshold
 
     def _weight(self, i: int) -> Exact:
-        return self.starts[i] * self.factor ** self.exponents[i]
+        return self.starts[i] * self.factor ** self.exponents[i] if self.is_positive[i] else 0
 
     def state(self) -> Hashable:
-        return *self.starts, *self.exponents
+        return self.is_positive.tobytes(), *self.exponents
 
     def structure(self) -> ThresholdElement:
         return ThresholdElement(list(map(self._weight, range(self.sample.n))), self.threshold, self.sample.names)
@@ -143,6 +144,6 @@ class Winnow(Rule):
             return "f is true where all inputs are 0, and no weights reach Winnow's positive threshold there"
         if isinstance(f, BooleanFunction) and not is_monotone(f):
             return "f is not monotone, and Winnow's weights are never negative"
-        if self.threshold and not matrix[values][:, np.array(self.starts, bool)].any(axis=1).all():
+        if self.threshold and not matrix[values][:, self.is_positive].any(axis=1).all():
             return "every active weight of a true point is 0, and multiplying cannot bring one back"
         return ""

@@ -19,6 +19,8 @@ from thelma_sym.tolerance.staircases import Staircase
 MAX_POINTS = 1 << 16
 #: The cells of one array of blocks. More anchors than fit are measured in parts, which bounds the memory.
 _CELLS = 1 << 21
+#: The inputs for which a table of all 3**n subcubes can pay, and how many are tabled in the time that a point takes.
+_SUBCUBE_INPUTS, _SUBCUBES_PER_POINT = range(12, 18), 4
 
 
 def greedy_cover(bits: int, n: int) -> Iterator[Staircase]:
@@ -81,7 +83,7 @@ class _PointSet:
         if staircase.size == 1 << (len(deep) - 1):
             return staircase
         rivals = self.rows_of(deep[depth_needed])
-        winner = rivals.item(self._sizes(rivals, literals).argmax())
+        winner = rivals.item(self._sizes(rivals, literals, staircase.size).argmax())
         return staircase if winner == first else self._staircase_at(winner, literals)
 
     def _by_depth(self, literals: list[tuple[int, int]]) -> list[int]:
@@ -116,11 +118,13 @@ class _PointSet:
                 runs.append(run)
         return Staircase(point, order, len(block).bit_length() - 1, runs)
 
-    def _sizes(self, anchors: np.ndarray, literals: list[tuple[int, int]]) -> np.ndarray:
+    def _sizes(self, anchors: np.ndarray, literals: list[tuple[int, int]], typical_size: int) -> np.ndarray:
         """The sizes of the staircases of many anchors at once."""
         strides = np.array([self.strides[i] for i, _ in literals], np.int32)
         is_own = (anchors[:, None] & strides != 0) == np.array([value for _, value in literals], bool)
         places = np.broadcast_to(strides, is_own.shape)[is_own].reshape(-1, self.n).T
+        if len(anchors) * typical_size > 3**self.n // _SUBCUBES_PER_POINT and self.n in _SUBCUBE_INPUTS:
+            return _sizes_by_subcubes(self.links != 0, anchors, places)
         leading = (places * np.logical_and.accumulate(places & self.links[anchors])).sum(axis=0, dtype=np.int32)
         return self._sizes_from(anchors[None].astype(np.int32), leading, places)
 
@@ -139,3 +143,34 @@ class _PointSet:
             doubled = np.concatenate((blocks, blocks ^ stride))
             sizes[doubling] = self._sizes_from(doubled, unbroken[doubling] ^ stride, places[1:, doubling])
         return sizes
+
+
+def _sizes_by_subcubes(is_present: np.ndarray, anchors: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The same sizes, however large, from a table of the subcubes that lie in the set. ``places`` has their strides.
+
+    A run is one subcube for each binary digit 1 of its length, so that length is found digit by digit from the top.
+    """
+    n = len(places)
+    for place in range(n):  # a subcube has a number in base 3, in which the digit 2 marks a free variable
+        halves = is_present.reshape(-1, 2, 3**place)
+        is_present = np.concatenate((halves, halves[:, :1] & halves[:, 1:]), axis=1).ravel()
+    ternary = tables.subset_sums([3**place for place in reversed(range(n))], np.int64)
+    free_below = np.bitwise_or.accumulate(places) ^ places
+
+    def run_lengths(k: np.ndarray, starts: np.ndarray, longest: np.ndarray) -> np.ndarray:
+        lengths = np.zeros(len(k), np.int64)
+        for place in reversed(range(int(longest.max(initial=0)).bit_length())):
+            free = free_below[place, k]
+            fits = is_present[ternary[starts & ~free] + 2 * ternary[free]] & (lengths + (1 << place) <= longest)
+            lengths, starts = lengths + fits * (1 << place), starts ^ (fits * places[place, k])
+        return lengths
+
+    # The codes from 0 on are the block and its first run. An anchor drops out when a run is empty, or it cannot win.
+    sizes = run_lengths(np.arange(len(anchors)), anchors, np.full(len(anchors), 1 << (n - 1)))
+    blocks = 1 << (np.frexp(sizes)[1] - 1)
+    goes_on = (sizes > blocks) & (blocks * n >= sizes.max())
+    for place in range(1, n):
+        k = (goes_on & (blocks < 1 << place)).nonzero()[0]
+        runs = run_lengths(k, anchors[k] ^ places[place, k], blocks[k])
+        sizes[k], goes_on[k] = sizes[k] + runs, runs > 0
+    return sizes

@@ -1,4 +1,4 @@
-"""Running the tree of a script. There is one method for each kind of node."""
+"""Running the tree of a script. There is one method for each kind of node, which takes that node's parts."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from thelma_sym.errors import InputError, LimitExceeded
-from thelma_sym.gap.interpreter.lists import like
+from thelma_sym.gap.interpreter.library import Builtin
+from thelma_sym.gap.interpreter.lists import like, required, size_of
 from thelma_sym.gap.interpreter.operators import OPERATORS, checked_list, entries, require_entries, string, truth
 from thelma_sym.gap.interpreter.parser import Node
 from thelma_sym.gap.values import Range, integer, shown
@@ -61,22 +62,20 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.line = self.depth = 0
-        self._methods: dict[str, Callable[[Node, Scope], Any]] = {
-            name[4:]: getattr(self, name) for name in dir(self) if name.startswith("_do_")
+        self._methods: dict[str, Callable[..., Any]] = {
+            name.removeprefix("_do_"): getattr(self, name) for name in dir(self) if name.startswith("_do_")
         }
 
     def run(self, node: Node, scope: Scope) -> Any:
         """The value of a node, None if it has none, or the jump that a statement ends in."""
         self.line = node.line
-        return self._methods[node.kind](node, scope)
+        return self._methods[node.kind](scope, *node.parts)
 
     def value(self, node: Node, scope: Scope, keeps_range: bool = False) -> Any:
         """The value of an expression. Where a range is only read, ``keeps_range`` spares the list of its entries."""
         if keeps_range and node.kind == "range":
-            return self._span(node, scope)
-        if (value := self.run(node, scope)) is None:
-            raise InputError("the function returned no value, and one is needed here")
-        return value
+            return self._span(scope, *node.parts)
+        return required(self.run(node, scope))
 
     def apply(self, function: Any, arguments: list[Any]) -> Any:
         """The result of a call, or None."""
@@ -104,21 +103,19 @@ class Evaluator:
             raise InputError(f"{jump.keyword} stands outside a loop")
         return jump and jump.value
 
-    def _do_block(self, node: Node, scope: Scope) -> Jump | None:
-        for statement in node.parts:
+    def _do_block(self, scope: Scope, *statements: Node) -> Jump | None:
+        for statement in statements:
             if type(jump := self.run(statement, scope)) is Jump:
                 return jump
         return None
 
-    def _do_if(self, node: Node, scope: Scope) -> Jump | None:
-        branches, otherwise = node.parts
+    def _do_if(self, scope: Scope, branches: list[tuple[Node, Node]], otherwise: Node) -> Jump | None:
         for condition, body in branches:
             if truth(self.value(condition, scope)):
                 return self.run(body, scope)
         return self.run(otherwise, scope)
 
-    def _do_for(self, node: Node, scope: Scope) -> Jump | None:
-        name, source, body = node.parts
+    def _do_for(self, scope: Scope, name: str, source: Node, body: Node) -> Jump | None:
         members = self.value(source, scope, keeps_range=True)
         for member in members if isinstance(members, (list, range)) else entries(members):
             if member is not None:
@@ -127,46 +124,40 @@ class Evaluator:
                     return jump if jump.keyword == "return" else None
         return None
 
-    def _do_while(self, node: Node, scope: Scope) -> Jump | None:
-        condition, body = node.parts
+    def _do_while(self, scope: Scope, condition: Node, body: Node) -> Jump | None:
         while truth(self.value(condition, scope)):
             if (jump := self.run(body, scope)) and jump.keyword != "continue":
                 return jump if jump.keyword == "return" else None
         return None
 
-    def _do_repeat(self, node: Node, scope: Scope) -> Jump | None:
-        body, condition = node.parts
+    def _do_repeat(self, scope: Scope, body: Node, condition: Node) -> Jump | None:
         while not (jump := self.run(body, scope)) or jump.keyword == "continue":
             if truth(self.value(condition, scope)):
                 return None
         return jump if jump.keyword == "return" else None
 
-    def _do_return(self, node: Node, scope: Scope) -> Jump:
-        return Jump("return", node.parts[0] and self.value(node.parts[0], scope))
+    def _do_jump(self, scope: Scope, keyword: str, result: Node | None) -> Jump:
+        return Jump(keyword, result and self.value(result, scope))
 
-    def _do_jump(self, node: Node, scope: Scope) -> Jump:
-        return Jump(node.parts[0])
-
-    def _do_assign(self, node: Node, scope: Scope) -> Any:
-        target, source = node.parts
+    def _do_assign(self, scope: Scope, target: Node, source: Node) -> Any:
         self._store(target, value := self.value(source, scope), scope)
         return value
 
-    def _do_Unbind(self, node: Node, scope: Scope) -> None:
-        self._store(node.parts[0], None, scope)
+    def _do_Unbind(self, scope: Scope, target: Node) -> None:
+        self._store(target, None, scope)
 
-    def _do_IsBound(self, node: Node, scope: Scope) -> bool:
-        if (target := node.parts[0]).kind == "variable":
+    def _do_IsBound(self, scope: Scope, target: Node) -> bool:
+        if target.kind == "variable":
             return scope.owner(target.parts[0]).get(target.parts[0]) is not None
-        items, index = self._place(target, scope)
+        items, index, _ = self._place(target, scope)
         return _position(index) <= len(items) and items[index - 1] is not None
 
     def _store(self, target: Node, value: Any, scope: Scope) -> None:
         if target.kind == "variable":
             scope.owner(target.parts[0])[target.parts[0]] = value
             return
-        items, index = self._place(target, scope)
-        indices, values = (entries(index), entries(value)) if target.parts[2] else ([index], [value])
+        items, index, is_sublist = self._place(target, scope)
+        indices, values = (entries(index), entries(value)) if is_sublist else ([index], [value])
         if len(indices) != len(values):
             raise InputError(f"{len(values)} values are assigned to {len(indices)} positions")
         for position, entry in zip(map(_position, indices), values):
@@ -175,69 +166,64 @@ class Evaluator:
             items[position - 1] = entry
         _without_last_holes(items)
 
-    def _place(self, target: Node, scope: Scope) -> tuple[list[Any], Any]:
-        if target.kind != "select" or target.parts[3]:
-            raise InputError("only a variable, an entry of a list or a sublist can be bound to a value")
-        return checked_list(self.value(target.parts[0], scope)), self.value(target.parts[1], scope)
+    def _place(self, target: Node, scope: Scope) -> tuple[list[Any], Any, bool]:
+        """The list and the index that are assigned to, and whether that is a list of positions."""
+        match target:
+            case Node("select", _, (source, index, is_sublist, 0)):
+                return checked_list(self.value(source, scope)), self.value(index, scope), is_sublist
+        raise InputError("only a variable, an entry of a list or a sublist can be bound to a value")
 
-    def _do_constant(self, node: Node, scope: Scope) -> Any:
-        return node.parts[0]
+    def _do_constant(self, scope: Scope, value: Any) -> Any:
+        return value
 
-    def _do_string(self, node: Node, scope: Scope) -> list[Any]:
-        return string(node.parts[0])
+    def _do_string(self, scope: Scope, text: str) -> list[Any]:
+        return string(text)
 
-    def _do_variable(self, node: Node, scope: Scope) -> Any:
-        (name,) = node.parts
+    def _do_variable(self, scope: Scope, name: str) -> Any:
         if (value := scope.owner(name).get(name)) is None:
             raise InputError(f"{name} has no value: it was not assigned, and is none of the supported names of GAP")
         return value
 
-    def _do_list(self, node: Node, scope: Scope) -> list[Any]:
-        return _without_last_holes([entry and self.value(entry, scope) for entry in node.parts])
+    def _do_list(self, scope: Scope, *items: Node | None) -> list[Any]:
+        return _without_last_holes([item and self.value(item, scope) for item in items])
 
-    def _do_range(self, node: Node, scope: Scope) -> list[Any]:
-        span = self._span(node, scope)
-        require_entries((span.stop - span.start) // span.step)
+    def _do_range(self, scope: Scope, *bounds: Node) -> list[Any]:
+        require_entries(size_of(span := self._span(scope, *bounds)))
         return Range(span)
 
-    def _span(self, node: Node, scope: Scope) -> range:
-        first, *second, last = [integer(self.value(part, scope), "each bound of a range") for part in node.parts]
+    def _span(self, scope: Scope, *bounds: Node) -> range:
+        first, *second, last = [integer(self.value(bound, scope), "each bound of a range") for bound in bounds]
         step = second[0] - first if second else 1
         if not step or (last - first) % step:
             raise InputError("the step of a range must divide the distance from its first entry to its last")
         return range(first, last + step, step)
 
-    def _do_function(self, node: Node, scope: Scope) -> Function:
-        parameters, local_names, body = node.parts
+    def _do_function(self, scope: Scope, parameters: list[str], local_names: list[str], body: Node) -> Function:
         return Function(parameters, local_names, body, scope, self)
 
-    def _do_call(self, node: Node, scope: Scope) -> Any:
-        callee, arguments = node.parts
-        function, is_random = self.value(callee, scope), callee.parts == ("Random",)
-        values = [
-            self.value(argument, scope, is_random and not isinstance(function, Function)) for argument in arguments
-        ]
-        self.line = node.line
+    def _do_call(self, scope: Scope, callee: Node, arguments: list[Node]) -> Any:
+        line, function = self.line, self.value(callee, scope)
+        reads_range = isinstance(function, Builtin) and function.name == "Random"
+        values = [self.value(argument, scope, keeps_range=reads_range) for argument in arguments]
+        self.line = line
         return self.apply(function, values)
 
-    def _do_select(self, node: Node, scope: Scope) -> Any:
-        source, index, is_sublist, level = node.parts
+    def _do_select(self, scope: Scope, source: Node, index: Node, is_sublist: bool, level: int) -> Any:
         return _selected(self.value(source, scope), self.value(index, scope), is_sublist, level)
 
-    def _do_not(self, node: Node, scope: Scope) -> bool:
-        return not truth(self.value(node.parts[0], scope))
+    def _do_not(self, scope: Scope, operand: Node) -> bool:
+        return not truth(self.value(operand, scope))
 
-    def _do_logic(self, node: Node, scope: Scope) -> bool:
-        sign, left, right = node.parts
+    def _do_logic(self, scope: Scope, sign: str, left: Node, right: Node) -> bool:
         first = truth(self.value(left, scope))
         return first if first == (sign == "or") else truth(self.value(right, scope))
 
-    def _do_binary(self, node: Node, scope: Scope) -> Any:
-        sign, left, right = node.parts
-        return OPERATORS[sign](self.value(left, scope), self.value(right, scope, sign == "in"))
+    def _do_binary(self, scope: Scope, sign: str, left: Node, right: Node) -> Any:
+        return OPERATORS[sign](self.value(left, scope), self.value(right, scope, keeps_range=sign == "in"))
 
 
 def _selected(items: Any, index: Any, is_sublist: bool, level: int) -> Any:
+    """An entry or a sublist, of the list itself or of each list so many levels further down."""
     if level:
         return [_selected(inner, index, is_sublist, level - 1) for inner in entries(items)]
     if is_sublist:

@@ -17,12 +17,12 @@ from thelma_sym.fields.logarithms import field
 from thelma_sym.gap import state
 from thelma_sym.gap.elements import numbered_element
 from thelma_sym.gap.fields import FFE, GF
-from thelma_sym.gap.interpreter.lists import LIST_FUNCTIONS
+from thelma_sym.gap.interpreter.lists import LIST_FUNCTIONS, operands, size_of
 from thelma_sym.gap.interpreter.operators import checked_list, entries, equal, power, require_entries, string, truth
 from thelma_sym.gap.kernels import ReducedKernels
 from thelma_sym.gap.output import print_text
 from thelma_sym.gap.polynomials import Polynomial, indeterminate
-from thelma_sym.gap.values import Fail, Vector, add, fail, integer, is_string, multiply, require_bits, shown, view
+from thelma_sym.gap.values import Char, Fail, Vector, add, fail, integer, is_string, multiply, require_bits, shown, view
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,6 +88,7 @@ def _error(*parts: Any) -> NoReturn:
 
 
 def _random(*arguments: Any) -> Any:
+    """A member of a list or a field, or an integer between two. The stream may be given first."""
     stream = state.current.get().stream
     source, *high = arguments[1:] if arguments and arguments[0] is stream else arguments
     if high:
@@ -96,8 +97,7 @@ def _random(*arguments: Any) -> Any:
         if field(order := len(source)).degree == 1:
             return FFE(order, 0) * stream.draw(1, order)
         return FFE(order, None if (log := stream.draw(0, order - 1)) == 0 else log)
-    size = (source.stop - source.start) // source.step if isinstance(source, range) else len(checked_list(source))
-    return source[stream.draw(1, size) - 1]
+    return source[stream.draw(1, size_of(source)) - 1]
 
 
 def _shuffle(items: Any) -> list[Any]:
@@ -115,10 +115,6 @@ def _int(value: Any) -> int | Fail:
     if is_string(value):
         return int(exact(text)) if re.fullmatch("-?[0-9]+", text := "".join(value) or "0") else fail
     return int(value if isinstance(value, FFE) else _rational(value))
-
-
-def _integers(arguments: tuple[Any, ...]) -> list[int]:
-    return [integer(x) for x in (entries(arguments[0]) if len(arguments) == 1 else arguments)]
 
 
 def _falling(n: int, k: int) -> int:
@@ -153,8 +149,13 @@ def _constant(value: Any, constant: int) -> Any:
     return power(value, 0) if constant else multiply(0, value)
 
 
-def _value(polynomial: Polynomial, variables: Any, values: Any) -> Any:
-    replacements = dict(zip(map(repr, entries(variables)), entries(values), strict=True))
+def _value(polynomial: Polynomial, *given: Any) -> Any:
+    """``Value``, with a list of indeterminates and one of their values, or with the value of the only indeterminate."""
+    if len(given) == 1:
+        replacements = dict(zip(polynomial.names() or [""], given, strict=True))
+    else:
+        variables, values = map(entries, given)
+        replacements = dict(zip(map(repr, variables), values, strict=True))
     total: Any = FFE(2, None)
     for term in polynomial.terms:
         factors = [replacements.get(name, Polynomial(frozenset([((number, name),)]))) for number, name in term]
@@ -172,6 +173,16 @@ def _string(value: Any, width: int = 0) -> list[Any]:
     return string(print_text(value).rjust(width).ljust(-width))
 
 
+def _split(text: str, separators: str) -> list[Any]:
+    parts = re.split(f"[{re.escape(separators)}]", text)
+    return list(map(string, parts if parts[-1] else parts[:-1]))
+
+
+def _assert(level: int, condition: bool) -> None:
+    if integer(level) <= 0 and not truth(condition):
+        raise InputError("an assertion failed")
+
+
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **LIST_FUNCTIONS,
     "StructureOfThresholdElement": _structure,
@@ -183,14 +194,17 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "LoadPackage": _load_package,
     **dict.fromkeys(("START_TEST", "STOP_TEST", "SizeScreen", "SetPrintFormattingStatus"), lambda *_: None),
     "Error": _error,
-    "Assert": lambda level, condition: (
-        None if integer(level) > 0 or truth(condition) else _error("an assertion failed")
-    ),
+    "Assert": _assert,
+    "CallFuncList": lambda function, arguments: function(*entries(arguments)),
+    "IdFunc": lambda value: value,
     "Runtime": lambda: round(1000 * time.process_time()),
-    **dict.fromkeys(("View", "ViewObj"), lambda value: gap.Print(view(value))),
+    **dict.fromkeys(("View", "ViewObj"), lambda *values: gap.Print(*map(view, values))),
     **dict.fromkeys(("String", "PrintString"), _string),
     "ReplacedString": lambda text, old, new: _replaced(*map("".join, (text, old, new))),
-    "JoinStringsWithSeparator": lambda parts, gap=",": string(print_text(gap).join(map(print_text, entries(parts)))),
+    "JoinStringsWithSeparator": lambda parts, glue=",": string(print_text(glue).join(map(print_text, entries(parts)))),
+    "SplitString": lambda text, separators: _split(*map("".join, (text, separators))),
+    "IntChar": ord,
+    "CharInt": lambda code: Char(chr(code)),
     **dict.fromkeys(("Random", "RandomList"), _random),
     "Shuffle": _shuffle,
     "Reset": lambda stream, *seed: stream.reset(*seed or [1]),
@@ -201,8 +215,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "DenominatorRat": lambda x: _rational(x).denominator,
     "QuoInt": lambda a, b: int(Fraction(integer(a), integer(b))),
     "RemInt": lambda a, b: a - b * int(Fraction(integer(a), integer(b))),
-    **dict.fromkeys(("Gcd", "GcdInt"), lambda *given: math.gcd(*_integers(given))),
-    **dict.fromkeys(("Lcm", "LcmInt"), lambda *given: math.lcm(*_integers(given))),
+    **dict.fromkeys(("Gcd", "GcdInt"), lambda *given: math.gcd(*map(integer, operands(given)))),
+    **dict.fromkeys(("Lcm", "LcmInt"), lambda *given: math.lcm(*map(integer, operands(given)))),
     "Factorial": lambda n: _falling(n, n),
     "Binomial": _binomial,
     **dict.fromkeys(("LogInt", "Log"), lambda n, base: len(_digits(natural(n, "the number", 1), base)) - 1),
@@ -215,6 +229,8 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "IntVecFFE": lambda vector: [FFE.__int__(x) for x in entries(vector)],
     "LogFFE": lambda x, root: next((k for k in range(root.order) if root**k == x), fail),
     "Order": lambda x: (x.order - 1) // math.gcd(x.order - 1, x.exponent),
+    "WeightVecFFE": lambda vector: sum(map(FFE.__bool__, entries(vector))),
+    "Characteristic": lambda domain: field(domain.to_library()).prime,
     "PrimitiveRoot": lambda domain: FFE(domain.to_library()),
     "One": lambda value: _constant(value, 1),
     "Zero": lambda value: _constant(value, 0),
@@ -240,4 +256,4 @@ def predefined(stream: state.RandomStream) -> dict[str, Any]:
         name: _for_script(getattr(gap, name)) for name in gap.__all__ if name[0].isupper() and name not in _PYTHON_ONLY
     }
     functions = {name: Builtin(name, function) for name, function in (shared | _FUNCTIONS).items()}
-    return functions | {"fail": fail, "GlobalMersenneTwister": stream}
+    return functions | {"fail": fail, "infinity": math.inf, "GlobalMersenneTwister": stream}

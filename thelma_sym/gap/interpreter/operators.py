@@ -1,12 +1,12 @@
 """GAP's operators on the values of a script, and the checks that its functions share.
 
-A script's numbers are int and Fraction, its lists are Python lists with None for a hole, and its strings are lists of
-characters. GAP orders all of these: numbers, field elements, true, false, fail, characters, and then lists.
+A script's numbers are int, Fraction and the float infinity, its lists are Python lists with None for a hole, and its
+strings are lists of characters. GAP orders them all: numbers, field elements, true, false, fail, characters, lists.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -48,13 +48,13 @@ def entries(value: Any) -> list[Any]:
 def truth(value: Any) -> bool:
     """A value that has to be true or false."""
     if not isinstance(value, bool):
-        raise InputError(f"a condition must be true or false, not {shown(value)}")
+        raise InputError(f"a condition must be true or false, not {'nothing' if value is None else shown(value)}")
     return value
 
 
 def rank(value: Any, depth: int = 0) -> tuple[Any, ...]:
     """A key that sorts and compares as the value does in GAP."""
-    if type(value) in (int, Fraction):
+    if type(value) in (int, Fraction, float):
         return 1, value
     if isinstance(value, (bool, Fail)):
         return 3, isinstance(value, Fail), not value
@@ -78,15 +78,17 @@ def equal(a: Any, b: Any) -> bool:
 
 def is_in(value: Any, collection: Any) -> bool:
     """GAP's ``in``."""
-    members: Iterable[Any] = collection if isinstance(collection, (range, GF)) else checked_list(collection)
-    return (
-        type(value) is int and value in members if isinstance(members, range) else any(equal(value, x) for x in members)
-    )
+    if isinstance(collection, range):
+        return type(value) is int and value in collection
+    members = collection if isinstance(collection, GF) else checked_list(collection)
+    return any(equal(value, member) for member in members)
 
 
 def power(base: Any, exponent: Any) -> Any:
     """A whole power of a number, a field element, a polynomial or a square matrix."""
     exponent = integer(exponent, "an exponent")
+    if isinstance(base, GF):
+        raise InputError(f"vector spaces are not supported; use Tuples({base}, {exponent})")
     if exponent < 0:
         return power(divide(1, base), -exponent)
     if isinstance(base, (int, Fraction)) and not isinstance(base, bool):
@@ -95,7 +97,7 @@ def power(base: Any, exponent: Any) -> Any:
     if isinstance(base, FFE):
         return base**exponent
     result = add(multiply(0, base), 1)
-    if isinstance(base, list):
+    if isinstance(base, list):  # the identity matrix
         result = [[multiply(x, int(i == j)) for j, x in enumerate(checked_list(row))] for i, row in enumerate(result)]
     for digit in f"{exponent:b}":
         result = multiply(multiply(result, result), base if digit == "1" else 1)

@@ -20,7 +20,9 @@ _BLOCK_ENDS = ("fi", "elif", "else", "od", "until", "end", "eof")
 _UNSUPPORTED = {
     "float": "floating-point numbers are not supported; write a fraction such as 1/2",
     "rec": "records are not supported; use a list",
-    ".": "records and their components are not supported; use a list",
+    ".": "records and components such as R.1 are not supported; use a list, or IndeterminatesOfPolynomialRing",
+    "\\": "operators as functions are not supported; write {a, b} -> a + b",
+    '"""': "strings in triple quotes are not supported",
     "!": "the inner components of an object are not supported; use StructureOfThresholdElement and the like",
     ":": "options after a colon are not supported; an assignment is written :=",
     "~": "the reference ~ is not supported",
@@ -79,10 +81,9 @@ class Parser:
                 body = self._block()
                 self._expect("until")
                 parts = body, self._expression()
-            case "return":
-                parts = (None if self._peek() in (";", ";;") else self._expression(),)
-            case "break" | "continue":
-                return Node("jump", line, (keyword,))
+            case "return" | "break" | "continue":
+                has_result = keyword == "return" and self._peek() not in (";", ";;")
+                return Node("jump", line, (keyword, self._expression() if has_result else None))
             case _:
                 target = self._expression()
                 return Node("assign", line, (target, self._expression())) if self._accept(":=") else target
@@ -172,7 +173,7 @@ class Parser:
 
     def _arrow(self, parameters: list[str]) -> Node:
         self._expect("->")
-        return self._node("function", parameters, [], self._node("return", self._expression()))
+        return self._node("function", parameters, [], self._node("jump", "return", self._expression()))
 
     def _function(self) -> Node:
         self._expect("(")

@@ -21,6 +21,8 @@ from thelma_sym.gap.values import List, is_string, view
 _FRAMES = 24 * MAX_DEPTH
 #: An input of a transcript with its continuation lines, and the output up to the next.
 _EXCHANGE = re.compile(r"^gap> ?(.*\n?(?:>.*\n?)*)((?:(?!gap>).*\n|(?!gap>).+)*)", re.MULTILINE)
+#: Comments between an output and the next input. As in GAP, an empty line comes before them.
+_CLOSING_COMMENTS = re.compile(r"^\s*\n(?:#.*\n?|\s*\n)+\Z", re.MULTILINE)
 
 
 class Difference(NamedTuple):
@@ -71,7 +73,7 @@ class Session(Mapping[str, Any]):
         for exchange in exchanges:
             line, position = line + transcript.count("\n", position, exchange.start()), exchange.start()
             source = re.sub(r"(?m)^> ?", "", exchange[1]).rstrip()
-            expected = re.sub(r"(?m)^\s*\n(?:#.*\n?|\s*\n)+\Z", "", exchange[2]).rstrip()
+            expected = _CLOSING_COMMENTS.sub("", exchange[2]).rstrip()
             self._state.output = output = io.StringIO()
             try:
                 self._run(Parser(tokens(source.split("\n"), line)), echo=True)
@@ -112,14 +114,13 @@ class Session(Mapping[str, Any]):
         at_work: Parser | Evaluator = parser
         try:
             while command := parser.command():
+                statement, is_shown = command
                 at_work, evaluator.depth = evaluator, 0
-                if isinstance(value := evaluator.run(command[0], self._scope), Jump):
-                    raise InputError(
-                        f"{value.keyword} stands outside a {'function' if value.keyword == 'return' else 'loop'}"
-                    )
+                if isinstance(value := evaluator.run(statement, self._scope), Jump):
+                    raise InputError(f"{value.keyword} stands outside a function or a loop")
                 if value is not None:
                     variables.update(last=value, last2=variables.get("last"), last3=variables.get("last2"))
-                    if echo and command[1]:
+                    if echo and is_shown:
                         Print(view(value), "\n")
                 at_work = parser
         except RecursionError:

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _TOKEN = re.compile(
-    r"""(?P<blank>\s+|\#.*)
-    | (?P<float>[0-9]+\.(?!\.)[0-9]*|\.[0-9]+)
+    r'''(?P<blank>\s+|\#.*)
+    | (?P<float>[0-9]+\.(?!\.)[0-9]*|(?<![\w.])\.[0-9]+)
     | (?P<integer>[0-9]+(?![\w@]))
     | (?P<keyword>(?:and|or|not|mod|in|true|false|if|then|elif|else|fi|for|while|do|od|repeat|until|break|continue
                     |function|local|return|end|quit|QUIT|rec|atomic)(?![\w@]))
     | (?P<name>[\w@]+)
-    | (?P<string>"(?:[^"\\\n]|\\.)*+")
+    | (?P<string>"(?!"")(?:[^"\\\n]|\\.)*+")
     | (?P<char>'(?:[^\\\n]|\\[0-7]{3}|\\.)')
-    | (?P<symbol>:=|->|<>|<=|>=|\.\.\.?|;;|.)""",
+    | (?P<symbol>:=|->|<>|<=|>=|\.\.\.?|;;|"""|.)''',
     re.VERBOSE,
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "c": ""}
@@ -48,6 +48,5 @@ def tokens(lines: Iterable[str], first_line: int = 1) -> Iterator[Token]:
 
 def unquoted(literal: str) -> str:
     """The text of a string or a character."""
-    return re.sub(
-        r"\\([0-7]{3}|.)", lambda m: chr(int(m[1], 8)) if m[1][1:] else _ESCAPES.get(m[1], m[1]), literal[1:-1]
-    )
+    escape = r"\\(?:([0-7]{3})|(.))"
+    return re.sub(escape, lambda m: chr(int(m[1], 8)) if m[1] else _ESCAPES.get(m[2], m[2]), literal[1:-1])
