@@ -2,9 +2,7 @@
 
 import random
 
-import boofun
 import numpy as np
-from boofun.analysis.ltf_analysis import is_ltf
 from harness import Case
 from oracles import cube, ladder, random_weights
 from peers import plain_highs
@@ -34,6 +32,13 @@ KINDS = {
 }
 
 
+def by_boofun(vector):
+    import boofun
+    from boofun.analysis.ltf_analysis import is_ltf
+
+    return is_ltf(boofun.create(vector.tolist()))
+
+
 def tables(kind, n, peer=""):
     rng = random.Random(n)
     samples = [KINDS[kind](rng, n) for _ in range(50 if n <= 8 else 10 if n <= 12 else 1 if peer else 3)]
@@ -41,9 +46,7 @@ def tables(kind, n, peer=""):
     if peer:
         points = np.array(cube(n))
         vectors = [np.array(list(ts.BooleanFunction.from_int(bits, n).table)) == "1" for bits in samples]
-        decide = {"boofun": lambda v: is_ltf(boofun.create(v.tolist())), "HiGHS": lambda v: plain_highs(points, v)}[
-            peer
-        ]
+        decide = {"boofun": by_boofun, "HiGHS": lambda vector: plain_highs(points, vector)}[peer]
 
         def theirs():
             return list(map(decide, vectors))
