@@ -58,14 +58,17 @@ def on_tables(call, label, n, tables, has_peer=False, **options):
     )
 
 
-def on_points(call, count, n, has_peer=False, **options):
-    rng = np.random.default_rng(n)
-    points, weights = rng.integers(2, size=(count, n)), rng.integers(-99, 100, n)
-    values = 2 * points @ weights >= weights.sum()
+def on_points(call, count, n, has_peer=False, sets=1, **options):
+    samples = []
+    for seed in range(n, n + sets):
+        rng = np.random.default_rng(seed)
+        points, weights = rng.integers(2, size=(count, n)), rng.integers(-99, 100, n)
+        samples.append((points, 2 * points @ weights >= weights.sum()))
     return Case(
         ", ".join([call.__name__, *map(str, options.values()), f"{count:,} points of {n} inputs"]),
-        lambda: call(ts.PartialFunction.from_points(points[values], points[~values]), **options),
-        *(("HiGHS", lambda: PEERS[call](points, values)) if has_peer else ()),
+        lambda: [call(ts.PartialFunction.from_points(p[values], p[~values]), **options) for p, values in samples],
+        *(("HiGHS", lambda: [PEERS[call](*sample) for sample in samples]) if has_peer else ("", None)),
+        sets,
     )
 
 
@@ -77,13 +80,23 @@ def cases():
 
     for n, count in ((6, 20), (10, 5), (16, 5), (20, 2)):
         yield on_tables(ts.minimal_element, "threshold", n, weighted(n, count), n <= 10)
+    for n, count in ((10, 100), (12, 50), (16, 10)):
+        functions = [ts.BooleanFunction.from_int(bits, n) for bits in weighted(n, count)]
+        yield Case(
+            f"certify least weights, {n} inputs",
+            lambda functions=functions: [ts.certify(f, "minimal") for f in functions],
+            "minimal_element",
+            lambda functions=functions: [ts.minimal_element(f) for f in functions],
+            count,
+        )
     yield on_tables(ts.minimal_element, "huge weights", 20, weighted(20, 5, 10**30))
     yield on_tables(ts.minimal_element, "few kinds of variable", 20, weighted(20, 5, 3))
     for objective in ("largest", "threshold"):
         yield on_tables(ts.minimal_element, f"objective={objective!r}", 14, weighted(14, 5), objective=objective)
     yield on_tables(ts.minimal_elements, "threshold", 14, weighted(14, 5))
-    for count, n, has_peer in ((40, 8, True), (200, 16, True), (40, 20, True), (50_000, 20, False), (20, 100, True)):
+    for count, n, has_peer in ((40, 8, True), (200, 16, True), (40, 20, True), (50_000, 20, False)):
         yield on_points(ts.minimal_element, count, n, has_peer)
+    yield on_points(ts.minimal_element, 20, 100, True, sets=20)
     yield on_points(ts.minimal_element, 40, 40, True)
     yield on_points(ts.minimal_element, 200, 16, objective="largest")
     yield on_points(ts.minimal_elements, 200, 16)
@@ -96,7 +109,7 @@ def cases():
             lambda structure=structure: ts.minimal_element(ts.ThresholdElement(*structure).function),
         )
     yield on_tables(ts.weight_bound, "threshold", 12, weighted(12, 3), True)
-    yield on_points(ts.weight_bound, 1000, 100, True)
+    yield on_points(ts.weight_bound, 1000, 100, True, sets=3)
 
     edge = ts.ThresholdElement((14, 18, 24, 26, 27, 30, 31, 36, 37), 82).function
     edge |= ts.BooleanFunction.from_minterms(["100001001", "010010010", "001100100"], 9)
@@ -107,7 +120,7 @@ def cases():
     yield on_tables(ts.shortest_obstruction, "3 points a side", 9, [edge.bits])
     yield on_tables(ts.shortest_obstruction, "a magic square", 16, [magic.bits])
 
-    for n, count in ((4, 20), (7, 3), (9, 1)):
+    for n, count in ((4, 50), (5, 30), (6, 20), (7, 10), (8, 6), (9, 4)):
         yield on_tables(ts.threshold_degree, "random", n, [rng.getrandbits(1 << n) for _ in range(count)], True)
     yield on_tables(ts.threshold_degree, "AND of two elements", 13, [int.__and__(*weighted(13, 2))])
     for label, text in (

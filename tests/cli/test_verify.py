@@ -59,3 +59,26 @@ def test_bounds_on_weights_and_degree(command, prove, text, other):
     document = ts.to_json(prove(text))
     assert [command("verify", "-", "--against", f, stdin=document)[0] for f in (text, other)] == [0, 1]
     assert command("verify", "-", stdin=document)[0] == 2
+
+
+def test_against_matches_typed_names_by_name(command):
+    document = command("realize", "x1 & ~x2", "--json")[1]
+    assert command("verify", "-", "--against", "~x2 & x1", "--variables", "x2 x1", stdin=document)[0] == 0
+    code, out, _ = command("verify", "-", "--against", "x3 & ~x4", stdin=document)
+    assert code == 1 and "variables" in out
+
+
+def test_the_bound_on_a_network_names_its_gate(command, tmp_path):
+    f = "(a|b)&(c|d)&(e|f)"
+    command("network", f, "--gate", "or", "--proof", tmp_path / "proof.json")
+    assert "under OR is 4" in command("verify", tmp_path / "proof.json", "--against", f)[1]
+
+
+def test_a_card_and_a_refutation_are_checked_against_their_data(command, tmp_path):
+    (data := tmp_path / "doses.csv").write_text("dose,ill\n1,no\n4,yes\n9,yes\n")
+    (other := tmp_path / "other.csv").write_text("dose,ill\n1,yes\n4,yes\n9,no\n")
+    command("fit", data, "--label", "ill", "--proof", proof := tmp_path / "proof.json")
+    assert [command("verify", proof, "--against", file)[0] for file in (data, other)] == [0, 1]
+    command("fit", data, "--label", "ill", "--cuts", "dose=5", "--proof", proof)
+    code, out, _ = command("verify", proof)
+    assert code == 0 and "cuts" in out

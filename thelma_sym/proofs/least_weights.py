@@ -11,7 +11,7 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import natural, written
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import latex_lines, latex_name, rebuilding
+from thelma_sym.core.display import latex_lines, latex_name
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.proof import Proof
 from thelma_sym.core.tabulated import LATEX, TEXT, Style
@@ -139,8 +139,7 @@ class LeastWeights(Proof):
         return LeastWeights, self._key()
 
     def __repr__(self) -> str:
-        summary = f"LeastWeights of {self.arity} variables: {len(self._tree)} nodes"
-        return rebuilding(f"LeastWeights{self._key()!r}", summary)
+        return f"<LeastWeights of {self.arity} variables: {self._objective} {in_words(self._bounds)}>"
 
     def _class_in_words(self, literals: Iterable[tuple[int, int]]) -> str:
         return "{" + naming.ranges(self._names[i] if on else f"not {self._names[i]}" for i, on in literals) + "}"

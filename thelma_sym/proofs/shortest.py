@@ -19,7 +19,6 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import rebuilding
 from thelma_sym.core.names import Names
 from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
@@ -108,7 +107,7 @@ class ShortestObstruction(Proof):
         return ShortestObstruction, self._key()
 
     def __repr__(self) -> str:
-        return rebuilding(f"ShortestObstruction{self._key()!r}", f"ShortestObstruction of {self.arity} variables")
+        return f"<ShortestObstruction of {self.arity} variables: {in_words(self._bounds)} points a side>"
 
     def __str__(self) -> str:
         return str(self._obstruction)

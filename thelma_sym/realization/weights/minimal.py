@@ -105,5 +105,6 @@ def _least_in_every_place(f: Function, objective: Objective, budget: int) -> Thr
         return verdict if element is None and not (verdict := realize(f)) else element
     posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
     if isinstance(posed, TableProgram):
-        return posed.least_element()
+        element = posed.least_element()
+        return verdict if element is None and not (verdict := posed.decide()) else element
     return posed if isinstance(posed, ThresholdElement | Obstruction) else None
