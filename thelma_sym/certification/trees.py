@@ -42,20 +42,20 @@ def least_weights(search: WeightSearch) -> LeastWeights | Obstruction:
         assert isinstance(verdict, ThresholdElement)
         if search.is_symmetric:
             raise LimitExceeded("the program for the least weights of f is too large; try it without symmetric=True")
-        return LeastWeights(verdict, objective, (0, cost(*verdict.integers, objective)), [])
+        return LeastWeights(verdict, objective, (0, cost(verdict, objective)), [])
 
     model, root = search.tree
     classes = model.symmetric
     if optima is not None:
         element = search.model.element(optima[0])
-        lower = upper = cost(*element.integers, objective)
+        lower = upper = cost(element, objective)
     else:
         assert isinstance(verdict, ThresholdElement)
         nodes = _nodes(root, float("inf"))
         found = [model.element([x // node.point[-1] for x in node.point]) for node in nodes if node.is_integral]
         found.append(averaged(verdict, classes) if search.is_symmetric else verdict)
-        element = min(found, key=lambda candidate: cost(*candidate.integers, objective))
-        upper = cost(*element.integers, objective)
+        element = min(found, key=lambda candidate: cost(candidate, objective))
+        upper = cost(element, objective)
         lower = int(min(upper, *(node.bound[0] for node in nodes if not node.children)))
     tree = [
         _branch(model, node.children[1]) if node.children and node.bound[0] < lower else _leaf(search, model, node)

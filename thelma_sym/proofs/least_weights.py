@@ -119,7 +119,7 @@ class LeastWeights(Proof):
         (weights, threshold), (lower, upper) = self._element.integers, self._bounds
         if self._element != ThresholdElement.from_integers(weights, threshold, self._names):
             return False
-        if trees.cost(weights, threshold, self._objective) != upper:
+        if trees.cost(self._element, self._objective) != upper:
             return False
         if self._equal:
             is_admitted = all(len({weights[i] if on else -weights[i] for i, on in c}) == 1 for c in self._symmetric)

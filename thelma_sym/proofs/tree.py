@@ -22,6 +22,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from thelma_sym.core.coercion import Function
+from thelma_sym.core.element import ThresholdElement
 from thelma_sym.proofs.sides import Sides
 from thelma_sym.proofs.symmetry import Classes
 
@@ -54,8 +55,9 @@ class Leaf(NamedTuple):
 Tree: TypeAlias = Sequence[Branch | Leaf]
 
 
-def cost(weights: Sequence[int], threshold: int, objective: Objective) -> int:
+def cost(element: ThresholdElement, objective: Objective) -> int:
     """The value of an objective. Only a function without false points can have a negative threshold; it counts as 0."""
+    weights, threshold = element.integers
     if objective == "threshold":
         return max(0, threshold - sum(weight for weight in weights if weight < 0))
     return sum(map(abs, weights)) if objective == "sum" else max(map(abs, weights), default=0)

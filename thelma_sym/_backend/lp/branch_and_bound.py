@@ -127,7 +127,7 @@ class BranchAndBound:
         self._is_ordered = False
         self._wait(self._relaxation.root)
         node = self._next_integral(None)
-        return node and _integer_point(node)
+        return None if node is None else _integer_point(node)
 
     def optima(self, only_first: bool = False) -> list[list[int]]:
         """The integer points of least cost in lexicographic order, or only the first of them.
@@ -151,7 +151,7 @@ class BranchAndBound:
         """Branch until the node of least bound has an integral point. Nodes that cannot precede the rival are cut."""
         while self._waiting and self._waiting[0][0][0] < self._cutoff:
             *_, node = heappop(self._waiting)
-            if rival is not None and list(node.bound[1:]) >= rival:
+            if rival is not None and node.bound[1:] >= tuple(rival):
                 continue
             if node.is_integral:
                 return node

@@ -157,7 +157,7 @@ def _least_weights(f: Function, proof: LeastWeights) -> Parts:
 
 def _nodes(f: Function, proof: LeastWeights) -> str:
     """A definition for each node, the root last. In reverse preorder, a branch comes right after its two subtrees."""
-    budget, blocks, roots = _budget("the tree"), [], []
+    budget, blocks, roots = _budget("the tree"), [], list[str]()
     for index, node in reversed(list(enumerate(proof.tree))):
         if isinstance(node, Branch):
             *of_weights, of_threshold = node.coefficients
@@ -184,7 +184,10 @@ def _degree_bound(f: Function, obstruction: DegreeObstruction | None) -> Parts:
                     image = tuple(_spread(tuple(int(i in ones) for i in range(f.arity)), obstruction.names, f))
                     shares[image] = shares.get(image, 0) + Fraction(sign * times, count)
     points = multiples(dict(zip(shares, over_common_denominator(shares.values())[0])))
-    return ["polynomial", "degree_bound"], {"points": points, "lower": obstruction.degree + 1 if shares else 0}
+    return ["polynomial", "degree_bound"], {
+        "points": points,
+        "lower": 0 if obstruction is None else obstruction.degree + 1,
+    }
 
 
 def _degree(f: Function, proof: ThresholdDegree) -> Parts:
@@ -218,7 +221,7 @@ def _network(f: Function, found: Synthesis) -> Parts:
     (conflicts,), elements, is_or = found.proofs, found.network.elements, found.output == "or"
     tables = _tables(f, (weight for element in elements for weight in element.integers[0]))
     obstructions = {frozenset(o.true_points if is_or else o.false_points): o for o in conflicts.obstructions(f)}
-    blocks, entries = [], []
+    blocks, entries = list[str](), []
     for point, groups in _sharing_order(conflicts.points, obstructions, conflicts.bound - 1).items():
         entries.append(f"({digits(_spread(point, conflicts.names, f))}, ")
         entries[-1] += listed(f"group{len(blocks) + k}" for k in range(len(groups))) + ")"

@@ -158,9 +158,9 @@ class DegreeSearch:
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     """``2 (w.x - T) + 1`` has the sign of f, and any true point and any false point rule out a constant."""
     weights, threshold = element.integers
-    terms = {(): 1 - 2 * threshold} | {(name,): 2 * weight for name, weight in zip(f.names, weights)}
+    terms: dict[Term, int] = {(): 1 - 2 * threshold, **{(i,): 2 * weight for i, weight in enumerate(weights)}}
     if not any(weights):
-        return ThresholdDegree(0, terms, None, f.names)
+        return ThresholdDegree.of(0, terms, None, f.names, ())
     if isinstance(f, BooleanFunction):
         true, false = [int(weight > 0) for weight in weights], [int(weight < 0) for weight in weights]
     elif f.is_sparse:
@@ -168,4 +168,4 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
         true, false = matrix[values.argmax()].tolist(), matrix[values.argmin()].tolist()
     else:
         true, false = (list(next(side.points())) for side in f.sides)
-    return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
+    return ThresholdDegree.of(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names, ())

@@ -20,8 +20,8 @@ from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
 MAX_OPTIMA = 100_000
-#: Up to this many inputs, the rows of a table are mostly few enough to be solved all at once.
-_ONE_SOLVE_INPUTS = 14
+#: Up to this many inputs, most functions have weights that are least in every place. At 14 a third have none.
+_ONE_SOLVE_INPUTS = 12
 
 
 def minimal_element(
@@ -105,6 +105,5 @@ def _least_in_every_place(f: Function, objective: Objective, budget: int) -> Thr
         return verdict if element is None and not (verdict := realize(f)) else element
     posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
     if isinstance(posed, TableProgram):
-        element = posed.least_element()
-        return verdict if element is None and not (verdict := posed.decide()) else element
+        return posed.least_element()
     return posed if isinstance(posed, ThresholdElement | Obstruction) else None

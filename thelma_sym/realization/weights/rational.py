@@ -35,8 +35,9 @@ def weight_bound(f: FunctionLike) -> WeightBound | Obstruction:
     (57, (29/2, 25/2, 19/2, 15/2, 6, 4, 3/2, 3/2), True)
     """
     program = pose(as_function(f))
-    if not isinstance(program, RegularProgram | PartialProgram):
+    if isinstance(program, ThresholdElement | Obstruction):
         return program if isinstance(program, Obstruction) else WeightBound({}, {}, program)
+    assert isinstance(program, RegularProgram | PartialProgram)
     solver, first_count = Solver(program), 3 * len(program.cost) // 2
     if isinstance(program, ListedProgram) and len(program.matrix) > 2 * max(LEAST_BATCH, first_count):
         # The points nearest the border of any element are the ones that bind, give or take a few.
