@@ -77,7 +77,7 @@ def map_circuit(
         points = (np.arange(1 << source.arity)[:, None] >> np.arange(source.arity)) & 1
     else:
         points = np.random.default_rng(0).integers(2, size=(1 << _SIMULATED_INPUTS, source.arity), dtype=np.uint8)
-    require_equal(result.fires(points).tobytes(), source.fires(points).tobytes())
+    require_equal(np.array_equal(result.fires(points), source.fires(points)), True)
     return result
 
 

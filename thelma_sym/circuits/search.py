@@ -85,7 +85,9 @@ class Search:
                 with self.budget.allowing(self.budget.left / 3):
                     self._flatten(start)
             with self.budget.allowing(self.budget.left / 10):
-                self._noted(structures.as_sums(self.best, self.library, self.budget))
+                sums = structures.as_sums(self.best, self.library, self.budget)
+                if len(sums.gates) <= 2 * len(self.best.gates):  # their size can grow exponentially
+                    self._noted(sums)
             self._flatten(self._sweep(self._sweep(min(starts, key=lambda start: len(start.gates)), inf), inf))
 
     def _flatten(self, current: Netlist) -> None:
