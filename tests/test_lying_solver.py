@@ -83,7 +83,7 @@ def test_a_wide_function(lies):
     assert ts.equivalent(ts.realize(hidden(element)), element)
 
 
-RANDOM = ts.BooleanFunction.from_int(random.Random(76).getrandbits(64), 6)
+RANDOM = ts.BooleanFunction.from_int(random.Random(76).getrandbits(128), 7)
 WIDE = ts.PartialFunction.from_points(*np.split(np.random.default_rng(0).integers(2, size=(12, 40)), 2))
 
 

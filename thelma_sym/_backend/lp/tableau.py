@@ -18,6 +18,7 @@ _TOLERANCE = 1e-7
 _MAX_PIVOTS = 8
 #: Multipliers are taken to have this denominator, the least common multiple of 1 to 16. Most have 1 or 2.
 _DENOMINATOR = 720_720
+_MULTIPLIER_MASK = (1 << 40) - 1
 
 
 class Tableau:
@@ -66,10 +67,11 @@ class Tableau:
         edges = [k for k, index in enumerate(self._basis) if index < len(rows)]
         indices, steps = [self._basis[k] for k in edges], self._tableau.take(edges, axis=0)
         rates = forms.dot(steps[:, len(rows) : -1].T) * (_DENOMINATOR / steps.take(indices, axis=1).diagonal())
-        multipliers = rates.clip(0, _DENOMINATOR**2).round().astype(np.int64)
+        # The mask keeps a multiplier at least 0 and too small to overflow. Any such multipliers give a true bound.
+        multipliers = (rates + 0.5).astype(np.int64) & _MULTIPLIER_MASK
         totals = multipliers.dot(rows.take(indices, axis=0))
         rest = _DENOMINATOR * forms - totals[:, :-1]
-        if min(rest.min(), multipliers.min(initial=0)) < 0:
+        if rest.item(rest.argmin()) < 0:
             return None
         return ((rest.dot(self._start.astype(np.int64)) - totals[:, -1]) // _DENOMINATOR).tolist()
 
