@@ -47,6 +47,9 @@ def banzhaf(command, *words, stdin=""):
         (["-q", "3", "-w", "2,5", "1,5", "1"], "'2,5'"),
         (["-q", "3", "-w", "a=2,5 b=1,5 c=1"], "decimal mark"),
         (["--quota", "0.65", "-w", "a=30", "b=20", "c=10"], "65%"),
+        (["-q", "3", "-w", "1,000"], "thousands"),
+        (["[3; 2, 1, 1]", "--bloc", "z=x1", "--bloc", "z=x3"], "each bloc once"),
+        (["[3; 2, 1, 1]", "--bloc", "x1,x3"], "NAME=A,B"),
         (["-q", "3", "-w", "a=2", "a=1"], "twice"),
         (["-q", "3", "-w", "a=2", "b=1", "--variables", "p q"], "'a'"),
         (["[3; 2, 1]", "--index", "penrose"], "'nucleolus'"),
@@ -65,6 +68,12 @@ def test_voters_keep_their_weights(command):
     assert banzhaf(command, "-q", 3, "-w", 1, 1, 2, "--variables", "c b a") == expected
     assert banzhaf(command, "[3; 1, 1, 2]", "--variables", "c b a") == expected
     assert banzhaf(command, "-q", 2, "-w", "a=1 b=1 c=1", "--veto", "a") == expected
+
+
+def test_a_share_of_shares_that_do_not_add_up_is_refused(command):
+    holders = "holder,share\na,40%\nb,20%\nc,20%\n"
+    assert "add up to 80%" in command("power", "-q", "> 50%", stdin=holders)[2]
+    assert banzhaf(command, "-q", "> 50", stdin=holders) == {"a": "3/5", "b": "1/5", "c": "1/5"}
 
 
 def test_a_file_of_voters(command, tmp_path):

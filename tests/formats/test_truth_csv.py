@@ -190,6 +190,12 @@ def test_missing_rows_are_not_guessed():
         tables(true_rows, "maybe")
 
 
+@pytest.mark.parametrize("header", ["rain,wind,cold,stay\n", ""])
+def test_the_true_rows_of_a_parity_are_not_taken_for_two_outputs(header):
+    with pytest.raises(ts.InputError, match="which columns"):
+        read(header + "0,0,1,1\n0,1,0,1\n1,0,0,1\n1,1,1,1\n", unlisted="false")
+
+
 def test_rows_that_are_products():
     products = "p,q,,both,any\n1,1,,1,0\n1,X,,0,1\nX,1,,0,1\n"
     assert tables(products, "false") == tables(products + "0,0,,0,0\n", "false") == {"both": "0001", "any": "0111"}

@@ -25,6 +25,13 @@ def test_ways_to_list_voters(text):
     assert read(text) == {"New Red": 1200500, "Blue": 35}
 
 
+def test_totals():
+    assert list(read("who,share\na,33.3%\nb,33.3%\nc,33.3%\nTotal,100%\n").values()) == [Fraction(333, 10)] * 3
+    assert read("who,votes\na,2\nb,1\n,3\n") == {"a": 2, "b": 1}
+    assert len(read("who,votes\na,3\nb,1\nc,2\nd,6\nTotal,12\n")) == 4
+    assert len(read("who,votes\na,50\nb,25\nc,15\nd,10\n")) == 4
+
+
 def test_nameless_voters_and_several_weightings():
     assert read("votes\n3\n0.1\n") == {"x1": 3, "x2": Fraction(1, 10)}
     assert read("who,seats,votes\na,1,7\nb,2,9\n", "Votes") == {"a": 7, "b": 9}
@@ -40,6 +47,10 @@ def test_nameless_voters_and_several_weightings():
         ("who,votes\na,1\nb,two\nc,2\n", "line 3"),
         ("who,votes\na,1\n,4\nc,2\n", "line 3"),
         ('who,votes\na,"1,200"\nb,3\n', "--decimal"),
+        ("who,votes\nShell,12\nBP,25\nTotal,20\n", "line 4 names no voter"),
+        ("wer;Anteil\na;35,5 %\nb;30 %\nc;34,5 %\nSumme;100 %\n", "line 5 holds the sum"),
+        ("who,votes\nEU,66\n" + "".join(f"s{i},{i}\n" for i in range(1, 12)), "line 2 holds the sum"),
+        ("Land,2014\na,4\nb,3\n", "header with a year"),
         ("who,what\na,b\n", "no column of weights"),
     ],
 )

@@ -8,6 +8,7 @@ from voting.bodies import NICE_VOTES, Game, lisbon, nice, random_rules
 
 import thelma_sym as ts
 from thelma_sym import voting
+from thelma_sym._backend import subset_counts
 from thelma_sym.voting import counting, indices
 
 
@@ -117,6 +118,29 @@ def test_enclosures_hold_the_exact_values(index, n, quota, monkeypatch):
         assert value in enclosure and abs(Fraction(str(enclosure)) - value) <= value * Fraction(5, 10**9)
     assert n < 9 or enclosure.lower < enclosure.upper
     assert all(value in enclosure for value, enclosure in zip(exact, values(index, rule, digits=40)))
+
+
+@pytest.mark.parametrize("conditions", ["votes > 50% & members >= 1/4", "votes >= 40% | members >= 3/4"])
+def test_a_double_majority_past_the_table_is_a_plain_rule_with_a_correction(conditions, monkeypatch):
+    rule = voting.joint_rule(conditions, {"votes": [100 + 3000 // rank for rank in range(1, 49)]})
+    exact, swings = values(ts.shapley_shubik, rule), ts.banzhaf(rule)
+    weighting = indices.weighting_of(rule)
+    monkeypatch.setattr(
+        subset_counts, "MAX_CELLS", subset_counts.cheapest_method(weighting.items, weighting.quotas)[0].cells - 1
+    )
+    monkeypatch.setattr(counting, "_either", lambda f, from_weights, *_: from_weights(weighting))  # and no diagram
+    subset_counts.count_light.cache_clear()
+    with pytest.raises(ts.LimitExceeded, match="digits=9"):
+        ts.shapley_shubik(rule)
+    for value, enclosure in zip(exact, values(ts.shapley_shubik, rule, digits=9)):
+        assert enclosure.lower < Fraction(value.numerator, value.denominator) < enclosure.upper
+    assert ts.banzhaf(rule) == swings
+
+
+def test_a_veto_leaves_a_rule_one_weighting():
+    rule = voting.with_veto(voting.with_veto(voting.weighted_rule([5, 4, 3, 2, 0], 8), "x5"), "x2")
+    assert indices.weighting_of(rule).is_plain
+    check_indices(rule)
 
 
 def test_an_enclosure_prints_only_guaranteed_digits():

@@ -98,6 +98,18 @@ def test_square_roots_as_weights():
     assert voting.weighted_rule(roots, "> 50%").function.table == "00000111"
 
 
+def test_shares_in_percent():
+    shares = ["35.5%", "30%", "20.5%", "14%"]
+    assert voting.weighted_rule(shares, "2/3").function == voting.weighted_rule([71, 60, 41, 28], 134).function
+    assert voting.weighted_rule(shares[:3], "> 50").function == voting.weighted_rule([71, 60, 41], 101).function
+
+
+def test_a_weighting_may_have_any_name():
+    weightings = {"People (2020)": [2, 1, 0], "Sea and air": [0, 0, 3], "air": [1, 0, 0]}
+    rule = voting.joint_rule("(people (2020) ≥ 3 or Sea and air>2)&members>=1", weightings)
+    assert rule.table == ts.as_function("a & b | c").table
+
+
 def test_voters_go_by_name_in_every_weighting():
     rule = voting.joint_rule("p >= 3 OR q > 2", {"p": {"a": 2, "b": 1, "c": 0}, "q": {"c": 3, "b": 0, "a": 0}})
     assert rule == ts.as_function("a & b | c")
@@ -107,10 +119,12 @@ def test_voters_go_by_name_in_every_weighting():
     ("call", "cause"),
     [
         (lambda: voting.weighted_rule([30, 20], 0.65), "write 65%"),
-        (lambda: voting.weighted_rule([1.5, 2], "2/3"), "write 200/3%"),
+        (lambda: voting.weighted_rule([0.5, 2], "2/3"), "write 200/3%"),
+        (lambda: voting.weighted_rule(["35%", "30%", "20%"], "> 50%"), "add up to 85%"),
+        (lambda: voting.joint_rule("all votes >= 2", {"votes": [1, 2]}), "conditions such as"),
         (lambda: voting.weighted_rule([30, 20], "650%"), "between"),
         (lambda: voting.weighted_rule([30, -1], 5), "at least 0"),
-        (lambda: voting.joint_rule("seats >= 2", {"votes": [1, 2]}), "'seats'"),
+        (lambda: voting.joint_rule("seats >= 2", {"votes": [1, 2]}), "weightings are .*'votes'"),
         (lambda: voting.joint_rule("votes >= 2 & x1", {"votes": [1, 2]}), "conditions such as"),
         (lambda: voting.with_veto("a | b", ["z"]), "'z'"),
         (lambda: voting.with_blocs("a | b | c", {"c": "a b"}), "another voter"),

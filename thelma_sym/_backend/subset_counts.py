@@ -34,6 +34,8 @@ _MODULUS_BITS, _DOUBLINGS = 35, 28
 _WORD = 1 << 64
 #: Measured costs: a step of work is about one call of numpy, the addition of 800 cells, or 25 binary searches.
 _CELLS_PER_STEP, _SEARCHES_PER_STEP = 800, 25
+#: Rows that are shorter than this hold several moduli side by side, to save calls of numpy.
+_SHORT_ROW = 1 << 13
 
 
 class SubsetCounts(NamedTuple):
@@ -48,7 +50,7 @@ class SubsetCounts(NamedTuple):
         return self.total - self.without[item]
 
     def swings(self, item: Item) -> np.ndarray:
-        """The subsets of the others that are light, but not with this item. No subset may turn light by growing."""
+        """The light subsets of the others, less those that are light with this item, by their sum of marks."""
         still_light = np.append(self.containing(item)[item[1] :], np.zeros(item[1], object))
         return self.without[item] - still_light
 
@@ -64,11 +66,32 @@ def count_light(
     >>> count_light(((2, 1), (1, 1), (1, 1)), (3, 3, 3, 3)).total.tolist()
     [1, 3, 1, 0]
     """
-    items, weight = tuple(sorted(items)), sum(weight for weight, _ in items)
-    bounds = np.array([min(max(quota, 0), weight + 1) for quota in quotas], integer_type(2 * weight + 2))
+    method, is_dual = cheapest_method(items, quotas, limit)
+    with Budget(progress=progress, label="counting", expected=method.work) as budget:
+        found = method.count(budget)
+    if is_dual:
+        found = SubsetCounts(-found.total[::-1], {item: -found.containing(item)[::-1] for item in found.without})
+    # The dual count is taken away from the number of all subsets, which is also the answer where all are light.
+    is_whole = np.array(quotas, object) > (0 if is_dual else sum(weight for weight, _ in items))
+    if not is_whole.any():
+        return found
+    every = _by_marks(items)
+    others = {mark: _divided(every, mark) * is_whole for mark in {mark for _, mark in items}}
+    without = {item: counts + others[item[1]] for item, counts in found.without.items()}
+    return SubsetCounts(found.total + every * is_whole, without)
+
+
+def cheapest_method(
+    items: Sequence[Item], quotas: Sequence[int], limit: float = MAX_WORK
+) -> tuple[_Halves | _Table, bool]:
+    """The method for :func:`count_light`, and whether it counts the dual problem. It refuses what passes a limit."""
+    items, weight = sorted(items), sum(weight for weight, _ in items)
+    # Where every subset is light, or none, the weights need not be looked at.
+    bounds = np.array([quota if 0 < quota <= weight else 0 for quota in quotas], integer_type(2 * weight + 2))
     halves = _Halves(items, bounds)
     # A subset is light exactly if its complement is not light in the dual problem, whose table may be far smaller.
-    direct, dual = _Table(items, bounds, halves.work), _Table(items, weight + 1 - bounds[::-1], halves.work)
+    dual_bounds = np.where(bounds > 0, weight + 1 - bounds, 0)[::-1]
+    direct, dual = _Table(items, bounds, halves.work), _Table(items, dual_bounds, halves.work)
     methods: list[_Halves | _Table] = [halves, direct, dual]
     method = min(methods, key=lambda method: method.work)
     if method.work > limit:
@@ -78,24 +101,26 @@ def count_light(
             f"an exact count with these {len(items):,} weights would pass the limit of {excess}; "
             "weights that are rounded to fewer digits give a nearby rule that needs less"
         )
-    with Budget(progress=progress, label="counting", expected=method.work) as budget:
-        found = method.count(budget)
-    if method is not dual:
-        return found
-    marks = [mark for _, mark in items]
-    others = {mark: _by_marks(marks, left_out=marks.index(mark)) for mark in set(marks)}
-    without = {item: others[item[1]] - found.containing(item)[::-1] for item in found.without}
-    return SubsetCounts(_by_marks(marks) - found.total[::-1], without)
+    return method, method is dual
 
 
-def _by_marks(marks: Sequence[int], left_out: int | None = None) -> np.ndarray:
+def _by_marks(items: Sequence[Item]) -> np.ndarray:
     """The number of all subsets with each sum of marks."""
-    counts = np.zeros(sum(marks) + 1, object)
+    counts = np.zeros(sum(mark for _, mark in items) + 1, object)
     counts[0] = 1
-    for i, mark in enumerate(marks):
-        if i != left_out:
-            counts[mark:] = counts[mark:] + counts[: len(counts) - mark]
+    for _, mark in items:
+        counts[mark:] = counts[mark:] + counts[: len(counts) - mark]
     return counts
+
+
+def _divided(counts: np.ndarray, mark: int) -> np.ndarray:
+    """The same without one item of this mark: the quotient by 1 + y^mark."""
+    if not mark:
+        return counts // 2
+    quotient = counts.tolist()
+    for m in range(mark, len(quotient)):
+        quotient[m] -= quotient[m - mark]
+    return np.array(quotient, object)
 
 
 class _Table:
@@ -105,63 +130,74 @@ class _Table:
         """Plan the additions, unless their mere number takes more work than the ``rival`` method."""
         self.items, self.quotas, self.moduli = items, quotas, _moduli(len(items))
         self.work, self.cells = inf, (inf if quotas.dtype == object else 0)
-        if self.cells or len(items) * len(quotas) * len(self.moduli) // 8 > min(rival, MAX_WORK):
+        if self.cells or len(items) * len(quotas) // 8 > min(rival, MAX_WORK / len(self.moduli)):
             return
         # A row is needed up to its own quota, and up to that of every row that grows out of it.
         ends, marks = quotas.tolist(), {mark for _, mark in items}
         for m in reversed(range(len(ends))):
             ends[m] = max([ends[m], *(ends[m + mark] for mark in marks if m + mark < len(ends))])
         end = np.array(ends)
-        self.low, self.high = np.full(len(end), max(ends)), np.full(len(end), -1)
-        self.low[0] = self.high[0] = 0
-        self.moves = []  # for each item, the rows that it extends, and the lightest and heaviest cell of each
+        self.low, high = np.full(len(end), max(ends)), np.full(len(end), -1)  # the lightest and heaviest cell of a row
+        self.low[0] = high[0] = 0
+        moves = []  # for each item, the rows that it extends, with the lightest cell and the number of cells
         for weight, mark in items:
-            top = np.minimum(self.high[: len(end) - mark], end[mark:] - 1 - weight)
+            top = np.minimum(high[: len(end) - mark], end[mark:] - 1 - weight)
             rows = np.flatnonzero(top >= self.low[: len(top)])[::-1]
-            self.moves.append((rows, low := self.low[rows], top := top[rows]))
+            low, top = self.low[rows], top[rows]
+            moves.append((rows, low, top - low + 1))
             self.low[rows + mark] = np.minimum(self.low[rows + mark], low + weight)
-            self.high[rows + mark] = np.maximum(self.high[rows + mark], top + weight)
-        self.lengths = np.maximum(self.high - self.low + 1, 0)
+            high[rows + mark] = np.maximum(high[rows + mark], top + weight)
+        self.lengths = np.maximum(high - self.low + 1, 0)
         self.cells = self.lengths.sum(dtype=float)
         if self.cells <= MAX_CELLS:
-            self.costs = [len(rows) + int((top - low).sum()) // _CELLS_PER_STEP for rows, low, top in self.moves]
-            self.costs[-1:] = [sum(self.costs[-1:]) + 6 * int(self.cells) // _CELLS_PER_STEP]  # with the running sums
-            self.work = sum(self.costs) * len(self.moduli)
+            self.starts = np.cumsum(self.lengths + 1) - self.lengths  # an empty cell stands before each row
+            origins = self.starts - self.low
+            self.additions = [  # for each item, the first source cell, the first target cell and the length, by row
+                np.array([origins[rows] + low, origins[rows + mark] + low + weight, lengths])
+                for (weight, mark), (rows, low, lengths) in zip(items, moves)
+            ]
+            self.costs = [len(rows) + int(lengths.sum()) // _CELLS_PER_STEP for rows, _, lengths in moves]
+            self.work = (sum(self.costs) + 6 * self.cells // _CELLS_PER_STEP) * len(self.moduli)
 
     def count(self, budget: Budget) -> SubsetCounts:
-        starts = np.cumsum(self.lengths + 1) - self.lengths  # an empty cell stands before each row
         kinds = list(dict.fromkeys(self.items))
-        lookups = [self._lookups(starts, item) for item in (None, *kinds)]
+        lookups = [self._lookups(item) for item in (None, *kinds)]
         combined, product = np.zeros((len(lookups), len(self.quotas)), object), prod(self.moduli)
-        for modulus in self.moduli:
-            running_sums = self._running_sums(starts, modulus, budget)
-            residues = np.zeros(combined.shape, np.int64)
-            for found, (rows, cells) in zip(residues, lookups):
-                terms = _reduced(running_sums[cells], modulus)
-                found[rows] = terms[:, ::2].sum(axis=1) - terms[:, 1::2].sum(axis=1)
-            cofactor = product // modulus  # the Chinese remainder theorem
-            combined += residues.astype(object) * (cofactor * pow(cofactor, -1, modulus))
-            del running_sums
+        together = max(1, int(min(_SHORT_ROW // self.lengths.max(), MAX_CELLS // self.cells)))
+        for first in range(0, len(self.moduli), together):
+            moduli = self.moduli[first : first + together]
+            for modulus, table in zip(moduli, self._filled(moduli, budget).T):
+                for start, length in zip(self.starts.tolist(), self.lengths.tolist()):
+                    np.cumsum(table[start : start + length], out=table[start : start + length])
+                cofactor = product // modulus
+                unit = cofactor * pow(cofactor, -1, modulus)  # the Chinese remainder theorem
+                for counts, (rows, cells) in zip(combined, lookups):
+                    terms = _reduced(table[cells], modulus)
+                    counts[rows] += (terms[:, ::2].sum(axis=1) - terms[:, 1::2].sum(axis=1)).astype(object) * unit
+            del table  # before the next one is made
         total, *without = combined % product
         return SubsetCounts(total, dict(zip(kinds, without)))
 
-    def _running_sums(self, starts: np.ndarray, modulus: int, budget: Budget) -> np.ndarray:
-        """For each cell, the number of subsets with its mark and at most its weight."""
-        table, origins = np.zeros(starts[-1] + self.lengths[-1], np.int64), starts - self.low
-        table[starts[0]] = 1
-        for step, ((weight, mark), (rows, low, top)) in enumerate(zip(self.items, self.moves)):
-            sources, targets = origins[rows] + low, origins[rows + mark] + low + weight
-            for source, target, length in zip(sources.tolist(), targets.tolist(), (top - low + 1).tolist()):
-                table[target : target + length] += table[source : source + length]
-            if step > _MODULUS_BITS and step % _DOUBLINGS == 0:
-                _reduced(table, modulus)
-            budget.charge(self.costs[step])
-        _reduced(table, modulus)
-        for start, length in zip(starts.tolist(), self.lengths.tolist()):
-            np.cumsum(table[start : start + length], out=table[start : start + length])
-        return table
+    def _filled(self, moduli: Sequence[int], budget: Budget) -> np.ndarray:
+        """For each cell, the number of subsets with its mark and its weight, in a column for each modulus.
 
-    def _lookups(self, starts: np.ndarray, left_out: Item | None) -> tuple[np.ndarray, np.ndarray]:
+        The cells lie in memory from the last to the first, as numpy can then add a row to itself without a copy.
+        """
+        width, end = len(moduli), int(self.starts[-1] + self.lengths[-1]) * len(moduli)
+        memory = np.zeros(end, np.int64)
+        table = memory.reshape(-1, width)
+        table[-1 - self.starts[0]] = 1
+        for step, additions in enumerate(self.additions, 1):
+            for source, target, length in zip(*(additions * width).tolist()):
+                targets = memory[end - target - length : end - target]
+                targets += memory[end - source - length : end - source]
+            if step > _MODULUS_BITS and (step % _DOUBLINGS == 0 or step == len(self.items)):
+                for column, modulus in zip(table.T, moduli):
+                    _reduced(column, modulus)
+            budget.charge(self.costs[step - 1] * width)
+        return table[::-1]
+
+    def _lookups(self, left_out: Item | None) -> tuple[np.ndarray, np.ndarray]:
         """The rows that have light subsets, and for each the running sums whose alternating sum counts them."""
         weight, mark = left_out or (0, 0)
         rows = np.flatnonzero(self.quotas > self.low)
@@ -170,7 +206,7 @@ class _Table:
         times = np.arange(most + 1 if left_out else 1)
         row, quota = rows[:, None] - times * mark, self.quotas[rows, None] - times * weight
         inside = np.maximum(row, 0)
-        cells = starts[inside] - 1 + np.clip(quota - self.low[inside], 0, self.lengths[inside])
+        cells = self.starts[inside] - 1 + np.clip(quota - self.low[inside], 0, self.lengths[inside])
         return rows, np.where(row >= 0, cells, 0).astype(np.int32)
 
 
@@ -197,9 +233,10 @@ class _Halves:
     """The subsets of two halves of the items. A binary search finds the partners of each in the other half."""
 
     def __init__(self, items: Sequence[Item], quotas: np.ndarray) -> None:
-        self.halves, self.quotas, self.work = (items[: len(items) // 2], items[len(items) // 2 :]), quotas, inf
+        self.halves = items[: len(items) // 2], items[len(items) // 2 :]
+        self.quotas, self.work = quotas, inf
         if len(items) <= 2 * MAX_HALF:
-            one, other = (int(np.count_nonzero(_by_marks([mark for _, mark in half]))) for half in self.halves)
+            one, other = (int(np.count_nonzero(_by_marks(half))) for half in self.halves)
             searches = (one + other) << len(self.halves[1])
             self.work = 10 * one * other + searches * (10 if quotas.dtype == object else 1) // _SEARCHES_PER_STEP
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 import argparse
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, NumberLike, written
+from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.cli import YES
-from thelma_sym.cli.source import add_source, opened, read_function, source_path
+from thelma_sym.cli.source import add_source, opened, read_function, source_path, with_variables
 from thelma_sym.cli.targets import print_file
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import text_table
-from thelma_sym.core.names import checked_names, default_names, is_unnamed
+from thelma_sym.core.names import checked_names, default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.voting import Enclosure, joint_rule, weighted_rule, with_blocs, with_veto
 from thelma_sym.voting.indices import INDICES, index_values
@@ -50,10 +50,12 @@ def run(args: argparse.Namespace) -> int:
     words = ",".join(args.index or _DEFAULT_INDICES).replace("_", "-").split(",")
     chosen = list(INDICES) if "all" in words else [checked_choice(word.strip(), INDICES, "--index") for word in words]
     rule = with_veto(_rule(args), args.veto) if args.veto else _rule(args)
-    if args.bloc:
-        blocs = (bloc.partition("=") for bloc in args.bloc)
-        rule = with_blocs(rule, {name: [member.strip() for member in listed.split(",")] for name, _, listed in blocs})
-    f = as_rule(rule)
+    blocs: dict[str, list[str]] = {}
+    for name, _, members in (bloc.partition("=") for bloc in args.bloc):
+        if not members or name in blocs:
+            raise InputError(f"--bloc {brief(name)}: give each bloc once, with all its members, as in NAME=A,B")
+        blocs[name] = [member.strip() for member in members.split(",")]
+    f = as_rule(with_blocs(rule, blocs) if blocs else rule)
     indices = {index: index_values(index, f, args.digits, progress=True) for index in chosen}
     if args.json:
         document = {index: dict(zip(f.names, map(_for_programs, values))) for index, values in indices.items()}
@@ -80,30 +82,25 @@ def _rule(args: argparse.Namespace) -> FunctionLike:
     if args.quota is None or (has_function and (args.weights or source_path(args) is None)):
         raise InputError("give a function, or else --quota with either --weights or a CSV file of voters")
     is_joint = re.match(r"[^>≥]*[^>≥\s]\s*[>≥]", args.quota)  # a name stands before the sign
-    weightings: Mapping[str, Mapping[str, NumberLike]]
     if args.weights and not args.weights[0].lower().endswith((".csv", ".tsv")):
         weightings = dict.fromkeys(("weight", "weights", "votes"), _typed_weights(args.weights))
     else:
-        from thelma_sym.formats.voters_csv import read_voters, read_weightings
+        from thelma_sym.formats.voters_csv import read_weightings
 
         file = opened(args.weights[0] if args.weights else str(source_path(args)))
         decimal = {"point": ".", "comma": ","}.get(args.decimal)
-        weightings = (
-            read_weightings(file, None, decimal) if is_joint else {"": read_voters(file, args.column, decimal=decimal)}
-        )
+        weightings = read_weightings(file, args.column, decimal, args.quota if is_joint else "")
     first = next(iter(weightings.values()))
     f = as_total(joint_rule(args.quota, weightings) if is_joint else weighted_rule(first, args.quota))
-    if args.variables is None:
-        return f
-    return f.rename(args.variables) if is_unnamed(f.names) else f.over(args.variables)
+    return with_variables(f, args.variables)
 
 
-def _typed_weights(words: Sequence[str]) -> dict[str, NumberLike]:
+def _typed_weights(words: Sequence[str]) -> dict[str, str]:
     """The weights by name. One word may hold the whole list, but a comma then either separates or is refused."""
     if len(words) == 1:
-        if re.search(r"[0-9],[0-9]", words[0]) and re.search(r"[\s;=]", words[0].strip()):
+        if re.search(r"[0-9],[0-9]", words[0]) and re.search(r"[\s;=]|,0[0-9]", words[0].strip()):
             raise InputError(
-                f"in {brief(words[0])} a comma may be a decimal mark or part two voters; write 2.5, or 2 5"
+                f"in {brief(words[0])} a comma may be a decimal mark, or part thousands or voters; write 2.5, or 2 5"
             )
         words = re.findall(r"[^\s,=][^,=]*=\s*[^\s,]+|[^\s,]+", words[0])
     parts = [word.rstrip(",").rpartition("=") for word in words]

@@ -9,9 +9,10 @@ import sys
 from typing import IO
 
 import thelma_sym
+from thelma_sym.cli import complain
 from thelma_sym.core import BooleanFunction, PartialFunction, as_function
 from thelma_sym.core.coercion import Function, total_if_possible
-from thelma_sym.core.names import Names, checked_names, is_unnamed
+from thelma_sym.core.names import Names, Variables, checked_names, is_unnamed
 from thelma_sym.core.tokens import without_comments
 from thelma_sym.errors import InputError, brief
 
@@ -46,7 +47,7 @@ def add_source(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "function",
         nargs="?",
-        help="an expression such as 'a & (b | c)', a rule such as '[3; 2, 1, 1]', a truth vector such as 0x01, or a "
+        help="an expression such as 'a & (b | c)', a rule such as '[3; 2, 1, 1]', a truth vector such as 0001, or a "
         "file: one of these, .pla, .truth, .hex, .csv or .json; - or nothing reads standard input",
     )
     parser.add_argument("-f", "--file", help="read the function from this file")
@@ -84,7 +85,7 @@ def read_functions(args: argparse.Namespace) -> dict[str, Function]:
         if label not in functions or label == UNNAMED:
             known = [label for label in functions if label != UNNAMED]
             raise InputError(f"--select {brief(label)} is not one of the outputs {brief(known)}")
-    return {label: _with_variables(functions[label], names) for label in args.select or functions}
+    return {label: with_variables(functions[label], names) for label in args.select or functions}
 
 
 def source_path(args: argparse.Namespace) -> str | None:
@@ -126,6 +127,8 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
         name = "the input" if path in (None, "-") else path
         cure = "that format is only written" if syntax in ("dot", "opb") else "thelma-sym map reads circuits"
         raise InputError(f"{name} is in {_FOREIGN[syntax]} format, and is no table or expression; {cure}")
+    if syntax != "csv" and (args.outputs or args.unlisted):
+        complain("--outputs and --unlisted are for CSV tables, and have no effect here")
     if syntax == "pla":
         return formats.read_pla(text)
     if syntax == "csv":
@@ -155,8 +158,12 @@ def _symbolic(text: str, syntax: str) -> Function:
     return as_function(text)
 
 
-def _with_variables(f: Function, names: Names | None) -> Function:
-    """``names`` names inputs that have no names, by position. Others keep theirs, and are reordered or extended."""
-    if names is None:
+def with_variables(f: Function, variables: Variables) -> Function:
+    """Inputs that have no names get these, by position. Others keep theirs, and are reordered or extended."""
+    if variables is None:
         return f
-    return f.rename(names) if is_unnamed(f.names) else f.over(names)
+    if is_unnamed(f.names):
+        return f.rename(variables)
+    if missing := set(f.names).difference(checked_names(variables)):
+        raise InputError(f"--variables lacks {brief(min(missing))}; it orders named inputs, and cannot rename them")
+    return f.over(variables)

@@ -43,7 +43,8 @@ def output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
         return list(range(width - n)) if right == _COUNTING or called else None
     if left:
         splits_a_series = n < width - 1 and count <= _FEW_ROWS and _is_series(names[: n + 1])
-        return None if splits_a_series else list(range(n, width))
+        may_be_true_rows = n < width - 1 and not called and (codes[:, -1] == 1).all()  # as those of a parity are
+        return None if splits_a_series or may_be_true_rows else list(range(n, width))
     if called:
         is_at_an_end = called[-1] == len(called) - 1 or called[0] == width - len(called)
         return called if is_at_an_end else None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from thelma_sym._backend.numbers import Exact, exact
+from thelma_sym._backend.numbers import Exact, exact, written
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
@@ -16,27 +16,30 @@ from thelma_sym.formats.text import File, read
 _NAME_HEADING = re.compile(r"(?i)name|voter|member|member state|state|country|party|shareholder")
 #: Headings of columns that only number the rows.
 _NUMBER_HEADING = re.compile(r"(?i)|#|id|no\.?|nr\.?|rank|index")
-_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|sum")
+#: What a row of totals is called. It may have no name.
+_TOTAL = re.compile(r"(?i)|(?:grand )?totals?:?|sum")
+#: In a list of more voters than this, a first one with just half of all weight is more likely their total.
+_LONG_LIST = 10
 
 
 def read_voters(file: File, column: str | None = None, *, decimal: str | None = None) -> dict[str, Exact]:
     r"""Each voter's weight, by name. Without a column of names, the voters are x1 ... xn.
 
     ``column`` chooses among several columns of weights. ``decimal`` is "." or ",", where a number such as 1,200 could
-    be read in both ways. A last row called Total is left out.
+    be read in both ways. 35% is read as 35. A last row that is called Total, and holds the sum, is left out.
 
     >>> from io import StringIO
     >>> read_voters(StringIO("party;seats \n Red;41 \n Blue;35 \n Total;76"))
     {'Red': 41, 'Blue': 35}
     """
-    weightings = read_weightings(file, None if column is None else [column], decimal)
-    if len(weightings) > 1:
-        raise InputError(f"the file has the weights {brief(list(weightings))}; choose one with column= or --column")
-    return next(iter(weightings.values()))
+    (weights,) = read_weightings(file, column, decimal).values()
+    return {voter: exact(weight.removesuffix("%")) for voter, weight in weights.items()}
 
 
-def read_weightings(file: File, columns: Iterable[str] | None, decimal: str | None) -> dict[str, dict[str, Exact]]:
-    """The weights in these columns, or by default in all columns of numbers, by column and then by voter."""
+def read_weightings(
+    file: File, column: str | None, decimal: str | None, conditions: str = ""
+) -> dict[str, dict[str, str]]:
+    """The one column of weights, or those that the ``conditions`` mention, as texts such as "71/2" or "35%"."""
     from thelma_sym.formats.data_csv import DataFile
 
     text = read(file)
@@ -44,30 +47,50 @@ def read_weightings(file: File, columns: Iterable[str] | None, decimal: str | No
         table = read_table(text.content)
         has_header = table.header is not None or any(map(_NAME_HEADING.fullmatch, table.rows[0]))
         data = DataFile(text.content, header=has_header, decimal=decimal)
-        every = range(len(data.names))
+        every, headings = range(len(data.names)), data.header or ["?"] * len(data.names)
         numeric = [j for j in every if 2 * sum(map(is_number, data.cells(j))) >= len(data.rows)]
-        headed = [j for j in every if data.header and _NAME_HEADING.fullmatch(data.header[j])]
-        naming = [j for j in headed if j not in numeric or len(numeric) > 1] or [j for j in every if j not in numeric]
-        voters = tuple(data.cells(naming[0])) if naming else default_names(len(data.rows))
-        voters = voters[:-1] if _TOTAL.fullmatch(voters[-1]) else voters
-        for line, voter in zip(data.lines, voters):
-            if not voter or _TOTAL.fullmatch(voter):
-                raise InputError(f"line {line} does not name a voter; name one, or remove the line")
+        headed = [j for j in every if _NAME_HEADING.fullmatch(headings[j]) and numeric != [j]]
+        naming = next(iter(headed or [j for j in every if j not in numeric]), None)
+        voters = default_names(len(data.rows)) if naming is None else data.cells(naming)
         if len(set(voters)) < len(voters):
             raise InputError(f"two voters are called {brief(Counter(voters).most_common(1)[0][0])}; rename one")
 
-        if columns is None:
-            chosen = [j for j in numeric if not (data.header and _NUMBER_HEADING.fullmatch(data.header[j]))]
-            chosen = [j for j in chosen if j not in naming[:1]]
-        else:
-            chosen = list(map(data.position, columns))
+        chosen = [j for j in numeric if j != naming and not _NUMBER_HEADING.fullmatch(headings[j])]
+        mentioned = [j for j in chosen if data.names[j].lower() in conditions.lower()]
+        chosen = (mentioned or chosen) if column is None else [data.position(column)]
         if not chosen:
             raise InputError("the table has no column of weights; give each voter a row with a name and a number")
+        if len(chosen) > 1 and not conditions:
+            listed = brief([data.names[j] for j in chosen])
+            raise InputError(f"the table has the weights {listed}; choose one with column= or --column")
         found = {}
         for j in chosen:
             cells = data.table([j], [data.names[j]]).column(0, is_numeric=True)
-            weights = [cells.value(rank) for rank in cells.ranks[: len(voters)]]
-            if None in weights:
-                raise InputError(f"line {data.lines[weights.index(None)]} has no weight in {brief(data.names[j])}")
-            found[data.names[j]] = dict(zip(voters, map(exact, weights)))
+            if None in (values := [cells.value(rank) for rank in cells.ranks]):
+                raise InputError(f"line {data.lines[values.index(None)]} has no weight in {brief(data.names[j])}")
+            weights = list(map(exact, values))
+            if not has_header and 1900 < weights[0] < 2100 and sum(1000 <= weight < 3000 for weight in weights) == 1:
+                raise InputError(f"line {data.lines[0]} may be a header with a year; head the columns name and weight")
+            unit = "%" if "%" in data.cells(j)[0] else ""
+            voters_only = voters[: _count_voters(voters, weights, data.lines)]
+            found[data.names[j]] = {voter: written(weight) + unit for voter, weight in zip(voters_only, weights)}
     return found
+
+
+def _count_voters(names: Sequence[str], weights: Sequence[Exact], lines: Sequence[int]) -> int:
+    """The number of rows without a last one that is their total. A row that may be either is refused."""
+    *others, last = weights
+    # Rounded shares may miss their total by a little.
+    has_total = bool(_TOTAL.fullmatch(names[-1])) and 100 * abs(sum(others) - last) <= last
+    count = len(names) - has_total
+    for line, name in zip(lines, names[:count]):
+        if _TOTAL.fullmatch(name):
+            raise InputError(f"line {line} names no voter, and is no last row with the sum; rename or remove it")
+    is_last_suspect = count > 3 and last == sum(others) and others != sorted(others)  # a rising list may end so
+    is_first_suspect = count > _LONG_LIST and 2 * weights[0] == sum(weights)
+    if not has_total and (is_last_suspect or is_first_suspect):
+        raise InputError(
+            f"line {lines[-1 if is_last_suspect else 0]} holds the sum of the others; remove it if it is their total, "
+            "or add a last row called Total if it is a voter"
+        )
+    return count

@@ -46,7 +46,7 @@ def power(
     if weights is None:
         if (weighting := weighting_of(f)) is None:
             raise InputError("the rule was not given by weights; pass weights, one for each voter")
-        weights = weighting.weights
+        weights = weighting.votes
     if isinstance(weights, dict) and is_unnamed(f.names):
         f = f.rename(list(weights))
     amounts = [exact(weight, "a weight") for weight in inputs.by_name(weights, f.names, "weights")[0]]

@@ -34,33 +34,44 @@ _BLOCK = 1 << 18
 def swings(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> tuple[int, list[int]]:
     """The number of winning coalitions, and each voter's number of swings."""
 
-    def from_weights(rule: Weighting) -> tuple[int, list[int]]:
-        if rule.is_plain:
-            positive = [weight for weight in rule.weights if weight]
-            count, found = swing_counts.count_swings(positive, rule.quotas[0], limit, progress)
-            weightless = f.arity - len(positive)
-            return count << weightless, [found.get(weight, 0) << weightless for weight in rule.weights]
+    def from_quota(rule: Weighting) -> np.ndarray:
+        positive = [weight for weight in rule.weights if weight]
+        count, found = swing_counts.count_swings(positive, rule.quotas[0], limit, progress)
+        counts = np.array([count, *(found.get(weight, 0) for weight in rule.weights)], object)
+        return counts * 2 ** (f.arity - len(positive))
+
+    def from_marks(rule: Weighting) -> np.ndarray:
         losing = count_light(rule.items, rule.quotas, limit, progress)
-        return (1 << f.arity) - losing.total.sum(), [losing.swings(item).sum() for item in rule.items]
+        return np.array([2**f.arity - losing.total.sum(), *(losing.swings(item).sum() for item in rule.items)], object)
 
-    def from_form() -> tuple[int, list[int]]:
+    def from_weights(rule: Weighting) -> np.ndarray:
+        if rule.is_plain:
+            return from_quota(rule)
+        with suppress(LimitExceeded):
+            return from_marks(rule)
+        plain, added, removed = rule.split()
+        return from_marks(added) - from_marks(removed) + from_quota(plain)
+
+    def from_form() -> np.ndarray:
         count, ones = table_or_diagram(f).ones()
-        return count, [2 * true - count for true in ones]
+        return np.array([count, *(2 * true - count for true in ones)], object)
 
-    return _either(f, from_weights, from_form, limit)
+    count, *found = _either(f, from_weights, from_form, limit)
+    return count, found
 
 
 def swings_by_size(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> list[list[int]]:
     """For each voter, the swings of 0, 1, 2, ... other voters."""
+    return _either(f, lambda rule: weighted_swings(rule, progress, limit), lambda: table_or_diagram(f).swings(), limit)
 
-    def from_weights(rule: Weighting) -> list[list[int]]:
-        if rule.is_plain and all(rule.weights):
-            found = swing_counts.swings_by_size(rule.weights, rule.quotas[0], limit, progress)
-            return [found[weight] for weight in rule.weights]
-        losing = count_light(rule.items, rule.quotas, limit, progress)
-        return [losing.swings(item).reshape(-1, f.arity + 1).sum(axis=0)[:-1].tolist() for item in rule.items]
 
-    return _either(f, from_weights, lambda: table_or_diagram(f).swings(), limit)
+def weighted_swings(rule: Weighting, progress: bool, limit: float = MAX_WORK) -> list[list[int]]:
+    """:func:`swings_by_size` from weights. Where a voter's yes turns a win into a loss, that counts as -1."""
+    if rule.is_plain and all(rule.weights):
+        found = swing_counts.swings_by_size(rule.weights, rule.quotas[0], limit, progress)
+        return [found[weight] for weight in rule.weights]
+    losing, sizes = count_light(rule.items, rule.quotas, limit, progress), len(rule.weights) + 1
+    return [losing.swings(item).reshape(-1, sizes).sum(axis=0)[:-1].tolist() for item in rule.items]
 
 
 def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
@@ -101,7 +112,10 @@ def table_or_diagram(f: BooleanFunction) -> Form:
 def _either(
     f: BooleanFunction, from_weights: Callable[[Weighting], T], otherwise: Callable[[], T], limit: float = MAX_WORK
 ) -> T:
-    """A count by the likelier way, or by the other if that is too large. A refusal is that of the weights."""
+    """A count from the weights or ``otherwise``: by the way that is usually quicker, and past a limit by the other.
+
+    A caller who lowers the ``limit`` wants a quick answer, and gets no second try. A refusal is that of the weights.
+    """
     if (rule := weighting_of(f)) is None:
         return otherwise()
     if not rule.is_by_size:  # several weightings make many marks, and often a small diagram

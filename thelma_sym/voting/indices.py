@@ -6,16 +6,17 @@ of Banzhaf and of Shapley and Shubik reaches much larger bodies. counting.py def
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from math import factorial, lcm
 from operator import mul
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias
 
+from thelma_sym._backend import numbers
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, ratio, written
-from thelma_sym._backend.subset_counts import MAX_WORK
+from thelma_sym._backend.subset_counts import MAX_WORK, cheapest_method
 from thelma_sym._backend.swing_counts import binomials
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike
@@ -23,14 +24,14 @@ from thelma_sym.core.names import VariableDict
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.voting import counting
 from thelma_sym.voting.enclosure import Enclosure, enclosures, require_floats, swing_chances
-from thelma_sym.voting.weighting import as_rule, weighting_of
+from thelma_sym.voting.weighting import Weighting, as_rule, weighting_of
 
-Factor = TypeVar("Factor", bound=Exact)
 Power: TypeAlias = "VariableDict[Number | Enclosure]"
 #: With ``digits``, an exact count is still preferred if it takes at most this many steps, about a second.
 _QUICK_WORK = 1_000_000
-#: The indices that are chances of a swing, and so have enclosures in floating point.
-_ENCLOSED = ("banzhaf", "absolute-banzhaf", "shapley-shubik")
+#: The indices have these names on the command line.
+_OF_CRITICAL_MEMBERS = ("deegan-packel", "public-good", "johnston")
+INDICES = ("banzhaf", "shapley-shubik", "absolute-banzhaf", "prevent", "initiate", *_OF_CRITICAL_MEMBERS, "nucleolus")
 
 
 def banzhaf(rule: FunctionLike, *, digits: int | None = None, progress: bool = True) -> Power:
@@ -119,7 +120,8 @@ def semivalue(
         raise InputError(f"chances must be one probability, or one for each number of other voters from 0 to {n - 1}")
     if (total := sum(map(mul, by_size, binomials(n - 1)))) != 1:
         raise InputError(f"over all coalitions of the others, the chances add up to {written(total)} and not to 1")
-    return _named(f, _enclosed(_weighed(counting.swings_by_size(f, progress), by_size), digits))
+    values = _weighed(counting.swings_by_size(f, progress), *numbers.over_common_denominator(by_size))
+    return _named(f, _enclosed(values, digits))
 
 
 def index_values(index: str, f: BooleanFunction, digits: int | None, progress: bool) -> Sequence[Exact | Enclosure]:
@@ -127,23 +129,60 @@ def index_values(index: str, f: BooleanFunction, digits: int | None, progress: b
     if digits is not None:
         natural(digits, "digits", 1)
     rule, integrated = weighting_of(f), index == "shapley-shubik"
-    cure = ""
-    if rule is not None and rule.is_plain and index in _ENCLOSED:
-        try:
-            if digits is None:
-                require_floats(rule.weights, rule.quotas[0], integrated)
-                cure = "; or pass digits=9, or --digits 9, for guaranteed digits of this very rule"
-            else:
-                with suppress(LimitExceeded):
-                    return _enclosed(INDICES[index](f, progress, _QUICK_WORK), digits)
-                bounds = swing_chances(rule.weights, rule.quotas[0], integrated, progress)
-                return enclosures(_shares_of_bounds(bounds) if index == "banzhaf" else bounds, digits)
-        except LimitExceeded as error:
-            cure = f"; {error}"
+    is_chance = integrated or index in ("banzhaf", "absolute-banzhaf")
+    if rule is None or not is_chance or not (rule.is_plain or (integrated and rule.is_by_size)):
+        return _enclosed(_exact_values(index, f, progress), digits)
+
+    if digits is not None:  # floating point comes after a quick exact count, and before a long one
+        with suppress(LimitExceeded):
+            return _enclosed(_exact_values(index, f, progress, _QUICK_WORK if rule.is_plain else MAX_WORK), digits)
     try:
-        return _enclosed(INDICES[index](f, progress, MAX_WORK), digits)
+        plain, _, removed = rule.split()
+        require_floats(plain.weights, plain.quotas[0], integrated)
+        if not rule.is_plain:
+            cheapest_method(removed.items, removed.quotas)
+        if digits is not None:
+            return enclosures(_bounds(index, rule, progress), digits)
+        remark = "or pass digits=9, or --digits 9, for guaranteed digits of this very rule"
     except LimitExceeded as error:
-        raise LimitExceeded(f"{error}{cure}") from None
+        remark = str(error)
+    try:
+        return _enclosed(_exact_values(index, f, progress), digits)
+    except LimitExceeded as error:
+        raise LimitExceeded(remark if remark == str(error) else f"{error}; {remark}") from None
+
+
+def _exact_values(index: str, f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> list[Exact]:
+    n = f.arity
+    if index == "nucleolus":
+        from thelma_sym.voting.programs import nucleolus_of
+
+        return nucleolus_of(f, progress)
+    if index == "shapley-shubik":
+        return _shares_of_orders(counting.swings_by_size(f, progress, limit))
+    if index in _OF_CRITICAL_MEMBERS:
+        # A coalition with c critical members gives each of them 1, or 1/c. The common denominator cancels.
+        denominator = lcm(*range(1, n + 1))
+        portions = [0, *(1 if index == "public-good" else denominator // c for c in range(1, n + 1))]
+        counts = counting.critical_counts(f, only_minimal=index != "johnston", progress=progress)
+        amounts = [sum(map(mul, row, portions)) for row in counts]
+        return _shares(amounts, sum(amounts))
+    winning, swings = counting.swings(f, progress, limit)
+    totals = {"banzhaf": sum(swings), "absolute-banzhaf": 2 ** (n - 1), "prevent": winning, "initiate": 2**n - winning}
+    return _shares(swings, totals[index])
+
+
+def _bounds(index: str, rule: Weighting, progress: bool) -> list[tuple[Fraction, Fraction]]:
+    """Bounds from floating point. A chance of a swing is linear in the rule, so exact corrections are just added."""
+    plain, added, removed = rule.split()
+    bounds = swing_chances(plain.weights, plain.quotas[0], index == "shapley-shubik", progress)
+    if not rule.is_plain:
+        gains, losses = (_shares_of_orders(counting.weighted_swings(part, progress)) for part in (added, removed))
+        return [(low + gain - loss, high + gain - loss) for (low, high), gain, loss in zip(bounds, gains, losses)]
+    if index != "banzhaf":
+        return bounds
+    least, most = map(sum, zip(*bounds))
+    return [(low / most, high / least if least > 0 else Fraction(1)) for low, high in bounds]
 
 
 def _enclosed(values: Sequence[Exact], digits: int | None) -> Sequence[Exact | Enclosure]:
@@ -159,68 +198,20 @@ def _named(f: BooleanFunction, values: Iterable[Exact | Enclosure]) -> Power:
     return VariableDict.of(f.names, (value if isinstance(value, Enclosure) else outward(value) for value in values))
 
 
-def _shares(amounts: Sequence[int], total: int | None = None) -> list[Exact]:
-    """Each amount as a share of the total, which by default is their sum."""
-    total = sum(amounts) if total is None else total
+def _shares(amounts: Sequence[int], total: int) -> list[Exact]:
     shares = {amount: ratio(amount, total) for amount in set(amounts)}
     return [shares[amount] for amount in amounts]
 
 
-def _shares_of_bounds(bounds: Sequence[tuple[Fraction, Fraction]]) -> list[tuple[Fraction, Fraction]]:
-    least, most = map(sum, zip(*bounds))
-    return [(lower / most, upper / least if least > 0 else Fraction(1)) for lower, upper in bounds]
-
-
-def _weighed(counts: Sequence[Sequence[int]], factors: Sequence[Factor]) -> list[Factor]:
-    """For each voter, the sum of the counts times the factors. Voters of one kind often share one list."""
+def _weighed(counts: Sequence[Sequence[int]], factors: Sequence[int], total: int) -> list[Exact]:
+    """For each voter, the sum of the counts times the factors, over the total. Voters of a kind may share one list."""
     distinct = {id(row): row for row in counts}
-    sums: dict[int, Any] = {key: sum(map(mul, row, factors)) for key, row in distinct.items()}
-    return [sums[id(row)] for row in counts]
+    sums = {key: sum(map(mul, row, factors)) for key, row in distinct.items()}
+    return _shares([sums[id(row)] for row in counts], total)
 
 
-def _from_swings(total: Callable[[int, int], int | None]) -> Callable[[BooleanFunction, bool, float], list[Exact]]:
-    """The index that divides swings by a ``total``, which depends on the numbers of winning and of all coalitions."""
-
-    def index(f: BooleanFunction, progress: bool, limit: float) -> list[Exact]:
-        winning, swings = counting.swings(f, progress, limit)
-        return _shares(swings, total(winning, 1 << f.arity))
-
-    return index
-
-
-def _from_critical(only_minimal: bool, divided: bool) -> Callable[[BooleanFunction, bool, float], list[Exact]]:
-    """The index in which each coalition gives its critical members 1 each, or divides 1 among them."""
-
-    def index(f: BooleanFunction, progress: bool, limit: float) -> list[Exact]:
-        whole = lcm(*range(1, f.arity + 1))
-        portions = [0, *(whole // count if divided else 1 for count in range(1, f.arity + 1))]
-        return _shares(_weighed(counting.critical_counts(f, only_minimal, progress).tolist(), portions))
-
-    return index
-
-
-def _shapley_shubik(f: BooleanFunction, progress: bool, limit: float) -> list[Exact]:
-    """A swing of k others occurs in k! (n - 1 - k)! orders."""
-    counts, n = counting.swings_by_size(f, progress, limit), f.arity
+def _shares_of_orders(swings_by_size: Sequence[Sequence[int]]) -> list[Exact]:
+    """The Shapley-Shubik index. A swing of k others occurs in k! (n - 1 - k)! of the n! orders."""
+    n = len(swings_by_size)
     orders = accumulate(range(1, n), lambda ways, k: ways * k // (n - k), initial=factorial(n - 1))
-    return _shares(_weighed(counts, list(orders)))
-
-
-def _nucleolus(f: BooleanFunction, progress: bool, limit: float) -> list[Exact]:
-    from thelma_sym.voting.programs import nucleolus_of
-
-    return nucleolus_of(f, progress)
-
-
-#: The exact value of each index, by its name on the command line.
-INDICES = {
-    "banzhaf": _from_swings(lambda winning, coalitions: None),
-    "shapley-shubik": _shapley_shubik,
-    "absolute-banzhaf": _from_swings(lambda winning, coalitions: coalitions // 2),
-    "prevent": _from_swings(lambda winning, coalitions: winning),
-    "initiate": _from_swings(lambda winning, coalitions: coalitions - winning),
-    "deegan-packel": _from_critical(only_minimal=True, divided=True),
-    "public-good": _from_critical(only_minimal=True, divided=False),
-    "johnston": _from_critical(only_minimal=False, divided=True),
-    "nucleolus": _nucleolus,
-}
+    return _weighed(swings_by_size, list(orders), factorial(n))

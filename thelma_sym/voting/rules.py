@@ -15,8 +15,8 @@ from thelma_sym.core.names import Names, Variable, Variables, checked_names, nam
 from thelma_sym.errors import InputError, brief
 
 Weights = Mapping[Variable, NumberLike] | Iterable[NumberLike]
-#: A weighting's name and its quota, which end at a bracket or a connective.
-_CONDITION = re.compile(r"([^&|()>]+)(>[^&|()]+)")
+#: A quota among conditions, which ends at a bracket or a connective.
+_QUOTA = r"[>≥][^&|()]+?(?=\s+(?:and|or)\b|[&|()]|$)"
 
 
 def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None) -> ThresholdElement:
@@ -30,6 +30,13 @@ def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None)
     entries, names = inputs.by_name(weights, voters, "weights")
     text = written(quota) if isinstance(quota, Fraction) else str(quota)
     relation, amount = re.fullmatch(r"(?s)\s*(>=|≥|>|)\s*(.*?)\s*", text).groups()  # type: ignore[union-attr]
+    if entries and all(isinstance(entry, str) and entry.endswith("%") for entry in entries):
+        entries = [exact(entry[:-1], "a weight") for entry in entries]
+        if amount.endswith("%") and abs(sum(entries) - 100) > 1:  # one point is left for rounding
+            raise InputError(
+                f"the weights add up to {float(sum(entries)):g}%, so the quota {amount} may be a share of that or of "
+                "100%; leave out the sign % in the weights for the first, or in the quota for the second"
+            )
     if any(getattr(number, "is_rational", None) is False for number in (*entries, quota)):  # such as square roots
         needed = _quota_as_weight(amount, entries) if isinstance(quota, str) else quota
         if relation == ">":
@@ -64,21 +71,21 @@ def joint_rule(conditions: str, weightings: Mapping[str, Weights]) -> BooleanFun
     if not (weightings := dict(weightings)):
         raise InputError("weightings is empty; give the voters' weights under a name")
     names = inputs.by_name(next(iter(weightings.values())), None, "weights")[1]
-    known = {"members": [1] * len(names)} | {name.casefold(): weights for name, weights in weightings.items()}
+    known = {"members": [1] * len(names)} | {str(name).lower(): weights for name, weights in weightings.items()}
     parts: dict[str, Formula] = {}
 
     def stand_in(condition: re.Match[str]) -> str:
-        if (name := condition[1].strip()).casefold() not in known:
-            raise InputError(f"{brief(name)} is not one of the weightings {brief(list(known))}")
-        parts[key := f"q{len(parts)}"] = weighted_rule(known[name.casefold()], condition[2], names).function.formula
+        parts[key := f"q{len(parts)}"] = weighted_rule(known[condition[1]], condition[2], names).function.formula
         return key
 
-    text = re.sub(r"(?i)\s+or\s+", "|", re.sub(r"(?i)\s+and\s+", "&", conditions.replace("≥", ">=")))
-    if _CONDITION.sub("", text).strip("&|() \t\n"):
-        raise InputError(f"{brief(conditions)} must join conditions such as 'members >= 55%' by & and |")
-    return BooleanFunction.of(
-        names, BooleanFunction.from_expr(_CONDITION.sub(stand_in, text)).formula.substituted(parts)
-    )
+    # Each condition becomes a variable, and the one parser reads the logic that is left.
+    pattern = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, known))})\s*({_QUOTA})")
+    if not re.fullmatch(r"(?:and|or|[&|()\s])*", pattern.sub(" ", text := conditions.lower())):
+        raise InputError(
+            f"{brief(conditions)} must join conditions such as 'members >= 55%' by & and |; "
+            f"the weightings are {brief(list(known))}"
+        )
+    return BooleanFunction.of(names, BooleanFunction.from_expr(pattern.sub(stand_in, text)).formula.substituted(parts))
 
 
 def with_veto(rule: FunctionLike, voters: Iterable[Variable]) -> BooleanFunction:
@@ -113,7 +120,7 @@ def _voters(names: Names, chosen: Iterable[Variable]) -> list[str]:
 
 
 def _quota_as_weight(text: str, weights: list[Exact]) -> Exact:
-    """Between 0 and 1, a quota is a weight only if no voter has a weight of 1 or more."""
+    """Between 0 and 1, a quota is a weight if all weights are below 1. A fraction is a share if none is."""
     if text.endswith("%"):
         if not 0 <= (percent := exact(text[:-1], "the quota")) <= 100:
             raise InputError(f"the quota {brief(text)} is not between 0% and 100%")
@@ -121,7 +128,7 @@ def _quota_as_weight(text: str, weights: list[Exact]) -> Exact:
     quota = exact(text, "the quota")
     if not 0 < quota < 1 or max(weights) < 1:
         return quota
-    if "/" in text and all(isinstance(weight, int) for weight in weights):
+    if "/" in text and min(filter(None, weights)) >= 1:
         return quota * sum(weights)
     percent_text = written(100 * quota) if "/" in text else f"{float(100 * quota):.15g}"
     raise InputError(

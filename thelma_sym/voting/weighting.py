@@ -3,11 +3,12 @@
 Let a rule join weighted rules by AND and OR. Once a coalition's sums under all weightings but the largest are known,
 each AND is a maximum of quotas for that one, and each OR a minimum. Those other sums are the digits of one number, the
 *mark*, whose lowest digit is the size of the coalition. So a double majority has a quota for each size.
+A veto needs no mark: its holder's weight and all quotas grow by so much that the others cannot make up for it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
 from functools import reduce
 from itertools import accumulate
 from operator import mul
@@ -32,6 +33,8 @@ class Weighting(NamedTuple):
     weights: tuple[int, ...]
     marks: tuple[int, ...]
     quotas: tuple[int, ...]
+    #: The weights as the rule gave them, before those of the vetoers grew.
+    votes: tuple[int, ...]
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -47,6 +50,19 @@ class Weighting(NamedTuple):
     def is_plain(self) -> bool:
         """Whether there is just one quota."""
         return self.is_by_size and len(set(self.quotas)) == 1
+
+    def split(self) -> tuple[Weighting, Weighting, Weighting]:
+        """A plain rule and two corrections, such that as functions this rule is plain + added - removed.
+
+        The plain rule has the commonest quota. The corrections are constant for the marks that have that quota, and so
+        may need a much smaller table. For a double majority this is A AND B = A + B - (A OR B).
+        """
+        in_reach = Counter(quota for quota in self.quotas if 0 < quota <= sum(self.weights))
+        usual = max(in_reach, key=in_reach.__getitem__, default=1)
+        plain = self._replace(marks=(1,) * len(self.weights), quotas=(usual,) * (len(self.weights) + 1))
+        added = self._replace(quotas=tuple(0 if quota == usual else quota for quota in self.quotas))
+        removed = self._replace(quotas=tuple(0 if quota == usual else usual for quota in self.quotas))
+        return plain, added, removed
 
 
 def as_rule(rule: FunctionLike) -> BooleanFunction:
@@ -64,26 +80,40 @@ def as_rule(rule: FunctionLike) -> BooleanFunction:
 def weighting_of(f: BooleanFunction) -> Weighting | None:
     """The weighting of a function that was given as weighted rules joined by AND and OR, and else None."""
     operations = [node for node in f.formula.nodes() if node.op not in ("var", "not")]
-    if len(operations) > _MAX_OPERATIONS or (tree := _parsed(f.formula, f.names)) is None or not f.arity:
+    if len(operations) > _MAX_OPERATIONS or not f.arity:
+        return None
+    conditions = _conjuncts(f.formula)
+    weighted = [node for node in conditions if node.op != "var"]
+    vetoers = {node.data for node in conditions if node.op == "var" and weighted}
+    if (tree := _parsed(Formula("and", weighted) if vetoers else f.formula, f.names)) is None:
         return None
     heads = (1,) * f.arity
-    others = sorted({leaf.weights for leaf in _leaves(tree)} - {heads}, key=lambda weights: (sum(weights), weights))
-    main, small = others.pop() if others else heads, [heads, *others]
+    others = sorted(tree.weightings() - {heads}, key=lambda weights: (sum(weights), weights))
+    main = others.pop() if others else heads
+    small = [heads, *others]
     places = list(accumulate((sum(weights) + 1 for weights in small), mul, initial=1))
     if places[-1] > _MAX_MARKS:
         return None
     marks = tuple(sum(map(mul, column, places)) for column in zip(*small))
     every_mark, out_of_reach = np.arange(places[-1]), sum(main) + 1
 
-    def quotas(node: _Condition) -> np.ndarray:
+    def quotas_of(node: _Condition) -> np.ndarray:
         if node.parts:
-            return reduce(np.maximum if node.needs_all else np.minimum, map(quotas, node.parts))
+            return reduce(np.maximum if node.needs_all else np.minimum, map(quotas_of, node.parts))
         if node.weights == main:
             return np.full(len(every_mark), min(max(node.quota, 0), out_of_reach), object)
         digit = every_mark // places[small.index(node.weights)] % (sum(node.weights) + 1)
         return (digit < node.quota).astype(object) * out_of_reach
 
-    return Weighting(main, marks, tuple(quotas(tree).tolist()))
+    quotas = quotas_of(tree)
+    veto = out_of_reach - quotas.min()
+    weights = tuple(weight + veto * (name in vetoers) for name, weight in zip(f.names, main))
+    return Weighting(weights, marks, tuple(quotas + veto * len(vetoers)), main)
+
+
+def _conjuncts(node: Formula) -> list[Formula]:
+    """The conditions whose AND is the formula."""
+    return [part for argument in node.args for part in _conjuncts(argument)] if node.op == "and" else [node]
 
 
 class _Condition(NamedTuple):
@@ -93,6 +123,10 @@ class _Condition(NamedTuple):
     quota: int = 0
     parts: tuple[_Condition, ...] = ()
     needs_all: bool = False
+
+    def weightings(self) -> set[tuple[int, ...]]:
+        """The weights of all the weighted rules in it."""
+        return {weights for part in self.parts for weights in part.weightings()} or {self.weights}
 
 
 def _parsed(node: Formula, names: tuple[str, ...]) -> _Condition | None:
@@ -107,10 +141,3 @@ def _parsed(node: Formula, names: tuple[str, ...]) -> _Condition | None:
     parts = [_parsed(~argument if is_negated else argument, names) for argument in inner.args]
     found = tuple(part for part in parts if part is not None)
     return _Condition(parts=found, needs_all=(inner.op == "and") != is_negated) if len(found) == len(parts) else None
-
-
-def _leaves(node: _Condition) -> Iterator[_Condition]:
-    if not node.parts:
-        yield node
-    for part in node.parts:
-        yield from _leaves(part)
