@@ -103,6 +103,11 @@ def test_bad_options_are_named(options):
         ts.map_circuit("a & b", **options)
 
 
+def test_a_path_is_no_source():
+    with pytest.raises(ts.InputError, match="read_circuit"):
+        ts.map_circuit("adder.blif")
+
+
 def test_the_limit_on_the_fan_in_is_stated():
     with pytest.raises(ts.LimitExceeded, match="12 inputs"):
         ts.map_circuit("a & b", 13)

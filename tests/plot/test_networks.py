@@ -1,4 +1,5 @@
 import pytest
+import sympy
 from netlists import random_circuit
 
 import thelma_sym as ts
@@ -29,6 +30,11 @@ def test_a_large_network_says_that_it_is_cut_short(ax):
 @pytest.mark.parametrize("unit", [ts.ThresholdElement((), 0), ts.Network([], "and", "a"), ts.synthesize("a | b")])
 def test_the_smallest_networks_have_their_boxes(unit, ax):
     assert len(plot.network(unit, ax=ax).patches) == 1 + isinstance(unit, ts.Synthesis)
+
+
+def test_an_irrational_weight_is_shown_exactly(ax):
+    plot.network(ts.ThresholdElement((1 - sympy.sqrt(2), 1), 1), ax=ax)
+    assert "1 − sqrt(2)" in [text.get_text() for text in ax.texts]
 
 
 def test_a_function_is_no_network(ax):

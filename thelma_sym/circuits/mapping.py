@@ -7,8 +7,10 @@ end the two circuits are also simulated from their weights, which shares no code
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from math import inf
+from os import PathLike
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -97,7 +99,7 @@ def as_circuit(design: Design, *, progress: bool = True) -> Circuit:
     parts = outputs_of(design)
     if all(isinstance(part, ThresholdElement | Network) for part in parts.values()):
         return Circuit.of_units(parts)
-    if paths := [part for part in parts.values() if hasattr(part, "__fspath__")]:
+    if paths := [part for part in parts.values() if _is_path(part)]:
         raise InputError(f"{brief(paths[0])} is a path; read_circuit reads the circuit in a file")
     functions = {label: as_function(part).completed(0) for label, part in parts.items()}
     names = tuple(dict.fromkeys(name for f in functions.values() for name in f.names))
@@ -118,6 +120,10 @@ def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: 
     refusal = "the truth tables take more work than a random one of 20 inputs, which is the limit; give a netlist"
     with Budget(_TABLE_STEPS, refusal, progress=progress, label="decomposing", expected=inf) as budget:
         return _named(graph_of(names, list(outputs.values()), budget), names, list(outputs))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, PathLike) or (isinstance(value, str) and bool(re.search(r"\w\.[A-Za-z]+$", value)))
 
 
 def _named(netlist: Netlist, names: Names, labels: Sequence[str]) -> Circuit:

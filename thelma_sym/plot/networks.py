@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import FancyBboxPatch
 
-from thelma_sym._backend.numbers import Exact
+from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.circuits import Circuit, Wire
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.display import shortened
@@ -72,11 +73,11 @@ def _circuit(circuit: Circuit, ax: Axes | None) -> Axes:
     rails = inputs + [name for name in shown if name in used]
     drawing, gates = _Drawing([name_text(name, 20) for name in inputs], len(rails)), []
     for element in shown.values():
-        *weights, threshold = element.exact
+        *weights, threshold = element.numbers
         ports = {
             rails.index(x if x in rails else "⋯"): w if x in rails else None for x, w in zip(element.names, weights)
         }
-        gates.append(([port for port in sorted(ports.items()) if port[1] != 0], f"≥ {number_text(threshold)}"))
+        gates.append(([port for port in sorted(ports.items()) if port[1] != 0], f"≥ {_text(threshold)}"))
     widths = _widths(gates)
     right = drawing.left + sum(widths)
     for name, gate in zip(shown, gates):
@@ -108,16 +109,16 @@ Gate = tuple[list[tuple[int, Exact | None]], str]
 
 def _gate(element: ThresholdElement, inputs: Sequence[int]) -> Gate:
     """An element on the rails of these inputs, where -1 stands for all those that are left out."""
-    *weights, threshold = element.exact
+    *weights, threshold = element.numbers
     has_more = sum(map(bool, weights)) > sum(bool(weights[i]) for i in inputs if i >= 0)
     wired = [(rail, i) for rail, i in enumerate(inputs) if (weights[i] if i >= 0 else has_more)]
     ports = [(rail, weights[i] if i >= 0 else None) for rail, i in wired]
-    return ports, f"≥ {number_text(threshold)}"
+    return ports, f"≥ {_text(threshold)}"
 
 
 def _widths(gates: Sequence[Gate]) -> tuple[float, float]:
     """The widths of the two halves of a box that would hold any of these gates."""
-    digits = max((len(number_text(weight)) for ports, _ in gates for _, weight in ports if weight), default=1)
+    digits = max((len(_text(weight)) for ports, _ in gates for _, weight in ports if weight), default=1)
     return 0.7 + _LETTER * digits, 0.8 + _LETTER * max((len(text) for _, text in gates), default=1)
 
 
@@ -156,8 +157,8 @@ class _Drawing:
     ) -> None:
         """Add the output gate, with a wire from each hidden element."""
         is_weighted, start = isinstance(output, ThresholdElement), self.left + width
-        weights = [] if isinstance(output, str) else [output.exact[k] if k >= 0 else None for k in chosen]
-        text = output.upper() if isinstance(output, str) else f"≥ {number_text(output.exact[-1])}"
+        weights = [] if isinstance(output, str) else [output.numbers[k] if k >= 0 else None for k in chosen]
+        text = output.upper() if isinstance(output, str) else f"≥ {_text(output.numbers[-1])}"
         gate = list(enumerate(weights)), text
         widths = _widths([gate])[0] * is_weighted, _widths([gate])[1]
         middle = (outlets[0] + outlets[-1]) / 2 if outlets else -1.2
@@ -188,7 +189,7 @@ class _Drawing:
         if widths[0]:
             self.wires.append(([(left + widths[0], top), (left + widths[0], top - height)], GREY))
         for (_, weight), y in zip(gate[0], levels):
-            text = "⋮" if weight is None else number_text(weight)
+            text = "⋮" if weight is None else _text(weight)
             self.texts.append((left + widths[0] - 0.3, y - 0.05, text, {"ha": "right", "color": _color(weight)}))
         self.texts.append((left + widths[0] + widths[1] / 2, top - height / 2 - 0.05, gate[1], {}))
 
@@ -217,6 +218,10 @@ class _Drawing:
         ax.set(xlim=(-0.8, self.right), ylim=(self.bottom - 0.3, top), aspect="equal")
         ax.set_axis_off()
         return ax
+
+
+def _text(number: Exact) -> str:
+    return number_text(number) if isinstance(number, int | Fraction) else written(number).replace("-", "−")
 
 
 def _color(weight: Exact | None) -> str:
