@@ -129,3 +129,16 @@ def test_other_forms_are_refused(weights, message):
 def test_limits(weights):
     with pytest.raises(ts.LimitExceeded, match="at most"):
         ts.cases((weights, 1))
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ([sympy.Symbol("t"), sympy.Symbol("t", positive=True)], "one name"),
+        ([sympy.Symbol("t", imaginary=True)], "real"),
+        ([sympy.Symbol("t"), sympy.oo], "finite"),
+    ],
+)
+def test_symbols_that_have_no_range(weights, message):
+    with pytest.raises(ts.InputError, match=message):
+        ts.cases((weights, 1))

@@ -55,3 +55,10 @@ def test_membership_goes_by_name_and_is_exact():
 
 def test_no_is_an_obstruction():
     assert not (proof := ts.weight_cone("a ^ b")) and proof.verify("a ^ b")
+
+
+def test_a_vector_may_be_an_array():
+    import numpy as np
+
+    cone = ts.weight_cone("a & b")
+    assert np.array([2, 3, 4]) in cone and np.array([2, 3, 3]) not in cone

@@ -2,7 +2,9 @@
 
 import json
 import pickle
+from collections import namedtuple
 
+import numpy as np
 import pandas as pd
 import pytest
 import sympy
@@ -34,7 +36,7 @@ def test_what_was_never_named_matches_by_position():
     [
         lambda value: ts.from_json(ts.to_json(value)),
         lambda value: pickle.loads(pickle.dumps(value)),
-        lambda value: eval(repr(value), {name: getattr(ts, name) for name in ts.core.__all__}),
+        lambda value: eval(repr(value), dict(vars(ts.core))),
     ],
     ids=["json", "pickle", "repr"],
 )
@@ -121,3 +123,36 @@ def test_a_dict_of_variables_answers_to_names():
     shares = VariableDict({p: 1, a: 2})
     assert (shares["p"], shares["a"], shares[p], shares.get("q"), "q" in shares, 3 in shares) == (1, 2, 1, None, 0, 0)
     assert shares == {p: 1, a: 2}
+
+
+def test_records_are_read_by_their_fields():
+    element = ts.ThresholdElement({"b": 2, "a": 1}, 2)
+    rows = [(0, 1), (1, 0)]
+    row = namedtuple("Row", "a b")
+    for points in (np.array(rows, [("a", int), ("b", int)]), [row(*values) for values in rows]):
+        assert element.fires(points).tolist() == [True, False] and element(points[0]) == 1
+
+
+def test_no_label_is_dropped():
+    with pytest.raises(ts.InputError, match="no value for 'c'"):
+        ts.PartialFunction.from_points([{"a": 1}], [{"a": 0, "c": 1}])
+
+
+def test_parameters_sides_and_outputs_match_by_name():
+    f = ts.as_function("a & ~b")
+    assert ts.BooleanFunction.from_callable(lambda b, a: a and not b, "a b") == f
+    assert ts.BooleanFunction.from_callable(f, "b a") == f.over("b a")
+    expected = ts.PartialFunction.from_table("0x1x", "a b")
+    assert ts.PartialFunction.from_sides(ts.as_function("0010"), "~a & ~b") == expected
+    assert ts.PartialFunction.from_sides("[1; 1, -1]", "~[1; 1, 1]", "a b") == expected
+    hidden = [ts.ThresholdElement(weights, 1, "a b") for weights in ((1, 0), (0, 1))]
+    assert ts.Network(hidden, ({"h2": -1, "h1": 1}, 1)).function == f
+
+
+def test_a_series_that_is_labelled_otherwise():
+    pd = pytest.importorskip("pandas")
+    assert ts.as_function("a & ~b").rename(pd.Series({"b": "y", "a": "x"})) == ts.as_function("x & ~y")
+    column = pd.DataFrame({"a": [0, 1, 0, 1], "b": [0, 0, 1, 1], "y": [0, 1, 0, 0]}).set_index(["a", "b"])["y"]
+    assert ts.BooleanFunction.from_table(column.sort_index()).table == "0010"
+    with pytest.raises(ts.InputError, match="sort_index"):
+        ts.BooleanFunction.from_table(column)

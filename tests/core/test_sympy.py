@@ -32,11 +32,19 @@ def test_sympy_takes_them(value):
 def test_a_contradiction_is_not_satisfiable():
     assert sympy.satisfiable(F & ~F) is sympy.satisfiable(ts.ThresholdElement((1, 1), 3)) is False
     assert not isinstance(F, sympy.Basic)
+    both, neither = ts.ThresholdElement((1, 1), 2, "a b"), ts.ThresholdElement((-1, -1), 0, "a b")
+    for algorithm in ("dpll", "dpll2"):
+        assert sympy.satisfiable(sympy.And(both, neither), algorithm) is False
+    assert sympy.simplify_logic(sympy.And(both, neither)) is sympy.false
+    p, q = (ts.as_function(symbol >= 1) for symbol in sympy.symbols("p q", positive=True))
+    assert sympy.satisfiable(sympy.And(p | q, ~p, ~q)) is False
+    assert (ts.as_function("p & r") & p).variables[0].is_positive
 
 
 def test_subs():
     assert F.subs({a: 1}) == F.subs(a, sympy.true) == F.subs([("a", True), ("z", 0)]) == ts.as_function("b <-> c")
-    assert F.subs({a: b, b: a}) == ts.as_function("b & (a ^ ~c)")
+    assert F.subs({a: b, b: a}) == F.subs([(a, b), (b, a)], simultaneous=True) == ts.as_function("b & (a ^ ~c)")
+    assert F.subs([(a, b), (b, c)]) == ts.as_function(F.expr.subs([(a, b), (b, c)]))
     assert ELEMENT.subs(a, 1) == ts.ThresholdElement((1, -1), 0, "b c")
     for replacements in ({a: ~c}, {b: "d", c: 0}, {a: b ^ c}):
         assert ts.equivalent(ELEMENT.subs(replacements), ELEMENT.function.subs(replacements))

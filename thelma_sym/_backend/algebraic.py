@@ -76,7 +76,7 @@ def sign(number: Expr) -> int:
     if number.is_Rational:
         return (number.p > 0) - (number.p < 0)
     precision = 32
-    while not (value := scaled(number, precision)) or abs(value) == 1:
+    while abs(value := scaled(number, precision)) <= 1:
         if precision > separation(number):
             return 0
         if (precision := 2 * precision) > MAX_PRECISION:
@@ -111,7 +111,9 @@ def _heights(number: Expr, roots: set[Root]) -> tuple[int, int]:
             return sum(high for high, _ in parts), below
         return max(high + below - low for high, low in parts) + len(parts).bit_length(), below
     if number.is_Pow:
-        high, low = _heights(number.base, roots)[:: 1 if number.exp > 0 else -1]
+        high, low = _heights(number.base, roots)
+        if number.exp < 0:
+            high, low = low, high
         power, index = abs(number.exp.p), number.exp.q
         roots.add((number.base, index))
         # The k-th root of a/b is that of a * b**(k - 1), over b.

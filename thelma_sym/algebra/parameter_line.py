@@ -63,21 +63,24 @@ class Line:
         """The roots in order, and for each piece that the symbol may lie in, the forms that are at least 0, as bits."""
         if len(forms) * self.degree > MAX_ROOTS:
             raise LimitExceeded(f"the forms of w.x - T may have at most {MAX_ROOTS:,} roots; use fewer inputs")
-        # 0 is always a root, so that assumptions can be heeded. For each: the forms that vanish, and that change sign.
-        zeros: defaultdict[Expr, list[int]] = defaultdict(lambda: [0, 0], {sympy.S.Zero: [0, 0]})
-        pattern = 0
+        # At each root, the forms that vanish and those that change sign. 0 counts as one, for the assumptions.
+        vanishing: defaultdict[Expr, int] = defaultdict(int, {sympy.S.Zero: 0})
+        changing: defaultdict[Expr, int] = defaultdict(int)
+        rightmost = 0
         for index, form in enumerate(Budget.track(forms, "Finding roots")):
             leading_sign, form_roots = self._roots(form)
-            pattern |= (leading_sign >= 0) << index
+            rightmost |= (leading_sign >= 0) << index
             for root, multiplicity in form_roots:
-                zeros[root][0] |= 1 << index
-                zeros[root][1] |= (multiplicity % 2) << index
+                vanishing[root] |= 1 << index
+                changing[root] |= (multiplicity % 2) << index
+        # Walk from right to left. One root may have been written in several ways.
         order = cmp_to_key(_compare)
-        roots, found = [], [pattern]
-        for _, (*equal,) in groupby(sorted(zeros, key=order, reverse=True), order):
-            roots.append(min(equal, key=sympy.count_ops))
-            vanishing, changing = (sum(bits) for bits in zip(*map(zeros.get, equal)))
-            found += [found[-1] | vanishing, found[-1] ^ changing]
+        roots, found = [], [rightmost]
+        for _, group in groupby(sorted(vanishing, key=order, reverse=True), order):
+            spellings, right = list(group), found[-1]
+            roots.append(min(spellings, key=sympy.count_ops))
+            found.append(right | sum(vanishing[root] for root in spellings))
+            found.append(right ^ sum(changing[root] for root in spellings))
         roots.reverse()
         origin, signs = 2 * roots.index(0) + 1, assumed_signs(self.symbol)
         return roots, {i: bits for i, bits in enumerate(found[::-1]) if (i > origin) - (i < origin) in signs}
@@ -99,8 +102,10 @@ class Line:
     def _written(self, pieces: list[int], roots: list[Expr], allowed: dict[int, int]) -> Boolean:
         """The condition that the symbol lies in one of the pieces, given that it lies in an allowed one."""
         spans = []
-        for _, run in groupby(enumerate(pieces), lambda pair: pair[1] - pair[0]):
-            first, *_, last = [piece for _, piece in run] * 2
+        chosen = set(pieces)
+        starts = [piece for piece in pieces if piece - 1 not in chosen]
+        ends = [piece for piece in pieces if piece + 1 not in chosen]
+        for first, last in zip(starts, ends):
             bounds = []
             if first != next(iter(allowed)):
                 bounds.append((roots[(first - 1) // 2], ">=" if first % 2 else ">"))

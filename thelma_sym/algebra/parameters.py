@@ -38,6 +38,7 @@ MAX_FORMS = 1 << 16
 MAX_PARTIAL_SUMS = 1 << 22
 #: The highest degree in one symbol. Isolating the roots of one such form takes some hundredths of a second.
 MAX_DEGREE = 64
+_TOO_MANY_FORMS = f"w.x may take at most {MAX_FORMS:,} different forms; make more of the weights equal"
 
 
 def conditions(f: FunctionLike, structure: Structure) -> Boolean:
@@ -62,7 +63,8 @@ def conditions(f: FunctionLike, structure: Structure) -> Boolean:
         sides = [set(points.dot(matrix[side], weights).tolist()) for side in (values, ~values)]
     else:
         sides = [_sums_at_true_points(side, weights) for side in f.sides]
-    _require_forms(len(sides[0]) + len(sides[1]))
+    if len(sides[0]) + len(sides[1]) > MAX_FORMS:
+        raise LimitExceeded(_TOO_MANY_FORMS)
     return domain.condition(*([domain.sums.unpacked(start + total) for total in sorted(side)] for side in sides))
 
 
@@ -80,8 +82,8 @@ def cases(structure: Structure, variables: Variables = None) -> list[tuple[Boole
     expressions, names = _expressions(structure, variables)
     domain = _domain(expressions)
     *packed, start = domain.sums.packed
-    totals = distinct_sums(packed, MAX_FORMS) or range(MAX_FORMS + 1)
-    _require_forms(len(totals))
+    if (totals := distinct_sums(packed, MAX_FORMS)) is None:
+        raise LimitExceeded(_TOO_MANY_FORMS)
     found = []
     for condition, terms in domain.cases([domain.sums.unpacked(start + total) for total in sorted(totals)]):
         *weights, offset = (sum(c * term for c, term in zip(vector, terms)) for vector in domain.sums.vectors)
@@ -116,7 +118,13 @@ def _domain(expressions: list[Expr]) -> Line | Space:
     # An indexed symbol counts as one, although sympy finds its base among the free symbols too.
     found = set().union(*(expression.free_symbols for expression in expressions))
     symbols = list(found - {x.base.label for x in found if isinstance(x, sympy.Indexed)})
+    if len(set(map(str, symbols))) < len(symbols):
+        raise InputError(f"two different symbols among {brief(symbols)} have one name; give each its own")
+    if unreal := [symbol for symbol in symbols if symbol.is_real is False]:
+        raise InputError(f"weights are real, and {brief(unreal[0])} is assumed not to be")
     for expression in expressions:
+        if expression.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
+            raise InputError(f"weights and thresholds must be finite, unlike {brief(expression)}")
         if symbols and not expression.is_polynomial(*symbols):
             raise InputError(f"weights must be polynomials in their symbols, and {brief(expression)} is not one")
         degree = _degree(expression)
@@ -154,8 +162,3 @@ def _sums_at_true_points(f: BooleanFunction, weights: list[int]) -> set[int]:
             raise LimitExceeded(f"at most {MAX_PARTIAL_SUMS:,} partial sums are formed; make more of the weights equal")
         reached = below
     return reached.get(form.constant(1, f.arity), set())
-
-
-def _require_forms(count: int) -> None:
-    if count > MAX_FORMS:
-        raise LimitExceeded(f"w.x may take at most {MAX_FORMS:,} different forms; make more of the weights equal")

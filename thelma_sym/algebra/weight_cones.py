@@ -14,6 +14,7 @@ from thelma_sym.algebra.double_description import Cone, HalfSpace, Vector
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import as_element
+from thelma_sym.core.inputs import is_ordered, labels, unwrapped
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded
@@ -100,10 +101,10 @@ class WeightCone(Tabulated, Keyed):
 
     def __contains__(self, element: object) -> bool:
         """Whether an element, a pair (weights, threshold) or a vector (w1, ..., wn, T) realizes the function."""
-        if isinstance(element, (tuple, list)) and all(
-            isinstance(x, str) or not isinstance(x, Iterable) for x in element
-        ):
-            element = (element[:-1], *element[-1:])
+        entries = unwrapped(element)
+        if is_ordered(entries) and labels(entries) is None and not any(map(_is_list, entries)):
+            *weights, threshold = list(entries) or [None]
+            element = weights, threshold
         return as_element(element).verify(self._rows.f)
 
     def _sympy_(self) -> Boolean:
@@ -126,3 +127,7 @@ class WeightCone(Tabulated, Keyed):
 
     def __repr__(self) -> str:
         return rebuilding(f"WeightCone({self._rows.f!r})", f"WeightCone with {len(self._rows):,} facets")
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)

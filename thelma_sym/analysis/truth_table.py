@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -54,33 +54,32 @@ class TruthTable(Displayed, Keyed):
             if len(self._rows) > MAX_CHOSEN:
                 raise LimitExceeded(f"a table shows at most {MAX_CHOSEN:,} rows; write_truth_csv saves all of them")
 
+    def _shown_rows(self, whole: int) -> Sequence[int | None]:
+        """The chosen rows, or all if there are at most ``whole``, or else the two ends with None between them."""
+        size = 1 << len(self._names)
+        if self._rows is not None or size <= whole:
+            return range(size) if self._rows is None else self._rows
+        return shortened([*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)], None)
+
     def _cells(self, whole: int, name: Callable[[str], str], across: str, down: str) -> tuple[list[list[str]], int]:
-        """The header and the lines, and the number of columns before the outputs."""
-        size, n = 1 << len(self._names), len(self._names)
-        rows = self._rows
-        if rows is None:
-            ends = range(size) if size <= whole else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
-            rows = tuple(ends if size <= whole else shortened(ends, -1))  # -1 stands for what is left out
-        columns, outputs = shortened(range(n), -1, _COLUMNS), shortened(range(len(self._outputs)), -1, _COLUMNS)
-        header = [name("row"), *(name(self._names[i]) if i >= 0 else across for i in columns)]
-        lines = [header + [name(self._outputs[k][0]) if k >= 0 else across for k in outputs]]
-        matrix = np.array([point_of(max(row, 0), n) for row in rows], np.uint8).reshape(len(rows), n)
-        place = {variable: i for i, variable in enumerate(self._names)}
-        functions = {k: self._outputs[k][1] for k in outputs if k >= 0}
-        values = {k: marks(g, matrix[:, [place[x] for x in g.names]]) for k, g in functions.items()}
-        for index, (row, point) in enumerate(zip(rows, matrix)):
-            if row < 0:
-                lines.append([down] * len(lines[0]))
-                continue
-            line = [short_number(row, 12).replace("…", across), *(str(point[i]) if i >= 0 else across for i in columns)]
-            lines.append(line + [values[k][index] if k >= 0 else across for k in outputs])
-        return lines, len(header)
+        """The header and the lines, and the number of columns before the outputs.
+
+        ``across`` stands for omitted columns, and ``down`` for omitted rows.
+        """
+        rows, n = self._shown_rows(whole), len(self._names)
+        matrix = np.array([point_of(row or 0, n) for row in rows], np.uint8).reshape(len(rows), n)
+        place, gap = {variable: i for i, variable in enumerate(self._names)}, [across] * (1 + len(rows))
+        columns = [[name("row"), *(short_number(row or 0, 12).replace("…", across) for row in rows)]]
+        for variable in shortened(self._names, None, _COLUMNS):
+            columns.append([name(variable), *map(str, matrix[:, place[variable]])] if variable else gap)
+        left = len(columns)
+        for label, g in shortened(self._outputs, ("", None), _COLUMNS):
+            columns.append(gap if g is None else [name(label), *marks(g, matrix[:, [place[x] for x in g.names]])])
+        header, *lines = map(list, zip(*columns))
+        return [header, *([down] * len(line) if row is None else line for row, line in zip(rows, lines))], left
 
     def _key(self) -> tuple[Any, ...]:
         return self._outputs, self._rows
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return TruthTable, (dict(self._outputs), self._rows)
 
     def __repr__(self) -> str:
         outputs = dict(self._outputs[:64])

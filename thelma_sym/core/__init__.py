@@ -3,6 +3,7 @@
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import VariableDict
 from thelma_sym.core.network import Network
 from thelma_sym.core.partial import PartialFunction
 
@@ -13,5 +14,6 @@ __all__ = [
     "Network",
     "PartialFunction",
     "ThresholdElement",
+    "VariableDict",
     "as_function",
 ]

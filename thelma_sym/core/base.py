@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 
@@ -140,13 +140,8 @@ class FunctionBase(Logical):
         minterms = (tuple(enumerate(point)) for point in self.sides[1 - value].points())
         return symbolic.write_cover(minterms, self._names, value)
 
-    def subs(self, *replacements: object) -> Self:
-        """:meth:`substitute`, called as in sympy: with a dict, a list of pairs, or one old and one new value.
-
-        All replacements are made at once, and symbols that are not variables of the function are passed over.
-        """
-        given = inputs.substitutions(replacements)
-        return self.substitute({name: new for name, new in given.items() if name in self._names})
+    def _substituted(self, replacements: dict[str, Any]) -> Self:
+        return self.substitute(replacements)
 
     def cofactors(self, variable: Variable) -> tuple[Self, Self]:
         """The functions of the other variables that remain when ``variable`` is 0, and when it is 1."""
@@ -164,8 +159,8 @@ class FunctionBase(Logical):
 
     def rename(self, variables: Iterable[Variable] | Mapping[Variable, Variable]) -> Self:
         """The same table under new names: one for each variable, or a mapping from some of the old to the new."""
-        if isinstance(variables, Mapping):
-            changed = {naming.position(self._names, old): new for old, new in variables.items()}
+        if inputs.labels(variables) is not None and not isinstance(variables, tuple):
+            changed = {naming.position(self._names, old): new for old, new in naming.by_variable(variables).items()}
             variables = [changed.get(i, name) for i, name in enumerate(self._names)]
         return self._renamed(naming.checked_names(variables, self.arity))
 

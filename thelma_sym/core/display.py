@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from thelma_sym._backend.numbers import Exact, is_rational, written
 
 T = TypeVar("T")
+G = TypeVar("G")
 
 MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
 MAX_SHOWN = 32  # rows or terms in a display
@@ -45,9 +46,10 @@ def in_dollars(latex: str) -> str:
     return f"$\\displaystyle {latex}$"
 
 
-def shortened(items: Sequence[T], gap: T, limit: int = MAX_SHOWN) -> list[T]:
+def shortened(items: Sequence[T], gap: G, limit: int = MAX_SHOWN) -> list[T | G]:
     """The items, with ``gap`` in place of the middle ones if there are too many."""
-    return list(items) if len(items) <= limit else [*items[: limit - limit // 4 - 1], gap, *items[-(limit // 4) :]]
+    tail = limit // 4
+    return [*items] if len(items) <= limit else [*items[: limit - tail - 1], gap, *items[-tail:]]
 
 
 def one_line(text: str) -> str:
@@ -87,14 +89,15 @@ def _term(weight: Any, write: Callable[[Any], str], times: str, name: str) -> st
     is_negative = weight < 0 if is_rational(weight) else weight.could_extract_minus_sign()
     size = -weight if is_negative else weight
     coefficient = f"({write(size)})" if getattr(size, "is_Add", False) else write(size)
-    return ("- " if is_negative else "+ ") + (
-        coefficient if not name else name if size == 1 else coefficient + times + name
-    )
+    sign = "- " if is_negative else "+ "
+    if not name:
+        return sign + coefficient
+    return sign + (name if size == 1 else coefficient + times + name)
 
 
 def _joined(terms: Sequence[str]) -> str:
-    text = " ".join(terms)
-    return ("-" if text.startswith("-") else "") + text[2:] or "0"
+    """The sum of signed terms. The first loses its plus sign, or the blank after its minus sign."""
+    return re.sub(r"^- ", "-", " ".join(terms).removeprefix("+ ")) or "0"
 
 
 def latex_number(value: Exact) -> str:
@@ -135,8 +138,9 @@ def latex_name(name: str) -> str:
 
 def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "", limit: int = MAX_SHOWN) -> str:
     """An array of cells that are LaTeX already. A long one loses its middle rows, except those under a rule."""
-    kept = {*shortened(range(len(rows)), 0, limit), *(i for i, row in enumerate(rows) if row[0].startswith(r"\hline"))}
-    lines = [r"\vdots \\ " * (i > 0 and i - 1 not in kept) + " & ".join(rows[i]) for i in sorted(kept)]
+    ruled = {i for i, row in enumerate(rows) if row[0].startswith(r"\hline")}
+    kept = ruled.union(shortened(range(len(rows)), 0, limit))  # row 0 is kept anyway, so it can stand for the gap
+    lines = [(r"\vdots \\ " if i and i - 1 not in kept else "") + " & ".join(rows[i]) for i in sorted(kept)]
     body = r" \\ ".join(lines)
     return rf"\begin{{array}}{{{align or 'r' * len(header)}}} {' & '.join(header)} \\ \hline {body} \end{{array}}"
 

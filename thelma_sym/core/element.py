@@ -29,6 +29,7 @@ from thelma_sym._backend.numbers import (
 from thelma_sym._backend.points import dot
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
+from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.display import latex_name, latex_number, latex_sum, rebuilding, text_sum
 from thelma_sym.core.function import BooleanFunction, as_operand
 from thelma_sym.core.inputs import PointLike, Points
@@ -151,7 +152,6 @@ class ThresholdElement(Unit):
 
     @property
     def function(self) -> BooleanFunction:
-        """The Boolean function that the element computes."""
         if not hasattr(self, "_function"):
             formula = Formula("linear", list(map(variable, self._names)), self.integers)
             self._function = BooleanFunction.of(self._names, formula)
@@ -167,12 +167,10 @@ class ThresholdElement(Unit):
         return symbolic.write_inequality(self.weights, self.threshold, self.variables)
 
     def _sympy_(self) -> Boolean:
-        return self.inequality
+        return super()._sympy_() if self.arity <= ALWAYS_TABLE else self.inequality
 
-    def subs(self, *replacements: object) -> ThresholdElement | BooleanFunction:
-        """Replace variables as sympy does. Constants and variables leave an element, and all else a function."""
-        given = inputs.substitutions(replacements)
-        new = {name: as_operand(given[name], "a replacement") for name in self._names if name in given}
+    def _substituted(self, replacements: dict[str, Any]) -> ThresholdElement | BooleanFunction:
+        new = {name: as_operand(g, "a replacement") for name, g in replacements.items()}
         if any(g.arity > 1 for g in new.values()):
             return self.function.substitute(new)
         *numbers, threshold = self.numbers
@@ -220,9 +218,8 @@ class ThresholdElement(Unit):
         return f"{text_sum(weights, self._names)} >= {written(threshold)}"
 
     def __repr__(self) -> str:
-        *weights, threshold = (
-            text if text.lstrip("-").isdigit() else repr(text) for text in map(written, self.numbers)
-        )
+        texts = map(written, self.numbers)
+        *weights, threshold = (text if text.lstrip("-").isdigit() else repr(text) for text in texts)
         listed = ", ".join(weights) + ("," if self.arity == 1 else "")
         call = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self._names)})"
         return rebuilding(call, f"ThresholdElement of {self.arity} variables")

@@ -23,7 +23,7 @@ from thelma_sym.core import inputs, printing, readings, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
 from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
-from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.names import Names, Variable, Variables, by_variable
 from thelma_sym.errors import InputError, brief
 
 if TYPE_CHECKING:
@@ -140,9 +140,13 @@ class BooleanFunction(FunctionBase):
 
     @classmethod
     def from_callable(cls, function: Callable[..., object], variables: int | Variables = None) -> BooleanFunction:
-        """From a function of n arguments, each 0 or 1. By default the variables are named after its parameters."""
-        names = inputs.callable_names(function, variables)
-        return cls.from_table([function(*point) for point in itertools.product((0, 1), repeat=len(names))], names)
+        """From a function of n arguments, each 0 or 1. By default the variables are named after its parameters.
+
+        Variables that have the names of its parameters go to those. Any others go to them in order.
+        """
+        names, arguments = inputs.callable_names(function, variables)
+        values = [function(*point) for point in itertools.product((0, 1), repeat=len(names))]
+        return cls.from_table(values, arguments).over(names)
 
     @classmethod
     def constant(cls, value: int, variables: int | Iterable[Variable] = 0) -> BooleanFunction:
@@ -264,7 +268,7 @@ class BooleanFunction(FunctionBase):
         >>> BooleanFunction.from_expr("a & b").substitute({"a": "b ^ c"}).sop()
         b & ~c
         """
-        given = inputs.substitutions([replacements])
+        given = by_variable(replacements)
         new = {naming.position(self._names, name): as_operand(g, "a replacement") for name, g in given.items()}
         kept = tuple(name for i, name in enumerate(self._names) if i not in new)
         if self.is_tabular and not any(g.arity for g in new.values()):
@@ -306,19 +310,16 @@ class BooleanFunction(FunctionBase):
 
     def implies(self, other: FunctionLike) -> bool:
         """Whether ``other`` is true wherever this function is. Variables are matched as in :func:`equivalent`."""
-        g = as_operand(other, "other")
-        if g._names != self._names:
-            g = g._renamed(naming.matched(g._names, self._names))
-        names = naming.union(self._names, g._names)
-        f, g = self._over(names), g._over(names)
+        f, g = matched_pair(self, as_operand(other, "other"))
         return not f.bits & ~g.bits if f.is_tabular or g.is_tabular else form_choice.implies(f, g)
 
     def _combined(self, op: str, other: FunctionLike) -> BooleanFunction:
         if (g := _operand(other)) is None:
             return NotImplemented
+        names = naming.union(self._names, g._names)
         if self._names == g._names and self.is_tabular and g.is_tabular:
-            return self.of(self._names, getattr(operator, f"__{op}__")(self.bits, g.bits))
-        return self._derived(naming.union(self._names, g._names), Formula(op, (self.formula, g.formula)), g)
+            return self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
+        return self._derived(names, Formula(op, (self.formula, g.formula)), g)
 
     def __and__(self, other: FunctionLike) -> BooleanFunction:
         return self._combined("and", other)
@@ -356,6 +357,15 @@ class BooleanFunction(FunctionBase):
 
     def _latex(self, printer: object = None) -> str:
         return printing.latex_mapping(self.formula, self._names)
+
+
+def matched_pair(f: BooleanFunction, g: BooleanFunction) -> tuple[BooleanFunction, BooleanFunction]:
+    """The two functions over the union of their variables, after those of g are matched with those of f."""
+    if f.names == g.names:
+        return f, g
+    g = g._renamed(naming.matched(g.names, f.names))
+    names = naming.union(f.names, g.names)
+    return f._over(names), g._over(names)
 
 
 def as_operand(value: FunctionLike, what: str) -> BooleanFunction:

@@ -19,10 +19,9 @@ from thelma_sym.core.names import (
     checked_names,
     default_names,
     is_unnamed,
-    name_of,
     position,
 )
-from thelma_sym.core.values import Wrapper
+from thelma_sym.core.values import Named, Wrapper
 from thelma_sym.errors import InputError, brief
 
 #: A point: a sequence or a string of 0 and 1, or values by variable in a mapping or a pandas Series.
@@ -45,15 +44,21 @@ def native(value: Any) -> Any:
 
 
 def labels(value: object) -> Names | None:
-    """The names that a mapping, a Series or a DataFrame gives its entries or columns.
+    """The names that a mapping, a named tuple, a record array, a Series or a DataFrame gives its entries or columns.
 
     It is None for anything else, and for the numbers with which pandas labels what was never named.
     """
+    found: Any
     if isinstance(value, Mapping):
         return checked_names(list(value))
-    found = getattr(value, "columns", None)
-    if found is None and hasattr(value, "iloc"):
-        found = value.index  # type: ignore[attr-defined]
+    if isinstance(value, tuple):
+        found = getattr(value, "_fields", None)
+    elif isinstance(value, (np.ndarray, np.void)):
+        found = value.dtype.names
+    else:
+        found = getattr(value, "columns", None)
+        if found is None and hasattr(value, "iloc"):
+            found = value.index  # type: ignore[attr-defined]
     if found is None or not any(isinstance(label, str) or hasattr(label, "is_symbol") for label in found):
         return None
     return checked_names(list(found))
@@ -83,15 +88,6 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
     return (entries if given is None else [entries[i] for i in label_places(given, names, what)]), names
 
 
-def substitutions(arguments: Sequence[Any]) -> dict[str, Any]:
-    """The new value for each name, from the arguments of sympy's ``subs``: a dict, a list of pairs, or one pair."""
-    try:
-        pairs = {arguments[0]: arguments[1]} if len(arguments) == 2 else dict(*arguments)
-    except (TypeError, ValueError):
-        raise InputError(f"replacements must map variables to their values, not be {brief(arguments)}") from None
-    return {name_of(old): new for old, new in pairs.items()}
-
-
 def is_ordered(value: Any) -> bool:
     """Whether iterating over ``value`` gives its entries in order, as it does not for a set or a mapping."""
     return isinstance(value, Iterable) and not isinstance(value, (Mapping, Set))
@@ -117,8 +113,8 @@ def counted_names(variables: Any, table: bool = False) -> Names:
     return default_names(n) if names is None else names
 
 
-def callable_names(function: Callable[..., Any], variables: Any) -> Names:
-    """The variables of a Python function: those given, which it must accept, or else its parameters."""
+def callable_names(function: Callable[..., Any], variables: Any) -> tuple[Names, Names]:
+    """The variables of a Python function, which by default are its parameters, and the order in which it takes them."""
     import inspect
 
     if not callable(function):
@@ -129,17 +125,19 @@ def callable_names(function: Callable[..., Any], variables: Any) -> Names:
     except (TypeError, ValueError):
         if names is None:
             raise InputError(f"cannot read the parameters of {brief(function)}; pass variables") from None
-        return names
+        return names, names
+    parameters = signature.parameters.values()
+    required = tuple(parameter.name for parameter in parameters if parameter.default is parameter.empty)
     if names is None:
-        found = signature.parameters.values()
-        if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in found):
+        if any(parameter.kind == parameter.VAR_POSITIONAL for parameter in parameters):
             raise InputError("the function takes any number of arguments; pass variables, or their number")
-        names = counted_names([parameter.name for parameter in found if parameter.default is parameter.empty], True)
+        names = counted_names(required, table=True)
     try:
         signature.bind(*names)
     except TypeError:
         raise InputError(f"the function must take its {len(names)} inputs as separate arguments, by position") from None
-    return names
+    own = function.names if isinstance(function, Named) else required
+    return names, own if set(own) == set(names) and not is_unnamed(names) else names
 
 
 def bit(value: Any, what: str = "an input") -> int:
@@ -176,8 +174,8 @@ def point_names(points: Iterable[Point], variables: Any) -> Names:
 
 def called_point(args: Sequence[Any], names: Names) -> Point:
     """The point in ``f(1, 0, 1)``, ``f((1, 0, 1))`` or ``f({"a": 1, "b": 0, "c": 1})``."""
-    point: Any = args[0] if len(args) == 1 and isinstance(args[0], Iterable) else args
-    if not isinstance(point, (tuple, list, str)):
+    point: Any = args[0] if len(args) == 1 and isinstance(args[0], (Iterable, np.void)) else args
+    if type(point) not in (tuple, list, str):
         if getattr(point, "ndim", 1) > 1:
             raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")
         if (given := labels(point)) is not None:
@@ -194,9 +192,7 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
     if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, str):
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if hasattr(points, "__array__"):
-        matrix = np.asarray(points)
-        if names is not None and matrix.ndim == 2 and (given := labels(points)) is not None:
-            matrix = matrix[:, label_places(given, names, what)]
+        matrix = _columns(points, names, what)
         if matrix.ndim == 2 and matrix.dtype.kind in "biuf" and ((matrix == 0) | (matrix == 1)).all():
             if names is not None and matrix.shape[1] != len(names) and len(matrix):
                 raise InputError(f"{what} have {matrix.shape[1]} entries for {len(names)} variables")
@@ -210,12 +206,23 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
     return np.frombuffer(b"".join(map(bytes, rows)), np.uint8).reshape(len(rows), width)
 
 
+def _columns(table: Any, names: Names | None, what: str) -> np.ndarray:
+    """An array of a table. If that has labels, its columns are those of these variables, in their order."""
+    matrix = np.asarray(table)
+    if matrix.dtype.names:
+        matrix = np.column_stack([matrix[field] for field in matrix.dtype.names])
+    if names is None or matrix.ndim != 2 or (given := labels(table)) is None:
+        return matrix
+    return matrix[:, label_places(given, names, what)]
+
+
 def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Names, list[np.ndarray]]:
     """The variables of some arguments that list points, and each as a matrix. By default their labels name them."""
     lists = {what: list(points) if hasattr(points, "__next__") else points for what, points in lists.items()}
-    for points in lists.values():
-        if variables is None:
-            variables = labels(points[0] if isinstance(points, (list, tuple)) and points else points)
+    if variables is None:
+        parts = (part for points in lists.values() for part in (points if type(points) in (list, tuple) else [points]))
+        labelled = (part for part in parts if type(part) not in (tuple, list, str))
+        variables = tuple(dict.fromkeys(name for part in labelled for name in labels(part) or ())) or None
     if variables is not None:
         names = checked_names(variables)
         return names, [point_matrix(points, what, names) for what, points in lists.items()]
@@ -235,6 +242,8 @@ def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
         return n, tables.from_array(true), 0
     if getattr(table, "ndim", 1) > 1:
         raise InputError(f"table must be one row of values, but it has the shape {table.shape}; pass the output column")
+    if hasattr(table, "iloc") and table.index.nlevels > 1 and not table.index.is_monotonic_increasing:
+        raise InputError("the table is labelled by its points, which are not in row order; pass table.sort_index()")
     if not is_ordered(table := unwrapped(table)):
         raise InputError(f"table must be a string or a sequence of 0 and 1, not {brief(table)}")
     if not isinstance(table, str):
@@ -263,8 +272,7 @@ def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], l
     if isinstance(minterms, (str, Mapping)):
         minterms = minterms.replace(",", " ").split() if isinstance(minterms, str) else [minterms]
     elif hasattr(minterms, "columns"):
-        given, matrix = labels(minterms), np.asarray(minterms)
-        minterms = (matrix if given is None else matrix[:, label_places(given, names, what)]).tolist()
+        minterms = _columns(minterms, names, what).tolist()
     if not isinstance(minterms, Iterable):
         raise InputError(f"{what} must be a list of row numbers or points, not {brief(minterms)}")
     n, rows, cubes = len(names), [], []
@@ -295,7 +303,7 @@ def minterm_rows(minterms: Any, n: int | Names, what: str = "minterms") -> list[
 
 def _cube(term: Any, names: Names) -> Product:
     """The position and the value of each variable that a point with dashes, or a mapping, fixes."""
-    if isinstance(term, (tuple, list, str)) or (given := labels(term)) is None:
+    if type(term) in (tuple, list, str) or (given := labels(term)) is None:
         if not is_ordered(term) or len(term := list(term)) != len(names):
             raise InputError(f"the point {brief(term)} must have {len(names)} entries, one for each variable")
         entries: Iterable[tuple[int, Any]] = enumerate(term)

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias, TypeVar, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
 
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
@@ -149,9 +149,24 @@ def inferred_names(used: Iterable[str], variables: Variables = None) -> Names:
 
 def union(first: Names, second: Names) -> Names:
     """The variables of a combination: those of the operand that has them all, or else all in natural order."""
-    if first == second or set(first) > set(second):
+    if first is second:
         return first
-    return second if set(second) > set(first) else inferred_names(first + second)
+    if first == second or set(first) > set(second):
+        names = first
+    else:
+        names = second if set(second) > set(first) else inferred_names(first + second)
+    # A user's own symbol outlasts the bare name that the other operand has for it.
+    symbols: dict[str, str] = {name: name for name in second + first if isinstance(name, _SymbolName)}
+    return tuple(symbols.get(name, name) for name in names) if symbols else names
+
+
+def by_variable(replacements: Any) -> dict[str, Any]:
+    """The new value for each name, from a mapping, a Series or a list of pairs."""
+    try:
+        pairs = dict(replacements)
+    except (TypeError, ValueError):
+        raise InputError(f"replacements must map variables to their values, not be {brief(replacements)}") from None
+    return {name_of(old): new for old, new in pairs.items()}
 
 
 def position(names: Names, variable: Variable) -> int:

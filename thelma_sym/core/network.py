@@ -9,14 +9,14 @@ from typing import Literal
 import numpy as np
 
 from thelma_sym._backend.formula import Formula, variable
-from thelma_sym._backend.numbers import written
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, latex_number, latex_sum, shortened, text_sum
+from thelma_sym.core.display import MAX_REPR, rebuilding, shortened
 from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import PointLike, Points
 from thelma_sym.core.names import Names, Variables
+from thelma_sym.core.printing import as_latex, as_text
 from thelma_sym.core.proof import Unit
 from thelma_sym.errors import InputError, brief
 
@@ -64,6 +64,8 @@ class Network(Unit):
                 raise InputError(
                     f"output has {self._output.arity} weights for {len(hidden)} elements; give one for each"
                 )
+            if set(self._output.names) == set(labels := _labels(len(hidden))):
+                self._output = _over(self._output, labels)
 
     @property
     def elements(self) -> tuple[ThresholdElement, ...]:
@@ -84,7 +86,6 @@ class Network(Unit):
 
     @property
     def function(self) -> BooleanFunction:
-        """The Boolean function that the network computes."""
         if not hasattr(self, "_function"):
             leaves = list(map(variable, self._names))
             # Without its idle variables, each element suggests a good order for a diagram.
@@ -102,12 +103,11 @@ class Network(Unit):
         return "the network realizes the function"
 
     def __call__(self, *point: int | PointLike) -> int:
-        """The output at a point, given as arguments, as one sequence, or as a mapping from variables."""
+        """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
         values = inputs.called_point(point, self._names)
         return self.output_element([element(values) for element in self._elements])
 
     def fires(self, points: Points) -> np.ndarray:
-        """The output at each row of a matrix of 0 and 1, as an array of bool."""
         matrix = inputs.point_matrix(points, "the points", self._names)
         hidden = np.array([element.fires(matrix) for element in self._elements], np.uint8)
         return self.output_element.fires(hidden.reshape(len(self._elements), len(matrix)).T)
@@ -120,36 +120,35 @@ class Network(Unit):
 
     def __repr__(self) -> str:
         ending = "" if self._elements else f", variables={self._names!r}"
-        text = f"Network({list(self._elements[: MAX_REPR // (20 + 3 * self.arity) + 1])!r}, {self._output!r}{ending})"
-        if len(text) < MAX_REPR and "<ThresholdElement of" not in text:
-            return text
+        # An element takes over 20 characters, so those that are cut off here could not have been shown.
+        call = f"Network({list(self._elements[: MAX_REPR // 20])!r}, {self._output!r}{ending})"
         gate = self._output.upper() if isinstance(self._output, str) else "a threshold element"
-        return f"<Network of {len(self._elements)} elements of {self.arity} variables under {gate}>"
+        return rebuilding(call, f"Network of {len(self._elements)} elements of {self.arity} variables under {gate}")
+
+    def _gate(self) -> Formula:
+        """The output gate as a formula in the labels of the hidden elements. It is only for printing."""
+        hidden, gate = list(map(variable, _labels(len(self._elements)))), self._output
+        if isinstance(gate, str):
+            return Formula(gate, hidden)
+        return Formula("linear", hidden, (gate.numbers[:-1], gate.numbers[-1]))
 
     def __str__(self) -> str:
-        labels, gate = [f"h{i}" for i in range(1, len(self._elements) + 1)], self._output
-        if isinstance(gate, str):
-            output = (" | " if gate == "or" else " & ").join(labels) or str(gate == "and")
-        else:
-            output = f"{text_sum(gate.numbers[:-1], labels)} >= {written(gate.numbers[-1])}"
-        return "\n".join(
-            [*(f"{label}: {element}" for label, element in zip(labels, self._elements)), f"output: {output}"]
-        )
+        lines = [f"h{i}: {element}" for i, element in enumerate(self._elements, 1)]
+        return "\n".join([*lines, f"output: {as_text(self._gate())}"])
 
     def _latex(self, printer: object = None) -> str:
-        labels, gate = [f"h_{{{i}}}" for i in range(1, len(self._elements) + 1)], self._output
-        if isinstance(gate, str):
-            output = (r" \vee " if gate == "or" else r" \wedge ").join(shortened(labels, r"\cdots")) or str(
-                int(gate == "and")
-            )
-        else:
-            output = rf"\left[{latex_sum(gate.numbers[:-1], labels)} \geq {latex_number(gate.numbers[-1])}\right]"
         lines = [
-            rf"{labels[i]} &= \left[{self._elements[i]._latex()}\right]" if i >= 0 else r"&\;\vdots"
-            for i in shortened(range(len(labels)), -1, 16)
+            rf"h_{{{i + 1}}} &= \left[{self._elements[i]._latex()}\right]" if i is not None else r"&\;\vdots"
+            for i in shortened(range(len(self._elements)), None, 16)
         ]
-        body = r" \\ ".join([*lines, f"f &= {output}"])
-        return rf"\begin{{aligned}} {body} \end{{aligned}}"
+        gate = as_latex(self._gate())
+        lines.append(f"f &= {gate}" if isinstance(self._output, str) else rf"f &= \left[{gate}\right]")
+        return r"\begin{aligned} " + r" \\ ".join(lines) + r" \end{aligned}"
+
+
+def _labels(count: int) -> Names:
+    """What the hidden elements are called in print, and in an output element that names its inputs."""
+    return tuple(f"h{i}" for i in range(1, count + 1))
 
 
 def _over(element: ThresholdElement, names: Names) -> ThresholdElement:

@@ -34,7 +34,7 @@ _CALLS = {{"And": "&", "Or": "|"}.get(name, name.lower()): name for name in CONN
 #: Between two names, one of these words is meant as an operator, and so is no factor of a product.
 OPERATOR_WORDS = {*_CALLS, "iff", "if", "then", "else", "is", "equals", "unless"}
 #: A variable as textbooks write it, which may stand beside another without a sign.
-LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|\[[0-9]+\])?")
+LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|[₀-₉]+|\[[0-9]+\])?")
 
 #: An operator that waits for its last operand: its level, the operands so far, and the sign after each.
 Pending: TypeAlias = tuple[int, list[Value], list[str]]
@@ -181,12 +181,15 @@ class Parser:
         if right != "(" and right not in self.PREFIX and right not in self.atoms and not is_name(right):
             self._atom(index)  # this refuses a sign that is unknown
         words = [token for token in (left, right) if NAME.fullmatch(token) and not LETTER.fullmatch(token)]
-        is_sum = not self.present.isdisjoint(("+", TEXTBOOK_OR))
-        is_call = self.tokens[index + 2 : index + 3] == [")"] and self.tokens[index + 3 : index + 4] != ["'"]  # f(a)
-        if right == "(" and is_name(left) and ((words and not is_sum) or is_call):
-            raise InputError(f"{brief(left)} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
+        is_sum, is_inequality = bool(self.present & {"+", TEXTBOOK_OR}), bool(self.present & RELATIONS)
+        if right == "(" and is_name(left):
+            # A word before a bracket is a factor only in a textbook's sum. Nobody writes the product f a as f(a).
+            has_one_argument = self.tokens[index + 2 : index + 3] == [")"]
+            is_primed = self.tokens[index + 3 : index + 4] == ["'"]
+            if (words and (is_inequality or not is_sum)) or (has_one_argument and not is_primed):
+                raise InputError(f"{brief(left)} is not one of {', '.join(CONNECTIVES)}; is an operator missing?")
         if NUMBER.fullmatch(left):
-            is_product = not self.present.isdisjoint(RELATIONS)
+            is_product = is_inequality
         else:
             is_textbook = is_sum or "'" in self.present or not words
             is_product = is_textbook and "&" not in self.present and OPERATOR_WORDS.isdisjoint(map(str.lower, words))

@@ -17,7 +17,7 @@ from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, latex_text, rebuilding, shortened
-from thelma_sym.core.function import BooleanFunction, as_operand
+from thelma_sym.core.function import BooleanFunction, as_operand, matched_pair
 from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
 from thelma_sym.core.names import Names, Variable, Variables
 from thelma_sym.errors import InputError, brief
@@ -112,8 +112,13 @@ class PartialFunction(FunctionBase):
         '0xx1'
         """
         on, off = as_operand(true, "true"), as_operand(false, "false")
-        names = naming.union(on.names, off.names) if variables is None else naming.checked_names(variables)
-        on, off = on.over(names), off.over(names)
+        if variables is not None:
+            names = naming.checked_names(variables)
+            on, off = (_over_given(side, names) for side in (on, off))
+        elif naming.is_unnamed(on.names):
+            off, on = matched_pair(off, on)
+        else:
+            on, off = matched_pair(on, off)
         if not on.implies(~off):
             both = next((on & off).points())
             raise InputError(f"the point {brief(both)} would be both true and false; take it out of one side")
@@ -288,3 +293,8 @@ class PartialFunction(FunctionBase):
         shown = range(self.size) if self.size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(-MAX_SHOWN, 0)]
         rows = [[*shortened(list(map(str, matrix[i].tolist())), r"\cdots", 12), str(int(values[i]))] for i in shown]
         return latex_table(header, rows, "c" * (len(header) - 1) + "|c")
+
+
+def _over_given(f: BooleanFunction, names: Names) -> BooleanFunction:
+    """The function of these variables, which name its inputs if those were never named."""
+    return f.rename(names) if naming.is_unnamed(f.names) and f.arity == len(names) else f.over(names)

@@ -11,11 +11,12 @@ from thelma_sym._backend.formula import Formula, constant, sum_of_products
 from thelma_sym._backend.numbers import written
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, inferred_names, is_unnamed, symbols_of, variables_argument
-from thelma_sym.core.symbolic import as_atom, write_inequality
+from thelma_sym.core.symbolic import as_atom, negated, write_inequality
 from thelma_sym.core.tokens import is_name
 from thelma_sym.errors import LimitExceeded
 
-MAX_DEPTH = 100  # sympy recurses several times a level, even to print
+#: The deepest nesting of a sympy expression. sympy recurses several times a level, even to print.
+MAX_DEPTH = 100
 #: The most inputs whose table fits in a repr: as a truth vector, and as a hexadecimal integer.
 _TABLE_IN_REPR, _INTEGER_IN_REPR = 8, 11
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
@@ -57,7 +58,12 @@ def _depth(formula: Formula) -> int:
 
 def _size(formula: Formula) -> int:
     """About how many symbols the formula has when written out, counting a table at its worst."""
-    return formula.fold(lambda node, sizes: (1 + sum(sizes)) << (max(0, len(sizes) - 3) if node.op == "table" else 0))
+
+    def size(node: Formula, sizes: list[int]) -> int:
+        copies = 2 ** max(0, len(sizes) - 3) if node.op == "table" else 1
+        return copies * (1 + sum(sizes))
+
+    return formula.fold(size)
 
 
 def as_text(formula: Formula) -> str:
@@ -107,7 +113,7 @@ def as_sympy(formula: Formula, names: Names) -> Any:
                 for part, arg in zip(node.args, args)
             ]
             return write_inequality(node.data[0], node.data[1], terms)
-        return getattr(sympy, node.op.title())(*args)
+        return negated(*args) if node.op == "not" else getattr(sympy, node.op.title())(*args)
 
     if _depth(formula := _plain(formula)) > MAX_DEPTH:
         raise LimitExceeded(f"a sympy expression is nested at most {MAX_DEPTH} deep, and this one is deeper; try sop()")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -89,12 +89,12 @@ class Unit(Proof, Logical):
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def _sympy_(self) -> Boolean:
-        return self.function.expr
+        # sympy reasons rightly only on logic, since to it an inequality is an unknown of its own.
+        return self.function.pos() if self.function.is_tabular else self.function.expr
 
     @property
     def args(self) -> tuple[Boolean]:
         return self.function.args
 
-    def subs(self, *replacements: object) -> Unit | BooleanFunction:
-        """Replace variables in its function, as :meth:`BooleanFunction.subs` does."""
-        return self.function.subs(*replacements)
+    def _substituted(self, replacements: dict[str, Any]) -> Unit | BooleanFunction:
+        return self.function.substitute(replacements)

@@ -7,8 +7,9 @@ parsed in every ordinary way. It is accepted if all that succeed give one functi
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from thelma_sym._backend import form_choice
@@ -17,12 +18,23 @@ from thelma_sym._backend.formula import Formula
 from thelma_sym.core.arithmetic import Sum
 from thelma_sym.core.names import Names
 from thelma_sym.core.parsing import LETTER, OPERATOR_WORDS, RELATIONS, TEXTBOOK_OR, Parser, PolynomialParser
-from thelma_sym.core.tokens import GAP_ONE, NUMBER, RULE, is_name, tokenize
+from thelma_sym.core.tokens import GAP_ONE, NUMBER, RULE, is_name, tokenize, without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: Two readings of up to this many variables are compared on their tables, which take a millisecond.
 _COMPARED_AS_TABLES = 16
 _POLYNOMIAL_SIGNS = {"+", "-", "*", "**", "^", "xor", "(", ")", GAP_ONE}
+#: What may stand on one side of a definition: y, y[0], F' or F(a,b).
+_FUNCTION_NAME = re.compile(r"[\w\[\]]+'?(\([\w\[\],]+\))?")
+
+_VECTOR_CHARACTERS = re.compile(r"[01xX\s,;_\[\]-]+")
+#: x, x1, x_10 and x[1] are always variables.
+_ONE_VARIABLE = re.compile(r"[xX]([01]|_[01_]*|\[[01]+\])?")
+#: What a truth vector in brackets may hold, but no weighted rule: x, _, a leading zero, or a dash that is no sign.
+_NO_WEIGHT = re.compile(r"[xX_]|\b0[01]|-(?![01])")
+#: A constant or a variable, written with those characters. A likely index has no leading zero and at most three digits.
+_ANY_OPERAND = r"(?:[xX][01_]*(?:\[[01]+\])?|[01])"
+_LIKELY_OPERAND = r"(?:[xX](?:0|1[01]{0,2}|\[[01]+\])|[01])"
 
 
 class Reading(NamedTuple):
@@ -33,16 +45,18 @@ class Reading(NamedTuple):
     parser: type[Parser] = Parser
 
 
-_AS_OR = Reading({"+": [TEXTBOOK_OR]}, "+ is OR in textbooks (write | for that)")
-_AS_XOR = Reading({"+": ["xor"]}, "+ is XOR in algebra (write xor for that, or use from_polynomial)")
+_PLAIN = Reading({})
+_PLUS_AS_OR = Reading({"+": [TEXTBOOK_OR], "not": ["~"]}, "+ is OR in textbooks (write | for that)")
+_PLUS_AS_XOR = Reading({"+": ["xor"], "not": ["~"]}, "+ is XOR in algebra (write xor for that, or use from_polynomial)")
+_POLYNOMIAL = Reading({}, _PLUS_AS_XOR.meaning, PolynomialParser)
 _CARET_AS_XOR = Reading({"+": [TEXTBOOK_OR]}, "^ is XOR in logic (write xor for that, and | for OR)")
 _CARET_AS_POWER = Reading({}, "^ is a power in algebra (write ** for that, or use from_polynomial)", PolynomialParser)
 _TIGHT_NOT = Reading({"not": ["~"]}, "'not' may negate only the next operand (write ~ for that)")
 _LOOSE_NOT = Reading({}, "it negates the whole comparison in Python (put that in brackets)")
-_LEFT_ARROW = Reading(
-    {"<-": ["←"], "+": [TEXTBOOK_OR], "not": ["~"]}, "<- may be an implication (write b -> a for a <- b)"
-)
+_LEFT_ARROW = Reading({**_PLUS_AS_OR.replacements, "<-": ["←"]}, "<- may be an implication (write b -> a for a <- b)")
 _LESS_THAN_MINUS = Reading({"<-": ["<", "-"]}, "it may be 'less than minus' (write < - with a blank)")
+_EQUAL_SUMS = Reading({}, "the equation may count ones (write == for that)")
+_EQUAL_TRUTHS = Reading({"+": [TEXTBOOK_OR], "=": ["<->"]}, "in textbooks + is OR (write | and <-> for that)")
 
 
 def parse_polynomial(text: str) -> Formula:
@@ -59,8 +73,9 @@ def parse(text: str, variables: Names | None = None) -> Formula:
     (write | for that), but + is XOR in algebra (write xor for that, or use from_polynomial)
     """
     tokens = tokenize(text)
-    _refuse_doubtful_words(text, tokens)
-    tokens = _with_products_split(tokens, variables)
+    if doubt := next(_doubts(without_comments(text), tokens), None):
+        raise InputError(f"in {brief(text)}, {doubt}")
+    tokens = _with_products_split(text, tokens, variables)
     found: list[tuple[Reading, Formula]] = []
     errors = []
     for reading in _readings(tokens):
@@ -71,12 +86,13 @@ def parse(text: str, variables: Names | None = None) -> Formula:
             errors.append(error)
     if not found:
         raise errors[0]
-    (reading, formula), (other_reading, other_formula) = found[0], found[-1]
-    if len(found) > 1 and not _agree(formula, other_formula):
-        raise InputError(
-            f"{brief(text)} has two readings that give different functions: "
-            f"{reading.meaning}, but {other_reading.meaning}"
-        )
+    (reading, formula), *others = found
+    for other_reading, other_formula in others:
+        if not _agree(formula, other_formula):
+            raise InputError(
+                f"{brief(text)} has two readings that give different functions: "
+                f"{reading.meaning}, but {other_reading.meaning}"
+            )
     if reading.parser is PolynomialParser:
         _refuse_weighted_sum(text, tokens)
     return formula
@@ -89,23 +105,25 @@ def _replaced(tokens: list[str], replacements: dict[str, list[str]]) -> list[str
 
 
 def _readings(tokens: list[str]) -> list[Reading]:
-    """The one or two ordinary readings of a text."""
-    present = set(tokens)
-    if "<-" in present:
+    """The ordinary readings of a text."""
+    signs = {token for token in set(tokens) if not is_name(token) and not NUMBER.fullmatch(token)}
+    if "<-" in signs:
         return [_LEFT_ARROW, _LESS_THAN_MINUS]
     # In a + b => 1 the arrow is a slip for >=, and the sum must not pass for an OR.
-    slips = "=>" in present and any(left == "=>" and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
-    if slips or not present.isdisjoint(RELATIONS):
-        return [_TIGHT_NOT, _LOOSE_NOT] if "not" in present else [Reading({})]
-    signs = {token for token in present if not is_name(token) and not NUMBER.fullmatch(token)}
+    has_slip = "=>" in signs and any(left == "=>" and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
+    if has_slip or signs & RELATIONS:
+        if "not" in signs:
+            return [_TIGHT_NOT, _LOOSE_NOT]
+        return [_EQUAL_SUMS, _EQUAL_TRUTHS] if signs & RELATIONS == {"="} and "+" in signs else [_PLAIN]
     if signs <= _POLYNOMIAL_SIGNS and signs - {"^", "xor", "(", ")"}:
-        if "^" in signs:
+        if "^" not in signs:
+            return [_PLUS_AS_OR, _POLYNOMIAL] if signs != {"*"} else [_PLUS_AS_OR]
+        may_be_power = any(left == "^" and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
+        if may_be_power:
             return [_CARET_AS_XOR, _CARET_AS_POWER]
-        return [_AS_OR, _AS_XOR._replace(replacements={}, parser=PolynomialParser)] if signs != {"*"} else [_AS_OR]
     # Polynomials have no negation. Yet whoever writes | for OR may mean something else by +.
-    is_textbook = "|" not in signs and not signs.isdisjoint(("~", "not", "'"))
-    readings = [_AS_OR] if is_textbook or "+" not in signs else [_AS_OR, _AS_XOR]
-    return [reading._replace(replacements={**reading.replacements, "not": ["~"]}) for reading in readings]
+    is_textbook = "|" not in signs and signs & {"~", "not", "'"}
+    return [_PLUS_AS_OR] if is_textbook or "+" not in signs else [_PLUS_AS_OR, _PLUS_AS_XOR]
 
 
 def _agree(first: Formula, second: Formula) -> bool:
@@ -125,21 +143,45 @@ def _agree(first: Formula, second: Formula) -> bool:
         ) from None
 
 
-def _refuse_doubtful_words(text: str, tokens: list[str]) -> None:
-    """Refuse the name of the function, the letter v as OR, and the variable e as an exponent."""
-    head = "".join(tokens[: tokens.index("=")]) if "=" in tokens else ""
-    if is_name(tokens[0]) and re.fullmatch(r"\w+(\(\w+(,\w+)*\))?", head):
-        raise InputError(
-            f"in {brief(text)}, {brief(head)} may name the function (then leave it out, with the =) "
-            "or be one side of an equation (then write ==)"
-        )
-    if "v" in tokens and "+" not in tokens:
+def _doubts(text: str, tokens: list[str]) -> Iterator[str]:
+    """What may mean something that the parser has no reading for. Each comes with both meanings and their cures."""
+    present = set(tokens)
+    if "=" in present:
+        for side in (tokens[: tokens.index("=")], tokens[tokens.index("=") + 1 :]):
+            if side and is_name(side[0]) and _FUNCTION_NAME.fullmatch(head := "".join(side)):
+                yield (
+                    f"{brief(head)} may name the function (then leave it out, with the =) "
+                    "or be one side of an equation (then write ==)"
+                )
+    if present & {"v", "V"} and "+" not in present:
         for left, middle, right in zip(tokens, tokens[1:], tokens[2:]):
-            if middle == "v" and (is_name(left) or left in ")'") and (is_name(right) or right in ("(", "~", "not")):
-                raise InputError(f"in {brief(text)}, v may be OR (write | for that) or a factor (write & round it)")
-    has_exponent = any("e" in token.lower() and NUMBER.fullmatch(token) for token in set(tokens))
-    if has_exponent and any(NUMBER.fullmatch(left) and is_name(right) for left, right in pairwise(tokens)):
-        raise InputError(f"in {brief(text)}, e may be a variable or an exponent; write * after each coefficient")
+            if middle in ("v", "V") and _is_product(left, middle) and _is_product(middle, right):
+                yield f"{middle} may be OR (write | for that) or a factor (write & round it)"
+    if "^" in present and present & RELATIONS and re.search(r"[\w\]]\s*\^\s*[0-9]", text):
+        yield "^ may be XOR (write xor for that) or a power (leave it out, as 0 and 1 are their own powers)"
+    if "^" in present and not present & {"&", "*"} and re.search("[∨¬→↔]", text):
+        yield "^ may stand for ∧ (write & for that) or be XOR (write xor for that)"
+    if "~" in present and "+" not in present and re.search(r"[\w)'] ~ ", text) and _has_product(tokens):
+        yield "~ may be equivalence (write <-> for that) or negate a factor (write & ~ for that)"
+    if re.search(r"\N{COMBINING OVERLINE}\w+\N{COMBINING OVERLINE}", text):
+        yield "one bar may negate a product (write (a b)' for that) or each of its letters (write a' b' for that)"
+    if exponents := [token for token in present if "e" in token.lower() and NUMBER.fullmatch(token)]:
+        # In 2e1 + 3e2 >= 4 the coefficients seem to be the only operands.
+        has_only_e = all(re.fullmatch("[eE][0-9]*", name) for name in filter(is_name, present))
+        if (has_only_e and "*" not in present and any(map(str.isalnum, exponents))) or _has_product(tokens):
+            yield "e may be a variable or an exponent; write * after each coefficient"
+
+
+def _is_product(left: str, right: str) -> bool:
+    """Whether two tokens are the end of one operand and the start of another."""
+    ends = is_name(left) or left in (")", "'") or bool(NUMBER.fullmatch(left))
+    is_call = right == "(" and is_name(left) and not LETTER.fullmatch(left)
+    return ends and (is_name(right) or right in ("(", "~", "not")) and not is_call
+
+
+def _has_product(tokens: list[str]) -> bool:
+    """Whether any two operands stand side by side."""
+    return any(starmap(_is_product, set(pairwise(tokens))))
 
 
 def _refuse_weighted_sum(text: str, tokens: list[str]) -> None:
@@ -156,35 +198,36 @@ def _refuse_weighted_sum(text: str, tokens: list[str]) -> None:
             )
 
 
-def _with_products_split(tokens: list[str], variables: Names | None) -> list[str]:
+def _with_products_split(text: str, tokens: list[str], variables: Names | None) -> list[str]:
     """Textbooks write AB for A AND B. In their notation such a name is refused, unless ``variables`` decides it."""
     present = set(tokens)
-    if present.isdisjoint(("+", "'")) or not present.isdisjoint(("&", "|", "*", *RELATIONS)):
+    names = filter(is_name, present.difference(variables or (), OPERATOR_WORDS))
+    spelled = {name: LETTER.findall(name) for name in names}
+    spelled = {name: letters for name, letters in spelled.items() if len(letters) > 1 and "".join(letters) == name}
+    has_textbook_signs = (present & {"+", "'"} or "⊕" in text) and not present & {"&", "|", "*", *RELATIONS}
+    if not spelled or not (has_textbook_signs or _has_product(tokens)):
         return tokens
-    split = {}
-    for name in sorted(filter(is_name, present.difference(variables or (), OPERATOR_WORDS))):
-        letters = LETTER.findall(name)
-        if len(letters) < 2 or "".join(letters) != name:
-            continue
-        if variables is not None and set(letters) <= set(variables):
-            split[name] = letters
-        elif _looks_like_product(letters, present):
+    split = {name: letters for name, letters in spelled.items() if set(letters) <= set(variables or ())}
+    for name, letters in sorted(spelled.items()):
+        if name not in split and _looks_like_product(letters, present):
             raise InputError(
-                f"{brief(name)} may be one variable (then write & for AND and | for OR, or list it in variables) "
-                f"or a product (then write {' '.join(letters[:9])}, with blanks)"
+                f"{brief(name)} may be one variable (then write & or * in every product and | for OR, or list it in "
+                f"variables) or a product (then write {' '.join(letters[:9])}, with blanks)"
             )
     return _replaced(tokens, split)
 
 
 def _looks_like_product(letters: list[str], tokens: set[str]) -> bool:
-    """Whether the letters of a name are likely variables: they stand alone too, have indices, or are neighbours."""
+    """Whether the letters of a name are likely variables, as in AD, x1x2 and wxz, and not a word, as in "clk"."""
     if len(set(letters)) < len(letters):
         return False
-    if sum(len(letter) > 1 for letter in letters) > 1:
-        return True
+    have_indices = sum(len(letter) > 1 for letter in letters) > 1
     codes = [ord(letter[0]) for letter in letters]
-    are_neighbours = max(codes) - min(codes) <= len(codes) + 1  # as in AD and wxz; not as in "en" and "clk"
-    return are_neighbours or not tokens.isdisjoint(letters)
+    if tokens & RELATIONS:  # here words are common, as in 2 age + 3 bmi
+        return have_indices or set(letters) <= tokens or all(high - low == 1 for low, high in pairwise(codes))
+    are_neighbours = max(codes) - min(codes) <= len(codes) + 1
+    is_like_a_term = "+" in tokens and (len(letters) == 2 or letters == sorted(letters))
+    return have_indices or are_neighbours or is_like_a_term or not tokens.isdisjoint(letters)
 
 
 def is_truth_vector(text: str) -> bool:
@@ -196,21 +239,22 @@ def is_truth_vector(text: str) -> bool:
     text = text.strip()
     if text and not text.strip("01"):
         return True
-    if not re.fullmatch(r"[01xX\s,;_\[\]-]+", text) or re.fullmatch(r"[xX]([01]|_[01_]*|\[[01]+\])?", text):
+    if not _VECTOR_CHARACTERS.fullmatch(text) or _ONE_VARIABLE.fullmatch(text):
         return False
-    if RULE.fullmatch(text) and not re.search(r"[xX_]|\b0[01]|-(?![01])", text):
+    if RULE.fullmatch(text) and not _NO_WEIGHT.search(text):
         return False
-    entries = re.sub(r"[\s,;_\[\]]", "", text)
-    is_table = len(entries).bit_count() == 1
     # A hexadecimal table with two equal digits would have been written with one, for a function of one input fewer.
     if re.fullmatch("0[xX](01|10)", text):
         raise InputError(
             f"{brief(text)} may be a hexadecimal table (read_hex reads that), "
             f"or a truth vector with a don't-care (write 0-{text[2:]} for that)"
         )
-    item = r"(?:[xX](?:0|1[01]{0,2}|\[[01]+\])|[01])" if is_table else r"(?:[xX][01_]*(?:\[[01]+\])?|[01])"
-    is_expression = "x" in text.lower() and re.fullmatch(rf"{item}(?:(?:\s*+-\s*+|\s++(?=[xX])){item})*+", text)
-    if is_expression and is_table:
+    entries = re.sub(r"[\s,;_\[\]]", "", text)
+    has_table_length = len(entries).bit_count() == 1
+    operand = _LIKELY_OPERAND if has_table_length else _ANY_OPERAND
+    joint = r"(?:\s*+-\s*+|\s++(?=[xX]))"  # a minus sign, or the blank in a product
+    is_expression = "x" in text.lower() and re.fullmatch(f"{operand}(?:{joint}{operand})*+", text)
+    if is_expression and has_table_length:
         raise InputError(
             f"{brief(text)} may be an expression (put brackets round it for that), "
             f"or a truth vector with don't-cares (write {brief(re.sub('[xX]', '-', entries))} for that)"

@@ -17,7 +17,8 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 if TYPE_CHECKING:
     from sympy import Poly
 
-MAX_GENERATORS = 400  # sympy recurses on each, up to twice
+#: The most variables of a Poly. sympy recurses up to twice on each, and Python allows 1,000 levels.
+MAX_GENERATORS = 400
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
@@ -129,12 +130,20 @@ def as_atom(symbol: Any) -> Any:
     return symbol if symbol.is_Symbol and symbol.is_zero is None else Eq(symbol, 1, evaluate=False)
 
 
+def negated(expr: Any) -> Any:
+    """The negation in sympy. That of Eq(x, 1) stays a Not, since sympy's logic takes Ne(x, 1) for another unknown."""
+    from sympy import Not
+
+    return Not(expr, evaluate=not expr.is_Relational)
+
+
 def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
     """The sum of these products for value 1. For value 0 they cover the false points: the product of sums."""
     from sympy import And, Or, default_sort_key
 
     symbols = list(map(as_atom, symbols_of(names)))
-    literals = [literal for symbol in symbols for literal in ((~symbol, symbol) if value else (symbol, ~symbol))]
+    pairs = [(negated(symbol), symbol) if value else (symbol, negated(symbol)) for symbol in symbols]
+    literals = [literal for pair in pairs for literal in pair]
     outer, inner = (Or, And) if value else (And, Or)
     terms = [[2 * i + sign for i, sign in product] for product in products]
     if len(terms) < 2 or not all(symbol.is_Symbol for symbol in symbols):

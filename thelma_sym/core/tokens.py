@@ -62,6 +62,8 @@ def tokenize(text: str) -> list[str]:
     if "\0" in text:
         raise InputError("the expression holds a NUL character")
     text = without_comments(text)
+    if barred := re.search(r"\b[ĀāĒēĪīŌōŪūȲȳ]\b", text):
+        raise InputError(f"{brief(barred.group())} may be a name or a negation; write a negation as in a' or ~a")
     if power := re.search("[⁰¹²³⁴-⁹]", text):
         raise InputError(f"unexpected {brief(power.group())}; write a power with **")
     # Two lines may hold two functions, and must not pass for a product.
@@ -80,7 +82,9 @@ def weighted_rule(token: str, allowance: Allowance) -> tuple[list[Exact], Exact]
     quota_text, listed = (part.strip() for part in re.split("[;:]", token[1:-1].replace("−", "-")))
     groups = [group.rstrip(",") for group in listed.split()]
     may_be_one_number = re.compile(r"[^,]*(,[^,]+)?|[0-9]{1,3}(,[0-9]{3})+").fullmatch
-    if len(groups) > 1 and any("," in group.strip(",") for group in groups) and all(map(may_be_one_number, groups)):
+    has_inner_comma = any("," in group.strip(",") for group in groups)
+    has_thousands = re.search("[0-9],0[0-9]", listed)
+    if has_thousands or (len(groups) > 1 and has_inner_comma and all(map(may_be_one_number, groups))):
         raise InputError(
             f"in {brief(token)} a comma may part two weights or stand inside one; part all weights alike, "
             "and write numbers as 2.5 and 2500"

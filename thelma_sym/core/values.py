@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from thelma_sym.core.display import Displayed
-from thelma_sym.core.names import Names, symbols_of
+from thelma_sym.core.names import Names, by_variable, symbols_of
 
 if TYPE_CHECKING:
     from sympy import Symbol
@@ -54,13 +54,45 @@ class Named(Displayed):
 
 
 class Logical(Named):
-    """A value that stands for a Boolean function, and that sympy's functions take as an expression."""
+    """A value that stands for a Boolean function, and that sympy's functions take as logic."""
 
     __slots__ = ()
 
     @abstractmethod
     def _sympy_(self) -> Boolean:
         """What ``sympify`` makes of the value."""
+
+    @abstractmethod
+    def _substituted(self, replacements: dict[str, Any]) -> Logical:
+        """The value with some of its variables replaced, all at once."""
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        """The variables as a set, under sympy's name for it."""
+        return set(self.variables)
+
+    def subs(self, *replacements: Any, simultaneous: bool = False) -> Any:
+        """Replace variables, as in sympy: by a dict, a list of pairs, or one old and one new value.
+
+        The pairs of a list go one after another unless ``simultaneous`` is set, and those of a dict all at once. Other
+        symbols are passed over. An element stays one under constants and variables, and otherwise becomes a function.
+        """
+        pairs = replacements[0] if len(replacements) == 1 else [replacements]
+        steps = [[pair] for pair in pairs] if isinstance(pairs, (list, tuple)) and not simultaneous else [pairs]
+        value = self
+        for step in steps:
+            value = value._substituted({old: new for old, new in by_variable(step).items() if old in value.names})
+        return value
+
+    # sympy.satisfiable alone does not sympify its argument, and has no hook. It takes all that is not an instance of a
+    # connective for one unknown, and would call a contradiction satisfiable. A value cannot inherit from a connective
+    # without importing sympy, nor claim to be one everywhere without misleading all other code. So to the one module
+    # that makes the clauses, it is the Xor of its single argument.
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        is_asked_for_clauses = sys._getframe(1).f_globals.get("__name__") == "sympy.assumptions.cnf"
+        return sys.modules["sympy"].Xor if is_asked_for_clauses else type(self)
 
     @property
     @abstractmethod
@@ -69,19 +101,6 @@ class Logical(Named):
 
         :meta private:
         """
-
-    @property
-    def free_symbols(self) -> set[Symbol]:
-        """The variables as a set, under sympy's name for it."""
-        return set(self.variables)
-
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        # sympy.satisfiable does not sympify its argument. It takes all that is not an instance of a connective for one
-        # unknown, and would call a contradiction satisfiable. To that module alone, the value is the Xor of its args.
-        if sys._getframe(1).f_globals.get("__name__") == "sympy.assumptions.cnf":
-            return sys.modules["sympy"].Xor
-        return type(self)
 
 
 class Wrapper:
