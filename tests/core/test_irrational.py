@@ -112,3 +112,8 @@ def test_refusals(weight, message):
 def test_limits_on_text(text):
     with pytest.raises(ts.LimitExceeded):
         ThresholdElement([text], 1)
+
+
+def test_a_weight_that_could_not_be_read_back_is_not_saved():
+    with pytest.raises(ts.LimitExceeded, match="exponents"):
+        ts.to_json(ts.ThresholdElement([2 ** sympy.Rational(1, 101)], 1))

@@ -82,6 +82,7 @@ def test_text_with_one_meaning(text, names, table):
         ("a^2 + b >= 1", "XOR.*power"),
         *((text, "∧.*XOR") for text in ("(p ∨ q) ^ r", "¬p ^ q")),
         ("p ~ q", "equivalence"),
+        ("-a*b + a*-b", "negation.*sign"),
         ("a\N{COMBINING OVERLINE}b\N{COMBINING OVERLINE} + c", "one bar"),
         ("Ā B + C'", "negation"),
         ("2e1 + 3e2 >= 4", "variable or an exponent"),

@@ -161,6 +161,8 @@ def _doubts(text: str, tokens: list[str]) -> Iterator[str]:
         yield "^ may be XOR (write xor for that) or a power (leave it out, as 0 and 1 are their own powers)"
     if "^" in present and not present & {"&", "*"} and re.search("[∨¬→↔]", text):
         yield "^ may stand for ∧ (write & for that) or be XOR (write xor for that)"
+    if "-" in present and not present & {"<-", *RELATIONS} and re.search(r"[+*·]\s*-\s*[^\W\d]", text):
+        yield "- may be a negation (write ~ for that) or a sign (use from_polynomial)"
     if "~" in present and "+" not in present and re.search(r"[\w)'] ~ ", text) and _has_product(tokens):
         yield "~ may be equivalence (write <-> for that) or negate a factor (write & ~ for that)"
     if re.search(r"\N{COMBINING OVERLINE}\w+\N{COMBINING OVERLINE}", text):

@@ -13,7 +13,7 @@ from thelma_sym.core import BooleanFunction, Network, PartialFunction, Threshold
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
 from thelma_sym.core.names import Names
-from thelma_sym.core.real_numbers import is_irrational_text
+from thelma_sym.core.real_numbers import is_irrational_text, real_number
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction
@@ -126,6 +126,8 @@ def _points(fields: Fields, key: str, n: int) -> np.ndarray:
 def write_structure(element: ThresholdElement) -> dict[str, Any]:
     """The fields "weights" and "threshold"."""
     *weights, threshold = map(written, element.numbers)
+    for text in filter(is_irrational_text, {*weights, threshold}):
+        real_number(text, "a weight")  # this refuses what is too large to be read back
     return {"weights": weights, "threshold": threshold}
 
 
