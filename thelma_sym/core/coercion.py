@@ -58,6 +58,8 @@ def as_function(f: FunctionLike) -> Function:
         return total_if_possible(PartialFunction.from_table(f))
     if isinstance(f, str) or is_symbolic(f):
         return from_symbolic(f)
+    if hasattr(f, "functions"):
+        raise InputError("a circuit has a function for each output; take one from its .functions")
     if callable(f):
         raise InputError(f"{brief(f)} is Python code; BooleanFunction.from_callable makes a function of it")
     raise InputError(f"expected a function, an element, an expression or a truth vector, not {brief(f)}")
