@@ -94,7 +94,7 @@ def test_rational_points_as_users_have_them():
 @pytest.mark.parametrize(
     ("points", "labels", "words"),
     [
-        ([(1, 2), (1,)], [0, 1], "same number of coordinates"),
+        ([(1, 2), (1,)], [0, 1], "one number of coordinates"),
         ([(1, 2)], [0, 1], "1 points and 2 labels"),
         ([(1,), (2,)], [0, -1], "0 and 1, or -1 and 1"),
         ([(float("nan"),)], [1], "a coordinate"),

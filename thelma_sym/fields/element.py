@@ -8,28 +8,22 @@ value is the sector of ``w.x + T``.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, shortened
 from thelma_sym.core.inputs import by_name, native
-from thelma_sym.core.names import Names, Variable, Variables
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.names import Variable, Variables
 from thelma_sym.errors import InputError
 from thelma_sym.fields.logarithms import field
-from thelma_sym.fields.many_valued import (
-    ManyValuedFunction,
-    ManyValuedLike,
-    as_many_valued,
-    checked_radices,
-    count_rows,
-)
+from thelma_sym.fields.many_valued import ManyValuedFunction, ManyValuedLike, as_many_valued, checked_shape
 from thelma_sym.fields.number import FieldLike, FieldNumber, log_in
 
 
-class FieldThresholdElement(Displayed, Keyed):
+@dataclass(frozen=True, init=False, repr=False)
+class FieldThresholdElement(Displayed):
     """The element over GF(order) whose value is ``floor(levels * log(w.x + T) / (order - 1))``.
 
     A weight is a :class:`FieldNumber`, an integer, or an element from flint or galois. ``radices`` and ``levels``
@@ -42,7 +36,13 @@ class FieldThresholdElement(Displayed, Keyed):
     sector of 6*x1 + 11*x2 + 3 in GF(13), radices (2, 3) -> 3
     """
 
-    __slots__ = ("_function", "_logs", "_order")
+    weights: tuple[FieldNumber, ...]
+    #: The constant term.
+    threshold: FieldNumber
+    #: The number of elements of the field.
+    order: int
+    #: The function that the element computes, which also has its radices, levels and variables.
+    function: ManyValuedFunction
 
     def __init__(
         self,
@@ -56,77 +56,51 @@ class FieldThresholdElement(Displayed, Keyed):
         within = field(native(order))
         weights, names = by_name(weights, variables, "weights")
         logs = [log_in(within, weight, "a weight") for weight in weights]
-        shape = checked_radices(radices if isinstance(radices, Iterable) else [radices] * len(logs))
+        shape, levels = checked_shape(radices if isinstance(radices, Iterable) else [radices] * len(logs), levels)
         if len(shape) != len(logs):
             raise InputError(f"there are {len(shape)} radices for {len(logs)} weights; give one for each")
-        count_rows(shape)
-        (levels,) = checked_radices([max(shape, default=2) if levels is None else levels])
-        self._order, self._logs = within.order, (*logs, log_in(within, threshold, "the threshold"))
-        sums = within.sums(logs, self._logs[-1], shape)
+        sums = within.sums(logs, constant := log_in(within, threshold, "the threshold"), shape)
         if sums.max() == within.zero:
             point = tuple(map(int, np.unravel_index(sums.argmax(), shape)))
             raise InputError(f"w.x + T is zero at the point {point}, where the element has no value; change w or T")
-        self._function = ManyValuedFunction(sums // within.roots(levels)[1], shape, levels, names)
-
-    @property
-    def order(self) -> int:
-        """The number of elements of the field."""
-        return self._order
-
-    @property
-    def weights(self) -> tuple[FieldNumber, ...]:
-        """The weights."""
-        return tuple(FieldNumber.from_log(field(self._order), log) for log in self._logs[:-1])
-
-    @property
-    def threshold(self) -> FieldNumber:
-        """The constant term."""
-        return FieldNumber.from_log(field(self._order), self._logs[-1])
-
-    @property
-    def function(self) -> ManyValuedFunction:
-        """The function that the element computes, which also has its radices, levels and variables."""
-        return self._function
+        vars(self).update(
+            weights=tuple(FieldNumber.from_log(within, log) for log in logs),
+            threshold=FieldNumber.from_log(within, constant),
+            order=within.order,
+            function=ManyValuedFunction(sums // within.roots(levels)[1], shape, levels, names),
+        )
 
     def __call__(self, *point: int | Iterable[int] | Mapping[Variable, int]) -> int:
         """The output at a point of digits, given as arguments, as one sequence, or as a mapping from variables."""
-        return self._function(*point)
+        return self.function(*point)
 
     def verify(self, f: ManyValuedLike) -> bool:
         """Whether it computes f, a many-valued or a Boolean function. No search is involved.
 
         Variables are matched by name. Only inputs that were never named match by position.
         """
-        own, f = self._function, as_many_valued(f)
-        return own.levels == f.levels and np.array_equal(
-            own.array, f.array.transpose(naming.places(own.names, f.names))
-        )
-
-    def _key(self) -> tuple[tuple[FieldNumber, ...], FieldNumber, int, tuple[int, ...], int, Names]:
-        f = self._function
-        return self.weights, self.threshold, self._order, f.radices, f.levels, f.names
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FieldThresholdElement, self._key()
+        own, f = self.function, as_many_valued(f)
+        in_own_order = f.array.transpose(naming.places(own.names, f.names))
+        return own.levels == f.levels and np.array_equal(own.array, in_own_order)
 
     def __repr__(self) -> str:
-        f, prime = self._function, field(self._order).prime
+        f, prime = self.function, field(self.order).prime
         *weights, threshold = (int(x) if x.order == prime else x for x in (*self.weights, self.threshold))
         text = (
-            f"FieldThresholdElement({tuple(weights)}, {threshold!r}, {self._order}, "
+            f"FieldThresholdElement({tuple(weights)}, {threshold!r}, {self.order}, "
             f"radices={f.radices}, levels={f.levels}{naming.variables_argument(f.names)})"
         )
         return text if len(text) < MAX_REPR else f"<FieldThresholdElement of {f.arity} variables>"
 
     def __str__(self) -> str:
-        f = self._function
+        f = self.function
         terms = [f"{weight}*{one_line(name)}" for weight, name in zip(self.weights, f.names) if weight]
         total = " + ".join([*terms, str(self.threshold)])
-        return f"sector of {total} in GF({self._order}), radices {f.radices} -> {f.levels}"
+        return f"sector of {total} in GF({self.order}), radices {f.radices} -> {f.levels}"
 
     def _latex(self, printer: object = None) -> str:
-        f = self._function
+        f = self.function
         terms = [rf"{weight._latex()}\,{latex_name(name)}" for weight, name in zip(self.weights, f.names) if weight]
         total = " + ".join(shortened([*terms, self.threshold._latex()], r"\cdots"))
-        log = rf"\log_{{\varepsilon_{{{self._order}}}}}\left({total}\right)"
-        return rf"\left\lfloor \frac{{{f.levels}}}{{{self._order - 1}}} {log} \right\rfloor"
+        log = rf"\log_{{\varepsilon_{{{self.order}}}}}\left({total}\right)"
+        return rf"\left\lfloor \frac{{{f.levels}}}{{{self.order - 1}}} {log} \right\rfloor"

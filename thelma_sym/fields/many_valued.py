@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from math import prod
+from operator import mul
 from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
@@ -45,15 +47,13 @@ class ManyValuedFunction(Named, Keyed):
         variables: Variables = None,
     ) -> None:
         array = _integers(values)
-        if isinstance(radices, Iterable):
-            shape = checked_radices(radices)
-            largest = max(shape, default=2)
-        else:
-            (largest,) = checked_radices([radices])
-            shape = (largest,) * next(n for n in itertools.count() if largest**n >= len(array))
-        if len(array) != (rows := count_rows(shape)):
+        if not isinstance(radices, Iterable):
+            radix = natural(radices, "a radix", 2)
+            levels = radix if levels is None else levels
+            radices = [radix] * next(n for n in itertools.count() if radix**n >= len(array))
+        shape, self._levels = checked_shape(radices, levels)
+        if len(array) != (rows := prod(shape)):
             raise InputError(f"there are {len(array)} values, but the radices {brief(shape)} need {rows}: one a row")
-        (self._levels,) = checked_radices([largest if levels is None else levels])
         if (stray := (array < 0) | (array >= self._levels)).any():
             row = int(stray.argmax())
             raise InputError(f"row {row} must be from 0 to {self._levels - 1}, not {brief(int(array[row]))}")
@@ -137,25 +137,19 @@ def as_many_valued(f: ManyValuedLike) -> ManyValuedFunction:
     if isinstance(function := getattr(f, "function", f), ManyValuedFunction):
         return function
     total = as_total(f)
-    rows = count_rows((2,) * total.arity)
+    rows = prod(checked_shape([2] * total.arity)[0])
     return ManyValuedFunction(tables.to_array(total.bits, rows), 2, variables=total.names)
 
 
-def checked_radices(radices: Iterable[Any]) -> tuple[int, ...]:
-    """Radices, each at least 2."""
-    checked = tuple(natural(radix, "a radix", 2) for radix in radices)
-    if max(checked, default=2) > MAX_RADIX:
-        raise LimitExceeded(f"a radix is at most {MAX_RADIX:,}, not {brief(max(checked))}")
-    return checked
-
-
-def count_rows(radices: Sequence[int]) -> int:
-    """The number of rows of a table with these radices, if it is not too large."""
-    rows = 1
-    for radix in radices:
-        if (rows := rows * radix) > MAX_ROWS:
-            raise LimitExceeded(f"a many-valued table has at most {MAX_ROWS:,} rows, and {brief(radices)} gives more")
-    return rows
+def checked_shape(radices: Iterable[Any], levels: int | None = None) -> tuple[tuple[int, ...], int]:
+    """The radices and the levels of a table that is not too large. The levels are by default the largest radix."""
+    shape = tuple(natural(radix, "a radix", 2) for radix in radices)
+    levels = max(shape, default=2) if levels is None else natural(levels, "a radix", 2)
+    if any(rows > MAX_ROWS for rows in itertools.accumulate(shape, mul)):
+        raise LimitExceeded(f"a many-valued table has at most {MAX_ROWS:,} rows, and {brief(shape)} gives more")
+    if levels > MAX_RADIX:
+        raise LimitExceeded(f"a radix is at most {MAX_RADIX:,}, not {brief(levels)}")
+    return shape, levels
 
 
 def _integers(values: Any) -> np.ndarray:

@@ -12,6 +12,7 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, Self, SupportsInt, TypeAlias
 
 from thelma_sym.core.display import Displayed
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.fields.logarithms import Field, field
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from flint import fq_default
 
 
-class FieldNumber(Displayed):
+class FieldNumber(Displayed, Keyed):
     """The primitive element of GF(order) to the power ``exponent``, or zero if that is None.
 
     The primitive element is the root of the Conway polynomial; for a prime, the least primitive root. In arithmetic,
@@ -116,16 +117,11 @@ class FieldNumber(Displayed):
     def __bool__(self) -> bool:
         return self._exponent is not None
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, FieldNumber):
-            return NotImplemented
-        return (self._order, self._exponent) == (other._order, other._exponent)
-
-    def __hash__(self) -> int:
-        return hash((self._order, -1 if self._exponent is None else self._exponent))
+    def _key(self) -> tuple[int, int | None]:
+        return self._order, self._exponent
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._order, self._exponent)
+        return type(self), self._key()
 
     def __repr__(self) -> str:
         return f"FieldNumber({self._order}, {self._exponent})"
@@ -168,9 +164,7 @@ def log_in(within: Field, number: Any, what: str = "the number") -> int:
     if hasattr(origin := type(number), "irreducible_poly"):  # galois, whose integers are coefficients in base p
         own = field(origin.order)
         if own.degree > 1 and origin.irreducible_poly.coeffs.tolist()[::-1] != list(map(int, own.context.modulus())):
-            raise InputError(
-                f"{what} is of a GF({own.order}) that is not built on the Conway polynomial; use the default"
-            )
+            raise InputError(f"{what} is of a GF({own.order}) not built on the Conway polynomial; use the default")
         return log_in(within, FieldNumber.from_log(own, own.logs[int(number)]), what)
     if modulus := number.modulus() if hasattr(number, "modulus") else getattr(number, "mod", 0):  # flint, sympy
         if modulus != within.prime:

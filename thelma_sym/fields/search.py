@@ -132,11 +132,10 @@ class _Search:
         done, total, batch, largest = 0, len(starts) * self.width, _FIRST_BATCH, int(sizes.max())
         while done < total:
             pairs = np.arange(done, min(total, done + max(1, min(batch, _SUMS // rows) // largest)))
-            counts = sizes[pairs // self.width]
+            group = pairs // self.width
+            counts = sizes[group]
             ends = counts.cumsum()
             self.budget.charge(int(ends[-1]))
-            yield (
-                np.arange(ends[-1]) + (starts[pairs // self.width] - ends + counts).repeat(counts),
-                pairs.repeat(counts),
-            )
+            members = np.arange(ends[-1]) + (starts[group] - (ends - counts)).repeat(counts)
+            yield members, pairs.repeat(counts)
             done, batch = done + len(pairs), min(4 * batch, _BATCH)

@@ -45,7 +45,7 @@ class ThresholdElement(GapObject, wraps=(core.ThresholdElement,)):
     __slots__ = ()
 
     def __init__(self, weights: Iterable[NumberLike], threshold: NumberLike) -> None:
-        self._value, self._shows_shape = core.ThresholdElement(weights, threshold), False
+        self._value = core.ThresholdElement(weights, threshold)
         if not self._value.arity:
             raise InputError("a threshold element needs at least one weight")
 

@@ -81,9 +81,6 @@ class GF(Keyed, Wrapper):
     def _key(self) -> tuple[object, ...]:
         return (self._order,)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return GF, (self._order,)
-
     def __repr__(self) -> str:
         return f"GF({_order_text(self._order)})"
 

@@ -12,7 +12,7 @@ from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.inputs import bit, native
 from thelma_sym.errors import InputError
-from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, count_rows
+from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, checked_shape
 from thelma_sym.fields.number import FieldLike
 from thelma_sym.gap.fields import digits
 from thelma_sym.gap.objects import GapObject, as_gap, numbered
@@ -30,7 +30,8 @@ class LogicFunction(GapObject, wraps=(BooleanFunction, ManyValuedFunction)):
     (< Boolean function of 2 variables >, < logic function of 1 variables and dimension vector [ 3, 2 ]>)
     """
 
-    __slots__ = ()
+    #: Whether ``d`` was a list. That then shows even where one radix would do.
+    __slots__ = ("_shows_shape",)
 
     def __init__(self, n: int, d: int | Iterable[int], values: Iterable[FieldLike] | str) -> None:
         n, self._shows_shape = natural(n, "the number of variables", 1), isinstance(d, Iterable)
@@ -50,7 +51,7 @@ class LogicFunction(GapObject, wraps=(BooleanFunction, ManyValuedFunction)):
     def _dimensions(self) -> int | list[int]:
         """One radix, or the dimension vector."""
         radices = [2] if isinstance(f := self._value, BooleanFunction) else [*f.radices, f.levels]
-        return radices if self._shows_shape or len(set(radices)) > 1 else radices[0]
+        return radices if getattr(self, "_shows_shape", False) or len(set(radices)) > 1 else radices[0]
 
     def _title(self) -> str:
         n, d = self._value.arity, self._dimensions()
@@ -80,7 +81,7 @@ class LogicFunction(GapObject, wraps=(BooleanFunction, ManyValuedFunction)):
 def dimensions_of(d: int | Iterable[int], n: int) -> list[int]:
     """The radices of the n inputs and of the output, from one radix or a list."""
     if not isinstance(d, Iterable):
-        count_rows([natural(d, "d, unless it is a list,", 2)] * min(n, 64))
+        checked_shape([natural(d, "d, unless it is a list,", 2)] * min(n, 64))  # before a huge n makes a huge list
         return [d] * (n + 1)
     if len(dimensions := list(d)) != n + 1:
         raise InputError(f"d has {len(dimensions)} radices; it needs one for each of {n} inputs and one for the output")

@@ -16,7 +16,7 @@ from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, brief
 from thelma_sym.fields import FieldThresholdElement, ManyValuedFunction, realize_over_field
 from thelma_sym.fields.logarithms import field
-from thelma_sym.fields.many_valued import ManyValuedLike, as_many_valued, checked_radices, count_rows
+from thelma_sym.fields.many_valued import ManyValuedLike, as_many_valued, checked_shape
 from thelma_sym.fields.number import log_in
 from thelma_sym.gap.fields import FFE, GF
 from thelma_sym.gap.functions import LogicFunction, boolean, dimensions_of
@@ -39,15 +39,16 @@ class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):
         within = field(native(domain))
         logs = [log_in(within, x, "each entry of structure") for x in (*structure[0], structure[1])]
         *weights, threshold = (FFE.from_log(within, log) for log in logs)
-        *radices, levels = checked_radices(dimensions_of(d, len(weights)))
-        count_rows(radices), within.roots(levels)
+        *given_radices, given_levels = dimensions_of(d, len(weights))
+        radices, levels = checked_shape(given_radices, given_levels)
+        within.roots(levels)  # this refuses levels that do not divide the number of units
         self._structure, self._dimensions, self._domain = (weights, threshold), [*radices, levels], GF(within.order)
         # As in Thelma, a structure may have a sum of zero. It then defines no function, and no value of the library.
         has_zero = within.sums(logs[:-1], logs[-1], radices).max() == within.zero
         self._value = None if has_zero else FieldThresholdElement(weights, threshold, within.order, radices, levels)
 
     @classmethod
-    def wrapping(cls, value: Any, shows_shape: bool = False) -> MVThresholdElement:
+    def wrapping(cls, value: Any) -> MVThresholdElement:
         wrapper = cls((value.weights, value.threshold), [*value.function.radices, value.function.levels], value.order)
         wrapper._value = value
         return wrapper
@@ -55,13 +56,6 @@ class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):
     def to_library(self) -> FieldThresholdElement:
         *radices, levels = self._dimensions
         return self._value or FieldThresholdElement(*self._structure, len(self._domain), radices, levels)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return (
-            (self.wrapping, (self._value,))
-            if self._value
-            else (type(self), (self._structure, self._dimensions, self._domain))
-        )
 
     def _text(self, number: FFE) -> str:
         """Thelma writes the elements of a prime field as integers."""
@@ -72,21 +66,17 @@ class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):
         return f"[{list_text(map(self._text, weights))}, {self._text(threshold)}]", view(self._dimensions), self._domain
 
     def __repr__(self) -> str:
-        return "< multivalued threshold element over {2} with structure {0} and dimension vector {1} >".format(
-            *self._parts()
-        )
+        details = "over {2} with structure {0} and dimension vector {1}".format(*self._parts())
+        return f"< multivalued threshold element {details} >"
 
     def __str__(self) -> str:
         return "[{}, {}, {}]".format(*self._parts())
 
     def display(self) -> str:
-        f = _renumbered(self.to_library().function, len(self._domain))
-        *inputs, outputs = (
-            list(map(self._text, sorted(_roots(len(self._domain), radix)))) for radix in self._dimensions
-        )
-        rows = (
-            f"{list_text(point)}  ||  {outputs[value]}" for point, value in zip(itertools.product(*inputs), f.values)
-        )
+        order = len(self._domain)
+        *inputs, outputs = ([*map(self._text, sorted(_roots(order, radix)))] for radix in self._dimensions)
+        table = zip(itertools.product(*inputs), _renumbered(self.to_library().function, order).values)
+        rows = (f"{list_text(point)}  ||  {outputs[value]}" for point, value in table)
         heading = "Structure vector = {}\nDimension vector = [{}]\nField: {}".format(*self._parts())
         return "\n".join([heading, "Multi-Valued Threshold Element realizes the function f :", *rows])
 
@@ -101,8 +91,10 @@ def IsMVThresholdElement(value: object) -> bool:
 
 def OutputOfMVThresholdElement(element: MVThresholdElement | FieldThresholdElement) -> LogicFunction | Fail:
     """The function that the element computes, or ``fail`` if one of its sums is zero."""
-    own = _checked(element)._value
-    return LogicFunction.wrapping(_renumbered(own.function, own.order), shows_shape=True) if own else fail
+    if not (own := _checked(element)._value):
+        return fail
+    f = _renumbered(own.function, own.order)
+    return LogicFunction(f.arity, [*f.radices, f.levels], f.array.ravel())
 
 
 def StructureOfMVThresholdElement(element: MVThresholdElement | FieldThresholdElement) -> List:

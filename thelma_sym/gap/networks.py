@@ -34,7 +34,7 @@ class NeuralNetwork(GapObject, wraps=(core.Network,)):
             raise InputError(f"a network has one element with fail, and else at least two, not {len(inner)}")
         if len(widths := sorted({element.arity for element in inner})) > 1:
             raise InputError(f"all elements need the same number of weights, not {widths[0]} and {widths[1]}")
-        self._value, self._shows_shape = core.Network(inner, "or" if outer or outer is fail else "and"), False
+        self._value = core.Network(inner, "or" if outer or outer is fail else "and")
 
     def _inner(self) -> list[ThresholdElement]:
         """The hidden elements. A network that has none is a constant, and gets one."""
@@ -97,6 +97,5 @@ def BooleanFunctionByNeuralNetworkDASG(f: FunctionLike) -> NeuralNetwork:
     total, stream = boolean(f), state.current.get().stream
     if element := thelma_element(total):
         return NeuralNetwork.wrapping(core.Network([element]))
-    return NeuralNetwork.wrapping(
-        dasg_network(total, unate_element=thelma_element, unate_variable=lambda: stream.draw(1, total.arity) - 1)
-    )
+    network = dasg_network(total, unate_element=thelma_element, unate_variable=lambda: stream.draw(1, total.arity) - 1)
+    return NeuralNetwork.wrapping(network)

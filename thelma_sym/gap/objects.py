@@ -17,19 +17,17 @@ _wrappers: dict[type, type[GapObject]] = {}
 class GapObject(Wrapper, ABC):
     """``repr`` is what GAP's prompt shows, and ``str`` what ``Print`` writes."""
 
-    __slots__ = ("_shows_shape", "_value")
+    __slots__ = ("_value",)
     _value: Any
-    #: Whether a function shows its dimension vector, or a network its outer layer, even where it need not.
-    _shows_shape: bool
 
     def __init_subclass__(cls, wraps: tuple[type, ...] = ()) -> None:
         _wrappers.update(dict.fromkeys(wraps, cls))
 
     @classmethod
-    def wrapping(cls, value: Any, shows_shape: bool = False) -> Self:
+    def wrapping(cls, value: Any) -> Self:
         """The object for a value of the library."""
         wrapper = object.__new__(cls)
-        wrapper._value, wrapper._shows_shape = value, shows_shape
+        wrapper._value = value
         return wrapper
 
     def to_library(self) -> Any:
@@ -79,9 +77,6 @@ class GapObject(Wrapper, ABC):
 
     def __hash__(self) -> int:
         return hash(self._output())
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return self.wrapping, (self._value, self._shows_shape)
 
     def _latex(self, printer: object = None) -> str:
         """For ``sympy.latex``. A notebook shows GAP's text."""

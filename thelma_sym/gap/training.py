@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
-
 from thelma_sym import core, learning
 from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import NumberLike, natural
@@ -22,8 +19,6 @@ _Start = ThresholdElement | ElementLike
 _Answer = ThresholdElement | List
 #: The rounds after which Thelma gives up Dertouzos's iteration.
 _ROUNDS = 99
-#: Up to so many passes take no longer than asking whether they can succeed.
-_FEW_PASSES = 10
 
 
 def ThresholdElementTraining(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int) -> _Answer:
@@ -66,16 +61,14 @@ def _has_point_on_plane(element: core.ThresholdElement) -> bool:
 def _perceptron(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int, batch: bool) -> _Answer:
     start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
     f, rate = boolean(f, start.arity), above(step, 0, "step")
-    rule = partial(learning.perceptron, f, start=start, rate=rate, batch=batch)
-    return _trained(rule, passes, lambda: bool(realize(f)))
+    # A run that cannot succeed makes one pass only, which still checks its arguments.
+    run = learning.perceptron(f, start=start, rate=rate, batch=batch, max_passes=passes if realize(f) else 1)
+    return element_or_no(run.element)
 
 
 def _winnow(f: FunctionLike, step: NumberLike, max_iter: int, demotion: str) -> _Answer:
-    f, passes = boolean(f), max(1, natural(max_iter, "max_iter", 1) - 1)
-    rule = partial(learning.winnow, f, factor=above(step, 1, "step"), demotion=demotion)
-    return _trained(rule, passes, lambda: is_monotone(f) and bool(realize(f)))
-
-
-def _trained(rule: Callable[..., learning.Run], passes: int, can_succeed: Callable[[], bool]) -> _Answer:
-    """A long run is made only if it can succeed. Otherwise one pass checks the arguments, and fails."""
-    return element_or_no(rule(max_passes=passes if passes <= _FEW_PASSES or can_succeed() else 1).element)
+    f, factor, passes = boolean(f), above(step, 1, "step"), max(1, natural(max_iter, "max_iter", 1) - 1)
+    can_succeed = is_monotone(f) and realize(f)
+    return element_or_no(
+        can_succeed and learning.winnow(f, factor=factor, demotion=demotion, max_passes=passes).element
+    )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import zip_longest
-from math import isinf
+from math import inf, isinf
 from numbers import Rational
 from typing import Any, SupportsIndex
 
@@ -20,6 +20,7 @@ from thelma_sym.gap.fields import FFE, digits
 true, false = True, False
 #: The longest number that arithmetic may make. Multiplying two of these takes about a second.
 MAX_BITS = 1 << 22
+_GF2 = FFE(2, None), FFE(2, 0)
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
 
@@ -37,80 +38,6 @@ class Fail:
 
 
 fail = Fail()
-
-
-class List(list[Any]):
-    """A Python list that shows as GAP's do, and is a vector in arithmetic. The empty one is Thelma's "no".
-
-    >>> -1 * List([1, 2]), List([1, 2]) + [1, 1], List([1, 2]) * [3, 4]
-    ([ -1, -2 ], [ 2, 3 ], 11)
-    """
-
-    def __repr__(self) -> str:
-        return view(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self))
-
-    def __getitem__(self, index: SupportsIndex | slice) -> Any:
-        return List(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
-
-    def __add__(self, other: Any) -> Any:
-        return add(self, other)
-
-    def __sub__(self, other: Any) -> Any:
-        return subtract(self, other)
-
-    def __rsub__(self, other: Any) -> Any:
-        return subtract(other, self)
-
-    def __mul__(self, other: Any) -> Any:
-        return multiply(self, other)
-
-    def __rmul__(self, other: Any) -> Any:
-        return multiply(other, self)
-
-    def __truediv__(self, other: Any) -> Any:
-        return divide(self, other)
-
-    def __neg__(self) -> Any:
-        return multiply(-1, self)
-
-    __radd__, __iadd__, __imul__ = __add__, __add__, __mul__
-
-
-class Vector(List):
-    """A point of a kernel. It holds 0 and 1, but compares and computes as a vector over GF(2)."""
-
-    def over_gf2(self) -> List:
-        """The list of its entries as elements of the field."""
-        return List([_GF2[bit] for bit in self])
-
-    def __eq__(self, other: object) -> bool:
-        is_over_gf2 = isinstance(other, list) and all(entry in _GF2 for entry in other)
-        return list.__eq__(self, digits(other) if is_over_gf2 else other)
-
-    def __ne__(self, other: object) -> bool:
-        return self.__eq__(other) is not True
-
-
-class Range(List):
-    """A list that shows as a range for as long as it has the entries of one."""
-
-    def __init__(self, span: range) -> None:
-        super().__init__(span)
-        self.span = span
-
-
-class Char(str):
-    """A character. In GAP, a string is a list of them."""
-
-
-class String(List):
-    """A list that is a string even when it is empty."""
-
-
-_GF2 = FFE(2, None), FFE(2, 0)
 
 
 def is_string(value: object) -> bool:
@@ -153,8 +80,8 @@ def divide(a: Any, b: Any) -> Any:
     """The exact quotient by a scalar."""
     if isinstance(b, (list, Wrapper)):
         raise InputError(f"inverses of matrices and of polynomials are not supported, and {shown(b)} is no scalar")
-    if not b and not isinstance(b, (bool, Fail)):
-        raise InputError("division by zero")
+    if (not b and not isinstance(b, (bool, Fail))) or b in (inf, -inf):
+        raise InputError(f"division by {shown(b) if b else 'zero'}")
     return multiply(a, _scalar(operator.truediv, Fraction(1), b))
 
 
@@ -177,6 +104,67 @@ def _scalar(operation: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
         require_bits(max(result.numerator.bit_length(), result.denominator.bit_length()))
         return result.numerator if result.denominator == 1 else result
     return result
+
+
+class List(list[Any]):
+    """A Python list that shows as GAP's do, and is a vector in arithmetic. The empty one is Thelma's "no".
+
+    >>> -1 * List([1, 2]), List([1, 2]) + [1, 1], List([1, 2]) * [3, 4]
+    ([ -1, -2 ], [ 2, 3 ], 11)
+    """
+
+    def __repr__(self) -> str:
+        return view(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+    def __getitem__(self, index: SupportsIndex | slice) -> Any:
+        return List(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
+
+    __add__ = __radd__ = __iadd__ = add
+    __mul__ = __imul__ = multiply
+    __sub__, __truediv__ = subtract, divide
+
+    def __rsub__(self, other: Any) -> Any:
+        return subtract(other, self)
+
+    def __rmul__(self, other: Any) -> Any:
+        return multiply(other, self)
+
+    def __neg__(self) -> Any:
+        return multiply(-1, self)
+
+
+class Vector(List):
+    """A point of a kernel. It holds 0 and 1, but compares and computes as a vector over GF(2)."""
+
+    def over_gf2(self) -> List:
+        """The list of its entries as elements of the field."""
+        return List([_GF2[bit] for bit in self])
+
+    def __eq__(self, other: object) -> bool:
+        is_over_gf2 = isinstance(other, list) and all(entry in _GF2 for entry in other)
+        return list.__eq__(self, digits(other) if is_over_gf2 else other)
+
+    def __ne__(self, other: object) -> bool:
+        return self.__eq__(other) is not True
+
+
+class Range(List):
+    """A list that shows as a range for as long as it has the entries of one."""
+
+    def __init__(self, span: range) -> None:
+        super().__init__(span)
+        self.span = span
+
+
+class Char(str):
+    """A character. In GAP, a string is a list of them."""
+
+
+class String(List):
+    """A list that is a string even when it is empty."""
 
 
 def integer(value: Any, what: str = "the argument") -> int:

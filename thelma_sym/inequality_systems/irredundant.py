@@ -38,7 +38,7 @@ def border(f: Function) -> Sample:
         return Sample(f)
     verdict = realize(f)
     if isinstance(verdict, Obstruction):
-        return _rows_of(verdict)
+        return rows_of(verdict)
     extremal, ranking = _shift_extremal(f)
     return Sample(_restricted(f, with_symmetric_images(extremal, f.arity, ranking)))
 
@@ -47,7 +47,7 @@ def essential_rows(f: Function) -> PartialFunction:
     """Rows that have the same solutions as all rows of f, and of which none can be left out."""
     verdict = realize(f)
     if isinstance(verdict, Obstruction):
-        sample = _rows_of(verdict)
+        sample = Sample(rows_of(verdict).f)
         return _pruned(sample, list(range(sample.size)), range(sample.size))
     if isinstance(f, BooleanFunction):
         return _essential_in_table(f, verdict)
@@ -64,9 +64,10 @@ def essential_rows(f: Function) -> PartialFunction:
     return _pruned(sample, kept, doubtful)
 
 
-def _rows_of(obstruction: Obstruction) -> Sample:
-    sides = list(obstruction.true_points), list(obstruction.false_points)
-    return Sample(PartialFunction.from_points(*sides, obstruction.names))
+def rows_of(obstruction: Obstruction) -> Sample:
+    """The points of an obstruction, the true ones first."""
+    true, false = list(obstruction.true_points), list(obstruction.false_points)
+    return Sample(PartialFunction.from_points(true, false, obstruction.names), true + false)
 
 
 def _shift_extremal(f: BooleanFunction) -> tuple[int, Ranking]:

@@ -21,8 +21,6 @@ from thelma_sym.realization import realize
 if TYPE_CHECKING:
     import sympy
 
-#: Sums of up to so many bits fit int64 with room to spare.
-_LEADING_BITS = 56
 #: Past so many bits, sympy takes seconds to look for square factors.
 _SIMPLIFIED_BITS = 4000
 
@@ -72,13 +70,7 @@ def widest_element(f: FunctionLike) -> ThresholdElement | Obstruction:
 
 
 def lowest_row(matrix: np.ndarray, weights: list[int]) -> np.ndarray:
-    """A row of entries -1, 0 and 1 with the least weighted sum.
-
-    The leading bits of long weights leave each sum less than n units off, which rules out nearly all rows.
-    """
-    if (shift := sum(map(abs, weights)).bit_length() - _LEADING_BITS) > 0:
-        rough = dot(matrix, [weight >> shift for weight in weights])
-        matrix = matrix[rough <= rough.min() + 2 * len(weights)]
+    """A row of entries -1, 0 and 1 with the least weighted sum."""
     return matrix[dot(matrix, weights).argmin()].astype(np.int64)
 
 

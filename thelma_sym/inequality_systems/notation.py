@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress
 from typing import TYPE_CHECKING
 
 from thelma_sym._backend.numbers import NumberLike, exact
-from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import symbols_of
 from thelma_sym.core.tabulated import TEXT, Style
 
@@ -28,12 +26,13 @@ def unknowns(n: int) -> tuple[Symbol, ...]:
     return symbols_of(unknown_names(n))
 
 
-def relation(point: Point, value: int, strict: bool) -> Rel:
-    """The sympy relation that a row imposes."""
+def relation(counts: Sequence[int], value: int, strict: bool, times: int = 1) -> Rel:
+    """The sympy relation of a row, or of the sum of so many rows of one value."""
     from sympy import Add, Rel
 
-    symbols = unknowns(len(point))
-    return Rel(Add(*compress(symbols, point)), symbols[-1], sign_text(TEXT, value, strict), evaluate=False)
+    *weights, threshold = unknowns(len(counts))
+    left = Add(*(count * weight for count, weight in zip(counts, weights) if count))
+    return Rel(left, times * threshold, sign_text(TEXT, value, strict), evaluate=False)
 
 
 def sign_text(style: Style, value: int, strict: bool) -> str:
@@ -42,7 +41,7 @@ def sign_text(style: Style, value: int, strict: bool) -> str:
 
 
 def inequality_text(style: Style, counts: Sequence[int], value: int, strict: bool, times: int = 1) -> str:
-    """The inequality of a row, or of the sum of so many rows of one value."""
+    """The same relation as the text of a cell."""
     left = style.terms(counts, map(style.name, unknown_names(len(counts))))
     return f"{left} {sign_text(style, value, strict)} {style.terms([times], 'T')}"
 

@@ -59,9 +59,8 @@ def weight_range(
     for direction in (-1, 1):
         end, rests_on_false = _farthest(sample, chosen, index, direction)
         ends.append(direction * oo if end is None else outward(end))
-        is_open.append(
-            strict or end is None or rests_on_false or not _is_solvable(sample, chosen | {index: end}, strict)
-        )
+        may_belong = not strict and not rests_on_false
+        is_open.append(not (may_belong and end is not None and _is_solvable(sample, chosen | {index: end}, strict)))
     return Interval(*ends, *is_open)
 
 
@@ -94,9 +93,8 @@ def _is_solvable(sample: Sample, chosen: dict[int, Exact], strict: bool) -> bool
     free, size = range(len(threshold) - 1), max(1, *(abs(form[-1]) for form in forms))
     oracle = row_oracle(sample, [*([*form, 0] for form in weights), [*threshold, int(strict)], [*threshold, -1]])
     factor_is_positive = np.array([[*[0] * len(free), size, -1]], integer_type(size))
-    return bool(
-        Solver(Program([*[1] * len(free), size], factor_is_positive, free=free, absolute=True, oracle=oracle)).solve()
-    )
+    program = Program([1] * len(free) + [size], factor_is_positive, free=free, absolute=True, oracle=oracle)
+    return bool(Solver(program).solve())
 
 
 def _farthest(sample: Sample, chosen: dict[int, Exact], index: int, direction: int) -> tuple[Exact | None, bool]:

@@ -19,7 +19,7 @@ from thelma_sym.analysis.trades import reduced
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
 from thelma_sym.core.element import ThresholdElement, as_element
-from thelma_sym.core.inputs import PointLike, checked_point, minterm_rows
+from thelma_sym.core.inputs import PointLike, minterm_rows
 from thelma_sym.core.names import Names, matched
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, LimitExceeded, brief
@@ -116,7 +116,7 @@ class Sample(Keyed):
             raise InputError(f"order must be a list of points or of row numbers, not {brief(order)}")
         self.require_rows()
         listed = tuple(tables.point_of(row, self.n) for row in minterm_rows(order, self.names, "order"))
-        if sorted(listed) != [*map(checked_point, as_partial(self.f).listed[0].tolist())]:
+        if tuple(sorted(listed)) != points.to_tuples(as_partial(self.f).listed[0]):
             raise InputError(f"order must list each of the {self.size} defined points of f once")
         return listed
 

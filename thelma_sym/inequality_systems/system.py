@@ -1,4 +1,7 @@
-"""The inequalities of a truth table, ``w.x >= T`` or ``w.x < T`` for each row, and those that an element violates."""
+"""The inequalities of a truth table, ``w.x >= T`` or ``w.x < T`` for each row.
+
+Two selections of them are classroom proofs: those that an element violates, and those that add up to a contradiction.
+"""
 
 from __future__ import annotations
 
@@ -12,16 +15,20 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.numbers import Number, exact
 from thelma_sym._backend.points import dot, to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import BooleanFunction, Function, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.display import rebuilding
+from thelma_sym.core.inputs import native
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Keyed
-from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.irredundant import essential_rows
+from thelma_sym.errors import InputError, brief
+from thelma_sym.inequality_systems.irredundant import essential_rows, rows_of
 from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, sign_text, unknowns
 from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
+from thelma_sym.proofs import Obstruction
+from thelma_sym.realization import realize
 
 if TYPE_CHECKING:
     from sympy import Rel, Symbol
@@ -43,14 +50,7 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = F
 
 
 class Inequalities(Tabulated, Sequence["Rel"], Keyed):
-    """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for.
-
-    >>> print(inequalities("0-10"))
-    point  value  inequality
-       00      0  0 < T
-       10      1  w1 >= T
-       11      0  w1 + w2 < T
-    """
+    """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for."""
 
     __slots__ = ("_sample", "_strict")
 
@@ -92,7 +92,7 @@ class Inequalities(Tabulated, Sequence["Rel"], Keyed):
         return self.f, self._strict
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Inequalities, self._key()
+        return type(self), self._key()
 
     def __repr__(self) -> str:
         call = f"inequalities({self.f!r}{', strict=True' * self._strict})"
@@ -119,12 +119,7 @@ def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -
 
 
 class WrongRows(Tabulated, Mapping[Point, "Rel"]):
-    """A mapping from each wrong point to the sympy relation that the element violates there. It is falsy if empty.
-
-    >>> print(wrong_rows("a & ~b", ((6, 1.2), 4.5)))
-    point  value  needs        has
-       11      0  w1 + w2 < T  36/5 >= 9/2
-    """
+    """A mapping from each wrong point to the sympy relation that the element violates there. It is falsy if empty."""
 
     __slots__ = ("_element", "_rows")
 
@@ -167,3 +162,69 @@ class WrongRows(Tabulated, Mapping[Point, "Rel"]):
     def __repr__(self) -> str:
         call = f"wrong_rows({self._rows.f!r}, {self._element!r}{', strict=True' * self._rows._strict})"
         return rebuilding(call, counted(len(self), "wrong row"))
+
+
+def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Contradiction:
+    """The inequalities of an obstruction, or of one for a function that is not threshold, with their two sums.
+
+    With ``strict``, a true row needs w.x > T.
+
+    >>> list(proof := contradiction("a ^ b")), proof.sums
+    ([w2 >= T, w1 >= T, 0 < T, w1 + w2 < T], (w1 + w2 >= 2*T, w1 + w2 < 2*T))
+    """
+    proof = f if isinstance(f := native(f), Obstruction) else realize(f)
+    if not isinstance(proof, Obstruction):
+        raise InputError(f"f is threshold, so its inequalities have no contradiction: {brief(proof)} satisfies them")
+    return Contradiction(proof, strict)
+
+
+class Contradiction(Inequalities):
+    """A sequence of sympy relations, those of true points first, that no weights satisfy together."""
+
+    __slots__ = ("_obstruction",)
+
+    def __init__(self, obstruction: Obstruction, strict: bool = False) -> None:
+        if not isinstance(obstruction, Obstruction):
+            raise InputError(f"obstruction must be an Obstruction, not {brief(obstruction)}")
+        self._obstruction, self._sample, self._strict = obstruction, rows_of(obstruction), checked_strict(strict)
+        if not obstruction.verify(self.f):
+            raise InputError("the sides of the obstruction differ in their count or their sum, so it proves nothing")
+
+    @property
+    def obstruction(self) -> Obstruction:
+        """The points behind the relations."""
+        return self._obstruction
+
+    @property
+    def multipliers(self) -> tuple[Number, ...]:
+        """How many times each relation is taken."""
+        return *self._obstruction.true_points.values(), *self._obstruction.false_points.values()
+
+    @property
+    def sums(self) -> tuple[Rel, Rel]:
+        """The sum of the relations of the true points, and the sum of those of the false points, its opposite."""
+        true, false = (relation(self._total(), value, self._strict, self._obstruction.size) for value in (1, 0))
+        return true, false
+
+    def _total(self) -> list[int]:
+        side = self._obstruction.true_points
+        return [sum(map(operator.mul, column, side.values())) for column in zip(*side)]
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        return [*map(style.words, ("point", "times", "inequality"))], "rrl"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        multipliers = self.multipliers
+        for index, (point, _, inequality) in zip(indices, super()._lines(style, indices)):
+            yield [point, style.number(exact(multipliers[index])), inequality]
+
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        true, false = (inequality_text(style, self._total(), v, self._strict, self._obstruction.size) for v in (1, 0))
+        return [*lines, [*map(style.words, ("true", "sum")), true], [*map(style.words, ("false", "sum")), false]]
+
+    def _key(self) -> tuple[object, ...]:
+        return self._obstruction, self._strict
+
+    def __repr__(self) -> str:
+        call = f"contradiction({self._obstruction!r}{', strict=True' * self._strict})"
+        return rebuilding(call, f"Contradiction of {counted(len(self), 'row')}")

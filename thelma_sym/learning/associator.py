@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -44,11 +45,10 @@ def pattern_associator(
     >>> memory.weights, memory("1100"), memory.outcome
     (((0, 2, -2, 0), (0, -2, 2, 0)), (1, 0), 'converged')
     """
-    names, functions = (
-        _named(patterns)
-        if targets is None
-        else (labels(targets) if hasattr(targets, "columns") else None, _paired(patterns, targets))
-    )
+    if targets is None:
+        names, functions = _named(patterns)
+    else:
+        names, functions = labels(targets) if hasattr(targets, "columns") else None, _paired(patterns, targets)
     if not functions:
         raise InputError("the associator needs at least one output; give patterns and targets, or a list of functions")
     runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias, strict=strict) for f in functions)
@@ -120,7 +120,7 @@ class Associator(Tabulated):
 
 
 def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
-    is_binary = ("encoding", "binary") in run.history.recipe.options
+    is_binary = ("encoding", "binary") in run.history._recipe.options
     return (run.weights, -run.threshold) if is_binary else ThresholdElement(run.weights, run.threshold).bipolar
 
 
@@ -145,9 +145,8 @@ def _paired(patterns: Any, targets: Any) -> list[Function]:
     inputs, outputs = _matrix(patterns, "patterns"), _matrix(targets, "targets")
     if len(inputs) != len(outputs):
         raise InputError(f"there are {len(inputs)} patterns and {len(outputs)} targets; give one target for each")
-    return [
-        PartialFunction.from_points(inputs[column == 1], inputs[column == 0], labels(patterns)) for column in outputs.T
-    ]
+    names = labels(patterns)
+    return [PartialFunction.from_points(inputs[column == 1], inputs[column == 0], names) for column in outputs.T]
 
 
 def _named(outputs: Any) -> tuple[Names | None, list[Function]]:
@@ -155,7 +154,5 @@ def _named(outputs: Any) -> tuple[Names | None, list[Function]]:
         raise InputError(f"without targets, give a list or a dict of functions, not {brief(outputs)}")
     is_named = isinstance(outputs, Mapping)
     functions = [as_function(f) for f in (outputs.values() if isinstance(outputs, Mapping) else outputs)]
-    names: Names = ()
-    for f in functions:
-        names = union(names, f.names)
+    names: Names = reduce(union, [f.names for f in functions], ())
     return tuple(map(name_of, outputs)) if is_named else None, [f.over(names) for f in functions]

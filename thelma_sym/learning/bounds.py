@@ -17,9 +17,8 @@ from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.margins import lowest_row
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict, row_oracle
-from thelma_sym.learning.rule import above
-from thelma_sym.learning.winnow_rule import DEMOTIONS
+from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, row_oracle
+from thelma_sym.learning.rule import above, checked_options
 
 #: The longest power of the factor that is computed. Longer ones take seconds each.
 _POWER_BITS = 1 << 20
@@ -72,9 +71,10 @@ def littlestone_bound(
     >>> littlestone_bound("a | b", demotion="eliminate"), littlestone_bound("a & b", factor="3/2")
     (2, 36)
     """
-    sample, alpha = Sample(f), Fraction(above(factor, 1, "factor"))
-    divides, n = checked_choice(demotion, DEMOTIONS, "demotion") == "divide", sample.n
-    theta = Fraction(n, 2) if threshold is None else above(threshold, 0, "threshold")
+    sample = Sample(f)
+    options = checked_options(sample.names, factor=factor, demotion=demotion, threshold=threshold, strict=strict)
+    n, alpha, divides = sample.n, Fraction(options["factor"]), demotion == "divide"
+    theta = options["threshold"] or Fraction(n, 2)
     if not theta:
         return _infinity() if sample.f.count(0) else 0
     # The total weight stays positive, so u promotions allow at most ``spare + ratio*u`` demotions.
@@ -82,7 +82,7 @@ def littlestone_bound(
     # Let weights m >= 0 give true points at least t, and false points at most s. A promotion raises the sum of m times
     # the exponents by at least t, a demotion lowers it by at most s, and no exponent passes ``height``. So with
     # t - alpha*s >= 1 there are at most ``height*sum(m) + spare*s`` promotions. Elimination needs s = 0.
-    cost, scale = over_common_denominator([*[_height(alpha, theta, checked_strict(strict))] * n, 0, spare])
+    cost, scale = over_common_denominator([*[_height(alpha, theta, strict)] * n, 0, spare])
     conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
     conditions += [] if divides else [[0] * n + [0, -1, 0]]
     oracle = row_oracle(border(sample.f), np.eye(n + 2, n + 3, dtype=int).tolist())

@@ -14,7 +14,7 @@ from operator import mul
 from thelma_sym._backend import points, tables
 from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.sample import ElementLike, Sample
 from thelma_sym.learning.hebb_rule import correlations
 from thelma_sym.learning.rule import Cause, Rule
 from thelma_sym.learning.training import Run, train
@@ -33,9 +33,7 @@ def dertouzos(
     >>> print(dertouzos("a | b").element)
     2*a + 2*b >= 1
     """
-    sample = Sample(f)
-    start = None if start is None else aligned(start, sample.names, "start")
-    return train(dertouzos, Dertouzos, sample, max_rounds, start=start, strict=checked_strict(strict))
+    return train(dertouzos, Dertouzos, Sample(f), max_rounds, start=start, strict=strict)
 
 
 class Dertouzos(Rule):

@@ -12,17 +12,14 @@ from operator import mul
 import numpy as np
 
 from thelma_sym._backend import tables
-from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, NumberLike, natural
 from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
 from thelma_sym.learning.history import History
 from thelma_sym.learning.real_points import RealPoints, RealSample, with_threshold
-from thelma_sym.learning.rule import Cause, Recipe, Rule, above
+from thelma_sym.learning.rule import Cause, Recipe, Rule, checked_options
 from thelma_sym.learning.training import Run, train
-
-ENCODINGS = ("bipolar", "binary")
 
 
 def hebb(
@@ -48,17 +45,7 @@ def hebb(
     sample = Sample(f, order)
     if isinstance(sample.f, BooleanFunction):
         tables.require_table(sample.n)
-    return train(
-        hebb,
-        Hebb,
-        sample,
-        None,
-        start=None if start is None else aligned(start, sample.names, "start"),
-        rate=above(rate, 0, "rate"),
-        encoding=checked_choice(encoding, ENCODINGS, "encoding"),
-        bias=checked_choice(bias, (False, True), "bias"),
-        strict=checked_strict(strict),
-    )
+    return train(hebb, Hebb, sample, None, start=start, rate=rate, encoding=encoding, bias=bias, strict=strict)
 
 
 def unsupervised_hebb(
@@ -75,20 +62,11 @@ def unsupervised_hebb(
     y is 0 or 1; with ``output="bipolar"`` -1 or 1; and with ``output="linear"`` it is w.x - T. The threshold stays as
     it is in ``start``, and is 0 if that has only weights. Nothing is right or wrong here, so the result is the history.
 
-    >>> print(unsupervised_hebb([(1, 0), (0, 1), (1, 1)], start=((1, 0), 1), rate=0.5))
-    update  pass   point  output   w1   w2  T
-         0                          1    0  1
-         1     1  (1, 0)       1  3/2    0  1
-         2     1  (0, 1)       0  3/2    0  1
-         3     1  (1, 1)       1    2  1/2  1
+    >>> unsupervised_hebb([(1, 0), (0, 1), (1, 1)], start=((1, 0), 1), rate=0.5)[-1].weights
+    (2, 1/2)
     """
-    sample, passes = RealSample.read(points), natural(passes, "passes", 1)
-    options = {
-        "start": aligned(with_threshold(start), sample.names, "start"),
-        "rate": above(rate, 0, "rate"),
-        "output": checked_choice(output, (*ENCODINGS, "linear"), "output"),
-        "strict": checked_strict(strict),
-    }
+    sample, passes = RealSample(points), natural(passes, "passes", 1)
+    options = checked_options(sample.names, start=with_threshold(start), rate=rate, output=output, strict=strict)
     recipe = Recipe(unsupervised_hebb, UnsupervisedHebb, sample, tuple(options.items()), (("passes", passes),))
     return History(recipe, passes * sample.size)
 

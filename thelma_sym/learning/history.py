@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count, islice
-from typing import Any, overload
+from typing import overload
 
 from thelma_sym._backend.numbers import Number, exact, outward, written
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.display import Displayed, latex_name, latex_number, latex_sum, rebuilding, text_sum
 from thelma_sym.core.tabulated import LATEX, Style, Tabulated
-from thelma_sym.core.values import Keyed
 from thelma_sym.inequality_systems.notation import unknown_names, vector_text
 from thelma_sym.learning.real_points import RealSample
 from thelma_sym.learning.rule import Cause, Recipe, Rule
@@ -63,30 +62,14 @@ class Update(Displayed):
         return rf"\text{{pass {self.pass_number}}}{cause}: \quad {firing_latex(self.element, self.strict_threshold)}"
 
 
-class History(Tabulated, Sequence[Update], Keyed):
-    """The sequence of the updates of a run. It prints as a table, whose first line is the start.
+@dataclass(frozen=True, repr=False)
+class History(Tabulated, Sequence[Update]):
+    """The sequence of the updates of a run. It prints as a table, whose first line is the start."""
 
-    >>> from thelma_sym import perceptron
-    >>> print(perceptron("~a").history)
-    update  pass  point  target  w1  T
-         0                        0  0
-         1     1      1       0  -1  1
-         2     2      0       1  -1  0
-    """
-
-    __slots__ = ("_length", "_page", "_recipe")
-
-    def __init__(self, recipe: Recipe, length: int) -> None:
-        self._recipe, self._length = recipe, length
-        self._page: tuple[int, tuple[Update, ...]] = -1, ()
-
-    @property
-    def recipe(self) -> Recipe:
-        """The call that made the run.
-
-        :meta private:
-        """
-        return self._recipe
+    _recipe: Recipe
+    _length: int
+    #: The page of updates that was last indexed, by its number.
+    _page: dict[int, tuple[Update, ...]] = field(default_factory=dict, compare=False)
 
     @property
     def start(self) -> ThresholdElement:
@@ -112,9 +95,10 @@ class History(Tabulated, Sequence[Update], Keyed):
         if not -self._length <= operator.index(index) < self._length:
             raise IndexError(f"the history has {self._length} updates, and none at index {index}")
         number, offset = divmod(index % self._length, _PAGE)
-        if (page := self._page)[0] != number:
-            page = self._page = number, self[number * _PAGE : (number + 1) * _PAGE]
-        return page[1][offset]
+        if (page := self._page.get(number)) is None:
+            self._page.clear()
+            page = self._page[number] = self[number * _PAGE : (number + 1) * _PAGE]
+        return page[offset]
 
     def _at(self, indices: Iterable[int]) -> Iterator[Update]:
         """The updates at ascending indices."""
@@ -134,9 +118,9 @@ class History(Tabulated, Sequence[Update], Keyed):
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         written_point = partial(vector_text, style) if isinstance(self._recipe.sample, RealSample) else style.point
         for index, update in zip(indices, self._at(indices)):
-            cause = (
-                ["", ""] if update.point is None else [written_point(update.point), style.number(exact(update.target))]
-            )
+            cause = ["", ""]
+            if update.point is not None:
+                cause = [written_point(update.point), style.number(exact(update.target))]
             *weights, threshold = update.element.exact
             numbers = [*weights, threshold if update.strict_threshold is None else exact(update.strict_threshold)]
             yield [str(index + 1), str(update.pass_number), *cause, *map(style.number, numbers)]
@@ -146,12 +130,6 @@ class History(Tabulated, Sequence[Update], Keyed):
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
         return [["0", "", "", "", *map(style.number, self.start.exact)], *lines]
-
-    def _key(self) -> tuple[Recipe]:
-        return (self._recipe,)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return History, (self._recipe, self._length)
 
     def __repr__(self) -> str:
         return rebuilding(repr(self._recipe) + ".history" * self._has_teacher(), f"History of {self._length} updates")

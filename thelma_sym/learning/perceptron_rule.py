@@ -16,14 +16,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp.program import largest_entry
 from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
 from thelma_sym.learning.real_points import RealObstruction, RealPoints, RealSample
-from thelma_sym.learning.rule import Cause, Examples, Rule, above, rows_falling_short
+from thelma_sym.learning.rule import Cause, Examples, Rule, rows_falling_short
 from thelma_sym.learning.training import Run, train
 from thelma_sym.proofs import Obstruction
 
@@ -51,22 +50,11 @@ def perceptron(
 
     >>> print(perceptron("a & b", start=((0, -1), 0)))
     The perceptron converged after 7 passes and 13 updates: 2*a + b >= 3
-    >>> perceptron("a ^ b").obstruction
-    Obstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, variables=('a', 'b'))
     >>> print(perceptron([(0.5, 2), (1.5, -1)], [1, 0]).element)
     -3/2*x1 + x2 >= 1
     """
-    sample = Sample(f, order) if labels is None else RealSample.read(f, labels, order)
-    return train(
-        perceptron,
-        Perceptron,
-        sample,
-        max_passes,
-        start=None if start is None else aligned(start, sample.names, "start"),
-        rate=above(rate, 0, "rate"),
-        batch=checked_choice(batch, (False, True), "batch"),
-        strict=checked_strict(strict),
-    )
+    sample = Sample(f, order) if labels is None else RealSample(f, labels, order)
+    return train(perceptron, Perceptron, sample, max_passes, start=start, rate=rate, batch=batch, strict=strict)
 
 
 class Perceptron(Rule):

@@ -17,24 +17,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend import numbers
 from thelma_sym._backend.lp import Program, Refutation, Solver
-from thelma_sym._backend.numbers import (
-    Exact,
-    Number,
-    NumberLike,
-    exact,
-    integer_type,
-    natural,
-    outward,
-    over_common_denominator,
-    written,
-)
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, written
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ThresholdElement, as_element
 from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
-from thelma_sym.core.names import Names, Variable, checked_names
+from thelma_sym.core.names import Variable, checked_names
 from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import vector_text
 from thelma_sym.inequality_systems.sample import ElementLike, Order, aligned
@@ -59,68 +51,38 @@ def weighted_sum(
 def with_threshold(value: ElementLike | Iterable[NumberLike]) -> ThresholdElement:
     """An element, a pair (weights, threshold), or bare weights with the threshold 0."""
     value = native(value)
-    is_pair = (
-        isinstance(value, (tuple, list)) and value and isinstance(value[0], Iterable) and not isinstance(value[0], str)
-    )
+    first = value[0] if isinstance(value, (tuple, list)) and value else None
+    is_pair = isinstance(first, Iterable) and not isinstance(first, str)
     return as_element(value) if is_pair or isinstance(value, ThresholdElement) else ThresholdElement(value, 0)
 
 
-@dataclass(frozen=True)
-class RealSample:
-    """Points in the order of a pass, and their labels as 0 and 1 if they have any. It serves in place of a Sample."""
+class RealSample(Keyed):
+    """Points in the order of a pass, and their labels as 0 and 1 if they have any. It serves in place of a Sample.
 
-    points: tuple[RealPoint, ...]
-    labels: tuple[int, ...] | None
-    names: Names
+    The columns of a DataFrame name the variables, and its rows match a Series by label.
+    """
 
-    @staticmethod
-    def read(points: Any, labels: Any = None, order: Order | None = None) -> RealSample:
-        """The checked sample. The columns of a DataFrame name the variables, and its rows match a Series by label."""
+    def __init__(self, points: Any, labels: Any = None, order: Order | None = None) -> None:
         if order is not None:
             raise InputError("listed points are visited as they are listed; leave out order")
         if hasattr(points, "columns") and hasattr(labels, "reindex") and not labels.index.equals(points.index):
             labels = labels.reindex(points.index)
-        rows = tuple(map(_coordinates, _listed(points, "the points")))
-        if len(widths := sorted(set(map(len, rows)))) != 1:
-            raise InputError(
-                f"give at least one point, and all with the same number of coordinates, not {brief(widths)}"
-            )
-        names = checked_names(labels_of(points), widths[0])
-        if labels is None:
-            return RealSample(rows, None, names)
-        targets = [exact(label, "a label") for label in _listed(labels, "labels")]
-        if not (set(targets) <= {0, 1} or set(targets) <= {-1, 1}):
-            raise InputError(f"labels must be 0 and 1, or -1 and 1, not {brief(sorted(set(targets)))}")
-        if len(targets) != len(rows):
-            raise InputError(f"there are {len(rows)} points and {len(targets)} labels; give one label for each")
-        return RealSample(rows, tuple(int(target == 1) for target in targets), names)
-
-    @property
-    def n(self) -> int:
-        """The number of coordinates."""
-        return len(self.names)
-
-    @property
-    def size(self) -> int:
-        """The number of points."""
-        return len(self.points)
-
-    @cached_property
-    def scale(self) -> int:
-        """The common denominator of the coordinates."""
-        return over_common_denominator(chain(*self.points))[1]
-
-    @cached_property
-    def values(self) -> np.ndarray:
-        """The labels."""
-        return np.array(self.labels, bool)
+        self.points = tuple(map(_coordinates, _listed(points, "the points")))
+        if len(widths := sorted(set(map(len, self.points)))) != 1:
+            raise InputError(f"give at least one point, and all with one number of coordinates, not {brief(widths)}")
+        self.n, self.size = widths[0], len(self.points)
+        self.names = checked_names(labels_of(points), self.n)
+        self.labels = None if labels is None else _checked_labels(labels, self.size)
+        self.values = np.array(self.labels or (), bool)
+        #: The common denominator of the coordinates.
+        self.scale = numbers.over_common_denominator(chain(*self.points))[1]
 
     @cached_property
     def signed(self) -> np.ndarray:
         """(x, 1) for a true point and -(x, 1) for a false one, all times ``scale``."""
         factors = (self.scale if value else -self.scale for value in self.values)
         rows = np.array([[int(factor * x) for x in (*point, 1)] for point, factor in zip(self.points, factors)], object)
-        return rows.astype(integer_type(abs(rows).max()))
+        return rows.astype(numbers.integer_type(abs(rows).max()))
 
     def point(self, row: int) -> tuple[Number, ...]:
         """The point at a position, as users get it."""
@@ -148,18 +110,16 @@ class RealSample:
         points = list(map(_argument, self.points))
         return repr(points) if self.labels is None else f"{points}, {list(self.labels)}"
 
+    def _key(self) -> tuple[object, ...]:
+        return self.points, self.labels, self.names
+
 
 @dataclass(frozen=True, repr=False)
 class RealObstruction(Tabulated):
     """The proof that no plane separates rational points: equally many true and false ones have equal sums. It is falsy.
 
-    >>> from thelma_sym import perceptron
-    >>> print(perceptron([(0, 1), (1.5, 4), (0.5, 2)], [1, 1, 0]).obstruction)
-           times     point
-    true       2    (0, 1)
-    true       1  (3/2, 4)
-    false      3  (1/2, 2)
-    sum        3  (3/2, 6)
+    >>> RealObstruction([((0,), 2), ((1.5,), 1)], [((0.5,), 3)]).verify([[0], [1.5], [0.5]], [1, 1, 0])
+    True
     """
 
     #: Pairs of a true point and its multiplicity.
@@ -179,7 +139,7 @@ class RealObstruction(Tabulated):
 
     def verify(self, points: RealPoints, labels: Iterable[int]) -> bool:
         """Whether the sides balance, and the points have these labels. This takes only addition."""
-        sample = RealSample.read(points, labels)
+        sample = RealSample(points, labels)
         labelled, sides = set(zip(sample.points, sample.values.tolist())), (self.false_points, self.true_points)
         are_labelled = all((_coordinates(x), v) in labelled for v in (0, 1) for x, _ in sides[v])
         return are_labelled and bool(self.true_points) and _total(self.true_points) == _total(self.false_points)
@@ -202,6 +162,15 @@ class RealObstruction(Tabulated):
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
         count, *total = _total(self.true_points)
         return [*lines, [style.words("sum"), style.number(count), vector_text(style, total)]]
+
+
+def _checked_labels(labels: Any, count: int) -> tuple[int, ...]:
+    targets = [exact(label, "a label") for label in _listed(labels, "labels")]
+    if not (set(targets) <= {0, 1} or set(targets) <= {-1, 1}):
+        raise InputError(f"labels must be 0 and 1, or -1 and 1, not {brief(sorted(set(targets)))}")
+    if len(targets) != count:
+        raise InputError(f"there are {count} points and {len(targets)} labels; give one label for each")
+    return tuple(int(target == 1) for target in targets)
 
 
 def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:

@@ -1,4 +1,4 @@
-"""What all training rules share: the interface that the loop drives, and the search for the next mistake."""
+"""What all training rules share: their interface, their keywords, and the search for the next mistake."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, over_common_denominator, written
 from thelma_sym.core import ThresholdElement
+from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.sample import Sample
+from thelma_sym.inequality_systems.sample import Sample, aligned
 from thelma_sym.learning.real_points import RealObstruction, RealSample
 from thelma_sym.proofs import Obstruction
 
@@ -24,6 +26,12 @@ Cause: TypeAlias = tuple[int, Exact] | None
 #: The entries in the first and in the largest block of rows that is searched for a mistake. The first costs about as
 #: much as the call of numpy itself, and the largest keeps the pause before Ctrl-C short.
 _FIRST_BLOCK, _LARGEST_BLOCK = 1 << 9, 1 << 18
+_CHOICES: dict[str, tuple[object, ...]] = {
+    **dict.fromkeys(("batch", "bias", "strict"), (False, True)),
+    "demotion": ("divide", "eliminate"),
+    "encoding": ("bipolar", "binary"),
+    "output": ("bipolar", "binary", "linear"),
+}
 
 
 class Rule(ABC):
@@ -140,6 +148,18 @@ def above(value: NumberLike, least: int, what: str) -> Exact:
     if (number := exact(value, what)) <= least:
         raise InputError(f"{what} must be greater than {least}, not {brief(value)}")
     return number
+
+
+def checked_options(names: Names, **options: Any) -> dict[str, Any]:
+    """The keywords of a rule or of its bound, checked and converted. A keyword means the same in all of them."""
+    for name, value in options.items():
+        if name in _CHOICES:
+            options[name] = checked_choice(value, _CHOICES[name], name)
+        elif name == "start":
+            options[name] = None if value is None else aligned(value, names, name)
+        elif name != "threshold" or value is not None:
+            options[name] = above(value, 1 if name == "factor" else 0, name)
+    return options
 
 
 def _argument(value: object) -> str:

@@ -14,7 +14,7 @@ from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.notation import counted
 from thelma_sym.learning.history import History, firing_latex, firing_text
 from thelma_sym.learning.real_points import RealObstruction, RealSample
-from thelma_sym.learning.rule import Examples, Recipe, Rule
+from thelma_sym.learning.rule import Examples, Recipe, Rule, checked_options
 from thelma_sym.proofs import Obstruction
 
 Outcome: TypeAlias = Literal["converged", "impossible", "out_of_budget"]
@@ -80,7 +80,7 @@ class Run(Displayed):
     @property
     def f(self) -> Function:
         """The function that was to be learned."""
-        if isinstance(sample := self.history.recipe.sample, RealSample):
+        if isinstance(sample := self.history._recipe.sample, RealSample):
             raise InputError("this run learned from rational points, which are no Boolean function")
         return sample.f
 
@@ -95,7 +95,7 @@ class Run(Displayed):
         """
         verb = "converged" if self else "stopped"
         effort = f"{counted(self.passes, 'pass')} and {counted(self.updates, 'update')}"
-        return f"{self.history.recipe.kind.title} {verb} after {effort}"
+        return f"{self.history._recipe.kind.title} {verb} after {effort}"
 
     def __str__(self) -> str:
         firing = firing_text(self.last, self.strict_threshold)
@@ -105,18 +105,19 @@ class Run(Displayed):
         return f"{self.headline}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
-        return rebuilding(repr(self.history.recipe), f"Run of {self.last.arity} variables: {self.outcome}")
+        return rebuilding(repr(self.history._recipe), f"Run of {self.last.arity} variables: {self.outcome}")
 
     def _latex(self, printer: object = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
-        lines.append(
+        ending = (
             firing_latex(self.last, self.strict_threshold) if self.obstruction is None else self.obstruction._latex()
         )
-        return latex_lines(lines)
+        return latex_lines([*lines, ending])
 
 
 def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budget: int | None, **options: Any) -> Run:
-    """Run the rule of a public function, with the checked keywords of that function as ``options``."""
+    """Run the rule of a public function, with the keywords of that function as ``options``."""
+    options = checked_options(sample.names, **options)
     budget = None if budget is None else natural(budget, kind.budget_keyword, 1)
     recipe = Recipe(function, kind, sample, tuple(options.items()), ((kind.budget_keyword, budget),))
     rule, rows_per_pass = recipe.rule(), max(_LEAST_ROWS, sample.size * (1 + sample.n // _INPUTS_PER_ROW))
@@ -147,9 +148,9 @@ def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budg
     if outcome == "converged":
         reason = "every row is right"
     elif outcome == "out_of_budget":
-        cures = ["" if reason else f"raise {kind.budget_keyword} to go on", rule.advice]
+        cures = [rule.advice] if reason else [f"raise {kind.budget_keyword} to go on", rule.advice]
         notes = [handicap] if (handicap := rule.handicap()) else cures
-        reason = "; ".join(filter(None, [reason or f"the budget of {counted(limit, 'pass')} ran out", *notes]))
+        reason = "; ".join([reason or f"the budget of {counted(limit, 'pass')} ran out", *filter(None, notes)])
     history = History(recipe, updates)
     return Run(outcome, reason, rule.element(), obstruction, passes, rule.mistakes, history, rule.strict_threshold())
 

@@ -14,16 +14,14 @@ from math import ceil, floor
 
 import numpy as np
 
-from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, NumberLike
 from thelma_sym.analysis import is_monotone
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample, aligned, checked_strict
-from thelma_sym.learning.rule import Cause, Rule, above, rows_falling_short
+from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
+from thelma_sym.learning.rule import Cause, Rule, rows_falling_short
 from thelma_sym.learning.training import Run, train
 
-DEMOTIONS = ("divide", "eliminate")
 #: The length of the threshold in units. A million weights of this size still add up within 64 bits.
 _UNIT_BITS = 40
 
@@ -48,24 +46,8 @@ def winnow(
     >>> winnow("a & b").element
     ThresholdElement(('1/2', '1/2'), 1, variables=('a', 'b'))
     """
-    sample = Sample(f, order)
-    if start is not None:
-        if threshold is not None:
-            raise InputError("start has a threshold of its own; give start or threshold, not both")
-        start = aligned(start, sample.names, "start")
-        if min(start.exact) < 0 or not start.exact[-1]:
-            raise InputError("start needs weights of at least 0 and a threshold above 0, since Winnow keeps signs")
-    return train(
-        winnow,
-        Winnow,
-        sample,
-        max_passes,
-        factor=above(factor, 1, "factor"),
-        demotion=checked_choice(demotion, DEMOTIONS, "demotion"),
-        threshold=None if threshold is None else above(threshold, 0, "threshold"),
-        start=start,
-        strict=checked_strict(strict),
-    )
+    sample, options = Sample(f, order), {"factor": factor, "demotion": demotion, "threshold": threshold}
+    return train(winnow, Winnow, sample, max_passes, **options, start=start, strict=strict)
 
 
 class Winnow(Rule):
@@ -83,6 +65,10 @@ class Winnow(Rule):
         start: ThresholdElement | None,
         strict: bool,
     ) -> None:
+        if start and threshold:
+            raise InputError("start has a threshold of its own; give start or threshold, not both")
+        if start and (min(start.exact) < 0 or not start.exact[-1]):
+            raise InputError("start needs weights of at least 0 and a threshold above 0, since Winnow keeps signs")
         super().__init__(sample, strict)
         n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
         *self.starts, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
@@ -90,11 +76,12 @@ class Winnow(Rule):
         self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
 
         # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
-        per_one = Fraction(2) ** (
-            _UNIT_BITS - self.threshold.numerator.bit_length() + self.threshold.denominator.bit_length()
-        )
+        threshold_bits = self.threshold.numerator.bit_length() - self.threshold.denominator.bit_length()
+        per_one = Fraction(2) ** (_UNIT_BITS - threshold_bits)
         limit = self.threshold * per_one
+        #: The least sum of units that certainly fires.
         self.enough = floor(limit) + 1 if strict else ceil(limit)
+        #: A signed sum of units that reaches this is certainly right.
         self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
         # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
         vanishing = -ceil(1 / (self.factor - 1)) * ceil(max(self.starts, default=0) * per_one).bit_length()

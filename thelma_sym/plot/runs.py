@@ -40,7 +40,7 @@ def training(run: Run, show: str = "weights", *, ax: Axes | None = None) -> Axes
     if not isinstance(run, Run):
         raise InputError(f"run must be the result of perceptron, winnow, hebb or dertouzos, not {brief(run)}")
     counts_errors = checked_choice(show, ("weights", "errors"), "show") == "errors"
-    sample = run.history.recipe.sample
+    sample = run.history._recipe.sample
     work_per_update = (sample.size if counts_errors else _WORK_PER_WEIGHT) * (sample.n + 1)
     limit = max(_LEAST_UPDATES, min(MAX_UPDATES, _WORK // max(1, work_per_update)))
     step = -(-run.updates // limit) or 1
@@ -81,7 +81,7 @@ def _draw_weights(ax: Axes, x: Sequence[int], elements: Sequence[ThresholdElemen
     # Exact weights may lie beyond the range of floating point.
     largest = max(max(value, -value) for row in rows for value in row) or 1
     power = round(log10(largest.numerator) - log10(largest.denominator))
-    power *= abs(power) > 100
+    power = power if abs(power) > 100 else 0
     unit = Fraction(10) ** power if power else 1
     lines = dict(zip((*ranked, -1), np.array([[float(value / unit) for value in row] for row in rows]).T))
     for i in ranked[len(named) :]:

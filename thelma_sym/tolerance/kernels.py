@@ -115,9 +115,7 @@ def kernel_is_large_enough(f: FunctionLike | Kernel) -> bool:
     radius = size.bit_length() - 1
     if n > _TABLE_INPUTS:
         if size > _MAX_POINTS:
-            raise LimitExceeded(
-                f"past {_TABLE_INPUTS} inputs this takes kernels of up to {_MAX_POINTS:,} points; use realize"
-            )
+            raise LimitExceeded(f"past {_TABLE_INPUTS} inputs the kernel may have {_MAX_POINTS:,} points; use realize")
         return _has_centre(np.packbits(np.array(list(kernel.points()), np.uint8), axis=1), radius)
     # A point is too far from some point of the kernel just when its complement is near that one.
     near = kernel.bits if radius < n else 0

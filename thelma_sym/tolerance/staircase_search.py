@@ -87,16 +87,20 @@ class _PointSet:
         return staircase if winner == first else self._staircase_at(winner, literals)
 
     def _by_depth(self, literals: list[tuple[int, int]]) -> list[int]:
-        """For d = 0, 1, ... the anchors of depth at least d, as long as there are any."""
+        """For d = 0, 1, ... the anchors of depth at least d, as long as there are any.
+
+        All anchors go through their places together. One is *unbroken* until it comes to a place with no neighbour.
+        """
         unbroken, deep = self.members, [self.members]
         for i, value in literals:
             having = unbroken & (self.with_one[i] if value else ~self.with_one[i])
             advancing = having & self.with_neighbour[i]
             unbroken ^= having ^ advancing
-            if deepest := deep[-1] & advancing:
-                deep.append(deepest)
-            for depth in reversed(range(1, len(deep) - bool(deepest))):
+            deepest = deep[-1] & advancing
+            for depth in reversed(range(1, len(deep))):
                 deep[depth] |= deep[depth - 1] & advancing
+            if deepest:
+                deep.append(deepest)
             if not unbroken:
                 break
         return deep

@@ -8,7 +8,6 @@ of the codes below 2**m, and for p = m, m + 1, ... a run of at most 2**m codes f
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -30,10 +29,11 @@ class Staircase(NamedTuple):
 
     def counts(self) -> tuple[int, list[int]]:
         """The number of points, and for each variable the number of those in which it is 1."""
-        size = self.size
+        size, lengths = self.size, (1 << self.block, *self.runs)
+        in_block = [sum(_with_bit(length, place) for length in lengths) for place in range(self.block)]
         ones = [size * value for value in self.anchor]
-        for i, count in zip(self.order, _differing(self.block, tuple(self.runs))):
-            ones[i] = size - count if ones[i] else count
+        for i, differing in zip(self.order, (*in_block, *self.runs)):
+            ones[i] = size - differing if self.anchor[i] else differing
         return size, ones
 
     def rows(self) -> list[int]:
@@ -91,13 +91,6 @@ def as_staircase(size: int, ones: Sequence[int]) -> Staircase | None:
         return None
     staircase = Staircase([int(2 * count > size) for count in ones], order, block, runs)
     return staircase if staircase.counts()[1] == list(ones) else None
-
-
-@lru_cache(1024)
-def _differing(block: int, runs: tuple[int, ...]) -> tuple[int, ...]:
-    """For each place of the block and of the runs, how many points differ from the anchor there."""
-    lengths = (1 << block, *runs)
-    return (*(sum(_with_bit(length, place) for length in lengths) for place in range(block)), *runs)
 
 
 def _with_bit(length: int, place: int) -> int:

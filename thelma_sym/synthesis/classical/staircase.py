@@ -1,4 +1,4 @@
-"""Networks from a cover of the kernel by staircases, each of which is a threshold set .
+"""Networks from a cover of the kernel by staircases, each of which is a threshold set.
 
 Source: Geche, Polivko and Robotishin (1983).
 """
