@@ -104,6 +104,15 @@ def test_shares_in_percent():
     assert voting.weighted_rule(shares[:3], "> 50").function == voting.weighted_rule([71, 60, 41], 101).function
 
 
+def test_the_voters_of_a_data_frame_are_its_rows():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"people": [6, 3, 1], "area": [1, 1, 5]}, index=["Åland", "b c", "東京"])
+    for voters in (frame, frame["area"], frame.index, frame.reset_index()["index"], frame.reset_index()):
+        assert voting.head_count(voters, 2).names == ("Åland", "b c", "東京")
+    assert voting.head_count(frame.reset_index(drop=True), 2).names == ("x1", "x2", "x3")
+    assert voting.joint_rule("p >= 2 | q >= 2", {"p": [1, 1], "q": {"b": 2, "a": 0}}).names == ("b", "a")
+
+
 def test_a_weighting_may_have_any_name():
     weightings = {"People (2020)": [2, 1, 0], "Sea and air": [0, 0, 3], "air": [1, 0, 0]}
     rule = voting.joint_rule("(people (2020) ≥ 3 or Sea and air>2)&members>=1", weightings)
@@ -122,6 +131,7 @@ def test_voters_go_by_name_in_every_weighting():
         (lambda: voting.weighted_rule([0.5, 2], "2/3"), "write 200/3%"),
         (lambda: voting.weighted_rule(["35%", "30%", "20%"], "> 50%"), "add up to 85%"),
         (lambda: voting.joint_rule("all votes >= 2", {"votes": [1, 2]}), "conditions such as"),
+        (lambda: voting.weighted_rule([3, 2, 1], 2 / 3), "write 200/3%"),
         (lambda: voting.weighted_rule([30, 20], "650%"), "between"),
         (lambda: voting.weighted_rule([30, -1], 5), "at least 0"),
         (lambda: voting.joint_rule("seats >= 2", {"votes": [1, 2]}), "weightings are .*'votes'"),

@@ -9,7 +9,7 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from thelma_sym.errors import InputError, LimitExceeded
+from thelma_sym.errors import InputError, LimitExceeded, brief
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -24,6 +24,10 @@ def name_of_file(source: FilePath | IO[Any]) -> str:
 
 def read_file(source: FilePath | IO[Any]) -> bytes:
     """The bytes of a file or a stream. A stream of text is encoded as UTF-8."""
+    if not isinstance(source, (str, os.PathLike)) and not hasattr(source, "read"):
+        raise InputError(f"file must be a path or an open stream, not {brief(source)}")
+    if isinstance(source, str) and ("\n" in source or "\0" in source):
+        raise InputError(f"{brief(source)} is not a path; to read text itself, pass io.StringIO(text)")
     name = name_of_file(source)
     try:
         with open(source, "rb") if isinstance(source, (str, os.PathLike)) else nullcontext(source) as stream:

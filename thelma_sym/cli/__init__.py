@@ -32,7 +32,12 @@ COMMANDS = {
     "gap": "run a GAP script, check a .tst transcript, or give a prompt",
 }
 #: Words that only look like options: a truth vector, a list of numbers, or a sum, that starts with a minus sign.
-_DASHED = re.compile(r"(?!--?$)-(?:[01xX-]+|\.?[0-9][-0-9.,/eE]*|(?!-|[a-z]=|[fow]\S*\.[a-z]+$).*[<>=+*].*)")
+_DASHED = re.compile(
+    r"""(?x) (?!--?$) - (?:
+        [01xX-]+ | \.?[0-9][-0-9.,/eE]*
+        | (?! - | [a-z]= | [fow]\S*\.[a-z]+$ ) .*[<>=+*].*  # but not --name=1, -q=1 or -fa+b.pla
+    )"""
+)
 
 
 class _Parser(argparse.ArgumentParser):

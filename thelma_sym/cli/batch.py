@@ -59,10 +59,9 @@ def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], hea
     proof_path = getattr(args, "proof", None)
     try:
         if not limits:
-            results = _results(targets, functions, findings)
-            if proof_path:
-                results.append((Target(proof_path, "json"), {label: found.whole for label, found in findings.items()}))
-            write_targets(results)
+            wholes = {label: found.whole for label, found in findings.items()}
+            proofs = [(Target(proof_path, "json"), wholes)] if proof_path else []
+            write_targets([*_results(targets, functions, findings), *proofs])
     finally:  # the summary is worth having even when a file cannot be written
         if not args.quiet and all(target.path is not None for target in targets):
             rows = [[label, *(findings[label].cells if label in findings else ["gave up"])] for label in functions]
@@ -80,23 +79,21 @@ def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], hea
 
 def _results(
     targets: Sequence[Target], functions: Mapping[str, Function], findings: Mapping[str, Finding]
-) -> list[tuple[Target, Mapping[str, object]]]:
+) -> Iterator[tuple[Target, Mapping[str, object]]]:
     """The targets that can be written, each with its values. A circuit needs a "yes" for every output."""
     certificates = {
         label: found.proof if isinstance(found.proof, Certificate) else Certificate(functions[label], found.proof)
         for label, found in findings.items()
     }
     refuted = [label for label, found in findings.items() if not found.proof]
-    results: list[tuple[Target, Mapping[str, object]]] = []
     for target in targets:
         if target.format in ("json", "lean"):
-            results.append((target, certificates))
+            yield target, certificates
         elif refuted:
             what = "the function" if refuted[0] == UNNAMED else f"output {brief(refuted[0])}"
             complain(f"no {target.format} was written, since {what} is not threshold; use thelma-sym network")
         else:
-            results.append((target, {label: certificate.witness for label, certificate in certificates.items()}))
-    return results
+            yield target, {label: certificate.witness for label, certificate in certificates.items()}
 
 
 @contextmanager

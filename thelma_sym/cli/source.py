@@ -113,20 +113,18 @@ def opened(path: str) -> str | IO[bytes]:
 
 
 def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) -> dict[str, Function]:
+    """The functions in a file, or in an argument that holds the text of one. --as, its suffix or its start tell how."""
     from thelma_sym.formats.text import Text, read
 
     formats, syntax = thelma_sym.formats, args.syntax
     if syntax == "auto":
         syntax = (SUFFIXES | _FOREIGN_SUFFIXES).get(os.path.splitext(path or "")[1].lower(), "auto")
-    if syntax not in _FOREIGN:
-        text = Text(args.function + "\n", "the argument") if path is None else read(opened(path))
+    _refuse_foreign(syntax, path)
+    text = Text(args.function + "\n", "the argument") if path is None else read(opened(path))
     if syntax == "auto":
         start = without_comments(text.content[: 1 << 16])
         syntax = next((name for name, sign in _SIGNS.items() if re.search(sign, start)), "auto")
-    if syntax in _FOREIGN:
-        name = "the input" if path in (None, "-") else path
-        cure = "that format is only written" if syntax in ("dot", "opb") else "thelma-sym map reads circuits"
-        raise InputError(f"{name} is in {_FOREIGN[syntax]} format, and is no table or expression; {cure}")
+        _refuse_foreign(syntax, path)
     if syntax != "csv" and (args.outputs or args.unlisted):
         complain("--outputs and --unlisted are for CSV tables, and have no effect here")
     if syntax == "pla":
@@ -136,13 +134,21 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
         return formats.read_truth_csv(text, int(args.outputs) if is_count else args.outputs, unlisted=args.unlisted)
     if syntax in ("truth", "hex"):
         return dict((formats.read_truth if syntax == "truth" else formats.read_hex)(text, names))
-    document = formats.load(text) if syntax == "json" else None
     with text.named_in_errors():
         if syntax != "json":
             return {UNNAMED: _symbolic(text.content, syntax)}
+        document = formats.from_json(text.content)
+        document = getattr(document, "functions", document)  # a circuit stands for its outputs
         if not (values := document if isinstance(document, dict) else {UNNAMED: document}):
             raise InputError("the collection is empty")
         return {label: as_function(value) for label, value in values.items()}
+
+
+def _refuse_foreign(syntax: str, path: str | None) -> None:
+    if syntax in _FOREIGN:
+        name = "the input" if path in (None, "-") else path
+        cure = "that format is only written" if syntax in ("dot", "opb") else "thelma-sym map reads circuits"
+        raise InputError(f"{name} is in {_FOREIGN[syntax]} format, and is no table or expression; {cure}")
 
 
 def _symbolic(text: str, syntax: str) -> Function:

@@ -59,28 +59,20 @@ def print_file(text: str) -> None:
 
 def add_targets(parser: argparse.ArgumentParser, formats: Mapping[str, str]) -> None:
     """Add the arguments that say what to write."""
-    parser.add_argument(
-        "-o",
-        "--output",
-        action="append",
-        metavar="FILE",
-        help="save the result in FILE, in the format of its suffix; may be repeated",
-    )
+    saving = "save the result in FILE, in the format of its suffix; may be repeated"
+    printing = f"print the result in this format, or with -o save it so: {', '.join(formats)}"
+    parser.add_argument("-o", "--output", action="append", metavar="FILE", help=saving)
     group = parser.add_mutually_exclusive_group()
-    group.add_argument(
-        "--to",
-        choices=formats,
-        metavar="FORMAT",
-        help=f"print the result in this format, or with -o save it so: {', '.join(formats)}",
-    )
+    group.add_argument("--to", choices=formats, metavar="FORMAT", help=printing)
     group.add_argument("--json", action="store_true", help="print the result as a JSON document")
 
 
 def read_targets(args: argparse.Namespace, formats: Mapping[str, str]) -> list[Target]:
     """The targets that the arguments give, checked before any long work starts."""
     paths = args.output or (["-"] if args.to else [])
-    targets = [Target(_path(path), args.to or _format(_path(path) or "", formats)) for path in dict.fromkeys(paths)]
-    require_writable([*(target.path for target in targets), getattr(args, "proof", None)], [source.source_path(args)])
+    files = [None if path in ("-", "/dev/stdout") else path for path in dict.fromkeys(paths)]
+    targets = [Target(path, args.to or _format(path or "", formats)) for path in files]
+    require_writable([*files, getattr(args, "proof", None)], [source.source_path(args)])
     if args.json and Target(None, "json") not in targets:
         targets.append(Target(None, "json"))
     return targets
@@ -104,10 +96,6 @@ def _is_same_file(one: str, other: str) -> bool:
     if os.path.exists(one) and os.path.exists(other):
         return os.path.samefile(one, other)
     return os.path.normcase(os.path.realpath(one)) == os.path.normcase(os.path.realpath(other))
-
-
-def _path(word: str) -> str | None:
-    return None if word in ("-", "/dev/stdout") else word
 
 
 def _format(path: str, formats: Mapping[str, str]) -> str:

@@ -65,29 +65,30 @@ class Cubes:
         return self._share(rows) >= 1 and self._cover(rows, self._is_wide(rows)).count(0) == 0
 
     def _function(self, label: str, column: np.ndarray, kind: str) -> Function:
+        """The function of one output. A mark that the type of the table does not list says nothing."""
         listed = "frd" if kind == PRODUCTS else kind
-        marks = {"f": 1, "r": 0, "d": DASH}
-        sets = on, off, open_rows = [np.flatnonzero((column == marks[letter]) & (letter in listed)) for letter in "frd"]
-        rows = np.concatenate(sets)
-        is_wide, has_both_sides = self._is_wide(rows), kind in ("fr", "fdr")
-        if kind == PRODUCTS:
-            on, off = on[self.dashes[on] == 0], off[self.dashes[off] == 0]  # only such rows can contradict each other
-        if is_wide and has_both_sides and self._can_list(rows):
+        sets = [np.flatnonzero((column == mark) & (letter in listed)) for letter, mark in zip("frd", (1, 0, DASH))]
+        (on, off, open_rows), rows = sets, np.concatenate(sets)
+        is_wide = self._is_wide(rows)
+        if is_wide and kind in ("fr", "fdr") and self._can_list(rows):
             return self._listed(label, sets)
         true, false, undefined = (self._cover(each, is_wide) for each in sets)
+        if kind == PRODUCTS:  # only rows without a dash can contradict each other, and any value beats a don't-care
+            on, off = on[self.dashes[on] == 0], off[self.dashes[off] == 0]
+            undefined &= ~(true | false)
         if len(on) and len(off) and (is_wide or true.bits & false.bits):
             self._refuse_overlap(label, on, off)
 
-        if kind == PRODUCTS:
-            undefined &= ~(true | false)
-        if not has_both_sides:
+        if kind not in ("fr", "fdr"):  # one side is listed, and the other is all the rest
             true, false = (~false, false) if kind in ("r", "dr") else (true, ~true)
             if not len(open_rows):
                 return true
-        partial = PartialFunction.of_sides(*(side & ~undefined if len(open_rows) else side for side in (true, false)))
-        if not is_wide or kind == PRODUCTS or (not len(open_rows) and self._share(rows) >= 1):
-            with suppress(LimitExceeded):  # a function too wide to count stays partial, which means the same
-                return total_if_possible(partial)
+        if len(open_rows):
+            true, false = true & ~undefined, false & ~undefined
+        partial = PartialFunction.of_sides(true, false)
+        may_be_total = not is_wide or kind == PRODUCTS or (not len(open_rows) and self._share(rows) >= 1)
+        with suppress(LimitExceeded):  # a function too wide to count stays partial, which means the same
+            return total_if_possible(partial) if may_be_total else partial
         return partial
 
     def _is_wide(self, rows: np.ndarray) -> bool:
@@ -99,6 +100,7 @@ class Cubes:
         return np.exp2(self.dashes[rows] - self.n).sum() * 1.001
 
     def _can_list(self, rows: np.ndarray) -> bool:
+        """Whether these rows hold few points, in number and as a share of all."""
         count = np.exp2(np.minimum(self.dashes[rows], 100)).sum()
         is_sparse = self._share(rows) * _ROWS_PER_PRODUCT < 1
         return is_sparse and count * self.n <= max(_MAX_LISTED_CELLS, self.inputs.size)
@@ -129,6 +131,7 @@ class Cubes:
         return points.to_rows(self.inputs != DASH), points.to_rows(self.inputs == 1)
 
     def _listed(self, label: str, sets: list[np.ndarray]) -> PartialFunction:
+        """The function as lists of points, from its true rows, its false rows and its don't-cares."""
         sides = [_points_of(self.inputs[rows]) for rows in sets]
         self.budget.charge(10 * sum(side.size for side in sides))
         true, false, undefined = map(points.keys, sides)

@@ -53,30 +53,12 @@ def from_json(text: str) -> Any:
 
 
 def save(value: object, file: File) -> None:
-    """Write :func:`to_json` to an open stream, or to a path, whole or not at all.
-
-    >>> import sys
-    >>> from thelma_sym import BooleanFunction
-    >>> save(BooleanFunction.from_expr("a & b"), sys.stdout)
-    {
-      "format": "thelma-sym",
-      "version": 1,
-      "type": "function",
-      "variables": ["a", "b"],
-      "table": "0001"
-    }
-    """
+    """Write :func:`to_json` to an open stream, or to a path, whole or not at all."""
     write(file, to_json(value))
 
 
 def load(file: File) -> Any:
-    """Read what :func:`save` wrote.
-
-    >>> from io import StringIO
-    >>> from thelma_sym import ThresholdElement
-    >>> load(StringIO(to_json(ThresholdElement((2, 1), 2))))
-    ThresholdElement((2, 1), 2)
-    """
+    """Read what :func:`save` wrote."""
     text = read(file)
     with text.named_in_errors():
         return from_json(text.content)

@@ -13,16 +13,7 @@ from thelma_sym.formats.text import File, write
 
 
 def write_opb(elements: Design, file: File) -> None:
-    """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire.
-
-    >>> import sys
-    >>> from thelma_sym import ThresholdElement
-    >>> write_opb(ThresholdElement((1, "-1/2"), "1/2", "a b"), sys.stdout)
-    * #variable= 2 #constraint= 1 #equal= 0 intsize= 3
-    * x1 stands for 'a'
-    * x2 stands for 'b'
-    +2 x1 -1 x2 >= 1 ;
-    """
+    """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire."""
     circuit = Layout(elements)
     for label, unit in outputs_of(elements).items():
         if not isinstance(unit, (ThresholdElement, Network)):

@@ -43,7 +43,7 @@ def read(file: File) -> Text:
     """The text of a path or an open stream."""
     if isinstance(file, Text):
         return file
-    content = read_text(_readable(file)).replace("\r\n", "\n").replace("\r", "\n")
+    content = read_text(file).replace("\r\n", "\n").replace("\r", "\n")
     return Text(content if content.endswith("\n") else content + "\n", one_line(name_of_file(file)))
 
 
@@ -51,15 +51,7 @@ def read_bytes(file: File) -> tuple[bytes, str]:
     """The bytes of a path or an open stream, and what messages call it."""
     if isinstance(file, Text):
         return file.content.encode(), file.name
-    return read_file(_readable(file)), one_line(name_of_file(file))
-
-
-def _readable(file: FilePath | IO[Any]) -> FilePath | IO[Any]:
-    if not isinstance(file, (str, os.PathLike)) and not hasattr(file, "read"):
-        raise InputError(f"file must be a path or an open stream, not {brief(file)}")
-    if isinstance(file, str) and ("\n" in file or "\0" in file):
-        raise InputError(f"{brief(file)} is not a path; to read text itself, pass io.StringIO(text)")
-    return file
+    return read_file(file), one_line(name_of_file(file))
 
 
 def write(file: File, content: str) -> None:

@@ -39,21 +39,12 @@ def read_hex(file: File, variables: int | Iterable[Variable] | None = None) -> d
     """The same as :func:`read_truth` for tables in hex, with or without ``0x``.
 
     ``variables`` lists the variables or gives their number. With it, leading zeros may be left out.
-
-    >>> from io import StringIO
-    >>> read_hex(StringIO("0xA8"), "a b c")["y1"].sop()
-    (a & b) | (a & c)
     """
     return _read(read(file), variables, 4)
 
 
 def write_truth(functions: Functions, file: File) -> None:
-    """Write a total function, or a dict of them, as an IWLS ``.truth`` file. The format holds no names.
-
-    >>> import sys
-    >>> write_truth("a & (b | c)", sys.stdout)
-    10101000
-    """
+    """Write a total function, or a dict of them, as an IWLS ``.truth`` file. The format holds no names."""
     n, numbers = _numbers(functions)
     write(file, "".join(f"{bits:0{1 << n}b}\n" for bits in numbers))
 

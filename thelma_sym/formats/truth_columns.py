@@ -23,11 +23,13 @@ def output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
     """The positions of the outputs, or None if the table leaves them in doubt. ``names`` is empty without a header."""
     count, width = codes.shape
     if gaps := np.flatnonzero(codes[0] == GAP).tolist():
+        # The outputs follow the last gap, unless they look more like inputs than the columns before it do.
         before, after = np.delete(codes[:, : gaps[-1]], gaps[:-1], axis=1), codes[:, gaps[-1] + 1 :]
         is_square = before.shape[1] == after.shape[1] >= 2 and count == 1 << after.shape[1]
         may_run_backwards = is_square and _likeness(before) == _COMPLETE and _likeness(after) == _COUNTING
         return None if may_run_backwards else list(range(gaps[-1] + 1, width))
 
+    # Two kinds of evidence: whether the n columns at either end look like inputs, and which are called like outputs.
     n = (count - 1).bit_length()  # the number of inputs, if each point has one row
     left, right = (_likeness(codes[:, :n]), _likeness(codes[:, -n:])) if 2 <= n < width else (_UNLIKE, _UNLIKE)
     called = _called_outputs(names, letters_too=True)
@@ -37,14 +39,16 @@ def output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
     if called:
         if _is_series([name for j, name in enumerate(names) if j not in called]):
             return called
-        left = _UNLIKE if called[0] < n and called[-1] != width - 1 else left
+        left = _UNLIKE if called[0] < n and called[-1] != width - 1 else left  # inputs do not include an output
         right = _UNLIKE if called[-1] >= width - n else right
+
     if right > left:
         return list(range(width - n)) if right == _COUNTING or called else None
     if left:
-        splits_a_series = n < width - 1 and count <= _FEW_ROWS and _is_series(names[: n + 1])
-        may_be_true_rows = n < width - 1 and not called and (codes[:, -1] == 1).all()  # as those of a parity are
-        return None if splits_a_series or may_be_true_rows else list(range(n, width))
+        # Several outputs may really be more inputs, in a short table or in a list of the true rows of a parity.
+        splits_a_series = count <= _FEW_ROWS and _is_series(names[: n + 1])
+        may_be_true_rows = not called and (codes[:, -1] == 1).all()
+        return None if n < width - 1 and (splits_a_series or may_be_true_rows) else list(range(n, width))
     if called:
         is_at_an_end = called[-1] == len(called) - 1 or called[0] == width - len(called)
         return called if is_at_an_end else None

@@ -81,7 +81,7 @@ def _count_voters(names: Sequence[str], weights: Sequence[Exact], lines: Sequenc
     """The number of rows without a last one that is their total. A row that may be either is refused."""
     *others, last = weights
     # Rounded shares may miss their total by a little.
-    has_total = bool(_TOTAL.fullmatch(names[-1])) and 100 * abs(sum(others) - last) <= last
+    has_total = bool(_TOTAL.fullmatch(names[-1])) and 99 * last <= 100 * sum(others) <= 101 * last
     count = len(names) - has_total
     for line, name in zip(lines, names[:count]):
         if _TOTAL.fullmatch(name):

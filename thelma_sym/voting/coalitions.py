@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, islice
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.tables import Point
@@ -20,6 +20,8 @@ from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import Obstruction
 from thelma_sym.voting import counting
 from thelma_sym.voting.weighting import as_rule
+
+Kind = Literal["winning", "minimal winning", "maximal losing", "shift-minimal winning"]
 
 
 class Coalition(frozenset[str]):
@@ -45,11 +47,11 @@ class Coalitions:
     """The coalitions of one kind. They come one at a time, and ``count`` lists only the shift-minimal ones."""
 
     rule: BooleanFunction
-    kind: Literal["winning", "minimal winning", "maximal losing", "shift-minimal winning"]
+    kind: Kind
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rule", as_rule(self.rule))
-        checked_choice(self.kind, ("winning", "minimal winning", "maximal losing", "shift-minimal winning"), "kind")
+        checked_choice(self.kind, get_args(Kind), "kind")
 
     @cached_property
     def count(self) -> int:

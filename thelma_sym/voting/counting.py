@@ -18,7 +18,7 @@ import numpy as np
 from thelma_sym._backend import swing_counts, tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.forms import Form
-from thelma_sym._backend.subset_counts import MAX_WORK, Item, count_light
+from thelma_sym._backend.subset_counts import MAX_WORK, count_light
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.symmetry import symmetry_classes
 from thelma_sym.core import BooleanFunction
@@ -131,40 +131,36 @@ def _either(
 
 
 def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) -> np.ndarray:
-    """The critical members of a coalition are its heaviest, so go through the weights at which they may end.
+    """The critical members of a coalition are its heaviest, so go through the *levels* of weight at which they may end.
 
     A winning coalition of k members has a surplus over the quota for k - 1, and those who weigh more are critical.
-    Count the coalitions whose surplus lies below one weight, and not below the next smaller one, by their heavy
-    members. The minimal ones are those whose surplus is below the weight of their lightest member.
+    So the critical members are those from a level up if the surplus lies below that level, and not below the next
+    smaller one. A coalition is minimal if its surplus is below the weight of its lightest member.
     """
     n, levels = len(rule.weights), sorted({weight for weight in rule.weights if weight or not rule.is_plain})
-    radix = 1 if rule.is_plain else n + 1  # a mark has the size as its low digit, unless the quota is always the same
-    found = np.zeros((n, n + 1), object)
+    quotas, limit = np.array(rule.quotas, object), MAX_WORK // len(levels)
+    # A mark counts the members from the level up, and in a low digit all members, if the quota depends on that.
+    radix = 1 if only_minimal or rule.is_plain else n + 1
 
-    def item(weight: int, level: int) -> Item:
-        return (weight, 1) if only_minimal else (weight, (not rule.is_plain) + radix * (weight >= level))
+    def memberships(lightest: int, level: int, least_surplus: int | None = None) -> np.ndarray:
+        """The entries for the winning coalitions of voters from ``lightest`` up whose surplus is below ``level``."""
+        items = {i: (w, (radix > 1) + radix * (w >= level)) for i, w in enumerate(rule.weights) if w >= lightest}
+        marks = np.arange(sum(mark for _, mark in items.values()) + 1)
+        sizes = marks % radix if radix > 1 else marks
+        quota, quota_for_one_less = quotas[sizes], quotas[np.maximum(sizes - 1, 0)]
+        low = quota if least_surplus is None else np.maximum(quota, quota_for_one_less + least_surplus)
+        high = quota_for_one_less + level
+        below_low, below_high = (count_light(tuple(items.values()), tuple(bound), limit) for bound in (low, high))
+        found = np.zeros((n, n + 1), object)
+        for i, item in items.items():
+            if rule.weights[i] >= level:
+                np.add.at(found[i], marks // radix, below_high.containing(item) - below_low.containing(item))
+        return found
 
-    def add(sign: int, lightest: int, level: int, next_smaller: int | None) -> None:
-        """Count among the voters from the weight ``lightest`` up."""
-        items = tuple(item(weight, level) for weight in rule.weights if weight >= lightest)
-        marks = np.arange(sum(mark for _, mark in items) + 1)
-        sizes, critical = (marks, marks) if only_minimal else (marks % radix, marks // radix)
-        quota, quota_without_one = np.array(rule.quotas, object)[[sizes, np.maximum(sizes - 1, 0)]]
-        low = quota if next_smaller is None else np.maximum(quota, quota_without_one + next_smaller)
-        limit = MAX_WORK // len(levels)
-        upper, lower = (count_light(items, tuple(bound), limit) for bound in (quota_without_one + level, low))
-        for i, weight in enumerate(rule.weights):
-            if weight >= max(level, lightest):
-                own = item(weight, level)
-                np.add.at(found[i], critical, sign * (upper.containing(own) - lower.containing(own)))
-
-    for smaller, level in Budget.track(list(zip([None, *levels], levels)), "coalitions", progress):
-        if only_minimal:
-            add(1, level, level, None)
-            add(-1, level + 1, level, None)
-        else:
-            add(1, levels[0], level, smaller)
-    return found
+    steps = Budget.track(list(zip([None, *levels], levels)), "coalitions", progress)
+    if only_minimal:  # the coalitions whose lightest member is at the level
+        return reduce(np.add, (memberships(level, level) - memberships(level + 1, level) for _, level in steps))
+    return reduce(np.add, (memberships(levels[0], level, smaller) for smaller, level in steps))
 
 
 def _critical_from_profiles(f: BooleanFunction, groups: list[list[int]], only_minimal: bool) -> np.ndarray:

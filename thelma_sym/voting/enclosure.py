@@ -62,11 +62,11 @@ class Enclosure:
 
 def enclosures(bounds: Sequence[tuple[Exact, Exact]], digits: int) -> list[Enclosure]:
     """The enclosures with these bounds. It raises LimitExceeded if they are too wide for so many digits."""
-    for fewer in range(digits, 0, -1):
-        if all(_rounded(lower, upper, fewer) is not None for lower, upper in bounds):
-            if fewer == digits:
-                return [Enclosure(lower, upper, digits) for lower, upper in bounds]
-            raise LimitExceeded(f"floating point guarantees only {fewer} digits here; pass digits={fewer}")
+    fixed = (k for k in range(digits, 0, -1) if all(_rounded(lower, upper, k) is not None for lower, upper in bounds))
+    if (most := next(fixed, 0)) == digits:
+        return [Enclosure(lower, upper, digits) for lower, upper in bounds]
+    if most:
+        raise LimitExceeded(f"floating point guarantees only {most} digits here; pass digits={most}")
     raise LimitExceeded("floating point cannot tell the power of some voter from 0")
 
 
@@ -74,9 +74,7 @@ def require_floats(weights: Sequence[int], quota: int, integrated: bool) -> None
     """Refuse a rule that is too large even for :func:`swing_chances`."""
     length = max(_quotas(weights, quota, integrated))
     if 3 * length > MAX_CELLS:
-        raise LimitExceeded(
-            f"floating point needs {brief(length)} sums of weights, and the limit is {MAX_CELLS // 3:,}"
-        )
+        raise LimitExceeded(f"floating point needs over {MAX_CELLS // 3:,} sums of weights, the limit")
     cells = sum(min(total, length) for total in accumulate(sorted(weights))) + 10 * length
     if cells * (len(weights) // 4 if integrated else 1) > MAX_WORK * _CELLS_PER_STEP:
         raise LimitExceeded(f"floating point needs over {MAX_WORK:,} steps of work, the limit")
@@ -85,8 +83,12 @@ def require_floats(weights: Sequence[int], quota: int, integrated: bool) -> None
 def swing_chances(
     weights: Sequence[int], quota: int, integrated: bool, progress: bool
 ) -> list[tuple[Fraction, Fraction]]:
-    """Bounds on each voter's chance of a swing at p = 1/2, or on its integral over p."""
-    require_floats(weights, quota, integrated)
+    """Bounds on each voter's chance of a swing at p = 1/2, or on its integral over p. See :func:`require_floats`.
+
+    Leaving out a voter of weight w divides the distribution by (1 - p) + p z^w. So the chance of a swing is an
+    alternating sum of the chances that the yes votes fall short by 1 to w, by w + 1 to 2w, and so on, each times a
+    power of the odds p / (1 - p).
+    """
     n, ascending, quotas = len(weights), sorted(filter(None, weights)), _quotas(weights, quota, integrated)
     length, nodes = max(quotas), _gauss_nodes(n) if integrated else [(1.0, 1.0)]
     values: dict[int, list[float]] = {weight: [] for weight in ascending}
@@ -95,7 +97,6 @@ def swing_chances(
         coarse, fine = _running_sums(_distribution(ascending, odds, length))
         for weight in values:
             for bound in quotas:
-                # The chances that the yes votes fall short by 0, 1, 2, ... times the weight, and by less than one more.
                 ends = np.append(np.arange(bound, 0, -min(weight, bound)), 0)
                 chances = -np.diff(coarse[ends]) - np.diff(fine[ends])
                 terms = chances * np.cumprod(np.append(share * (1 + odds), np.full(len(chances) - 1, -odds)))

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import ceil, floor
+from typing import Any
 
 from thelma_sym._backend.formula import Formula, variable
 from thelma_sym._backend.numbers import Exact, NumberLike, exact, over_common_denominator, ratio, written
 from thelma_sym.core import BooleanFunction, ThresholdElement, inputs
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.names import Names, Variable, Variables, checked_names, name_of, position
+from thelma_sym.core.names import Names, Variable, Variables, checked_names, default_names, name_of, position
 from thelma_sym.errors import InputError, brief
 
 Weights = Mapping[Variable, NumberLike] | Iterable[NumberLike]
@@ -51,12 +52,16 @@ def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None)
 
 
 def head_count(voters: Iterable[Variable], quota: NumberLike) -> ThresholdElement:
-    """The rule of one vote for each voter. ``voters`` may also be the dict or the Series of their weights.
+    """The rule of one vote for each voter. ``voters`` may also be a dict, a Series or a DataFrame of their weights.
 
     >>> print(head_count("a b c", "2/3"))
     a + b + c >= 2
     """
-    names = inputs.labels(voters) or checked_names(voters)
+    listed: Any = voters
+    if hasattr(listed, "iloc"):  # pandas has a row for each voter; a Series may also hold the names as its values
+        column = listed.iloc[:, 0] if listed.ndim == 2 else listed
+        listed = inputs.labels(column) or (default_names(len(column)) if column.dtype.kind in "iuf" else column)
+    names = checked_names(listed)
     return weighted_rule([1] * len(names), quota, names)
 
 
@@ -70,7 +75,8 @@ def joint_rule(conditions: str, weightings: Mapping[str, Weights]) -> BooleanFun
     """
     if not (weightings := dict(weightings)):
         raise InputError("weightings is empty; give the voters' weights under a name")
-    names = inputs.by_name(next(iter(weightings.values())), None, "weights")[1]
+    leading = max(weightings.values(), key=lambda weights: inputs.labels(weights) is not None)  # the first with names
+    names = inputs.by_name(leading, None, "weights")[1]
     known = {"members": [1] * len(names)} | {str(name).lower(): weights for name, weights in weightings.items()}
     parts: dict[str, Formula] = {}
 
@@ -130,7 +136,9 @@ def _quota_as_weight(text: str, weights: list[Exact]) -> Exact:
         return quota
     if "/" in text and min(filter(None, weights)) >= 1:
         return quota * sum(weights)
-    percent_text = written(100 * quota) if "/" in text else f"{float(100 * quota):.15g}"
+    # A long decimal is most likely a rounded fraction, and 66.67% would shut out a coalition with just two thirds.
+    is_short_decimal = (quota * 10**6).denominator == 1
+    percent_text = f"{float(100 * quota):g}" if is_short_decimal else written(100 * Fraction(quota).limit_denominator())
     raise InputError(
         f"the quota {text} may be a weight or a share of all weight; write {percent_text}% for the share, "
         "or scale the weights and the quota to whole numbers"
