@@ -253,12 +253,10 @@ class ThresholdDegree(int, Displayed):
         """The polynomial and the obstruction, as text."""
         labels = ["*".join(monomial) or "1" for monomial in self.terms]
         polynomial = text_sum(self._terms.values(), labels).removesuffix("*1")
-        lines = [f"This polynomial has the sign of the function: {polynomial}."]
-        lines += [
-            f"Each term stands for the sum of its rearrangements of {naming.ranges(group)}."
-            for group in self._symmetric
-        ]
-        return "\n".join(lines if self._obstruction is None else [*lines, str(self._obstruction)])
+        groups = " and of ".join(f"{{{naming.ranges(group)}}}" for group in self._symmetric)
+        start = f"With each term summed over its rearrangements of {groups}, this" if groups else "This"
+        below = "" if self._obstruction is None else self._obstruction
+        return f"{start} polynomial has the sign of the function: {polynomial}.\n{below}".strip()
 
     def __repr__(self) -> str:
         terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self.terms.items())

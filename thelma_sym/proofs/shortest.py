@@ -10,8 +10,7 @@ variables count as one.
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
-from operator import index
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,6 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.names import Names
 from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs.bounds import Bounds, checked_bounds, in_words
@@ -31,61 +29,43 @@ from thelma_sym.proofs.symmetry import Symmetries, checked_groups, is_symmetric_
 MAX_SUMS = 1 << 22
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class ShortestObstruction(Proof):
-    """An obstruction whose size is the upper of two ``bounds``, when none is shorter than the lower. It is falsy.
+    """A ``witness`` whose size is the upper of two ``bounds``, when none is shorter than the lower. It is falsy.
+
+    The ``weights``, if any, and the groups of ``symmetric`` variables only spare the checker work.
 
     >>> ShortestObstruction(Obstruction(["01", "10"], ["00", "11"]), (2, 2)).verify("a ^ b")
     True
     """
 
-    __slots__ = ("_bounds", "_obstruction", "_symmetric", "_weights")
+    witness: Obstruction
+    bounds: Bounds
+    weights: tuple[int, ...] = ()
+    symmetric: Symmetries = ()
 
-    def __init__(
-        self, obstruction: Obstruction, bounds: Bounds, weights: Iterable[int] = (), symmetric: Symmetries = ()
-    ) -> None:
-        if not isinstance(obstruction, Obstruction):
-            raise InputError(f"obstruction must be an Obstruction, not {brief(obstruction)}")
-        self._obstruction, self._names, self._bounds = obstruction, obstruction.names, checked_bounds(bounds)
-        self._symmetric = checked_groups(symmetric, self._names)
-        try:
-            self._weights = tuple(map(index, weights))
-        except TypeError:
-            raise InputError(f"weights must be a list of integers, not {brief(weights)}") from None
-        if len(self._weights) not in (0, self.arity):
-            raise InputError(f"weights has {len(self._weights)} entries for {self.arity} variables")
-
-    @property
-    def witness(self) -> Obstruction:
-        """The obstruction."""
-        return self._obstruction
-
-    @property
-    def bounds(self) -> Bounds:
-        """The lower and the upper bound on the points a side. They are equal if the search was completed."""
-        return self._bounds
-
-    @property
-    def weights(self) -> tuple[int, ...]:
-        """The weights by which the checker rules out sums, if any."""
-        return self._weights
-
-    @property
-    def symmetric(self) -> tuple[Names, ...]:
-        """The groups of variables that the checker treats alike."""
-        return self._symmetric
+    def __post_init__(self) -> None:
+        if not isinstance(self.witness, Obstruction):
+            raise InputError(f"witness must be an Obstruction, not {brief(self.witness)}")
+        object.__setattr__(self, "_names", self.witness.names)
+        weights = tuple(self.weights) if isinstance(self.weights, tuple | list) else (None,)
+        if len(weights) not in (0, self.arity) or not all(isinstance(weight, int) for weight in weights):
+            raise InputError(f"weights must list no integer or {self.arity}, not {brief(self.weights)}")
+        groups = checked_groups(self.symmetric, self._names)
+        vars(self).update(bounds=checked_bounds(self.bounds), weights=weights, symmetric=groups)
 
     @property
     def statement(self) -> str:
-        size = in_words(self._bounds)
+        size = in_words(self.bounds)
         return f"the function is not threshold, and its shortest obstruction has {size} points a side, repeats counted"
 
     def _holds_for(self, f: Function) -> bool:
-        (lower, upper), groups = self._bounds, partition(self._names, self._symmetric)
-        if not (lower <= upper == self._obstruction.size and self._obstruction.verify(f)):
+        (lower, upper), groups = self.bounds, partition(self._names, self.symmetric)
+        if not (lower <= upper == self.witness.size and self.witness.verify(f)):
             return False
         if lower <= 2:
             return True
-        profiles, weights = Profiles(f, groups), self._weights or (0,) * self.arity
+        profiles, weights = Profiles(f, groups), self.weights or (0,) * self.arity
         scores = profiles.evaluate({(g,): weights[group[0]] for g, group in enumerate(groups)})
         lightest_true, heaviest_false = int(scores[profiles.values].min()), int(scores[~profiles.values].max())
         excess = np.where(profiles.values, scores - lightest_true, heaviest_false - scores)
@@ -101,19 +81,19 @@ class ShortestObstruction(Proof):
         return False
 
     def _key(self) -> tuple[Any, ...]:
-        return self._obstruction, self._bounds, self._weights, self._symmetric
+        return self.witness, self.bounds, self.weights, self.symmetric
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ShortestObstruction, self._key()
 
     def __repr__(self) -> str:
-        return f"<ShortestObstruction of {self.arity} variables: {in_words(self._bounds)} points a side>"
+        return f"<ShortestObstruction of {self.arity} variables: {in_words(self.bounds)} points a side>"
 
     def __str__(self) -> str:
-        return str(self._obstruction)
+        return str(self.witness)
 
     def _latex(self, printer: object = None) -> str:
-        return self._obstruction._latex()
+        return self.witness._latex()
 
 
 def _sums(profiles: Profiles, value: bool, excess: np.ndarray, k: int, allowed: int, budget: Budget) -> set[int]:

@@ -34,8 +34,8 @@ Parts: TypeAlias = tuple[list[str], dict[str, object]]
 #: The points on one side of an obstruction, which no hidden element can all take.
 Group: TypeAlias = frozenset[Point]
 
-#: The most steps that a file leaves to Lean's kernel, which takes some ten thousand a second. A step is one input or
-#: one term at one point, or one case of a search.
+#: The most steps that a file leaves to Lean's kernel, which takes some ten thousand a second. A step is one input at
+#: one point, one operation on small tables, or one case of a search.
 MAX_STEPS = 1 << 18
 #: Lean keeps each number that it computes, and a step takes about as much memory as a number of this many bits.
 _BITS_PER_STEP = 1 << 14
@@ -99,9 +99,8 @@ def _tables(f: Function, weights: Iterable[int]) -> list[str]:
             f"{f.arity}; {_REMEDY}"
         )
     size, sizes = f.size if f.is_sparse else 1 << f.arity, [abs(weight) for weight in weights]
-    additions = (
-        len(sizes) * sum(sizes).bit_length() ** 2 // 4
-    )  # each round of halving keeps the carries of those before
+    # Each round of halving keeps the carries of the rounds before.
+    additions = len(sizes) * sum(sizes).bit_length() ** 2 // 4
     listing = size * f.arity if f.is_sparse else 0
     _budget("testing the witness").charge(listing + additions * (1 + size // _BITS_PER_STEP))
     return ["listed" if f.is_sparse else "cube", "tables"]
@@ -140,9 +139,8 @@ def _least_weights(f: Function, proof: LeastWeights) -> Parts:
             spread = int(j == literals[0][0] and not proof.equal)
             links.append(f"⟨({i}, {bool(is_on)}), ({j}, {bool(other_is_on)}), {spread}⟩".lower())
             ranks[i] = rank if is_on else -rank
-    gaps.update(
-        lower=written(proof.bounds[0]), upper=written(proof.bounds[1]), links=listed(links), nodes=_nodes(f, proof)
-    )
+    lower, upper = map(written, proof.bounds)
+    gaps.update(lower=lower, upper=upper, links=listed(links), nodes=_nodes(f, proof))
     if proof.equal:
         weights = [[f"{'' if is_on else '-'}w {i}" for i, is_on in literals] for literals in proof.symmetric]
         gaps["equalities"] = " ∧ ".join(f"{a} = {b}" for members in weights for a, b in pairwise(members))
@@ -184,10 +182,8 @@ def _degree_bound(f: Function, obstruction: DegreeObstruction | None) -> Parts:
                     image = tuple(_spread(tuple(int(i in ones) for i in range(f.arity)), obstruction.names, f))
                     shares[image] = shares.get(image, 0) + Fraction(sign * times, count)
     points = multiples(dict(zip(shares, over_common_denominator(shares.values())[0])))
-    return ["polynomial", "degree_bound"], {
-        "points": points,
-        "lower": 0 if obstruction is None else obstruction.degree + 1,
-    }
+    lower = 0 if obstruction is None else obstruction.degree + 1
+    return ["polynomial", "degree_bound"], {"points": points, "lower": lower}
 
 
 def _degree(f: Function, proof: ThresholdDegree) -> Parts:

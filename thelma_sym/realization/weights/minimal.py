@@ -1,10 +1,16 @@
-"""The least integer weights of a function: at once if they are least in every place, and else by search."""
+"""The least integer weights of a function: by look-up or by one solve if that is enough, and else by search."""
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import groupby, product
 from math import prod
+from operator import mul
 
+import numpy as np
+
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym._backend.multiset_permutations import arrangement_count, arrangements
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
@@ -20,8 +26,10 @@ from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
 MAX_OPTIMA = 100_000
-#: Up to this many inputs, most functions have weights that are least in every place. At 14 a third have none.
-_ONE_SOLVE_INPUTS = 12
+#: Up to this many inputs, the rows of a table are mostly few enough to be solved all at once.
+_ONE_SOLVE_INPUTS = 15
+#: How much more the sum counts than one weight in :func:`_by_one_solve`. Beyond this, hardly any function gains.
+_PRIORITY = 16
 
 
 def minimal_element(
@@ -49,7 +57,7 @@ def minimal_element(
     ThresholdElement((1, 0, 0), 1)
     """
     f = as_function(f)
-    if (known := _least_in_every_place(f, objective, budget)) is not None:
+    if (known := _without_search(f, objective, budget)) is not None:
         return known
     search = WeightSearch(f, objective, symmetric, budget, progress)
     optima = search.optima(only_first=True)
@@ -75,7 +83,7 @@ def minimal_elements(
     """
     f = as_function(f)
     search = WeightSearch(f, objective, symmetric, budget, progress)
-    known = _least_in_every_place(f, objective, budget) if f.arity <= MAX_INPUTS else None
+    known = _without_search(f, objective, budget) if f.arity <= MAX_INPUTS else None
     optima = search.optima(only_first=False) if known is None else known
     if not isinstance(optima, list):
         return optima if isinstance(optima, Obstruction) else (optima,)
@@ -93,7 +101,7 @@ def minimal_elements(
     return tuple(elements)
 
 
-def _least_in_every_place(f: Function, objective: Objective, budget: int) -> ThresholdElement | Obstruction | None:
+def _without_search(f: Function, objective: Objective, budget: int) -> ThresholdElement | Obstruction | None:
     """The first optimum, or the obstruction, if the look-up or one floating-point solve shows it. They mostly do.
 
     Unusual options are left to the search, which checks them.
@@ -105,5 +113,30 @@ def _least_in_every_place(f: Function, objective: Objective, budget: int) -> Thr
         return verdict if element is None and not (verdict := realize(f)) else element
     posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
     if isinstance(posed, TableProgram):
-        return posed.least_element()
+        return _by_one_solve(posed, objective)
     return posed if isinstance(posed, ThresholdElement | Obstruction) else None
+
+
+def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdElement | None:
+    """The first optimum, if the basis of one floating-point solve has multipliers that prove it so.
+
+    They bound ``priority * sum + weight`` for each group. If one element meets all those bounds, then no other has a
+    smaller sum, and none with that sum has a smaller weight. With a priority of 0 it is least in every place.
+    """
+    tableau, priority = Tableau(program, Budget()), _PRIORITY if objective == "sum" else 0
+    if not (program.is_explicit and program.ranking.ends and tableau.satisfy(program.rows)):
+        return None
+    forms, sizes = _forms(tuple(program.cost), priority)
+    if (bounds := tableau.lower_bounds(program.rows, forms)) is None:
+        return None
+    total, remainder = divmod(sum(map(mul, sizes, bounds)), priority * sum(sizes) + 1)
+    weights = [bound - priority * total for bound in bounds]
+    return None if remainder or min(program.drops(weights)) < 0 else program.element(weights)
+
+
+@lru_cache(maxsize=256)
+def _forms(cost: tuple[int, ...], priority: int) -> tuple[np.ndarray, list[int]]:
+    """The forms to be bounded, and the sizes of the groups. A group's weight is the sum of the drops from there on."""
+    weights = np.triu(np.ones((len(cost) - 1, len(cost)), np.int64))
+    weights[:, -1] = 0
+    return weights + priority * np.array(cost), np.diff(cost[:-1], prepend=0).tolist()
