@@ -156,3 +156,11 @@ def test_a_series_that_is_labelled_otherwise():
     assert ts.BooleanFunction.from_table(column.sort_index()).table == "0010"
     with pytest.raises(ts.InputError, match="sort_index"):
         ts.BooleanFunction.from_table(column)
+
+
+def test_unnamed_inputs_are_not_silently_added_to_as_many_named_ones():
+    unnamed, named = ts.ThresholdElement([1, 1, 1], 2), ts.as_function("a & (b | c)")
+    with pytest.raises(ts.InputError, match="never named"):
+        named & unnamed
+    assert (named & unnamed.function.rename("x1 x2 x3")).arity == 6
+    assert (unnamed & "veto").arity == 4

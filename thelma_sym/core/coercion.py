@@ -9,7 +9,7 @@ import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.function import BooleanFunction, from_symbolic
-from thelma_sym.core.inputs import native, unwrapped
+from thelma_sym.core.inputs import native, truth_vector, unwrapped
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.core.readings import is_truth_vector
 from thelma_sym.core.symbolic import is_symbolic
@@ -55,10 +55,11 @@ def as_function(f: FunctionLike) -> Function:
     if isinstance(f, (bool, np.bool_)):
         return BooleanFunction.constant(int(f))
     if is_truth_vector(f) if isinstance(f, str) else isinstance(f, (Sequence, np.ndarray)):
-        return total_if_possible(PartialFunction.from_table(f))
+        n, true, undefined = truth_vector(f, partial=True)
+        return PartialFunction.from_table(f) if undefined else BooleanFunction.of(naming.default_names(n), true)
     if isinstance(f, str) or is_symbolic(f):
         return from_symbolic(f)
-    if hasattr(f, "functions"):
+    if hasattr(type(f), "functions"):
         raise InputError("a circuit has a function for each output; take one from its .functions")
     if callable(f):
         raise InputError(f"{brief(f)} is Python code; BooleanFunction.from_callable makes a function of it")

@@ -317,6 +317,12 @@ class BooleanFunction(FunctionBase):
         if (g := _operand(other)) is None:
             return NotImplemented
         names = naming.union(self._names, g._names)
+        are_apart = len(names) == 2 * self.arity == 2 * g.arity
+        if are_apart and self.arity > 1 and (naming.is_unnamed(self._names) or naming.is_unnamed(g._names)):
+            raise InputError(
+                f"the {self.arity} inputs of one operand were never named, and may be those of the other or further "
+                "ones; name them with rename or variables"
+            )
         if self._names == g._names and self.is_tabular and g.is_tabular:
             return self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
         return self._derived(names, Formula(op, (self.formula, g.formula)), g)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise, starmap
+from itertools import pairwise
 from typing import NamedTuple
 
 from thelma_sym._backend import form_choice
@@ -183,7 +183,8 @@ def _is_product(left: str, right: str) -> bool:
 
 def _has_product(tokens: list[str]) -> bool:
     """Whether any two operands stand side by side."""
-    return any(starmap(_is_product, set(pairwise(tokens))))
+    infix = Parser.INFIX
+    return any(_is_product(left, right) for left, right in pairwise(tokens) if left not in infix and right not in infix)
 
 
 def _refuse_weighted_sum(text: str, tokens: list[str]) -> None:
@@ -203,12 +204,13 @@ def _refuse_weighted_sum(text: str, tokens: list[str]) -> None:
 def _with_products_split(text: str, tokens: list[str], variables: Names | None) -> list[str]:
     """Textbooks write AB for A AND B. In their notation such a name is refused, unless ``variables`` decides it."""
     present = set(tokens)
+    has_textbook_signs = (present & {"+", "'"} or "⊕" in text) and not present & {"&", "|", "*", *RELATIONS}
+    # Whoever writes & for AND does not leave it out.
+    if not has_textbook_signs and ("&" in present or not _has_product(tokens)):
+        return tokens
     names = filter(is_name, present.difference(variables or (), OPERATOR_WORDS))
     spelled = {name: LETTER.findall(name) for name in names}
     spelled = {name: letters for name, letters in spelled.items() if len(letters) > 1 and "".join(letters) == name}
-    has_textbook_signs = (present & {"+", "'"} or "⊕" in text) and not present & {"&", "|", "*", *RELATIONS}
-    if not spelled or not (has_textbook_signs or _has_product(tokens)):
-        return tokens
     split = {name: letters for name, letters in spelled.items() if set(letters) <= set(variables or ())}
     for name, letters in sorted(spelled.items()):
         if name not in split and _looks_like_product(letters, present):
