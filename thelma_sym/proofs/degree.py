@@ -13,7 +13,7 @@ import numpy as np
 
 from thelma_sym._backend.covers import require_terms
 from thelma_sym._backend.numbers import exact, natural, over_common_denominator, written
-from thelma_sym.core import inputs
+from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum, text_sum
@@ -213,9 +213,9 @@ class ThresholdDegree(int, Displayed):
     @property
     def polynomial(self) -> Poly:
         """A sympy Poly over the integers that is positive at true points and negative at false ones, on 0 and 1."""
-        from sympy import ZZ, Dummy, Poly
+        from sympy import ZZ, Poly
 
-        generators = self.variables or (Dummy(),)  # a Poly needs one
+        generators = self.variables or symbolic.write_polynomial({}, (), None).gens
         coefficients = {tuple(int(i in m) for i in range(len(generators))): c for m, c in self.monomials().items()}
         return Poly.from_dict(coefficients, *generators, domain=ZZ)
 
