@@ -29,6 +29,16 @@ def test_the_language_answers_as_gap_does():
     assert transcript.count("gap> ") > 450 and gap.Session().check(transcript) == []
 
 
+def test_a_transcript_that_gap_wrapped_at_80_columns():
+    transcript = (HERE / "wrapped.tst").read_text()
+    assert "\\\n" in transcript and gap.Session().check(transcript) == []
+
+
+def test_list_refuses_a_huge_result():
+    with pytest.raises(ts.LimitExceeded, match="entries"):
+        gap.Session().run("row := [1 .. 10^5];; List(row, i -> row);")
+
+
 def test_the_manual_in_the_syntax_of_gap():
     transcript = ""
     for example in doctest.DocTestParser().get_examples((HERE / "manual.txt").read_text()):
@@ -89,6 +99,9 @@ def test_a_transcript_lists_its_differences():
     [
         ("r := rec(a := 1);", "records"),
         ("x := 1.5;", "floating-point"),
+        ("R := 1;; R.1;", "components such as R.1"),
+        ("GF(2)^3;", "vector spaces"),
+        ("[[1, 2], [3, 4]]^-1;", "inverses of matrices"),
         ("x := (1, 2);", "permutations"),
         ("x := [1];; x!.weights;", "components"),
         ('Read("other.g");', "Read has no value"),

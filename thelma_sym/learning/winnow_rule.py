@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import cache, partial
 from math import ceil, floor
 
 import numpy as np
@@ -50,6 +49,19 @@ def winnow(
     return train(winnow, Winnow, sample, max_passes, **options, start=start, strict=strict)
 
 
+class _Units(dict[int, int]):
+    """The whole units in ``start * factor**exponent``, but at most ``most``, by exponent. Each is computed once."""
+
+    def __init__(self, start: Fraction, factor: Fraction, most: int) -> None:
+        self.start, self.factor, self.most = start, factor, most
+        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
+        self.vanishing = -ceil(1 / (factor - 1)) * ceil(start).bit_length()
+
+    def __missing__(self, exponent: int) -> int:
+        units = 0 if exponent < self.vanishing else floor(self.start * self.factor**exponent)
+        return self.setdefault(exponent, min(units, self.most))
+
+
 class Winnow(Rule):
     """Winnow, with division or with elimination."""
 
@@ -83,20 +95,13 @@ class Winnow(Rule):
         self.enough = floor(limit) + 1 if strict else ceil(limit)
         #: A signed sum of units that reaches this is certainly right.
         self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
-        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
-        vanishing = -ceil(1 / (self.factor - 1)) * ceil(max(self.starts, default=0) * per_one).bit_length()
-
-        def in_units(start: Exact, exponent: int) -> int:
-            return 0 if exponent < vanishing else min(floor(start * self.factor**exponent * per_one), self.enough)
-
-        by_start = {start: cache(partial(in_units, start)) for start in set(self.starts)}
-        #: For each weight, the function from its exponent to its units.
-        self.in_units = [by_start[start] for start in self.starts]
-        self.units = np.array([in_units(0) for in_units in self.in_units], np.int64)
+        by_start = {weight: _Units(weight * per_one, self.factor, self.enough) for weight in set(self.starts)}
+        self.units_at = [by_start[weight] for weight in self.starts]
+        self.units = np.array([units_at[0] for units_at in self.units_at], np.int64)
 
     def updates(self) -> Iterator[Cause]:
         matrix, targets = self.sample.listed[0].view(bool), self.sample.values.tobytes()
-        exponents, units, in_units = self.exponents, self.units.data, self.in_units
+        exponents, units, units_at = self.exponents, self.units.data, self.units_at
         for row, signed_sum in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
             active, target = (matrix[row] & self.is_positive).nonzero()[0].tolist(), targets[row]
             if self._fires(active, abs(signed_sum)) == target:
@@ -105,7 +110,7 @@ class Winnow(Rule):
                 error = 1 if target else -1
                 for i in active:
                     exponents[i] = exponent = exponents[i] + error
-                    units[i] = in_units[i](exponent)
+                    units[i] = units_at[i][exponent]
             else:
                 self.is_positive[active] = self.units[active] = 0
             yield row, target

@@ -123,11 +123,11 @@ class _PointSet:
         return Staircase(point, order, len(block).bit_length() - 1, runs)
 
     def _sizes(self, anchors: np.ndarray, literals: list[tuple[int, int]], typical_size: int) -> np.ndarray:
-        """The sizes of the staircases of many anchors at once."""
+        """The sizes of the staircases of many anchors at once. One that cannot win may come out too small."""
         strides = np.array([self.strides[i] for i, _ in literals], np.int32)
         is_own = (anchors[:, None] & strides != 0) == np.array([value for _, value in literals], bool)
         places = np.broadcast_to(strides, is_own.shape)[is_own].reshape(-1, self.n).T
-        if len(anchors) * typical_size > 3**self.n // _SUBCUBES_PER_POINT and self.n in _SUBCUBE_INPUTS:
+        if self.n in _SUBCUBE_INPUTS and len(anchors) * typical_size * _SUBCUBES_PER_POINT > 3**self.n:
             return _sizes_by_subcubes(self.links != 0, anchors, places)
         leading = (places * np.logical_and.accumulate(places & self.links[anchors])).sum(axis=0, dtype=np.int32)
         return self._sizes_from(anchors[None].astype(np.int32), leading, places)
