@@ -68,6 +68,7 @@ from .core import FunctionLike as FunctionLike
 from .core import Network as Network
 from .core import PartialFunction as PartialFunction
 from .core import ThresholdElement as ThresholdElement
+from .core import VariableDict as VariableDict
 from .core import as_function as as_function
 from .data import Axis as Axis
 from .data import Binarization as Binarization
