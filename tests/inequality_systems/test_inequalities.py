@@ -189,3 +189,11 @@ def test_limits():
     assert ts.margin(wide) == sympy.sqrt(300) / 2
     with pytest.raises(LimitExceeded):
         ts.margin(ts.PartialFunction.from_points(np.eye(300, dtype=int), [[0] * 300]))
+
+
+@pytest.mark.parametrize("f", ["0001", "-001"])
+def test_wrong_rows_of_irrational_weights(f):
+    assert not ts.wrong_rows(f, (["sqrt(2)", 1], 2))
+    on_the_plane = (["sqrt(2)", 1], "sqrt(2) + 1")
+    assert not ts.wrong_rows(f, on_the_plane) and list(wrong := ts.wrong_rows(f, on_the_plane, strict=True)) == [(1, 1)]
+    assert "sqrt(2) = " in str(wrong) and list(ts.wrong_rows(f, (["sqrt(5)", 1], 2))) == [(1, 0)]

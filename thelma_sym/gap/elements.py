@@ -11,7 +11,7 @@ from thelma_sym import core, learning, tolerance
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.numbers import NumberLike, natural, written
 from thelma_sym.core import Function, FunctionLike, as_function
-from thelma_sym.core.element import as_element
+from thelma_sym.core.element import ElementLike, as_element
 from thelma_sym.core.inputs import Points, bit
 from thelma_sym.core.names import default_names, is_unnamed
 from thelma_sym.errors import InputError
@@ -23,7 +23,7 @@ from thelma_sym.gap.non_staircase import first_anchor, proposed_structure
 from thelma_sym.gap.objects import GapObject, as_gap
 from thelma_sym.gap.polynomials import is_polynomial
 from thelma_sym.gap.values import List, list_text
-from thelma_sym.inequality_systems.sample import MAX_ROWS, ElementLike
+from thelma_sym.inequality_systems.sample import MAX_ROWS
 from thelma_sym.realization import realize
 from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Iterable
 
 from thelma_sym import core
 from thelma_sym.core import FunctionLike
+from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import InputError, brief
 from thelma_sym.gap import state
 from thelma_sym.gap.elements import ThresholdElement, numbered_element, thelma_element
 from thelma_sym.gap.functions import LogicFunction, boolean, realizes
 from thelma_sym.gap.objects import GapObject, as_gap
 from thelma_sym.gap.values import Fail, fail, list_text, view
-from thelma_sym.inequality_systems.sample import ElementLike
 
 
 class NeuralNetwork(GapObject, wraps=(core.Network,)):

@@ -7,11 +7,11 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import NumberLike, natural
 from thelma_sym.analysis import chow_parameters, is_monotone
 from thelma_sym.core import FunctionLike
+from thelma_sym.core.element import ElementLike
 from thelma_sym.gap import state
 from thelma_sym.gap.elements import ThresholdElement, element_or_no, numbered_element
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.values import List
-from thelma_sym.inequality_systems.sample import ElementLike
 from thelma_sym.learning.rule import above
 from thelma_sym.realization import realize
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement, as_function
+from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned
+from thelma_sym.inequality_systems.sample import Sample, aligned
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 

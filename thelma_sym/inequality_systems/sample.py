@@ -12,13 +12,13 @@ from thelma_sym._backend import points, tables
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import most_violated
 from thelma_sym._backend.lp.program import LEAST_BATCH, largest_entry
-from thelma_sym._backend.numbers import NumberLike, integer_type
+from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.trades import reduced
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
-from thelma_sym.core.element import ThresholdElement, as_element
+from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.inputs import PointLike, minterm_rows
 from thelma_sym.core.names import Names, matched
 from thelma_sym.core.values import Keyed
@@ -26,7 +26,6 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
-ElementLike: TypeAlias = ThresholdElement | tuple[Iterable[NumberLike], NumberLike]
 #: Points, as sequences or as text, or their row numbers.
 Order: TypeAlias = Iterable[int | PointLike]
 
@@ -121,12 +120,12 @@ class Sample(Keyed):
         return listed
 
 
-def aligned(element: ElementLike, names: Names, what: str) -> ThresholdElement:
-    """The element in an argument, over these variables in their order."""
+def aligned(element: ElementLike, names: Names, what: str, rational: bool = True) -> ThresholdElement:
+    """The element in an argument, over these variables in their order. By default its numbers must be rational."""
     given = as_element(element, what)
     if given.arity != len(names):
         raise InputError(f"{what} has {given.arity} weights for {len(names)} variables; give one for each")
-    *weights, threshold = given.exact
+    *weights, threshold = given.exact if rational else given.numbers
     by_name = dict(zip(matched(given.names, names), weights))
     if by_name.keys() != set(names):
         raise InputError(

@@ -13,20 +13,20 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym._backend import tables
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Number, exact
-from thelma_sym._backend.points import dot, to_tuples
+from thelma_sym._backend.points import to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import BooleanFunction, Function, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.display import rebuilding
+from thelma_sym.core.element import ElementLike
 from thelma_sym.core.inputs import native
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.irredundant import essential_rows, rows_of
 from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, sign_text, unknowns
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.sample import Sample, aligned, checked_strict
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
@@ -108,14 +108,20 @@ def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -
     {(1, 1): w1 + w2 < T}
     """
     sample = Sample(f)
-    f, element, strict = sample.f, aligned(element, sample.names, "element"), checked_strict(strict)
-    weights, threshold = element.integers
+    f, element, strict = sample.f, aligned(element, sample.names, "element", rational=False), checked_strict(strict)
+    too_low = _at_most(element) if strict else ~element
     if isinstance(f, BooleanFunction):
-        too_low, too_high = ~tables.from_weights(weights, threshold + strict), tables.from_weights(weights, threshold)
-        return WrongRows(PartialFunction(f.names, (too_low & f.bits, too_high & ~f.bits)), element, strict)
-    sums = dot(sample.listed[0], weights)
-    is_wrong = np.where(sample.values, sums < threshold + strict, sums >= threshold)
-    return WrongRows(sample.selected(is_wrong), element, strict)
+        wrong = PartialFunction(f.names, (too_low.function.bits & f.bits, element.function.bits & ~f.bits))
+    else:
+        matrix, values = sample.listed
+        wrong = sample.selected(np.where(values, too_low.fires(matrix), element.fires(matrix)))
+    return WrongRows(wrong, element, strict)
+
+
+def _at_most(element: ThresholdElement) -> ThresholdElement:
+    """The element that fires where w.x <= T."""
+    *weights, threshold = (-number for number in element.numbers)
+    return ThresholdElement(weights, threshold, element.names)
 
 
 class WrongRows(Tabulated, Mapping[Point, "Rel"]):
@@ -124,7 +130,8 @@ class WrongRows(Tabulated, Mapping[Point, "Rel"]):
     __slots__ = ("_element", "_rows")
 
     def __init__(self, rows: PartialFunction, element: ElementLike, strict: bool = False) -> None:
-        self._rows, self._element = Inequalities(rows, strict), aligned(element, as_function(rows).names, "element")
+        self._rows = Inequalities(rows, strict)
+        self._element = aligned(element, self._rows.f.names, "element", rational=False)
 
     @property
     def element(self) -> ThresholdElement:
@@ -147,10 +154,11 @@ class WrongRows(Tabulated, Mapping[Point, "Rel"]):
         return [*map(style.words, ("point", "value", "needs", "has"))], "rrll"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        (*weights, threshold), strict = self._element.exact, self._rows._strict
+        (*weights, threshold), strict = self._element.numbers, self._rows._strict
+        at_most = _at_most(self._element)
         for (point, value), cells in zip(map(self._rows._sample.row, indices), self._rows._lines(style, indices)):
             total = sum(compress(weights, point))
-            sign = "=" if strict and total == threshold else sign_text(style, 1 - value, strict)
+            sign = "=" if strict and self._element(point) and at_most(point) else sign_text(style, 1 - value, strict)
             yield [*cells, f"{style.number(total)} {sign} {style.number(threshold)}"]
 
     def __hash__(self) -> int:

@@ -13,11 +13,12 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
 from thelma_sym.core import FunctionLike
+from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.margins import lowest_row
 from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import ElementLike, Sample, aligned, row_oracle
+from thelma_sym.inequality_systems.sample import Sample, aligned, row_oracle
 from thelma_sym.learning.rule import above, checked_options
 
 #: The longest power of the factor that is computed. Longer ones take seconds each.

@@ -14,7 +14,8 @@ from operator import mul
 from thelma_sym._backend import points, tables
 from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Sample
+from thelma_sym.core.element import ElementLike
+from thelma_sym.inequality_systems.sample import Sample
 from thelma_sym.learning.hebb_rule import correlations
 from thelma_sym.learning.rule import Cause, Rule
 from thelma_sym.learning.training import Run, train

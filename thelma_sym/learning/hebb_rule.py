@@ -15,7 +15,8 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import Exact, NumberLike, natural
 from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
+from thelma_sym.core.element import ElementLike
+from thelma_sym.inequality_systems.sample import Order, Sample
 from thelma_sym.learning.history import History
 from thelma_sym.learning.real_points import RealPoints, RealSample, with_threshold
 from thelma_sym.learning.rule import Cause, Recipe, Rule, checked_options

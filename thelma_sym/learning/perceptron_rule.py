@@ -20,7 +20,8 @@ from thelma_sym._backend.lp.program import largest_entry
 from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
+from thelma_sym.core.element import ElementLike
+from thelma_sym.inequality_systems.sample import Order, Sample
 from thelma_sym.learning.real_points import RealObstruction, RealPoints, RealSample
 from thelma_sym.learning.rule import Cause, Examples, Rule, rows_falling_short
 from thelma_sym.learning.training import Run, train

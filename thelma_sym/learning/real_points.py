@@ -21,7 +21,7 @@ from thelma_sym._backend import numbers
 from thelma_sym._backend.lp import Program, Refutation, Solver
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, written
 from thelma_sym.core.display import rebuilding
-from thelma_sym.core.element import ThresholdElement, as_element
+from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
 from thelma_sym.core.names import Variable, checked_names
@@ -29,7 +29,7 @@ from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.notation import vector_text
-from thelma_sym.inequality_systems.sample import ElementLike, Order, aligned
+from thelma_sym.inequality_systems.sample import Order, aligned
 
 RealPoint: TypeAlias = tuple[Exact, ...]
 RealPoints: TypeAlias = Iterable[Iterable[NumberLike]]

@@ -16,8 +16,9 @@ import numpy as np
 from thelma_sym._backend.numbers import Exact, NumberLike
 from thelma_sym.analysis import is_monotone
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
+from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.sample import ElementLike, Order, Sample
+from thelma_sym.inequality_systems.sample import Order, Sample
 from thelma_sym.learning.rule import Cause, Rule, rows_falling_short
 from thelma_sym.learning.training import Run, train
 
