@@ -196,4 +196,5 @@ def test_wrong_rows_of_irrational_weights(f):
     assert not ts.wrong_rows(f, (["sqrt(2)", 1], 2))
     on_the_plane = (["sqrt(2)", 1], "sqrt(2) + 1")
     assert not ts.wrong_rows(f, on_the_plane) and list(wrong := ts.wrong_rows(f, on_the_plane, strict=True)) == [(1, 1)]
-    assert "sqrt(2) = " in str(wrong) and list(ts.wrong_rows(f, (["sqrt(5)", 1], 2))) == [(1, 0)]
+    assert "sqrt(2) = " in str(wrong) and "sqrt(2) = " in wrong._repr_html_()
+    assert list(ts.wrong_rows(f, (["sqrt(5)", 1], 2))) == [(1, 0)]

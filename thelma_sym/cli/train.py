@@ -10,7 +10,7 @@ from thelma_sym import learning
 from thelma_sym._backend.numbers import natural
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_function
-from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets
+from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets, write_targets
 from thelma_sym.errors import InputError
 from thelma_sym.proofs import Certificate, Obstruction
 
@@ -55,11 +55,13 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--history and the result would share standard output; save the result with -o FILE")
     result: learning.Run = getattr(learning, args.rule)(read_function(args), **options)
     proof = result.element or cast(Obstruction | None, result.obstruction)
+    results = []
     for target in targets:
         if proof is not None and (proof or target.format == "json"):
-            target.write({UNNAMED: Certificate(result.f, proof)})
+            results.append((target, {UNNAMED: Certificate(result.f, proof)}))
         else:
             complain(f"no {target.format} was written, since the run found no element: {result.reason}")
+    write_targets(results)
     if has_stdout:
         print(f"{result.history.table()}\n{result}" if args.history else result)
     return GAVE_UP if proof is None else YES if proof else NO

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Number, exact
+from thelma_sym._backend.numbers import Exact, Number, exact, written
 from thelma_sym._backend.points import to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import BooleanFunction, Function, FunctionLike, PartialFunction, ThresholdElement, as_function
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import ElementLike
 from thelma_sym.core.inputs import native
-from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.core.tabulated import HTML, Style, Tabulated
 from thelma_sym.core.values import Keyed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.irredundant import essential_rows, rows_of
@@ -156,10 +156,11 @@ class WrongRows(Tabulated, Mapping[Point, "Rel"]):
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         (*weights, threshold), strict = self._element.numbers, self._rows._strict
         at_most = _at_most(self._element)
+        number = written if style is HTML and not isinstance(threshold, Exact) else style.number
         for (point, value), cells in zip(map(self._rows._sample.row, indices), self._rows._lines(style, indices)):
             total = sum(compress(weights, point))
             sign = "=" if strict and self._element(point) and at_most(point) else sign_text(style, 1 - value, strict)
-            yield [*cells, f"{style.number(total)} {sign} {style.number(threshold)}"]
+            yield [*cells, f"{number(total)} {sign} {number(threshold)}"]
 
     def __hash__(self) -> int:
         return hash(frozenset(self))
