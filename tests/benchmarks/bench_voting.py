@@ -37,6 +37,7 @@ def cases():
     for index, n, largest in (
         ("banzhaf", 2000, 100),
         ("banzhaf", 10_000, 3),
+        ("shapley_shubik", 300, 10),
         ("shapley_shubik", 400, 100),
         ("shapley_shubik", 40, 10**15),
         ("deegan_packel", 51, 100),
@@ -55,5 +56,8 @@ def cases():
         yield Case(f"`shapley_shubik` to 9 digits, a body like the IMF, quota {quota}", job)
     job = afresh(ts.shapley_shubik, lambda: voting.joint_rule("votes >= 85% & members >= 114", {"votes": FUND}))
     yield Case("`shapley_shubik`, exact, the same with a double majority", job)
+    low_bar = "votes > 50% & members >= 1/3"
+    job = afresh(ts.shapley_shubik, lambda: voting.joint_rule(low_bar, {"votes": FUND}), digits=9)
+    yield Case("`shapley_shubik` to 9 digits, the same with half the votes and a third of the members", job)
     weights, quota = majority(51, 100).integers
     yield Case("`thelma-sym power`, 51 weights", shell("power", "-q", quota, "-w", *weights))

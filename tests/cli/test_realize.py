@@ -161,3 +161,13 @@ def test_either_verdict_can_be_written_for_lean(command, folder):
     assert command("realize", "a ^ b", "-o", "No.lean")[0] == 1 and "theorem" in (folder / "No.lean").read_text()
     assert command("realize", "a & (b | c)", "--minimal", "-o", "least.json", "-o", "least.v")[0] == 0
     assert ts.load("least.json").claim == "minimal" and ts.load("least.json").verify()
+
+
+def test_a_saved_circuit_stands_for_its_outputs(command, tmp_path):
+    assert command("map", "a & (b | c)", "-o", tmp_path / "circuit.json")[0] == 0
+    assert "2*a + b + c >= 3" in command("realize", tmp_path / "circuit.json")[1]
+
+
+def test_options_for_csv_tables_are_not_ignored_in_silence(command):
+    code, _, err = command("realize", "--unlisted", "undefined", stdin=".i 2\n.o 1\n11 1\n")
+    assert code == 0 and "no effect" in err

@@ -29,6 +29,7 @@ def test_totals():
     assert list(read("who,share\na,33.3%\nb,33.3%\nc,33.3%\nTotal,100%\n").values()) == [Fraction(333, 10)] * 3
     assert read("who,votes\na,2\nb,1\n,3\n") == {"a": 2, "b": 1}
     assert len(read("who,votes\na,3\nb,1\nc,2\nd,6\nTotal,12\n")) == 4
+    assert read("who,votes\na,1\nb,2\nTotal votes,3\n") == {"a": 1, "b": 2}
     assert len(read("who,votes\na,50\nb,25\nc,15\nd,10\n")) == 4
 
 

@@ -17,7 +17,7 @@ _NAME_HEADING = re.compile(r"(?i)name|voter|member|member state|state|country|pa
 #: Headings of columns that only number the rows.
 _NUMBER_HEADING = re.compile(r"(?i)|#|id|no\.?|nr\.?|rank|index")
 #: What a row of totals is called. It may have no name.
-_TOTAL = re.compile(r"(?i)|(?:grand )?totals?:?|sum")
+_TOTAL = re.compile(r"(?i)|(?:grand )?totals?\b.*|sum")
 #: In a list of more voters than this, a first one with just half of all weight is more likely their total.
 _LONG_LIST = 10
 
