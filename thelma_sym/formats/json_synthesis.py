@@ -13,9 +13,10 @@ from thelma_sym.synthesis.bare_conflicts import BareConflicts
 def _write_conflicts(proof: Conflicts) -> dict[str, Any]:
     claim = {**write_names(proof.names), "output": proof.output, "bound": proof.bound}
     fields = claim | {"points": list(map(point_text, proof.points)), "listed": list(map(write_sides, proof.listed))}
-    if proof.is_pairwise or isinstance(proof, BareConflicts):
-        return fields
-    return fields | ({"lemmas": proof.lemmas} if proof.tree is None else {"tree": proof.tree})
+    if proof.tree is not None:
+        return fields | {"tree": proof.tree}
+    needs_lemmas = not proof.is_pairwise and not isinstance(proof, BareConflicts)
+    return fields | {"lemmas": proof.lemmas} if proof.lemmas or needs_lemmas else fields
 
 
 def _read_conflicts(fields: Fields) -> Conflicts:

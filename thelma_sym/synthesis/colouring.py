@@ -30,15 +30,18 @@ def _run(solver: Solver, assumptions: list[int], budget: Budget) -> bool | None:
     return verdict
 
 
-def refutation(size: int, groups: Iterable[Sequence[int]], k: int, budget: Budget) -> list[list[int]] | None:
+def refutation(
+    size: int, groups: Iterable[Sequence[int]], k: int, budget: Budget
+) -> tuple[tuple[int, ...], ...] | None:
     """The lemmas which show that so many points have no colouring, or None if they have one."""
     from pysat.solvers import Glucose3
 
     with Glucose3(colouring_clauses(size, groups, k), with_proof=True) as solver:
         while (verdict := _run(solver, [], budget)) is None:
             pass
-        lines = [line.split() for line in solver.get_proof() or ()]
-    return None if verdict else [list(map(int, line[:-1])) for line in lines if len(line) > 1 and line[0] != "d"]
+        # A line of the solver's proof is a lemma that ends in 0, or after a "d" a clause that it forgets.
+        lines = [line.split() for line in solver.get_proof() or () if not line.startswith("d")]
+    return None if verdict else tuple(tuple(map(int, line[:-1])) for line in lines if len(line) > 1)
 
 
 class Colouring:

@@ -27,7 +27,11 @@ class Exchanges:
 
     def __init__(self, false: int, n: int, budget: Budget) -> None:
         self.n, self.budget = n, budget
-        self.is_false = tables.to_array(false, 1 << n).view(bool).take
+        self._table = tables.to_array(false, 1 << n).view(bool)
+
+    def is_false(self, rows: np.ndarray) -> np.ndarray:
+        """Which of these points are false."""
+        return self._table.take(rows)
 
     def false_neighbours(self, rows: np.ndarray) -> np.ndarray:
         """For each point, how many of its n neighbours are false."""

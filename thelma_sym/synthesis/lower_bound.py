@@ -30,8 +30,8 @@ from thelma_sym.synthesis.colouring import Colouring, refutation
 from thelma_sym.synthesis.half_spaces import Separator
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 
-#: A clique is sought among so many of the points.
-_CLIQUE_CANDIDATES = 4096
+#: A clique is sought among so many of the points, starting from about this share of the best one so far.
+_CLIQUE_CANDIDATES, _KEPT_SHARE = 4096, 0.7
 #: The limits of the exact set cover. A random table of 10 inputs has about 500 points, and 30 sets for each.
 _MAX_POINTS, _SETS_PER_POINT = 640, 64
 #: Nor may a point be free of conflict with more than so many others on average. In that table it is with about 60.
@@ -47,7 +47,7 @@ class _Evidence(NamedTuple):
     points: list[int]
     groups: Sequence[tuple[int, ...]] = ()
     tree: conflicts_tree.Tree = None
-    lemmas: Sequence[Sequence[int]] = ()
+    lemmas: tuple[tuple[int, ...], ...] = ()
 
 
 class LowerBound:
@@ -55,13 +55,15 @@ class LowerBound:
 
     def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
         self.problem, self._rng = problem, rng
-        self._best, self._clique = _Evidence(1, [0]), [0]
+        self._best = _Evidence(1, [0])
+        self._clique: list[int] = []
         self._groups: dict[tuple[int, ...], Combination] = {}  # each with the rows that refute it
         self._pairs: dict[tuple[int, int], int] = {}  # each with its exchange, where a proof has to list those
         self._solved: dict[tuple[int, ...], HalfSpace] = {}
         #: The maximal sets without a known group, if they are few.
         self.sets: list[int] = []
         self._colouring: Colouring | None = None
+        self._posed = 0, 0  # the bound, and the size of the clique, with which the colouring started
 
     @property
     def bound(self) -> int:
@@ -81,10 +83,10 @@ class LowerBound:
         clique = is_isolated.nonzero()[0].tolist()
         self._accept(_Evidence(len(clique), clique[:]))
         # The first try goes in the order of the rows, which finds the regular patterns that chance would break up.
-        noise = self._rng.random(problem.size) * (len(self._clique) > 1)
+        noise = self._rng.random(problem.size) * bool(self._clique)
         order = np.argsort(-urgency * (1 + noise) * (1 + isolation), kind="stable")
         order = order[~is_isolated[order]][:_CLIQUE_CANDIDATES]
-        clique += [point for point in self._clique[1:] if not is_isolated[point] and self._rng.random() < 0.7]
+        clique += [point for point in self._clique if not is_isolated[point] and self._rng.random() < _KEPT_SHARE]
         for point in clique:
             order = order[problem.conflicts(point, order)] if len(order) else order
         while len(order):
@@ -93,8 +95,6 @@ class LowerBound:
             if len(clique) > self.bound:
                 self._accept(_Evidence(len(clique), clique[:]))
         self._accept(_Evidence(len(clique), clique))
-        if len(clique) > len(self._clique) and self._colouring:
-            self._colouring.k = 0  # it starts again with this clique first
         self._clique = max(clique, self._clique, key=len)
 
     def has_few_sets(self) -> bool:
@@ -102,10 +102,9 @@ class LowerBound:
         problem, everyone = self.problem, np.arange(self.problem.size)
         if problem.exchanges is None or problem.size > _MAX_POINTS or len(problem.names) > UNLISTED_INPUTS:
             return False
-        compatible = [
-            np.count_nonzero(~problem.conflicts(p, everyone)) for p in evenly_spread(problem.size, 8).tolist()
-        ]
-        return sum(compatible) / len(compatible) <= min(_MAX_COMPATIBLE, 6 + problem.size / 2)
+        probes = evenly_spread(problem.size, 8).tolist()
+        compatible = sum(np.count_nonzero(~problem.conflicts(point, everyone)) for point in probes) / len(probes)
+        return compatible <= min(_MAX_COMPATIBLE, problem.size / 2 + 6)  # with a dozen points, any graph will do
 
     def list_sets(self) -> None:
         """List the maximal sets without a known group, unless they are too many."""
@@ -132,7 +131,7 @@ class LowerBound:
         if not isinstance(chosen, list):
             self._accept(_Evidence(self.bound + 1, list(range(problem.size)), list(self._groups), chosen))
             return []
-        owners = matrix[chosen].argmax(axis=0)
+        owners = matrix[chosen].argmax(axis=0)  # each point goes to the first set that holds it
         return [self._looked_up(matrix[index]) or self._within(owners == i) for i, index in enumerate(chosen)]
 
     def _within(self, chosen: np.ndarray) -> HalfSpace:
@@ -144,8 +143,9 @@ class LowerBound:
         if n > lookup.MAX_INPUTS:
             return None
         rows = tables.from_rows(problem.packed[: problem.size][chosen], n)
-        element = lookup.look_up(BooleanFunction.of(problem.names, rows))
-        return element and problem.half_space(problem.weights((problem.directions * element.integers[0]).tolist()))
+        if (element := lookup.look_up(BooleanFunction.of(problem.names, rows))) is None:
+            return None
+        return problem.half_space(problem.weights((problem.directions * element.integers[0]).tolist()))
 
     def _set_matrix(self) -> np.ndarray:
         length = (self.problem.size + 7) // 8
@@ -168,13 +168,14 @@ class LowerBound:
     def try_colouring(self) -> list[HalfSpace]:
         """Work on colouring the points with as many colours as the bound. Returns the half-spaces that it meets."""
         problem, colouring = self.problem, self._colouring
-        if colouring is None or colouring.k != self.bound:
+        # The points of a clique go first, since that fixes their colours.
+        if colouring is None or self._posed != (self.bound, len(self._clique)):
             earlier = list(colouring.positions) if colouring else []
             colouring = Colouring(self.bound, problem.budget)
             self._add_points(colouring, [*self._clique, *earlier, *(p for group in self._groups for p in group)])
             for group in self._groups:
                 colouring.forbid(group)
-            self._colouring = colouring
+            self._colouring, self._posed = colouring, (self.bound, len(self._clique))
         verdict = colouring.solve()
         if verdict is False:
             self._prove(colouring)
@@ -184,8 +185,8 @@ class LowerBound:
         known = len(self._groups)
         found = [self._half_space(members) for members in classes]
         if len(self._groups) == known:
-            # How far each point is from each half-space, in units of that one's largest weight.
             problem.find_uncovered(found)
+            # How far each point is from each half-space, in units of that one's largest weight.
             gaps = np.array([(t - problem.sums_at(problem.true, w)) / max(1, *map(abs, w)) for w, t, _ in found], float)
             farthest = np.argsort(-gaps.min(axis=0), kind="stable")[: 2 + len(colouring.positions) // 8]
             newcomers = [point for point in farthest.tolist() if gaps[:, point].min() > 0]
@@ -195,6 +196,7 @@ class LowerBound:
         return found
 
     def _add_points(self, colouring: Colouring, newcomers: list[int]) -> None:
+        """Add the points that are new to the colouring, with their conflicts with earlier ones."""
         for point in newcomers:
             if point not in colouring.positions:
                 earlier = np.array(list(colouring.positions), int)
@@ -252,6 +254,5 @@ class LowerBound:
         for (first, second), mask in pairs.items():
             exchanged = [i for i, bit in enumerate(tables.point_of(mask, n)) if bit]
             listed.append(crossing(as_tuple[first], as_tuple[second], exchanged, problem.names))
-        return Conflicts(
-            "or", bound, tuple(map(as_tuple.__getitem__, chosen)), tuple(listed), problem.names, tree, lemmas
-        )
+        used = tuple(as_tuple[point] for point in chosen)
+        return Conflicts("or", bound, used, tuple(listed), problem.names, tree, lemmas)

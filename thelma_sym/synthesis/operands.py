@@ -118,5 +118,5 @@ def written_network(f: BooleanFunction) -> Network | None:
     if len(used) > MAX_ATOMS or (top := element_for(outline, used)) is None:
         return None
     named = {stand_in.data: atom for atom, stand_in in atoms.values()}
-    hidden = [element_for(named[name], f.names) for name in used]
+    hidden = [element for name in used if (element := element_for(named[name], f.names))]
     return Network(hidden, ThresholdElement.from_integers(*top.integers, default_names(len(used))), f.names)

@@ -39,9 +39,8 @@ class SampledProblem(Problem):
         true, false = f.sides[0], negation(f).sides[0]
         # A weight is at least 0 if lowering its variable keeps false points false, and at most 0 if raising it does.
         signs = {i: {-1: 1, 0: 1, 1: -1, None: 0}[polarity(false, name)] for i, name in enumerate(f.names)}
-        kinds = np.array(
-            [kind for _, kind in sorted((i, k) for k, literals in enumerate(classes) for i, _ in literals)]
-        )
+        kind_of = {i: kind for kind, literals in enumerate(classes) for i, _ in literals}
+        kinds = np.array([kind_of[i] for i in range(f.arity)])
         nothing, exchanges = np.zeros((0, f.arity), np.uint8), FormulaExchanges(false, kinds, rng, budget)
         super().__init__(f.names, single_literals(f.arity), signs, nothing, nothing, budget, exchanges)
         self._rng, self._order = rng, (diagram_of(false.formula, f.names) if f.is_tabular else false.form).order
@@ -122,4 +121,4 @@ class SampledProblem(Problem):
     def _random_weights(self) -> list[int]:
         """Weights with the signs of the problem, for which the lightest true point is an extremal one."""
         signs = [sign or self._rng.choice((-1, 1)) for sign in self.signs.values()]
-        return (signs * self._rng.integers(1, _RESOLUTION, len(signs))).tolist()
+        return (self._rng.integers(1, _RESOLUTION, len(signs)) * signs).tolist()

@@ -75,7 +75,7 @@ def dasg_network(
     output: h1 & h2
     """
     f = as_total(f)
-    if element := realize_by_tolerance(f):
+    if isinstance(element := realize_by_tolerance(f), ThresholdElement):
         return Network([element])
     elements = list(islice(dasg_elements(f, unate_element, unate_variable), MAX_ELEMENTS + 1))
     if len(elements) > MAX_ELEMENTS:
