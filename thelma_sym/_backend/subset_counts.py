@@ -160,6 +160,7 @@ class _Table:
             self.work = (sum(self.costs) + 6 * self.cells // _CELLS_PER_STEP) * len(self.moduli)
 
     def count(self, budget: Budget) -> SubsetCounts:
+        """Fill the table for each modulus, and read the counts off the running sums of its rows."""
         kinds = list(dict.fromkeys(self.items))
         lookups = [self._lookups(item) for item in (None, *kinds)]
         combined, product = np.zeros((len(lookups), len(self.quotas)), object), prod(self.moduli)

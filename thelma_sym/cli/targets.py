@@ -34,10 +34,6 @@ class Target(NamedTuple):
         writer(values[source.UNNAMED] if list(values) == [source.UNNAMED] else values, stream := io.StringIO())
         return stream.getvalue()
 
-    def write(self, values: Mapping[str, object]) -> None:
-        """Write this target alone."""
-        write_targets([(self, values)])
-
 
 def write_targets(results: Iterable[tuple[Target, Mapping[str, object]]]) -> None:
     """Write all the targets or, if one of them fails, none. Files come first, so that a closed pipe loses none."""

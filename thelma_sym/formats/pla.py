@@ -78,6 +78,7 @@ class _Reader:
         return {label: ~f if phase == "0" else f for (label, f), phase in zip(functions.items(), self.phases(m))}
 
     def phases(self, m: int) -> str:
+        """For each output, "0" if the rows list its complement, and else "1"."""
         found = _PHASE.search(self.text.content)
         if found and len(found[1]) != m:
             line = self.text.content.count("\n", 0, found.start()) + 1
@@ -157,6 +158,7 @@ class _Reader:
         return restored if len(set(restored)) == count else tuple(labels)
 
     def widths(self, complaint: str) -> tuple[int, int]:
+        """The numbers of inputs and outputs, which must be known by now."""
         for word in (".i", ".o"):
             if word not in self.counts:
                 what = _COUNTS[word][0]
@@ -166,6 +168,7 @@ class _Reader:
         return self.counts[".i"], self.counts[".o"]
 
     def row(self, line: str) -> None:
+        """Take a row, which may go on in the next lines, and the plain rows after it."""
         n, m = self.widths("a row comes before")
         first, fields, cells = self.line, line.replace("|", " ").split(), self.cells(line)
         pieces, length = [cells], len(cells)
