@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +21,10 @@ from thelma_sym._backend.set_cover import smallest_cover
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.synthesis.operands import MAX_ATOMS, element_for
 from thelma_sym.synthesis.subcubes import on_subcube
-from thelma_sym.synthesis.wide import Region, SampledProblem
+from thelma_sym.synthesis.wide import SampledProblem
+
+if TYPE_CHECKING:
+    from oxidd.bdd import BDDFunction as Region
 
 
 def lifted_covers(written: list[Formula], sample: SampledProblem, most: int) -> Iterator[list[ThresholdElement]]:

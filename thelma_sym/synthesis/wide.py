@@ -10,9 +10,9 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from functools import reduce
+from typing import TYPE_CHECKING
 
 import numpy as np
-from oxidd.bdd import BDDFunction as Region
 
 from thelma_sym._backend import points
 from thelma_sym._backend.budget import Budget
@@ -25,6 +25,9 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.synthesis.exchanges import FormulaExchanges
 from thelma_sym.synthesis.operands import negation
 from thelma_sym.synthesis.problem import Classes, HalfSpace, Problem, single_literals
+
+if TYPE_CHECKING:
+    from oxidd.bdd import BDDFunction as Region
 
 #: Random weights are at most this large.
 _RESOLUTION = 1 << 16
