@@ -131,6 +131,13 @@ def test_a_network_hidden_in_wide_listed_points_is_recovered():
     assert computes(found.network, dict(zip(map(tuple, matrix.tolist()), values)))
 
 
+def test_listed_points_whose_columns_repeat_get_their_optimum():
+    rows = {point: (*point, *point[:1] * 40) for point in cube(3)}
+    f = ts.PartialFunction.from_points(*([rows[p] for p in rows if sum(p) % 2 == value] for value in (1, 0)))
+    found = ts.synthesize(f)
+    assert size(found) == found.lower_bound == 4 and found.verify(f)
+
+
 def test_a_random_function_beats_the_classical_methods_with_small_weights():
     f = random_function(8, seed=3)
     found = ts.synthesize(f, effort=0.1)

@@ -170,7 +170,7 @@ class LowerBound:
         problem, colouring = self.problem, self._colouring
         # The points of a clique go first, since that fixes their colours.
         if colouring is None or self._posed != (self.bound, len(self._clique)):
-            earlier = list(colouring.positions) if colouring else []
+            earlier = list(colouring.positions) if colouring else [0]
             colouring = Colouring(self.bound, problem.budget)
             self._add_points(colouring, [*self._clique, *earlier, *(p for group in self._groups for p in group)])
             for group in self._groups:

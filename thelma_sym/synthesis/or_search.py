@@ -1,4 +1,14 @@
-"""The search for a small network under OR: the methods in the order in which they are tried, cheapest first."""
+"""The search for a small network under OR. It tries these methods in turn, until the network meets the bound.
+
+1. The operands that the function is written with (:mod:`.operands`).
+2. Linear equations that the false points satisfy (:mod:`.equations`).
+3. A cover of the profiles of symmetric literals (:mod:`.reduction`).
+4. A search on decision diagrams, if there are many inputs (:mod:`.wide` and :mod:`.implicants`).
+5. A cover of the points themselves, if they can be listed (:mod:`.cover_search`).
+6. A normal form, or a cover of each block of a large table (:mod:`.constructions`).
+
+The bound is the best that a :class:`~.lower_bound.LowerBound` proves on any of the plain problems along the way.
+"""
 
 from __future__ import annotations
 
@@ -37,6 +47,8 @@ _FEW_INPUTS = 16
 _MAX_KNOWN_COVER = 1 << 26
 #: On diagrams, the work grows with their size: the usual work is allowed for every so many nodes.
 _NODES_PER_WORK = 1000
+#: Lifting takes about this many times the usual work to settle a voting rule, however small its diagram is.
+_LIFTING_SCALE = 5
 #: The first clique of a wide function is sought among so many points, in so many tries.
 _PRIVATE_POINTS, _CLIQUE_TRIES = 64, 20
 
@@ -150,7 +162,7 @@ class OrSearch:
         sample = wide.SampledProblem(self.f, self._symmetry(), self._rng, self._budget)
         search = CoverSearch(sample, self._rng)
         self._bounds.append(lower := search.lower)
-        covers = lifted_covers(operands.inequalities(self.f), sample, self.most)
+        covers = lifted_covers(inequalities := operands.inequalities(self.f), sample, self.most)
 
         def lift() -> None:
             if (cover := next(covers, None)) is None:
@@ -165,7 +177,7 @@ class OrSearch:
             self.offer(sample.cover)
 
         shares: Shares = {lower.grow_clique: 1, lift: 16, colour: 8}
-        scale = max(1, sample.node_count / _NODES_PER_WORK)
+        scale = max(_LIFTING_SCALE if inequalities else 1, sample.node_count / _NODES_PER_WORK)
         first_work = max(self._first_work, WORK * scale)
         yield from search.take_turns(lambda: shares if self.size == inf and lift in shares else {}, first_work)
         yield from search.take_turns(lambda: shares if len(shares) > 1 and not sample.cover else {}, self._work * scale)
