@@ -11,7 +11,7 @@ from pkgutil import iter_modules
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _load, _, _names = lazy_loader.attach_stub(__name__, __file__)
 __all__ = sorted(set(_names) - {module.name for module in iter_modules(__path__)})

@@ -66,7 +66,7 @@ def head_count(voters: Iterable[Variable], quota: NumberLike) -> ThresholdElemen
 
 
 def joint_rule(conditions: str, weightings: Mapping[str, Weights]) -> BooleanFunction:
-    """Quotas for several weightings of the same voters, joined by & and |. ``members`` counts heads.
+    """Quotas for several weightings of the same voters, joined by ``&`` and ``|``. ``members`` counts heads.
 
     ``weightings`` has the weights by their name, as a dict or as the columns of a DataFrame.
 
