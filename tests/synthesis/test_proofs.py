@@ -117,14 +117,13 @@ def branching_tree():
             return f, proof
 
 
-def test_forged_trees_and_lemmas_fail(coloured):
+def test_forged_trees_fail():
     f, proof = branching_tree()
     prices, point, branches = proof.tree
     assert proof.verify(f)
     for tree in (None, (prices, point, branches[:-1]), (prices, 99, branches), ((-1, *prices[1:]), point, branches)):
         assert not replace(proof, tree=tree).verify(f)
     assert not replace(proof, bound=proof.bound + 1).verify(f)
-    assert not replace(coloured, lemmas=()).verify(PLANTED)
     for field, value in (("tree", (1, 2)), ("tree", ((0.5,), 0, ())), ("lemmas", [1]), ("lemmas", [["1"]])):
         with pytest.raises(ts.InputError, match="integers"):
             replace(proof, **{field: value})

@@ -1,6 +1,7 @@
 """Functions that are given by weights or by logic, and have too many inputs for a search on their points."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -92,3 +93,6 @@ def test_the_stored_certificate_shows_that_the_lisbon_rule_has_dimension_eight()
     certificate = ts.load(Path(__file__).parents[2] / "doc" / "lisbon.json")
     assert certificate.function == lisbon() and certificate.verify()
     assert certificate.statement == "the least number of hidden elements under AND is 8"
+    proof = certificate.proof.proofs[0]
+    for forgery in ({"lemmas": ()}, {"listed": proof.listed[1:]}, {"bound": 9}):
+        assert not replace(proof, **forgery).verify(certificate.function)
