@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
@@ -56,18 +59,21 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         """Find the card. A frame keeps its column names, categories and dates; other columns are x1, x2, …"""
         rows, labels = self._rows(X, reset=True), column_or_1d(y, warn=True)
         check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
+        self.classes_ = np.unique(labels)
         if len(self.classes_) != 2:
             raise InputError(f"Only binary classification is supported. y has {len(self.classes_)} classes.")
         if self.max_terms is None and self.max_points is None:
             raise InputError("max_terms or max_points must be given; thelma_sym.fit finds a card without bounds")
-        # As elsewhere in scikit-learn, class weights are row weights, so they move the probabilities too.
         options, weights = self.get_params(), _check_sample_weight(sample_weight, labels)
-        factors = compute_class_weight(options.pop("class_weight"), classes=self.classes_, y=labels)
+        factors = compute_class_weight(self.class_weight, classes=self.classes_, y=labels)
+        options["class_weight"] = by_class = dict(zip(self.classes_.tolist(), factors))
         options["positive"] = self.classes_[1] if self.positive is None else self.positive
-        card = fit(rows, labels, sample_weight=weights * factors[codes], **options)
-        assert isinstance(card, Scorecard)
-        self.card_ = card
+        card = fit(rows, labels, sample_weight=weights, **options)
+        assert isinstance(card, Scorecard) and card.log_odds
+        # As elsewhere in scikit-learn, class weights move the probabilities too.
+        (slope, intercept), (negative, positive) = card.log_odds, card.classes
+        shift = Fraction(f"{math.log(by_class[positive] / by_class[negative]):.6f}")
+        self.card_ = replace(card, log_odds=(slope, intercept + shift))
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -82,8 +88,7 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """For each row, the card's estimate of the probability of each of ``classes_``."""
-        totals, known = self._totals(X), self.card_.risk_at
-        risks = np.array([known(total) for total in totals.tolist()])
+        risks = np.array([self.card_.risk_at(total) for total in self._totals(X).tolist()])
         return np.column_stack((1 - risks, risks) if self.card_.classes[1] == self.classes_[1] else (risks, 1 - risks))
 
     def _totals(self, X: ArrayLike) -> np.ndarray:

@@ -286,3 +286,29 @@ def test_cross_validation_sees_through_a_card_that_learns_noise(command):
 def test_bad_options(command, options, message):
     code, _, errors = command("fit", "-", "--max-terms", 2, *options.split(), stdin=NOISY)
     assert code == 2 and message in errors
+
+
+@pytest.mark.parametrize(("text", "cuts"), [(EUROPEAN, "dose=2,5"), (CLEAN, "dose=10,000")])
+def test_a_comma_that_may_be_within_a_cut_is_refused(command, text, cuts):
+    status, _, error = command("fit", "-", "--cuts", cuts, stdin=text)
+    assert status == 2 and "once for each cut" in error
+    assert command("fit", "-", "--cuts", "dose=2.0,3.0", "--cuts", "dose=100", stdin=text)[0] == 0
+
+
+def test_a_card_without_names_does_not_take_the_first_columns_under_a_header(command, tmp_path):
+    command("fit", "-", "-o", path := tmp_path / "card.json", stdin="1,5,no\n2,5,yes\n")
+    text = "id,u,v\n7,1,5\n"
+    status, _, error = command("predict", path, "-", stdin=text)
+    assert status == 2 and "--ignore" in error
+    _, output, note = command("predict", path, "-", "--ignore", "id", "--only", stdin=text)
+    assert output.split() == ["prediction", "no"] and "x1 from column 2" in note
+
+
+def test_cross_validation_is_reported_without_a_card_too(command):
+    status, output, _ = command("fit", "-", "--cross-validate", "2", stdin=XOR)
+    assert status == 1 and "By 2-fold cross-validation" in output
+
+
+def test_the_mark_0_leaves_false_alone(command):
+    output = command("fit", "-", "--missing", "0", stdin="smokes,class\nfalse,no\ntrue,yes\n0,yes\n")[1]
+    assert "smokes = false" in output

@@ -62,15 +62,17 @@ def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out
         absent = names[needed[found.index(None)]]
         raise InputError(f"the card needs a column {brief(absent)}, and the file has {brief(data.names)}")
     rest = [j for j in range(len(data.names)) if j not in left_out]
-    if len(rest) == len(names):
-        return [rest[i] for i in needed]
     # Without a header, x3 was the third column of the file that the card was fitted to.
     numbers = [int(name[1:]) - 1 if re.fullmatch("x[0-9]{1,9}", name) else -1 for name in names]
-    if set(numbers) <= set(rest):
-        return [numbers[i] for i in needed]
+    if len(rest) == len(names) or (not data.header and set(numbers) <= set(rest)):
+        positions = [(rest if len(rest) == len(names) else numbers)[i] for i in needed]
+        if data.header or len(rest) > len(names):
+            pairs = (f"{names[i]} from column {j + 1}" for i, j in zip(needed, positions))
+            data.notes += [f"the card has no names for its columns, and reads {', '.join(pairs) or 'none'}"]
+        return positions
     raise InputError(
-        f"the file has {len(rest)} columns without names, and the card has {len(names)}; "
-        "add a header, or leave columns out with --ignore"
+        f"the file has {len(rest)} columns and the card has {len(names)}, and they cannot be matched by name; "
+        f"{'' if data.header else 'add a header, or '}leave columns out with --ignore"
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -17,7 +18,7 @@ from thelma_sym.cli.data_source import add_data_source, line_list, read_data, te
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
-from thelma_sym.data.cells import MISSING
+from thelma_sym.data.cells import MISSING, alias
 from thelma_sym.data.labels import Classes, positive_rows
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
@@ -71,7 +72,7 @@ def run(args: Namespace) -> int:
         result = fitted(table, labels, sample_weight=weights)
         data.notes += [str(hint.message) for hint in hints]
         report, prints_json = [_report(result, data)], args.json or args.output == "-"
-        if args.cross_validate is not None and result:
+        if args.cross_validate is not None:
             sentence = _cross_validated(fitted, table, labels, weights, result.classes, args)
             (data.notes if prints_json else report).append(sentence)
     _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
@@ -113,7 +114,14 @@ def _cross_validated(
 def _fit_with_options(data: DataFile, args: Namespace) -> partial[Scorecard | ForbiddenStructure]:
     cuts, directions = dict[str, list[str]](), dict[str, str]()
     for column, values in _pairs(args.cuts, "--cuts", "age=18,64.5"):
-        cuts.setdefault(data.names[data.position(column)], []).extend(values.split(","))
+        j = data.position(column)
+        has_commas = any("," in cell for cell in data.cells(j)) and "." not in values
+        if re.search("[0-9],[0-9]" if has_commas else "[0-9],0[0-9]", values):
+            raise InputError(
+                f"the comma in --cuts {column}={values} may part two cuts or stand within one number; "
+                "give --cuts once for each cut, and write it as in 2.5 or 1200"
+            )
+        cuts.setdefault(data.names[j], []).extend(values.split(","))
     for columns, direction in _pairs(args.direction, "--direction", "age=increasing"):
         directions |= {data.names[j]: direction for j in data.positions([columns])}
     is_balanced = args.class_weight == ["balanced"]
@@ -131,7 +139,7 @@ def _pairs(arguments: list[str] | None, option: str, example: str) -> list[tuple
 
 def _report(result: Scorecard | ForbiddenStructure, data: DataFile) -> str:
     if not isinstance(result, Scorecard):
-        return f"{result}\n--set-aside finds a scorecard for most of the rows."
+        return f"{result}\n--set-aside looks for a scorecard that fits as many of the rows as it can."
     right = f"{len(data.rows) - len(result.set_aside)} of {len(data.rows)} rows are classified correctly"
     count, noun = (len(result.terms), "term") if result.log_odds else (sum(len(a.exact) for a in result.axes), "cut")
     aside = f"\nSet aside: {line_list(data, result.set_aside)}." if result.set_aside and not result.log_odds else ""
@@ -146,8 +154,8 @@ def _weights(data: DataFile, j: int) -> np.ndarray:
 
 
 def _labels(data: DataFile, label: int, positive: str | None) -> list[str]:
-    labels = data.labels(label, [] if positive is None else [positive])
-    classes, column = sorted(set(labels) - MISSING), brief(data.names[label])
+    labels, column = list(data.cells(label)), brief(data.names[label])
+    classes = sorted({alias(cell): cell for cell in sorted(set(labels) - MISSING)}.values())
     if len(classes) == 1:
         raise InputError(f"column {column} has only the class {brief(classes[0])}; name another column with --label")
     if len(classes) > 2 and positive is None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact
+from thelma_sym._backend.numbers import Exact, ratio
 from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.core.tabulated import LATEX, Style
@@ -166,12 +166,13 @@ class Axis(Displayed):
         return table.column(j, not self.categories, self.notation)
 
     def example(self, level: int) -> object:
-        """A value that has this level: the lowest of an interval, if it has one."""
+        """A value that has this level: the lowest of an interval, or a round one just below the first cut."""
         if level == self.level_of(None):
             return None
         if self.categories:
             return self.categories[level]
-        number = self.exact[level - 1] if level else self.exact[0] - 1 if self.exact else 0
+        first_cut = self.exact[0] if self.exact else 1
+        number = self.exact[level - 1] if level else ratio(first_cut.numerator - 1, first_cut.denominator)
         if self.notation.unit == "%":
             return f"{cells.decimal_text(number)}%".replace(".", self.notation.decimal or ".")
         return self.notation.shown(number)

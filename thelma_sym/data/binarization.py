@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -73,6 +74,7 @@ def binarize(
     return Binarization(tuple(axes), found, sides)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Binarization(Tabulated, Keyed):
     """Rows and their classes, placed in the boxes of some axes. :func:`binarize` makes one.
 
@@ -82,25 +84,25 @@ class Binarization(Tabulated, Keyed):
     x1 >= 2.5         1         1
     """
 
-    __slots__ = ("_axes", "_box", "_cells", "_labels", "_levels")
+    #: The levels of each column.
+    axes: tuple[Axis, ...]
+    _cells: list[Column]
+    _labels: Labels
+    #: The box of each row, and for each axis the level of each box.
+    _box: np.ndarray = field(init=False)
+    _levels: np.ndarray = field(init=False)
 
-    def __init__(self, axes: tuple[Axis, ...], columns: list[Column], labels: Labels) -> None:
-        if not isinstance(labels, Labels):
+    def __post_init__(self) -> None:
+        if not isinstance(self._labels, Labels):
             raise InputError("make a Binarization with binarize")
-        self._axes, self._cells, self._labels = axes, columns, labels
-        levels = np.array([axis.located(column) for axis, column in zip(axes, columns)])
-        first, self._box = grouped(levels, len(labels.is_positive))
-        self._levels = levels[:, first]
-
-    @property
-    def axes(self) -> tuple[Axis, ...]:
-        """The levels of each column."""
-        return self._axes
+        levels = np.array([axis.located(column) for axis, column in zip(self.axes, self._cells)])
+        first, box = grouped(levels, levels.shape[1])
+        vars(self).update(_box=box, _levels=levels[:, first])
 
     @property
     def cuts(self) -> tuple[Cut, ...]:
         """All the cuts, as pairs (column, value)."""
-        return cuts_of(self._axes)
+        return cuts_of(self.axes)
 
     @property
     def rows(self) -> tuple[tuple[Any, ...], ...]:
@@ -147,18 +149,18 @@ class Binarization(Tabulated, Keyed):
 
         "interval" has a variable for each level. "cumulative" has one for each cut, true at and above it.
         """
-        is_positive, matrix = self._sides(), encoded(self._axes, self._levels, _is_cumulative(encoding))
+        is_positive, matrix = self._sides(), encoded(self.axes, self._levels, _is_cumulative(encoding))
         return PartialFunction.from_points(matrix[is_positive], matrix[~is_positive], self.names(encoding))
 
     def names(self, encoding: str = "interval") -> Names:
         """The names of the variables of an encoding."""
-        own = (axis.cumulative_levels if _is_cumulative(encoding) else axis.levels for axis in self._axes)
+        own = (axis.cumulative_levels if _is_cumulative(encoding) else axis.levels for axis in self.axes)
         return tuple(name for names in own for name in names)
 
     def encode(self, rows: Rows, encoding: str = "interval") -> np.ndarray:
         """Any rows as a matrix of 0 and 1. A value that has no level sets none of the variables of its column."""
-        levels = located(self._axes, as_table(rows), range(len(self._axes))).values()
-        return encoded(self._axes, levels, _is_cumulative(encoding))
+        levels = located(self.axes, as_table(rows), range(len(self.axes))).values()
+        return encoded(self.axes, levels, _is_cumulative(encoding))
 
     def separation_system(self) -> tuple[ImmutableMatrix, ImmutableMatrix]:
         """The sympy matrices A and b of the inequalities ``A * u >= b``, whose solutions are the scorecards.
@@ -172,9 +174,9 @@ class Binarization(Tabulated, Keyed):
         from sympy import ImmutableMatrix
 
         boxes, is_negative = self._counts().T.nonzero()
-        if len(boxes) * sum(axis.size for axis in self._axes) > MAX_MATRIX:
+        if len(boxes) * sum(axis.size for axis in self.axes) > MAX_MATRIX:
             raise LimitExceeded(f"boxes times levels are at most {MAX_MATRIX:,} in a sympy matrix; give fewer cuts")
-        rows = np.column_stack((encoded(self._axes, self._levels[:, boxes]), np.full(len(boxes), -1)))
+        rows = np.column_stack((encoded(self.axes, self._levels[:, boxes]), np.full(len(boxes), -1)))
         return ImmutableMatrix((rows * (1 - 2 * is_negative[:, None])).tolist()), ImmutableMatrix(is_negative.tolist())
 
     def dual_system(self) -> ImmutableMatrix:
@@ -187,10 +189,10 @@ class Binarization(Tabulated, Keyed):
     @property
     def grid(self) -> BoxGrid:
         """The boxes of two columns, which must be pure. Its rows are the levels of the first axis."""
-        if len(self._axes) != 2:
-            raise InputError(f"a grid needs 2 columns, and there are {len(self._axes)}; binarize two of them")
+        if len(self.axes) != 2:
+            raise InputError(f"a grid needs 2 columns, and there are {len(self.axes)}; binarize two of them")
         is_positive, boxes = self._sides(), self._levels.T
-        return BoxGrid(boxes[is_positive], boxes[~is_positive], (self._axes[0].size, self._axes[1].size))
+        return BoxGrid(boxes[is_positive], boxes[~is_positive], (self.axes[0].size, self.axes[1].size))
 
     def _counts(self) -> np.ndarray:
         """The number of positive rows in each box, and that of negative rows."""
@@ -206,18 +208,15 @@ class Binarization(Tabulated, Keyed):
         return counts[0] > 0
 
     def _key(self) -> tuple[Any, ...]:
-        return self._axes, self.labels, self.classes, self.converted(Notation.text)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Binarization, (self._axes, self._cells, self._labels)
+        return self.axes, self.labels, self.classes, self.converted(Notation.text)
 
     def __repr__(self) -> str:
-        cuts = sum(len(axis.exact) for axis in self._axes)
+        cuts = sum(len(axis.exact) for axis in self.axes)
         summary = f"Binarization: {len(self._box)} rows in {self._entry_count()} boxes, {cuts} cuts"
-        if len(self._box) * len(self._axes) >= MAX_REPR:
+        if len(self._box) * len(self.axes) >= MAX_REPR:
             return f"<{summary}>"
-        labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self._axes)
-        given = f"{list(self.converted(Notation.literal))}, {labels}, {list(self._axes)}"
+        labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self.axes)
+        given = f"{list(self.converted(Notation.literal))}, {labels}, {list(self.axes)}"
         return rebuilding(f"binarize({given}, positive={self.classes[1]!r}, columns={names})", summary)
 
     def _entry_count(self) -> int:
@@ -229,11 +228,9 @@ class Binarization(Tabulated, Keyed):
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         counts, comma = self._counts(), r",\;" if style is LATEX else ", "
         for box in indices:
-            conditions = [axis.levels[level] for axis, level in zip(self._axes, self._levels[:, box]) if axis.size > 1]
-            yield [
-                comma.join(condition_in(style, c) for c in shortened(conditions, "...", 8)),
-                *map(str, counts[:, box]),
-            ]
+            conditions = [axis.levels[level] for axis, level in zip(self.axes, self._levels[:, box]) if axis.size > 1]
+            text = comma.join(condition_in(style, condition) for condition in shortened(conditions, "...", 8))
+            yield [text, *map(str, counts[:, box])]
 
 
 def _is_cumulative(encoding: str) -> bool:

@@ -98,6 +98,7 @@ def between(low: Exact, high: Exact) -> Exact:
     >>> [decimal_text(between(*ends)) for ends in [(3, 4), (exact("1.9"), 3), (-7, 5), (870, 1200)]]
     ['3.5', '2.5', '0', '1000']
     """
+    # The ends are a / scale and b / scale. The midpoint is rounded to ever shorter steps of 10**power, or up / down.
     scale = low.denominator * high.denominator
     a, b = low.numerator * high.denominator, high.numerator * low.denominator
     # Start from a step longer than the interval: its one multiple there, if any, is that of all longer steps.

@@ -60,8 +60,8 @@ def _cuts_by_name(cuts: Any, names: Sequence[str]) -> dict[str, Axis]:
     if isinstance(cuts, str) or not isinstance(cuts, Iterable):
         raise InputError(f"cuts must map columns to their cut points, not be {brief(cuts)}")
     lists: dict[str, Any] = {}
-    cuts = cuts if isinstance(cuts, Mapping) else list(cuts)
-    if isinstance(cuts, Mapping):
+    cuts = dict(cuts.items()) if hasattr(cuts, "items") else list(cuts)
+    if isinstance(cuts, dict):
         lists = {name_of(name): values for name, values in cuts.items()}
     elif all(isinstance(item, Axis) for item in cuts):
         return {axis.name: axis for axis in cuts}

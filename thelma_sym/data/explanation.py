@@ -66,11 +66,12 @@ class Decision:
         if not plans:
             return None
         chosen, losses, choices = min(plans, key=lambda plan: len(plan[0]))
+        # At their worst levels the chosen inputs lose more than is needed. Each spends what is spare on staying near.
         spare, changes = sum(losses[i] for i in chosen) - needed, {}
         for i in chosen:
             least = present[i] - losses[i]
-            enough, old = [level for level, value in choices[i].items() if value - least <= spare], self._levels[i] or 0
-            _, _, changes[i] = min((level == last_resorts[i], abs(level - old), level) for level in enough)
+            enough = [level for level, value in choices[i].items() if value - least <= spare]
+            changes[i] = min(enough, key=lambda level: (level == last_resorts[i], abs(level - (self._levels[i] or 0))))
             spare -= choices[i][changes[i]] - least
         return changes
 

@@ -34,7 +34,10 @@ DIGITS = {
 }
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ].*)?")
 #: Dates such as 01/02/2024 and 1 Feb 2024. They are refused, since they would pass for categories and lose their order.
-_OTHER_DATE = re.compile(r"(?:\d\d?[./-]\d\d?[./-]\d{4}|\d+/\d\d?/\d\d?|\d\d?[ -][A-Z][a-z]+[ -]\d{2,4})(?: .*)?")
+_OTHER_DATE = re.compile(
+    r"(?:\d\d?[./-]\d\d?[./-]\d{4}|\d{4}[./-]\d\d?[./-]\d\d?|\d\d?/\d\d?/\d\d?|\d\d[.-]\d\d[.-]\d\d"
+    r"|\d\d?\.?[ -][A-Z][A-Za-z]+[ -]\d{2,4}|[A-Z][a-z]+\.? \d\d?,? \d{4})(?:,? .*)?"
+)
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -65,7 +68,9 @@ class Notation(NamedTuple):
         """Whether a cell has no value."""
         if cells.is_missing(cell):
             return True
-        return bool(self.missing) and cells.alias(cell) in map(cells.alias, self.missing)
+        if not self.missing or str(cell).lower() in cells.TRUTH_VALUES:  # the mark 0 is no spelling of "false"
+            return str(cell) in self.missing
+        return cells.alias(cell) in map(cells.alias, self.missing)
 
     def number(self, cell: object, is_required: bool = False) -> float | Exact | None:
         """The number in a cell, or None. One in another unit is refused. If it is required, False and True count."""

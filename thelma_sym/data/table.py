@@ -72,9 +72,24 @@ class Table:
         """How a message names a row."""
         return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
 
+    def require_order(self, values: Any, what: str) -> None:
+        """Refuse a Series that has the index of the rows in another order, since values go by position."""
+        index = values.index if hasattr(values, "iloc") and self.index is not None else None
+        if index is not None and not index.equals(self.index) and set(index) == set(self.index):
+            raise InputError(
+                f"the {what} have the index of the rows in another order; "
+                "pass them with .loc[rows.index] to match them by index, or with .to_numpy() to match them by position"
+            )
+
     def matched(self, names: Sequence[str], needed: Iterable[int]) -> dict[int, int]:
         """Where each needed one of ``names`` stands here: by name, or by position if either side was never named."""
         positions, needed = {name: j for j, name in enumerate(self.names)}, list(needed)
+        is_numbered_frame = self.index is not None and is_unnamed(self.names)
+        if (is_unnamed(tuple(names)) and _is_shuffled(self.names)) or (is_numbered_frame and _is_shuffled(names)):
+            raise InputError(
+                "the columns are numbered in another order than in the training rows; "
+                "put them in that order, or pass .to_numpy() to match them by position"
+            )
         if is_unnamed(self.names):
             if len(self.raw) != len(names):
                 raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
@@ -91,12 +106,12 @@ class Table:
         notation = trained if trained and trained.unit == DATE else known or Notation()
         if is_numeric is None and isinstance(raw, _Categories):
             is_numeric = False
-        # A column of plain numbers needs no look at its single cells.
         if not isinstance(raw, np.ndarray) and set(map(type, raw)) in ({float}, {int}):
             raw = np.array(raw, object if abs(max(raw, key=abs)) >= 2**63 else None)
         is_plain = notation.unit not in (DATE, "%") and not notation.missing and is_numeric is not False
-        if is_plain and isinstance(raw, np.ndarray) and raw.dtype.kind in "iuf":
+        if is_plain and isinstance(raw, np.ndarray) and raw.dtype.kind in "iuf":  # no cell needs a look of its own
             return self._ranked(j, raw, slice(None), notation)
+        # Each distinct cell is read once: as a number if all are numbers or all are dates, and else as a category.
         try:
             distinct, codes = factorized(raw)
         except TypeError:
@@ -162,15 +177,26 @@ def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
         if names:
             raw = [raw[j] for j in table.matched(chosen, range(len(chosen))).values()]
         table = Table(raw, size, chosen)
-    table.index = getattr(rows, "index", None) if hasattr(rows, "iloc") else None
+    parts = rows.values() if isinstance(rows, Mapping) else [rows]
+    table.index = next((part.index for part in parts if hasattr(part, "iloc")), None)
+    for part in parts:
+        table.require_order(part, "cells of a column")
     return table
 
 
 def row_table(row: Any) -> Table:
-    """The table of one row: a sequence, a mapping, or a Series, which goes by name unless pandas has numbered it."""
-    if isinstance(row, Mapping) or (hasattr(row, "iloc") and list(row.index) != list(range(len(row)))):
-        return as_table([dict(row.items())])
-    return as_table([list(as_vector(row, "a row"))])
+    """The table of one row: a sequence, a mapping, a Series, or a frame of that row."""
+    if not hasattr(row, "columns"):
+        return as_table([row if isinstance(row, Mapping) or hasattr(row, "iloc") else list(as_vector(row, "a row"))])
+    if len(row) != 1:
+        raise InputError(f"one row is wanted, and the frame has {len(row)}")
+    return as_table(row)
+
+
+def _is_shuffled(names: Sequence[str]) -> bool:
+    """Whether these are the numbers 0, 1, 2, ... that pandas gives to columns, in another order."""
+    numbers = list(map(str, range(len(names))))
+    return set(names) == set(numbers) and list(names) != numbers
 
 
 def checked_columns(columns: Iterable[str], count: int | None = None) -> Names:
@@ -208,7 +234,7 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
     if isinstance(rows, (str, bytes, set, frozenset)) or not isinstance(rows, Iterable):
         raise InputError(f"rows must be a list of rows, a matrix or a frame, not {brief(rows)}")
-    rows = list(rows)
+    rows = [dict(row.items()) if _has_labels(row) else row for row in rows]
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
         return [[row.get(name) for row in rows] for name in names], len(rows), names
@@ -218,6 +244,11 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
         if len(row) != len(rows[0]):
             raise InputError(f"row {i} has {len(row)} cells and row 0 has {len(rows[0])}; all need the same")
     return list(zip(*rows)), len(rows), None
+
+
+def _has_labels(row: Any) -> bool:
+    """Whether a row is a Series whose index is more than its positions."""
+    return hasattr(row, "iloc") and list(row.index) != list(range(len(row)))
 
 
 def as_vector(values: Any, what: str = "a column") -> list | np.ndarray:

@@ -87,12 +87,6 @@ class DataFile:
         column = self._columns[j]
         return ["" if cell in self._missing else cell for cell in column] if self._missing else column
 
-    def labels(self, j: int, known: Iterable[str] = ()) -> list[str]:
-        """Column j as classes. Spellings such as 1 and 1.0 are one class: a ``known`` one, or else the first."""
-        classes = {cells.alias(label): label for label in known}
-        found = {cell: classes.setdefault(cells.alias(cell), cell) for cell in dict.fromkeys(self.cells(j))}
-        return list(map(found.__getitem__, self.cells(j)))
-
     def is_identifier(self, j: int) -> bool:
         """Whether column j only tells the rows apart: it is headed like an id, or has other words in every row."""
         column = self._columns[j]

@@ -18,12 +18,13 @@ from thelma_sym.plot.canvas import FALSE, INK, PLAIN, TRUE, number_text, write
 
 MAX_SIDE = 1000
 _MARKED = 32  # rows and columns that have room for signs and numbers
-# Empty; positive and negative; the same when only implied; and mixed.
+#: The kinds of boxes, and their colours.
+_EMPTY, _POSITIVE, _NEGATIVE, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE, _MIXED = range(6)
 _FILLS = ListedColormap(["white", "#b9d2ee", "#f8d2ae", "#e8f0fa", "#fdf1e5", "#d4d4d4"])
 
 
 class _Boxes(NamedTuple):
-    """What is known of a grid. ``kinds`` has a position in the list of fills for each box."""
+    """What is known of a grid. ``kinds`` has the kind of each box."""
 
     kinds: np.ndarray
     cycle: tuple[Pair, ...]
@@ -66,17 +67,17 @@ def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False
 
 
 def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) -> _Boxes:
-    kinds = np.zeros(shape, np.int8)
+    kinds = np.full(shape, _EMPTY, np.int8)
     if isinstance(boxes, Binarization):
         for box in boxes.boxes:
-            kinds[box.levels] = 5 if not box.is_pure else 1 if box.positive else 2
+            kinds[box.levels] = _MIXED if not box.is_pure else _POSITIVE if box.positive else _NEGATIVE
     else:
-        kinds[_index(boxes.positive)], kinds[_index(boxes.negative)] = 1, 2
-    pure = BoxGrid(np.argwhere(kinds == 1), np.argwhere(kinds == 2), shape)
+        kinds[_index(boxes.positive)], kinds[_index(boxes.negative)] = _POSITIVE, _NEGATIVE
+    pure = BoxGrid(np.argwhere(kinds == _POSITIVE), np.argwhere(kinds == _NEGATIVE), shape)
     if span:
         pure = pure.span()
-        for kind, side in ((3, _index(pure.positive)), (4, _index(pure.negative))):
-            kinds[side] = np.where(kinds[side], kinds[side], kind)
+        for kind, side in ((_IMPLIED_POSITIVE, _index(pure.positive)), (_IMPLIED_NEGATIVE, _index(pure.negative))):
+            kinds[side] = np.where(kinds[side] == _EMPTY, kind, kinds[side])
     cycle: tuple[Pair, ...] | None
     if isinstance(proof, Scorecard):
         if not isinstance(boxes, Binarization) or proof.axes != boxes.axes:
@@ -84,14 +85,15 @@ def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) 
         cycle, weights = (), GridWeights(proof.points[0], proof.points[1], proof.threshold)
     elif proof is not None:
         cycle, weights = _checked_cycle(proof, pure), None
-    elif (kinds == 5).any():
+    elif (kinds == _MIXED).any():
         cycle, weights = (), None
     else:
         weights = pure.weights()
         cycle = () if weights else pure.alternating_cycle()
     if weights and (proof is not None or not span):
         fires = np.add.outer(np.array(weights.rows, object), np.array(weights.columns, object)) >= weights.threshold
-        kinds = np.where(fires, np.where(kinds == 1, 1, 3), np.where(kinds == 2, 2, 4))
+        is_confirmed = kinds == np.where(fires, _POSITIVE, _NEGATIVE)
+        kinds = np.where(is_confirmed, kinds, np.where(fires, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE))
     return _Boxes(kinds, cycle or (), weights)
 
 
@@ -106,11 +108,9 @@ def _checked_cycle(proof: Any, boxes: BoxGrid) -> tuple[Pair, ...]:
         raise InputError(f"proof must be a scorecard, or a cross or cycle of boxes, not {brief(proof)}") from None
     sides = set(boxes.positive), set(boxes.negative)
     steps = enumerate(zip(cycle, cycle[1:] + cycle[:1]))
-    if (
-        not cycle
-        or len(cycle) % 2
-        or not all(a in sides[i % 2] and a[1 - i % 2] == b[1 - i % 2] for i, (a, b) in steps)
-    ):
+    # An even step starts from a positive box and stays in its column; an odd one, from a negative box in its row.
+    alternates = all(a in sides[i % 2] and a[1 - i % 2] == b[1 - i % 2] for i, (a, b) in steps)
+    if not cycle or len(cycle) % 2 or not alternates:
         raise InputError(f"{brief(proof)} is no alternating cycle of this grid; take one from forbidden_crosses()")
     return cycle
 
@@ -131,10 +131,13 @@ def _draw_table(ax: Axes, found: _Boxes) -> None:
     _draw_boxes(ax, found, np.arange(width + 1) - 0.5, np.arange(height + 1) - 0.5, corner)
     ax.set(ylim=(height - 0.5, -0.5), aspect="equal" if max(height, width) <= 8 * min(height, width) else "auto")
     if max(height, width) <= _MARKED:
-        for kinds, sign, color in (((1, 3), "+", TRUE), ((2, 4), "_", FALSE)):
-            for kind in kinds[: 1 if found.weights else 2]:
+        for given, implied, sign, color in (
+            (_POSITIVE, _IMPLIED_POSITIVE, "+", TRUE),
+            (_NEGATIVE, _IMPLIED_NEGATIVE, "_", FALSE),
+        ):
+            for kind in [given] if found.weights else [given, implied]:
                 y, x = (found.kinds == kind).nonzero()
-                ax.plot(x, y, sign, color=color, ms=0.7 * size, mew=size / (7 if kind < 3 else 14), zorder=5)
+                ax.plot(x, y, sign, color=color, ms=0.7 * size, mew=size / (7 if kind == given else 14), zorder=5)
     for axis, letter, count in ((ax.xaxis, "c", width), (ax.yaxis, "r", height)):
         ticks = range(0, count, -(-count // 12))
         axis.set_ticks(ticks, [canvas.name_text(f"{letter}{i}") for i in ticks], **PLAIN)
@@ -154,10 +157,8 @@ def _draw_boxes(ax: Axes, found: _Boxes, across: np.ndarray, up: np.ndarray, cor
         rows, columns = _index(found.cycle + found.cycle[:1])
         ax.plot(xs[columns], ys[rows], color=INK, lw=1.6, zorder=4, label="cycle", **corner)
     if found.weights and side <= _MARKED:
-        size = min(10, 130 / side + 2)
+        size, top, right = min(10, 130 / side + 2), ax.get_xaxis_transform(), ax.get_yaxis_transform()
         for x, value in zip(xs, found.weights.columns):
-            write(
-                ax, (x, 1.01), number_text(value), size, va="bottom", weight="bold", transform=ax.get_xaxis_transform()
-            )
+            write(ax, (x, 1.01), number_text(value), size, va="bottom", weight="bold", transform=top)
         for y, value in zip(ys, found.weights.rows):
-            write(ax, (1.02, y), number_text(value), size, ha="left", weight="bold", transform=ax.get_yaxis_transform())
+            write(ax, (1.02, y), number_text(value), size, ha="left", weight="bold", transform=right)

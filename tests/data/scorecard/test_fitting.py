@@ -286,3 +286,31 @@ def test_sympy_values():
         assert set(map(type, fit([[1], [2]], labels).classes)) == {plain}
     with pytest.raises(InputError, match=r"row 1.*sqrt\(2\) is not a rational number"):
         fit([[1], [sympy.sqrt(2)], [sympy.pi]], [0, 1, 0])
+
+
+def test_rows_that_all_tie_can_be_set_aside():
+    assert len(fit([[1], [1], [2], [2]], [0, 1, 1, 0], set_aside=True).set_aside) == 2
+
+
+def test_the_warning_names_given_cuts():
+    with pytest.warns(UserWarning, match="no card with these cuts"):
+        fit([[i] for i in range(60)], [i >= 30 for i in range(60)], cuts={"x1": [10]})
+
+
+@pytest.mark.filterwarnings("ignore:.*may be noisy")
+def test_refinement_gives_the_multiplicities_of_flint(monkeypatch):
+    rows = np.random.default_rng(1).integers(20, size=(400, 6))
+    by_flint = fit(rows[:, 1:], rows[:, 0] % 2)
+    monkeypatch.setattr(dual, "_FLINT_UNKNOWNS", 0)
+    monkeypatch.setattr(dual, "null_vector", None)
+    assert len(by_flint.positive) > 10 and fit(rows[:, 1:], rows[:, 0] % 2) == by_flint
+
+
+@pytest.mark.filterwarnings("ignore:.*may be noisy")
+@pytest.mark.parametrize("progress", [True, False])
+def test_a_long_fit_on_noise_shows_its_progress(monkeypatch, capsys, progress):
+    monkeypatch.setattr("thelma_sym._backend.budget.QUIET_SECONDS", 0)
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    rows = np.random.default_rng(0).random((60, 3))
+    fit(rows[:, 1:], rows[:, 0] < 0.5, effort=0, progress=progress)
+    assert ("fit: " in capsys.readouterr().err) == progress

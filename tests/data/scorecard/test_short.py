@@ -162,3 +162,24 @@ def test_limits():
         fit([[1], [2]], [0, 1], max_points=10**30)
     with pytest.raises(LimitExceeded, match="leave out log_odds"):
         Scorecard([Axis("a", [1])], [(0, 10**9)], 1, log_odds=(1, 0))
+
+
+def test_a_rare_class_is_not_put_down_to_wrong_labels():
+    rows, labels = [[0]] * 1700 + [[1]] * 300, [True] * 14 + [False] * 1686 + [True] * 33 + [False] * 267
+    assert list(fit(rows, labels, max_terms=3).risks.values()) == pytest.approx([14 / 1700, 0.11], abs=0.01)
+    assert fit([[i] for i in range(300)], [i >= 297 for i in range(300)], max_terms=3).terms == {"x1 >= 296.5": 1}
+
+
+@pytest.mark.parametrize("size", [200, 3000])
+def test_a_rule_of_two_terms_is_not_spread_over_five(size):
+    generator = np.random.default_rng(size)
+    rows = {"dose": generator.integers(100, size=size), "ward": generator.choice(list("abc"), size)}
+    card = fit(rows, (rows["dose"] >= 70) | (rows["ward"] == "b"), max_terms=5)
+    assert (list(card.terms.values()), card.set_aside) == ([1, 1], ())
+
+
+@pytest.mark.parametrize(("share", "class_weight"), [(0.5, None), (0.02, "balanced"), (0.02, {True: 50})])
+def test_noise_earns_few_terms(share, class_weight):
+    generator = np.random.default_rng(0)
+    data = ((generator.normal(size=(2000, 3)), generator.random(2000) < share) for _ in range(4))
+    assert np.mean([len(fit(*each, max_terms=5, class_weight=class_weight).terms) for each in data]) < 2

@@ -218,9 +218,7 @@ class BoxGrid(Displayed, Keyed):
         used = [np.bincount(np.concatenate(parts)) > 0 for parts in zip(*sides)]
         rows, columns = (np.flatnonzero(flags).tolist() for flags in used)
         if max(len(rows), len(columns)) > MAX_DENSE_SIDE:
-            raise LimitExceeded(
-                f"crosses are sought among at most {MAX_DENSE_SIDE:,} occupied rows, and as many columns"
-            )
+            raise LimitExceeded(f"crosses are sought in at most {MAX_DENSE_SIDE:,} occupied rows, and as many columns")
         signs = np.zeros((len(rows), len(columns)), np.int8)
         for (r, c), sign in zip(sides, (1, -1)):
             signs[used[0].cumsum()[r] - 1, used[1].cumsum()[c] - 1] = sign

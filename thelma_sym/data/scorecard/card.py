@@ -72,9 +72,7 @@ class Scorecard(Tabulated):
             wrong = tuple(sorted({natural(row, "a row that is set aside") for row in set_aside}))
             line = None if log_odds is None else tuple(bounded(x, "each of log_odds", 100) for x in log_odds)
         except TypeError:
-            raise InputError(
-                "points must have a list for each axis, and set_aside and log_odds must be lists"
-            ) from None
+            raise InputError("points must have a list for each axis; set_aside and log_odds must be lists") from None
         if (sizes := [axis.size for axis in axes]) != list(map(len, whole)):
             raise InputError(f"points must have one integer for each level, and the axes have {brief(sizes)} levels")
         if line is not None and len(line) != 2:
@@ -166,8 +164,8 @@ class Scorecard(Tabulated):
         Columns go by name in a frame or a mapping, and by position otherwise.
         """
         low, high = self._totals(as_table(rows))
-        choices = (self.classes[0], None, self.classes[1])
-        return [choices[i] for i in ((low >= self.threshold).astype(int) + (high >= self.threshold)).tolist()]
+        choices, bounds_reached = (self.classes[0], None, self.classes[1]), np.array([low, high]) >= self.threshold
+        return [choices[count] for count in bounds_reached.sum(axis=0).tolist()]
 
     def __call__(self, *row: object) -> Hashable:
         """The class of one row, given as arguments, as one sequence, or as a mapping from columns."""

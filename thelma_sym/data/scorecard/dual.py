@@ -2,10 +2,13 @@
 
 A solution other than zero is a forbidden structure, and a vertex is a minimal one. Newton's method minimizes the
 squared shortfalls from a margin of 1, with free points for every level. At the minimum either no shortfall is left, or
-the shortfalls are a solution. Caratheodory's reduction thins it to a vertex, and flint computes that vertex exactly.
+the shortfalls are a solution. Caratheodory's reduction thins it to a vertex, which is then computed exactly.
 """
 
 from __future__ import annotations
+
+from fractions import Fraction
+from math import log
 
 import numpy as np
 
@@ -21,6 +24,10 @@ MAX_LEVELS = 2000
 _NEIGHBOURS = 400
 #: The entries of a temporary matrix.
 _BLOCK = 1 << 22
+#: flint solves for up to so many multiplicities. On 2,000 its one call would hold back Ctrl-C for over 4 seconds.
+_FLINT_UNKNOWNS = 600
+#: The bits that one step of iterative refinement gains, well within the precision of a float.
+_STEP_BITS = 16
 
 
 class LevelMatrix:
@@ -103,8 +110,33 @@ def minimal_structure(levels: np.ndarray, is_positive: np.ndarray, budget: Budge
     # Once one column balances, so do the totals, and one level of each other column follows from the rest. Without
     # those levels the system is mostly square, which flint solves several times faster.
     equations = np.delete(matrix.dense(np.arange(len(support))).T, matrix.levels[1:, 0], axis=0)
-    times = null_vector(equations.astype(np.int64))
+    times = _refined(equations, budget) if len(support) > _FLINT_UNKNOWNS else None
+    times = times or null_vector(equations.astype(np.int64))
     return None if times is None or min(times) <= 0 else dict(zip(boxes[support].tolist(), times))
+
+
+def _refined(equations: np.ndarray, budget: Budget) -> list[int] | None:
+    """The null vector by iterative refinement (Wan, 2006), checked in integers; or None if floats are too coarse."""
+    matrix, residual = equations[:, :-1], -equations[:, -1]
+    sign, log_determinant = np.linalg.slogdet(gram := matrix.T @ matrix)
+    if sign <= 0:
+        return None
+    # The common denominator is at most the root of that determinant, and twice its bits identify each fraction.
+    steps, inverse = int(log_determinant / log(2) / _STEP_BITS) + 4, np.linalg.inv(gram) @ matrix.T
+    scaled, scale = np.zeros(len(gram), object), 1 << (steps * _STEP_BITS)
+    for _ in range(steps):
+        digits = (inverse @ residual * 2**_STEP_BITS).round()
+        if not abs(digits).max() < 2**40:  # below this, the residual is exact in floating point
+            return None
+        residual = residual * 2**_STEP_BITS - matrix @ digits
+        scaled = (scaled << _STEP_BITS) + digits.astype(np.int64).astype(object)
+        budget.charge(matrix.size // 1000)
+    denominator, largest = 1, 2 << int(log_determinant / log(4) + 1)
+    for entry in scaled:
+        denominator *= Fraction(entry * denominator, scale).limit_denominator(largest // denominator).denominator
+    vector = np.append((scaled * denominator + scale // 2) // scale, np.array([denominator], object))
+    is_null = not any(vector[row > 0].sum() - vector[row < 0].sum() for row in equations)
+    return vector.tolist() if is_null else None
 
 
 def _vertex(matrix: LevelMatrix, budget: Budget) -> list[int]:

@@ -15,9 +15,9 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.data.encoding import grouped
-from thelma_sym.data.scorecard.boxes import Boxes
 from thelma_sym.data.scorecard.dual import minimal_structure
 from thelma_sym.data.scorecard.separating import SeparatingSearch, require_few
+from thelma_sym.data.scorecard.training import Boxes
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize

@@ -11,19 +11,17 @@ Either way the card is made of integers, and the rows that it lists as set aside
 
 from __future__ import annotations
 
-import math
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from fractions import Fraction
+from dataclasses import replace
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_effort, checked_seed
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
-from thelma_sym.data.axis import Axis
 from thelma_sym.data.encoding import Cuts, Dataset, grouped, read_dataset
-from thelma_sym.data.scorecard import options
+from thelma_sym.data.labels import class_factors, row_weights
 from thelma_sym.data.scorecard.card import Scorecard
 from thelma_sym.data.scorecard.exact import separate
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
@@ -89,15 +87,13 @@ def fit(
             result = _exact_card(data, set_aside, effort, seed, budget)
             _warn_of_noise(result, data.table.size)
             return result
-        weights, class_ratio = options.row_weights(data, sample_weight, class_weight)
-        training = Training(data, weights)
-        signs = options.term_signs(data, training, directions)
-        found = ShortSearch(training.boxes, *bounds, signs, seed, budget).best_card(effort)
-    slope, intercept = (Fraction(f"{value:.6g}") for value in (found.slope, found.intercept))
-    threshold = math.floor(-intercept / slope) + 1 if slope else int(intercept <= 0)  # the first with odds above 1
-    # Class weights move the threshold, but the risks are those of the classes as they are (prior correction).
-    log_odds = slope, intercept - Fraction(f"{math.log(class_ratio):.4f}")
-    return _card(data, *training.axes_and_points(found.terms, found.points), threshold, log_odds)
+        weights = row_weights(data.table, sample_weight)
+        factors = class_factors(data.labels, weights, class_weight)
+        training = Training(data, weights * factors[data.labels.is_positive.astype(int)])
+        signs = training.term_signs({} if directions is None else directions)
+        found = ShortSearch(training.boxes, *bounds, signs, seed, budget).best_card(effort, factors)
+    axes, points = training.axes_and_points(found.terms, found.points)
+    return _with_mistakes(Scorecard(axes, points, found.threshold, data.labels.classes, (), found.log_odds), data)
 
 
 def _checked_bound(bound: int | None, what: str) -> int:
@@ -121,7 +117,8 @@ def _exact_card(
         training = Training(data, is_kept)
     axes, points = training.axes_and_points(answer.terms, answer.weights)
     from_zero = [[value - min(own) for value in own] for own in points]
-    return _card(data, axes, from_zero, answer.threshold - sum(map(min, points)))
+    threshold = answer.threshold - sum(map(min, points))
+    return _with_mistakes(Scorecard(axes, from_zero, threshold, data.labels.classes), data)
 
 
 def _consistent_rows(training: Training, effort: float, seed: int, budget: Budget) -> np.ndarray:
@@ -136,28 +133,18 @@ def _consistent_rows(training: Training, effort: float, seed: int, budget: Budge
     return (boxes.signs * surplus[group] > 0)[training.box]
 
 
-def _card(
-    data: Dataset,
-    axes: list[Axis],
-    points: list[list[int]],
-    threshold: int,
-    log_odds: tuple[Fraction, Fraction] | None = None,
-) -> Scorecard:
-    """The card, with the rows that it gets wrong."""
-    totals = np.zeros(data.table.size, object)
-    for axis, own, column in zip(axes, points, data.columns):
-        if any(own):
-            totals += np.array(own, object)[axis.located(column)]
-    wrong = np.flatnonzero((totals >= threshold) != data.labels.is_positive)
-    return Scorecard(axes, points, threshold, data.labels.classes, wrong.tolist(), log_odds)
+def _with_mistakes(card: Scorecard, data: Dataset) -> Scorecard:
+    """The card, with the training rows that it gets wrong."""
+    fires = np.array(card.scores(data.table), object) >= card.threshold
+    return replace(card, set_aside=tuple(np.flatnonzero(fires != data.labels.is_positive).tolist()))
 
 
 def _warn_of_noise(result: Scorecard | ForbiddenStructure, size: int) -> None:
     """Among 50 rows or more: no card, a row in 50 set aside, or over a dozen cuts with under 100 rows for each."""
     if isinstance(result, ForbiddenStructure):
-        finding = "no card fits all the rows"
+        finding = f"no card{'' if result.holds_for_all_cuts else ' with these cuts'} fits all the rows"
     elif (cuts := sum(len(axis.exact) for axis in result.axes)) > max(12, size / 100):
-        finding = f"the card needs {cuts} cuts"
+        finding = f"the card has {cuts} cuts"
     elif len(result.set_aside) > max(1, size / 50):
         finding = f"{len(result.set_aside)} rows are set aside"
     else:

@@ -14,7 +14,7 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.newton import Loss, Newton
-from thelma_sym.data.scorecard.boxes import Boxes
+from thelma_sym.data.scorecard.training import Boxes
 
 #: The measured microseconds of one pass over a matrix, such as a Newton step: by itself, and for each entry.
 _PASS_COST, _ENTRY_COST = 100, 0.004
@@ -95,7 +95,7 @@ class Regression:
     def least_salient(self, model: Model) -> list[int]:
         """The indices of the terms, from the one that would be missed least."""
         saliency = model.weights**2 / np.linalg.inv(model.hessian).diagonal()
-        return _ascending(saliency[1:]).tolist()
+        return ascending(saliency[1:]).tolist()
 
     def slid(self, model: Model) -> Model:
         """The model after each cut in turn has moved along its column to where its present weight does best."""
@@ -134,12 +134,12 @@ class Regression:
         unexplained = np.maximum(weighted @ signs - (explained * shared).sum(axis=1), 0) + self.penalty
         slopes[slopes * self.directions[terms] < 0] = 0
         if not together:
-            return terms[_ascending(-(slopes**2) / unexplained)[: np.count_nonzero(slopes)]].tolist()
+            return terms[ascending(-(slopes**2) / unexplained)[: np.count_nonzero(slopes)]].tolist()
         # Forward selection: each choice is eliminated from the slopes and curvatures of the others.
         chosen, overlaps = [], weighted @ new.T - explained @ shared.T
         for _ in range(min(together, len(terms))):
             gains = slopes**2 / unexplained
-            best = _ascending(-gains)[0]
+            best = ascending(-gains)[0]
             if gains[best] < 1e-6 * model.loss:
                 break
             chosen.append(int(terms[best]))
@@ -188,6 +188,6 @@ class Regression:
         self.budget.charge(passes * (_PASS_COST + int(_ENTRY_COST * entries)))
 
 
-def _ascending(values: np.ndarray) -> np.ndarray:
+def ascending(values: np.ndarray) -> np.ndarray:
     """The order of the values. Single precision keeps rounding errors from breaking ties differently by machine."""
     return np.argsort(values.astype(np.float32), kind="stable")

@@ -11,9 +11,9 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.newton import CUBED_HINGE
-from thelma_sym.data.scorecard.boxes import Boxes
 from thelma_sym.data.scorecard.regression import Model, Regression
 from thelma_sym.data.scorecard.search import Search
+from thelma_sym.data.scorecard.training import Boxes
 from thelma_sym.errors import LimitExceeded
 
 #: The most terms, and the most terms times boxes in the sample. At either a Newton step takes about a second.
@@ -158,7 +158,7 @@ class SeparatingSearch(Search):
             forecast = len(model.terms) * len(margins) // len(sample)
             if wrong > 0.4 * unseen and len(model.terms) > _MANY_TERMS and forecast > 1.5 * MAX_TERMS:
                 raise LimitExceeded(
-                    f"the classes look like noise: a scorecard would need about {round(forecast, -2):,} cuts and "
+                    f"the classes look like noise: the search would take about {round(forecast, -2):,} cuts and "
                     f"categories, and the limit is {MAX_TERMS:,}; {REMEDY}"
                 )
             near = np.flatnonzero(margins < 0.5)

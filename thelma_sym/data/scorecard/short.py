@@ -8,7 +8,8 @@ three thresholds. Of all these cards, the one with the least cost is kept:
 
     loss + ridge penalty + 1.5 * mistakes + for each term (1 + the log of the number of cuts that it was chosen from).
 
-The last part is the length of the card's description, so a term must earn its place. Nothing is proved optimal.
+The last part is the length of the card's description. At the end, terms that hardly lower the loss itself are pruned.
+Nothing is proved optimal.
 """
 
 from __future__ import annotations
@@ -20,14 +21,17 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.newton import LOGISTIC, Loss, Newton
-from thelma_sym.data.scorecard.boxes import Boxes
-from thelma_sym.data.scorecard.regression import Model, Regression
+from thelma_sym.data.scorecard.regression import Model, Regression, ascending
 from thelma_sym.data.scorecard.search import Search
+from thelma_sym.data.scorecard.training import Boxes
 
 # These were chosen by the accuracy on held-out rows of 13 data sets, none of which is in the benchmark.
 _WRONG_LABELS = 0.05
+#: At most this share of the rarer class is put down to wrong labels. Otherwise they would explain all of a rare class.
+_WRONG_SHARE = 0.2
 _RIDGE = 1.0  # a standard normal prior on the log-odds of each term
 _MISTAKE_COST = 1.5
+_EARNED_SHARE = 0.5  # of its description, by which a term must lower the loss or be pruned
 _EXCHANGES = 12  # at an effort of 1
 _ROUNDINGS = 6  # of each model
 _TEMPERATURE = 2.0  # about the rise of the loss that chance alone explains
@@ -35,28 +39,28 @@ _TEMPERATURE = 2.0  # about the rise of the loss that chance alone explains
 _SAMPLE = 4000
 
 
-def _likelihood(margins: np.ndarray) -> np.ndarray:
-    """The probability of a row's label: the logistic function, squeezed to allow for wrong labels."""
-    return 0.5 + (0.5 - _WRONG_LABELS) * np.tanh(margins / 2)
+def _noisy_logistic(wrong: float) -> Loss:
+    """The negated log-likelihood of a row's label, if any label is wrong with this probability."""
 
+    def likelihood_at(margins: np.ndarray) -> np.ndarray:
+        return 0.5 + (0.5 - wrong) * np.tanh(margins / 2)
 
-def _derivatives(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The loss is not convex, so its expected curvature stands for the real one (Fisher scoring)."""
-    likelihood = _likelihood(margins)
-    rise = (likelihood - _WRONG_LABELS) * (1 - _WRONG_LABELS - likelihood) / (1 - 2 * _WRONG_LABELS)
-    return rise / likelihood, rise**2 / (likelihood * (1 - likelihood))
+    def derivatives(margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        # The loss is not convex, so its expected curvature stands for the real one (Fisher scoring).
+        likelihood = likelihood_at(margins)
+        rise = (likelihood - wrong) * (1 - wrong - likelihood) / (1 - 2 * wrong)
+        return rise / likelihood, rise**2 / (likelihood * (1 - likelihood))
 
-
-_NOISY_LOGISTIC = Loss(lambda margins: -np.log(_likelihood(margins)), _derivatives)
+    return Loss(lambda margins: -np.log(likelihood_at(margins)), derivatives)
 
 
 class ShortCard(NamedTuple):
-    """Terms with their points. The log-odds of the positive class are ``slope * total + intercept``."""
+    """Terms with their points, the least positive total, and the slope and intercept of the log-odds of a total."""
 
     terms: list[int]
     points: list[int]
-    slope: float
-    intercept: float
+    threshold: int
+    log_odds: tuple[str, str]
 
 
 class _Rounding(NamedTuple):
@@ -72,33 +76,44 @@ class ShortSearch(Search):
     def __init__(
         self, boxes: Boxes, max_terms: int, max_points: int, directions: np.ndarray, seed: int, budget: Budget
     ) -> None:
-        super().__init__(Regression(boxes, _NOISY_LOGISTIC, _RIDGE, shortlist=16, budget=budget), seed)
+        rarer_share = np.bincount(boxes.is_positive, boxes.counts, 2).min() / boxes.counts.sum()
+        loss = _noisy_logistic(np.clip(_WRONG_SHARE * rarer_share, 1e-9, _WRONG_LABELS))
+        super().__init__(Regression(boxes, loss, _RIDGE, shortlist=16, budget=budget), seed)
         self.regression.directions = directions
         self._boxes, self._max_terms, self._max_points = boxes, max_terms, max_points
 
-    def best_card(self, effort: float) -> ShortCard:
-        """The card of least cost among those that the search finds, with risks by plain logistic regression."""
+    def best_card(self, effort: float, factors: np.ndarray) -> ShortCard:
+        """The card of least cost that the search finds. ``factors`` are the class weights that the boxes include."""
         regression, boxes = self.regression, self._boxes
         regression.use_sample(*_priority_sample(boxes))
         best = self._cheapest(regression.fit([], np.zeros(1)), effort * _EXCHANGES)
         if len(regression.sample) < len(boxes.signs):
             regression.use_sample(np.arange(len(boxes.signs)), boxes.counts)
-            best = self._cheapest(regression.slid(regression.with_terms(best.model, [])), 2 * effort)
-        _, model, points, threshold = best
+            best = self._cheapest(regression.slid(regression.with_terms(best, [])), 2 * effort)
+        return self._with_risks(self._rounded(self._pruned(best)), factors)
+
+    def _with_risks(self, rounding: _Rounding, factors: np.ndarray) -> ShortCard:
+        """The card with risks by plain logistic regression on its totals, for the classes without their weights."""
+        _, model, points, threshold = rounding
+        counts = self._boxes.counts / factors[self._boxes.is_positive.astype(int)]
         rows = np.column_stack((model.signed[0], points @ model.signed[1:]))
-        ridge = regression.ridge([0]) * [1, points @ points or 1]
-        intercept, slope = Newton(rows, LOGISTIC, np.zeros(2), counts=boxes.counts, ridge=ridge).minimize().x
+        ridge = self.regression.ridge([0]) * [1, points @ points or 1]
+        intercept, slope = Newton(rows, LOGISTIC, np.zeros(2), counts=counts, ridge=ridge).minimize().x
+        # With the class weights the log-odds are higher by this much, and those must pass 0 at the threshold.
+        shift = np.log(factors[1] / factors[0])
         if points.any():
-            slope = max(slope, 1e-6)
-            intercept = _intercept_for(threshold, slope, intercept)
-        return ShortCard(model.terms, points.tolist(), slope, intercept)
+            slope = max(slope, 1e-3)
+            intercept = _intercept_for(threshold, slope, intercept + shift) - shift
+        else:
+            threshold = intercept + shift <= 0
+        return ShortCard(model.terms, points.tolist(), int(threshold), (f"{slope:.6g}", f"{intercept:.6g}"))
 
     def temperature(self, model: Model, step: int) -> float:
         """A constant."""
         return _TEMPERATURE
 
-    def _cheapest(self, start: Model, exchanges: float) -> _Rounding:
-        return min(map(self._rounded, self._visited(start, exchanges)), key=lambda rounding: rounding.cost)
+    def _cheapest(self, start: Model, exchanges: float) -> Model:
+        return min(self._visited(start, exchanges), key=lambda model: self._rounded(model).cost)
 
     def _visited(self, model: Model, exchanges: float) -> Iterator[Model]:
         """The models on the way up to ``max_terms``, those of the annealing, and smaller ones of the best."""
@@ -117,6 +132,23 @@ class ShortSearch(Search):
                 return
             yield (model := smaller)
 
+    def _pruned(self, model: Model) -> Model:
+        """The model without the terms that hardly lower the loss itself.
+
+        The cost can favour such a term: two terms that say the same bear less ridge penalty than one, and where the
+        odds are even, a cut saves some mistakes by chance.
+        """
+        regression, path = self.regression, [model]
+        while path[-1].terms:
+            path.append(regression.slid(self.shrunk(path[-1])))
+
+        def charged_loss(model: Model) -> float:
+            # Multiples of the weights undo the pull of the ridge penalty.
+            losses = regression.loss.value(np.outer([1, 1.25, 2, 4], model.margins)) @ regression.counts
+            return losses.min() + _EARNED_SHARE * self._description_lengths(model).sum()
+
+        return min(path, key=charged_loss)
+
     def _rounded(self, model: Model) -> _Rounding:
         """The cheapest card among the likeliest roundings of a model."""
         weights, hessian = model.weights[1:], model.hessian
@@ -125,14 +157,15 @@ class ShortSearch(Search):
         reduced = hessian[1:, 1:] - np.outer(hessian[0, 1:], following)
         points = self._roundings(weights)
         agreements, norms = points @ reduced @ weights, ((points @ reduced) * points).sum(axis=1) + 1e-300
-        likeliest = np.argsort(-(agreements**2 / norms).astype(np.float32), kind="stable")[:_ROUNDINGS].repeat(3)
+        # Each of the likeliest roundings is listed three times: with the threshold that it implies, and its neighbours.
+        likeliest = ascending(-(agreements**2) / norms)[:_ROUNDINGS].repeat(3)
         points, slopes = points[likeliest], (agreements / norms)[likeliest].clip(1e-6)
         scaled = points * slopes[:, None]
         intercepts = model.weights[0] + (weights - scaled) @ following
         thresholds = np.floor(-intercepts / slopes) + np.resize([1, 0, 2], len(points))
         margins = np.column_stack((_intercept_for(thresholds, slopes, intercepts), scaled)) @ model.signed
         self.regression.charge(margins.size, passes=2)
-        costs = (_NOISY_LOGISTIC.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.regression.counts
+        costs = (self.regression.loss.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.regression.counts
         costs += _RIDGE * (scaled**2).sum(axis=1) / 2 + (points != 0) @ self._description_lengths(model)
         best = (costs := costs.astype(np.float32)).argmin()
         return _Rounding(costs[best], model, points[best], thresholds[best])

@@ -1,4 +1,9 @@
-"""From training rows to the boxes that the search works on, and from its answers back to the user's columns."""
+"""From training rows to the boxes that the search works on, and from its answers back to the user's columns.
+
+The levels of all columns are numbered in one sequence. A *term* is a 0/1 function of a box for which a scorecard can
+give points, and it has the number of a level. The term of an interval is a cut: it holds on that interval and on those
+above it. The term of a category or of a missing value holds on that level alone.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +12,59 @@ from itertools import pairwise
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact
+from thelma_sym.core.names import name_of
+from thelma_sym.data import cells
 from thelma_sym.data.axis import Axis
-from thelma_sym.data.encoding import Dataset, axis_of, class_changes, cut_between, grouped
-from thelma_sym.data.scorecard.boxes import Boxes
+from thelma_sym.data.encoding import Dataset, axis_of, class_changes, cut_between, grouped, require_columns
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure, WeightedRow
+from thelma_sym.errors import InputError, brief
+
+_SIGNS: dict[str | int, int] = {"increasing": 1, "decreasing": -1, 1: 1, -1: -1}
+
+
+class Boxes:
+    """Boxes with their classes, and with ``counts``, the total weight of the rows in each.
+
+    ``levels[j, b]`` is the level of box b in column j. Column j has ``sizes[j]`` levels, of which the first
+    ``intervals[j]`` are intervals.
+    """
+
+    def __init__(
+        self,
+        levels: np.ndarray,
+        is_positive: np.ndarray,
+        counts: np.ndarray,
+        sizes: Sequence[int],
+        intervals: Sequence[int],
+    ) -> None:
+        self.is_positive, self.counts = is_positive, counts
+        self.signs = np.where(is_positive, 1.0, -1.0)
+        #: The number of the first level of each column, and last the number of all levels.
+        self.starts = np.cumsum([0, *sizes])
+        self.size = int(self.starts[-1])
+        self.levels = levels + self.starts[:-1, None]
+        #: For each term: its column, whether it is a cut, and the first level above it on which it does not hold.
+        self.column = np.repeat(np.arange(len(sizes)), sizes)
+        interval_ends = (self.starts[:-1] + intervals)[self.column]
+        self.is_cut = np.arange(self.size) < interval_ends
+        self.end = np.where(self.is_cut, interval_ends, np.arange(self.size) + 1)
+        #: The first of only two levels needs no term, since the second says the same.
+        self.is_redundant = np.isin(np.arange(self.size), self.starts[:-1][np.equal(sizes, 2)])
+
+    def holds(self, terms: Sequence[int] | np.ndarray, levels: np.ndarray) -> np.ndarray:
+        """For each term, whether it holds in each box of ``levels``."""
+        terms = np.asarray(terms, np.intp)
+        found = levels[self.column[terms]]
+        return (found >= terms[:, None]) & (found < self.end[terms][:, None])
+
+    def points(self, terms: Sequence[int], weights: Sequence[int]) -> np.ndarray:
+        """The exact points of each level, when the terms have these weights."""
+        points = np.zeros(self.size, object)
+        for term, weight in zip(terms, weights):
+            points[term : self.end[term]] += weight
+        return points
 
 
 class Training:
@@ -33,7 +86,8 @@ class Training:
                 if data.given:  # values between the same given cuts count as equal
                     ranks = np.where(is_missing, -1, data.given[j].located(column)[self.rows])
                 _, above = self._gaps[j] = class_changes(ranks, is_positive)
-                ranks, count = np.bincount(above, minlength=ranks.max() + 2).cumsum()[ranks], len(above) + 1
+                cuts_below = np.bincount(above, minlength=ranks.max(initial=0) + 1).cumsum()
+                ranks, count = cuts_below[ranks], len(above) + 1
             levels.append(np.where(is_missing, count, ranks))
             sizes.append(count + bool((column.ranks < 0).any()))
             intervals.append(count if column.is_numeric else 0)
@@ -50,15 +104,32 @@ class Training:
             [intervals[j] for j in order],
         )
 
-    def by_column(self, values: np.ndarray) -> list[np.ndarray]:
+    def _by_column(self, values: np.ndarray) -> list[np.ndarray]:
         """A value for each term, split into views for the user's columns."""
         parts = np.split(values, self.boxes.starts[1:-1])
         return [parts[i] for i in np.argsort(self._order)]
 
+    def term_signs(self, directions: Mapping[str, str | int]) -> np.ndarray:
+        """For each term, 1 or -1 if its points must have that sign, and else 0. A missing value is always free."""
+        if not isinstance(directions, Mapping):
+            raise InputError(f"directions must map columns to 'increasing' or 'decreasing', not be {brief(directions)}")
+        table, columns = self._data.table, self._data.columns
+        require_columns(map(name_of, directions), table)
+        signs = np.zeros(self.boxes.size, np.int8)
+        own_signs, are_cuts = self._by_column(signs), self._by_column(self.boxes.is_cut)
+        for name, direction in directions.items():
+            j, sign = table.names.index(name_of(name)), _SIGNS[checked_choice(direction, _SIGNS, "a direction")]
+            own_signs[j][are_cuts[j]] = sign
+            for level, category in enumerate([] if columns[j].is_numeric else columns[j].values):
+                if (truth := cells.alias(category)) not in ("0", "1"):
+                    raise InputError(f"column {brief(name)} has categories, and so no direction; give it as numbers")
+                own_signs[j][level] = sign if truth == "1" else -sign
+        return signs
+
     def axes_and_points(self, terms: Sequence[int], weights: Sequence[int]) -> tuple[list[Axis], list[list[int]]]:
         """The axes with the cuts among these terms, and the points of their levels. An unused column has one level."""
         axes, points = [], []
-        for j, own in enumerate(self.by_column(self.boxes.points(terms, weights))):
+        for j, own in enumerate(self._by_column(self.boxes.points(terms, weights))):
             name, column = self._data.table.names[j], self._data.columns[j]
             if not own.any():
                 axes.append(Axis(name))
