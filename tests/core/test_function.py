@@ -244,3 +244,10 @@ def test_what_sympy_could_not_hold_is_refused():
         _ = BooleanFunction.constant(1, 401).polynomial
     with pytest.raises(ts.LimitExceeded, match="listed"):
         BooleanFunction.constant(1, 25).minterms()
+
+
+def test_operators_keep_the_written_weights_of_a_large_table():
+    first, second = ts.ThresholdElement(range(1, 15), 50), ts.ThresholdElement([1] * 14, 8)
+    both = first.function & second.function
+    assert [part.data for part in both.formula.args] == [first.integers, second.integers]
+    assert both.bits == first.function.bits & second.function.bits

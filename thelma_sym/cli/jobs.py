@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -16,10 +18,22 @@ MAX_JOBS = 61
 
 @contextmanager
 def process_pool(jobs: int) -> Iterator[Executor]:
-    """So many processes, but at most one for each core. Ctrl-C reaches them too, and only the parent answers it."""
+    """So many processes, but at most one for each core."""
     count = min(natural(jobs, "--jobs", 1), os.cpu_count() or 1, MAX_JOBS)
-    pool = ProcessPoolExecutor(count, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(count, initializer=_start_worker)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and end with it: a worker would otherwise wait for ever if the parent is killed."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()

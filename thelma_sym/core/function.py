@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 
     from thelma_sym.core.coercion import FunctionLike
 
+#: Past this many inputs a search gains much from knowing how a function was written, so operators keep the formula.
+_STRUCTURE_MATTERS = 12
+
 
 class BooleanFunction(FunctionBase):
     """A Boolean function of named variables, of any width.
@@ -324,7 +327,10 @@ class BooleanFunction(FunctionBase):
                 "ones; name them with rename or variables"
             )
         if self._names == g._names and self.is_tabular and g.is_tabular:
-            return self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
+            result = self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
+            if self.arity > _STRUCTURE_MATTERS and self._formula and g._formula:
+                result._formula = Formula(op, (self._formula, g._formula))
+            return result
         return self._derived(names, Formula(op, (self.formula, g.formula)), g)
 
     def __and__(self, other: FunctionLike) -> BooleanFunction:
