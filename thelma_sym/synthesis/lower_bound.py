@@ -37,7 +37,7 @@ _MAX_POINTS, _SETS_PER_POINT = 640, 64
 #: Nor may a point be free of conflict with more than so many others on average. In that table it is with about 60.
 _MAX_COMPATIBLE = 100
 #: With more sets than this, prices from a linear program save more nodes than they cost.
-_BALANCED_SETS = 200
+_BALANCED_SETS = 400
 
 
 class _Evidence(NamedTuple):

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 #: Random weights are at most this large.
 _RESOLUTION = 1 << 16
 #: A sample starts with the lightest true points for so many random weights.
-_FIRST_SAMPLE = 64
+_FIRST_SAMPLE = 32
 
 
 class SampledProblem(Problem):
