@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -21,8 +22,17 @@ def process_pool(jobs: int) -> Iterator[Executor]:
     """So many processes, but at most one for each core."""
     count = min(natural(jobs, "--jobs", 1), os.cpu_count() or 1, MAX_JOBS)
     pool = ProcessPoolExecutor(count, initializer=_start_worker)
+    others = set(multiprocessing.active_children())
     try:
         yield pool
+    except KeyboardInterrupt:
+        # Shutting down would wait for the tasks that have started. The pool first gets a moment to drop the others,
+        # since Python 3.11 prints a traceback if a worker ends while a cancelled task is still listed.
+        pool.shutdown(wait=False, cancel_futures=True)
+        time.sleep(0.2)
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
