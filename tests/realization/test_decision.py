@@ -107,21 +107,23 @@ def test_a_dense_partial_table(spoiled):
     assert answer.verify(f) and bool(answer) != spoiled
 
 
-def test_a_least_element_is_below_the_given_weights_in_every_place():
-    rng, found = random.Random(4), 0
-    for _ in range(40):
-        weights = [rng.randint(1, 12) for _ in range(9)]
-        f = ts.ThresholdElement(weights, sum(weights) // 2).function
-        if element := pose(f).least_element():
-            found += 1
-            assert is_proof(element, f.table)
-            for size in set(element.weights):  # symmetric variables may share their total unevenly
-                assert sum(given - size for given, least in zip(weights, element.weights) if least == size) >= 0
-    assert found > 20
-    assert pose(ts.ThresholdElement((29, 25, 19, 15, 12, 8, 3, 3), 53).function).least_element() is None
-
-
 def test_a_program_too_large_for_memory_is_refused(monkeypatch):
     monkeypatch.setattr("thelma_sym.realization.programs.partial._MAX_ENTRIES", 5)
     with pytest.raises(ts.LimitExceeded, match="take at most 2 of the points"):
         ts.realize("011x")
+
+
+def test_a_long_chain_that_ends_in_an_exclusive_or():
+    text = "a ^ b"
+    for i in range(300):
+        text = f"x{i} {'|' if i % 2 else '&'} ({text})"
+    trade = ts.realize(f := ts.as_function(text))
+    assert trade.size == 2 and trade.verify(f)
+
+
+def test_a_decision_list_that_reuses_its_variables():
+    rng, text = random.Random(1), "0"
+    for _ in range(400):
+        text = f"ITE(x{rng.randrange(400)} & ~x{rng.randrange(400)}, {rng.randint(0, 1)}, {text})"
+    trade = ts.realize(f := ts.as_function(text))
+    assert trade.size == 2 and trade.verify(f)

@@ -104,16 +104,6 @@ class Weighted(Diagram):
     def influence(self, i: int) -> int:
         return self._counts[1][i]
 
-    def swings(self) -> list[list[int]]:
-        # In a monotone function a negative weight never matters, so it may as well be 0.
-        weights = [max(0, weight) for weight in self.weights]
-        with suppress(LimitExceeded):
-            found = swing_counts.swings_by_size([weight for weight in weights if weight], self.threshold)
-            for _ in range(weights.count(0)):
-                found = {size: [a + b for a, b in zip([*counts, 0], [0, *counts])] for size, counts in found.items()}
-            return [found.get(weight, []) for weight in weights]
-        return super().swings()
-
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
         kept, negated = (sum(self.weights[i] for i in setting if setting[i] == value) for value in (1, 0))
         if kept <= negated:

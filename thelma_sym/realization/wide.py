@@ -73,7 +73,7 @@ def _decide_blocs(
         return constant_element(count > 0, names)
     ranking = Ranking(count, [ones[leader] for leader in blocs.leaders])
     is_large = len(ranking.ends) > EXACT_UNKNOWNS
-    if is_large and not _descends(diagram, ranking) and len(diagram.graph.levels) <= _NARROW * diagram.n:
+    if is_large and not _descends(diagram, ranking) and _is_narrow(diagram):
         with suppress(LimitExceeded):
             diagram = ordered_diagram(blocs.formula, blocs.names, ranking.order, QUICK_NODES)
     layers = Layers(diagram, ranking, blocs.sizes, budget)
@@ -86,12 +86,15 @@ def _decide_blocs(
         return _element(list(map(int, result.weights)), int(result.threshold), blocs, names)
     if not blocs.is_exact:
         return None
-    leaders = list(dict.fromkeys(blocs.leaders[bloc] for bloc in ranking.order))
-    if (trade := irregularity(diagram, ranking, leaders, blocs.names)) is not None:
+    if (trade := _irregularity(blocs, diagram, ranking)) is not None:
         return _mapped(trade, blocs.member_point, names)
     if sum(times for _, times in result.rows) > 4 and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
         return trade
     return trade_of_rows(result.rows, Ranking(count, blocs.member_values(ones)), names)
+
+
+def _is_narrow(diagram: Diagram) -> bool:
+    return len(diagram.graph.levels) <= _NARROW * diagram.n
 
 
 def _descends(diagram: Diagram, ranking: Ranking) -> bool:
@@ -101,10 +104,20 @@ def _descends(diagram: Diagram, ranking: Ranking) -> bool:
 
 
 def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequence[int]) -> Obstruction | None:
-    """An obstruction that spares a large program: within the layer that is stuck, or else by probing."""
-    base = 2 * len(stuck) < diagram.n and diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})
-    trade = _trade_within(blocs, stuck, base) if base else None
-    return probed_trade(blocs.formula, ~blocs.formula, blocs.names) if trade is None else trade
+    """An obstruction that spares a large program: within the layer that is stuck, by irregularity, or by probing."""
+    if 2 * len(stuck) < diagram.n:
+        decisive_point = diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})
+        if decisive_point and (trade := _trade_within(blocs, stuck, decisive_point)) is not None:
+            return trade
+    if _is_narrow(diagram) and (trade := _irregularity(blocs, diagram, ranking)) is not None:
+        return trade
+    return probed_trade(blocs.formula, ~blocs.formula, blocs.names)
+
+
+def _irregularity(blocs: Blocs, diagram: Diagram, ranking: Ranking) -> Obstruction | None:
+    """The trade that shows f not to be regular, if it is not. The first bloc of each class stands for its members."""
+    leaders = list(dict.fromkeys(blocs.leaders[bloc] for bloc in ranking.order))
+    return irregularity(diagram, ranking, leaders, blocs.names)
 
 
 def _trade_without_diagram(blocs: Blocs) -> Obstruction | None:

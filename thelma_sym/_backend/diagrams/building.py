@@ -26,6 +26,8 @@ State = TypeVar("State", bound=Hashable)
 _SURE_PAIRS = 1 << 24
 #: Combining a diagram this small with any other is quick, so the other's nodes need no counting.
 _TINY_NODES = 16
+#: At most so many new nodes are made between two checks of the limit, which then cost less than making them.
+_UNCOUNTED_NODES = 1 << 17
 #: A subformula deeper than this is taken for the rest of a chain of priorities.
 _DEEP = 16
 
@@ -80,6 +82,7 @@ class Diagrams(Algebra):
         self.zero, self.one = self.manager.false(), self.manager.true()
         self.leaves = {name: self.manager.var(level) for level, name in enumerate(order)}
         self._tiny = {self.one, *self.leaves.values()}
+        self._nodes_at_last_count = self.manager.approx_num_inner_nodes()
 
     def variable(self, name: str) -> BDDFunction:
         return self.leaves[name]
@@ -88,6 +91,7 @@ class Diagrams(Algebra):
         """The number of nodes of a diagram, which must be within the limit."""
         count = guarded(self.manager, diagram.node_count)
         require_nodes(count, self.limit)
+        self._nodes_at_last_count = self.manager.approx_num_inner_nodes()
         return count
 
     def apply(self, operation: Callable[..., BDDFunction], first: BDDFunction, second: BDDFunction) -> BDDFunction:
@@ -97,7 +101,9 @@ class Diagrams(Algebra):
             graphs = Graph(first, len(self.leaves)), Graph(second, len(self.leaves))
             graphs[0].require_few_pairs(graphs[1], self.limit)
         result = guarded(self.manager, operation, first, second)
-        if all(is_tiny) and self.size(result) <= _TINY_NODES:
+        # Many tiny operands can make a huge diagram too, so the result is also counted whenever the store has grown.
+        has_grown = self.manager.approx_num_inner_nodes() - self._nodes_at_last_count > _UNCOUNTED_NODES
+        if (all(is_tiny) or has_grown) and self.size(result) <= _TINY_NODES:
             self._tiny.add(result)
         return result
 

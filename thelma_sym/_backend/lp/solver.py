@@ -30,6 +30,10 @@ U = TypeVar("U")
 
 #: Past this many unknowns in standard form, determinants tend to outgrow int64, and floating point is worth asking.
 EXACT_UNKNOWNS = 36
+#: With all unknowns free, a tableau beats least squares up to this size in standard form (measured on listed points).
+_TABLEAU_UNKNOWNS, _TABLEAU_ROWS = 48, 300
+#: The exact simplex method finds the multipliers of so few rows about as quickly as flint, and needs no import.
+_FEW_ROWS = 8
 #: Unknowns of negative cost start at this value, which is squared until it holds nothing back.
 _FIRST_CEILING = 1 << 16
 #: An oracle may hold back a row until the unknowns are huge, so no program counts as unbounded below this value.
@@ -120,7 +124,8 @@ class Solver:
             if refute and (proof := refute()) is not None:
                 return proof
             refute, suspects = None, method.contradicting_rows(self.rows)
-            if self._is_large() and (refutation := self._refutation(suspects, method)) is not None:
+            is_long = self._is_large() or (len(suspects) > _FEW_ROWS and self._is_all_free())
+            if is_long and (refutation := self._refutation(suspects, method)) is not None:
                 return refutation
         if isinstance(result := self._solve_exactly(suspects), Refutation):
             return result
@@ -155,14 +160,24 @@ class Solver:
 
     def _proposers(self) -> Iterator[Tableau | LeastSquares | Highs]:
         """The floating-point methods that suit a search for any solution, from the quickest on."""
-        program = self.program
+        if self._exact is not None:
+            return
+        program, cost = self.program, self.program.standard_cost()
         is_plain = self.rows.dtype != object and not len(program.equalities)
-        if self._exact is None and self._is_large():
-            if is_plain and len(program.free) == len(program.cost):
+        is_large = self._is_large()
+        if is_plain and min(cost) >= 0 and (not is_large or self._fits_a_tableau()):
+            yield Tableau(program, self.budget)
+        if is_large:
+            if is_plain and self._is_all_free():
                 yield LeastSquares(program, self.budget)
             yield self._warm_highs()
-        elif self._exact is None and is_plain and min(program.standard_cost()) >= 0:
-            yield Tableau(program, self.budget)
+
+    def _fits_a_tableau(self) -> bool:
+        is_small = 2 * len(self.program.free) <= _TABLEAU_UNKNOWNS and len(self.rows) <= _TABLEAU_ROWS
+        return is_small and self.program.is_explicit and self._is_all_free()
+
+    def _is_all_free(self) -> bool:
+        return len(self.program.free) == len(self.program.cost)
 
     def _is_large(self) -> bool:
         return len(self.program.cost) + len(self.program.free) > EXACT_UNKNOWNS

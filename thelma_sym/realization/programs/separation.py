@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -18,9 +19,6 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
 
-#: For a false point and a true one: the sign of its features, the coefficient of T, and the constant.
-_SIDES = np.array([[-1, 1, -1], [1, -1, 0]])
-
 
 def separation_rows(features: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The rows of points with these features, which the weights multiply, and these truth values.
@@ -28,8 +26,16 @@ def separation_rows(features: np.ndarray, values: np.ndarray) -> np.ndarray:
     >>> separation_rows(np.array([[1, 0], [0, 1]]), np.array([True, False])).tolist()
     [[1, 0, -1, 0], [0, -1, 1, -1]]
     """
-    sides = _SIDES.take(values, axis=0)
-    return np.concatenate((features * sides[:, :1], sides[:, 1:]), axis=1)
+    rows = _rows_of_ones(features.shape[1]).take(values, axis=0)
+    rows = rows.astype(object) if features.dtype.hasobject else rows
+    rows[:, :-2] *= features
+    return rows
+
+
+@lru_cache(maxsize=32)
+def _rows_of_ones(width: int) -> np.ndarray:
+    """The rows of a false and of a true point whose features are all 1."""
+    return np.array([[-1] * width + [1, -1], [1] * width + [-1, 0]])
 
 
 def is_of_true_point(row: Sequence[int]) -> bool:

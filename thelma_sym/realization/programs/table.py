@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from thelma_sym._backend import tables
-from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp import most_violated
-from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
@@ -32,7 +29,7 @@ class TableProgram(RegularProgram):
             stride = 1 << (n - 1 - i)
             negated += 0 if ranking.active[i] else stride
             prefixes.append(prefixes[-1] + stride)
-        counts = np.bitwise_count((numbers ^ negated)[:, None] & [prefixes[end] for end in ranking.ends])
+        counts = np.bitwise_count((numbers ^ negated)[:, None] & np.array([prefixes[end] for end in ranking.ends], int))
         super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
         self._true_count, self.largest_entry = true.bit_count(), n
         # Of two groups the stronger needs the larger weight, by at least the margin.
@@ -49,24 +46,8 @@ class TableProgram(RegularProgram):
     def violated_rows(self, point: list[int]) -> np.ndarray:
         return self.rows[most_violated(self.slack(point), _ROWS_PER_UNKNOWN * len(self.cost))]
 
-    def least_element(self) -> ThresholdElement | None:
-        """The element in which every group has the least weight of any realization, if one solve shows such a one.
-
-        At 10 inputs it does for 24 of 25 threshold functions. It is then the optimum for every objective.
-        """
-        tableau = Tableau(self, Budget())
-        if not (self.is_explicit and self.ranking.ends and tableau.satisfy(self.rows)):
-            return None
-        weights = tableau.lower_bounds(self.rows, _weight_forms(len(self.cost)))
-        return self.element(weights) if weights else None
-
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
         sums = self.slack([*self.drops(weights), 0, 0])  # negated at the false points
-        lowest_true, negated_highest_false = np.minimum.reduceat(sums, [0, self._true_count]).tolist()
-        return self.assembled(weights, 1 - negated_highest_false) if lowest_true + negated_highest_false > 0 else None
-
-
-@cache
-def _weight_forms(unknowns: int) -> np.ndarray:
-    """The weight of each group as a linear form: the sum of the drops from there on, without the threshold."""
-    return np.triu(np.ones((unknowns - 1, unknowns), np.int64)) * (np.arange(unknowns) < unknowns - 1)
+        true, false = sums[: self._true_count], sums[self._true_count :]
+        threshold = 1 - false.item(false.argmin())
+        return self.assembled(weights, threshold) if true.item(true.argmin()) >= threshold else None
