@@ -312,3 +312,8 @@ def test_cross_validation_is_reported_without_a_card_too(command):
 def test_the_mark_0_leaves_false_alone(command):
     output = command("fit", "-", "--missing", "0", stdin="smokes,class\nfalse,no\ntrue,yes\n0,yes\n")[1]
     assert "smokes = false" in output
+
+
+def test_a_slip_in_a_class_is_reported(command):
+    status, _, note = command("fit", "-", "--positive", "ill", stdin=CLEAN.replace("1500,b,ill", "1500,b,ill."))
+    assert status == 0 and "['ill.', 'well'] count as one" in note

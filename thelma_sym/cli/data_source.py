@@ -29,9 +29,7 @@ def add_data_source(parser: argparse.ArgumentParser) -> None:
     layout.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether the first row has the names")
     layout.add_argument("--separator", metavar="CHAR", help="what stands between cells; 'tab' for a tab")
     layout.add_argument("--decimal", choices=("point", "comma"), help="the decimal mark")
-    layout.add_argument(
-        "--missing", metavar="TEXT", action="append", default=[], help="a mark for no value, besides ?, NA and nothing"
-    )
+    layout.add_argument("--missing", metavar="TEXT", action="append", default=[], help="one more mark for no value")
 
 
 def read_data(args: argparse.Namespace, expected: Sequence[str] = ()) -> DataFile:
@@ -93,7 +91,8 @@ def verify_against_data(
     if isinstance(rule, ForbiddenStructure):
         if not rule.verify(table, labels):
             return False, "the rows do not balance, or are not in the file at their positions and with their classes"
-        return True, f"the file has these rows, and on the columns {', '.join(table.names)} {rule.statement}"
+        columns = f"column{'s' * (len(table.names) > 1)} {', '.join(table.names)}"
+        return True, f"the file has these rows, and on the {columns} {rule.statement}"
     wrong = rule.mistakes(table, labels)
     if unexpected := sorted(set(wrong) - set(rule.set_aside)):
         return False, f"the scorecard does not give the class of {line_list(data, unexpected, LINES_IN_NOTE)}"

@@ -31,15 +31,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="the column of the classes; default: the last")
     parser.add_argument("--positive", metavar="CLASS", help="the positive class; default: the greater of two")
     parser.add_argument("--use", metavar="COLUMN", action="append", default=[], help="fit on these columns alone")
-    parser.add_argument(
-        "--categorical", metavar="COLUMN", action="append", default=[], help="read this column as categories"
-    )
-    parser.add_argument(
-        "--cuts",
-        metavar="COLUMN=A,B",
-        action="append",
-        help="allow only these cuts, and none on a column of numbers that is not named",
-    )
+    parser.add_argument("--categorical", metavar="COLUMN", action="append", default=[], help="read it as categories")
+    parser.add_argument("--cuts", metavar="COLUMN=A,B", action="append", help="allow no other cuts in the card")
     parser.add_argument("--set-aside", action="store_true", help="if no scorecard fits all rows, set a few aside")
     parser.add_argument("--effort", type=float, default=1, help="a factor for the work of the search")
     parser.add_argument("--seed", type=int, default=0, help="the seed of the search")
@@ -164,6 +157,9 @@ def _labels(data: DataFile, label: int, positive: str | None) -> list[str]:
             "name one with --positive, or another column with --label"
             + ("" if data.header else f"; if line {data.lines[0]} has the names, pass --header")
         )
+    if len(classes) > 2:
+        rest = [name for name in classes if alias(name) != alias(positive)]
+        data.notes.append(f"column {column} has {len(classes)} classes, of which {brief(rest)} count as one")
     return labels
 
 

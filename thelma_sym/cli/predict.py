@@ -26,9 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--label", metavar="COLUMN", help="count the rows whose class in this column is predicted")
     parser.add_argument("--scores", action="store_true", help="add a column with the total of each row")
     parser.add_argument("--risks", action="store_true", help="add a column with the risk of each row")
-    parser.add_argument(
-        "--explain", action="store_true", help="add a smallest sufficient reason and a nearest counterfactual"
-    )
+    parser.add_argument("--explain", action="store_true", help="add a sufficient reason and a counterfactual")
     parser.add_argument("--only", action="store_true", help="write the new columns alone")
     parser.add_argument("-o", "--output", metavar="FILE", help="write the rows to FILE")
 
@@ -52,9 +50,8 @@ def run(args: argparse.Namespace) -> int:
     if args.explain:
         added["reason"], added["counterfactual"] = map(list, zip(*_explanations(card, table, predictions)))
     if undecided := [row for row, found in enumerate(predictions) if found is None]:
-        data.notes.append(
-            f"the card has no points for a value that decides {line_list(data, undecided, LINES_IN_NOTE)}"
-        )
+        where = line_list(data, undecided, LINES_IN_NOTE)
+        data.notes.append(f"the card has no points for a value that decides {where}")
     if label is not None:
         wrong = card.mistakes(table, data.cells(label))
         where = f"; not so {line_list(data, wrong, LINES_IN_NOTE)}" if wrong else ""

@@ -132,9 +132,11 @@ def _distinct_labels(labels: Iterable[Hashable], table: Table) -> tuple[list[Has
         if cells.is_missing(label):
             row = int((codes == code).argmax())
             raise InputError(f"{table.where(row)} has no class; give it one, or remove the row")
-    merged = factorized([cells.alias(str(_plain(label))) for label in distinct])[1]
-    firsts = np.unique(merged, return_index=True)[1]
-    return [_plain(distinct[i]) for i in firsts], merged[codes]
+    distinct = list(map(_plain, distinct))
+    if len(distinct) <= 2:  # two labels are two classes, however alike
+        return distinct, codes
+    merged = factorized([cells.alias(str(label)) for label in distinct])[1]
+    return [distinct[i] for i in np.unique(merged, return_index=True)[1]], merged[codes]
 
 
 def _plain(label: Any) -> Hashable:

@@ -177,7 +177,7 @@ def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
         if names:
             raw = [raw[j] for j in table.matched(chosen, range(len(chosen))).values()]
         table = Table(raw, size, chosen)
-    parts = rows.values() if isinstance(rows, Mapping) else [rows]
+    parts: Iterable[Any] = rows.values() if isinstance(rows, Mapping) else [rows]
     table.index = next((part.index for part in parts if hasattr(part, "iloc")), None)
     for part in parts:
         table.require_order(part, "cells of a column")

@@ -314,3 +314,12 @@ def test_a_long_fit_on_noise_shows_its_progress(monkeypatch, capsys, progress):
     rows = np.random.default_rng(0).random((60, 3))
     fit(rows[:, 1:], rows[:, 0] < 0.5, effort=0, progress=progress)
     assert ("fit: " in capsys.readouterr().err) == progress
+
+
+@pytest.mark.filterwarnings("ignore:.*may be noisy")
+@pytest.mark.parametrize("seed", range(6))
+def test_the_sample_may_grow_at_any_step_of_the_search(monkeypatch, seed):
+    monkeypatch.setattr(separating, "_SAMPLE", 8)
+    rows = np.random.default_rng(seed).random((150, 3)).round(2)
+    labels = rows.sum(axis=1) > 1.5
+    assert fit(rows, labels, effort=0.2).mistakes(rows, labels) == ()

@@ -70,7 +70,6 @@ class SeparatingSearch(Search):
 
     def reduce(self, effort: float) -> None:
         """Look for fewer terms that separate, then for categories in place of cuts, and then for smaller weights."""
-        self._prune_in_batches()
         with self._budget.allowing(max(1, effort) * _WORK):
             self._prune()
         with self._budget.allowing(effort * _WORK):
@@ -85,14 +84,6 @@ class SeparatingSearch(Search):
         """A few times the loss for each term. It rises with the steps, so that the walk leaves a trap."""
         return min(5, 2 + step / 10) * model.loss / max(10, len(model.terms))
 
-    def _prune_in_batches(self) -> None:
-        """Remove many of the least salient terms at a time, and half as many each time that the rest fail."""
-        batch = len(self.best.terms) // 16
-        while batch > 1:
-            model = self._current()
-            if not self._adopt(self.regression.without(model, self.regression.least_salient(model)[:batch])):
-                batch //= 2
-
     def _prune(self) -> None:
         """Try to do without each term, the least salient first."""
         tried = set[int]()
@@ -104,8 +95,10 @@ class SeparatingSearch(Search):
     def _do_with_one_fewer(self, effort: float) -> bool:
         """Drop a term, and exchange the others until they separate again. Whether they do."""
         start = self.regression.slid(self.shrunk(self._current()))
-        walk = self.annealed(start, len(start.terms), self._exchanges(effort))
-        return self._adopt(start) or any(map(self._adopt, walk))
+        if self._adopt(start):
+            return True
+        start = self.regression.with_terms(start, [])  # the attempt may have enlarged the sample
+        return any(map(self._adopt, self.annealed(start, len(start.terms), self._exchanges(effort))))
 
     def _replace_cuts(self) -> None:
         """Give up each cut that one or two categories or missing values can replace."""
