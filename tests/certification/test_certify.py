@@ -107,7 +107,7 @@ def test_equal_weights_are_a_stated_condition():
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
-@pytest.mark.parametrize("f", [listed(0, 12, 40), SECURITY_COUNCIL, "0000", "1111", "x0xx", "xxxx", "1"], ids=range(7))
+@pytest.mark.parametrize("f", [listed(3, 24, 40), SECURITY_COUNCIL, "0000", "1111", "x0xx", "xxxx", "1"], ids=range(7))
 def test_wide_and_constant_functions(f, objective):
     certificate = ts.certify(f, "minimal", objective)
     assert certificate.verify() and "at most" not in certificate.statement

@@ -11,6 +11,9 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import accumulate
 
+import numpy as np
+
+from thelma_sym._backend.lp import Combination
 from thelma_sym._backend.lp.branch_and_bound import Node
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function
@@ -99,7 +102,8 @@ def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
     multipliers = [0] * (condition_count + len(node.cuts))
     true, false = defaultdict[Point, int](int), defaultdict[Point, int](int)
     of_quota = 0
-    for row, times in node.multipliers:
+    is_rounded = search.objective == "threshold" and not isinstance(model, RankedModel)
+    for row, times in _without_excess(node.multipliers, model.size) if is_rounded else node.multipliers:
         if position and (index := position.get(tuple(row))) is not None:
             multipliers[index] += times
         elif row[model.size]:
@@ -107,7 +111,7 @@ def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
         of_quota += times * row[model.size]
 
     # The quota is not negative because some point is false. Its multiplier also makes up for rounding errors.
-    if shortfall := (node.scale if search.objective == "threshold" else 0) - of_quota:
+    if shortfall := max(0, node.scale - of_quota) if search.objective == "threshold" else -of_quota:
         false_rows = (row for row in model.first_rows().tolist() if row[model.size] > 0)
         point = max(false, key=false.__getitem__) if false else model.point(next(false_rows))
         false[point] += shortfall
@@ -115,6 +119,18 @@ def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
         _add_order(search, model, node, true, false, multipliers)
     false_points = {point: times for point, times in false.items() if times > 0}
     return Leaf(Sides.from_counts(dict(true), false_points, search.f.names), tuple(multipliers))
+
+
+def _without_excess(multipliers: Combination, size: int) -> Combination:
+    """Lower the multipliers of true points until rounding has left no literal a positive coefficient in the sum.
+
+    That raises the coefficient of the quota by as much, for which the bound of a box has already allowed.
+    """
+    rows, times = np.array([row for row, _ in multipliers], object), np.array([k for _, k in multipliers], object)
+    for literal in np.flatnonzero(times @ rows[:, :size] > 0) if multipliers else ():
+        for index in np.flatnonzero((rows[:, literal] > 0) & (rows[:, size] < 0)):
+            times[index] -= min(times[index], max(0, times @ rows[:, literal]))
+    return [(row, k) for (row, _), k in zip(multipliers, times) if k]
 
 
 def _add_order(

@@ -88,9 +88,7 @@ class WeightSearch:
         else:
             assert isinstance(program, ThresholdElement | Obstruction)
             return program
-        # A proof for the quota has no room for the rounding errors in the multipliers of a box.
-        is_exact = self._keeps_tree and self.objective == "threshold"
-        if isinstance(self.model, SignedModel) and len(self.model.cost) in _BOXED and not is_exact:
+        if isinstance(self.model, SignedModel) and len(self.model.cost) in _BOXED:
             with suppress(Unconfirmed):
                 return self._minimized(only_first, in_boxes=True)
             self.tree = None
