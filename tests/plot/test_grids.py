@@ -4,7 +4,7 @@ import pytest
 
 import thelma_sym as ts
 from thelma_sym import plot
-from thelma_sym.plot import rulers
+from thelma_sym.plot import grids
 
 CYCLIC = ts.BoxGrid.from_table(["+-.", ".+-", "-.+"])
 ROWS, LABELS = [(1, 5), (2, 7), (1, 7), (3, 5), (3, 9)], [0, 1, 1, 0, 1]
@@ -48,7 +48,8 @@ def test_the_points_in_the_margins_give_each_box_its_colour(ax):
 )
 def test_each_dot_lies_in_the_box_of_its_row(rows, ax):
     data = ts.binarize(rows, LABELS)
-    for axis, ruler, values in zip(data.axes, rulers.of(data), zip(*rows)):
+    rulers = map(grids._ruler, data.axes, zip(*data.converted(lambda _, cell: cell)))
+    for axis, ruler, values in zip(data.axes, rulers, zip(*rows)):
         assert [bisect_right(ruler.edges, place) - 1 for place in ruler.places] == list(map(axis.level, values))
     plot.grid(data, ax=ax)
     assert [len(line.get_xdata()) for line in ax.lines[-2:]] == [3, 2]

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +13,16 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap
 
-from thelma_sym.data import Binarization, BoxGrid, Scorecard
+from thelma_sym.core.display import short_text
+from thelma_sym.data import Axis, Binarization, BoxGrid, Scorecard
+from thelma_sym.data.cells import Cell
 from thelma_sym.data.grid.box_grid import GridWeights, Pair
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.plot import canvas, rulers
-from thelma_sym.plot.canvas import FALSE, INK, PLAIN, TRUE, number_text, write
+from thelma_sym.plot import canvas
+from thelma_sym.plot.canvas import FALSE, INK, MARKERS, PLAIN, TRUE, name_text, number_text, write
 
-MAX_SIDE = 1000
+MAX_SIDE, MAX_DOTS = 1000, 5000
+_TICKS = 24  # the most that fit on a side
 _MARKED = 32  # rows and columns that have room for signs and numbers
 #: The kinds of boxes, and their colours.
 _EMPTY, _POSITIVE, _NEGATIVE, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE, _MIXED = range(6)
@@ -29,6 +35,17 @@ class _Boxes(NamedTuple):
     kinds: np.ndarray
     cycle: tuple[Pair, ...]
     weights: GridWeights | None
+
+
+class _Ruler(NamedTuple):
+    """A column along a side of the picture, which runs from 0 to 1."""
+
+    #: The borders of the levels.
+    edges: np.ndarray
+    #: The place of each row that is drawn.
+    places: np.ndarray
+    ticks: list[tuple[float, str]]
+    is_to_scale: bool
 
 
 def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False, ax: Axes | None = None) -> Axes:
@@ -56,12 +73,13 @@ def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False
         ax = canvas.axes_for(ax, max(4, cell * shape[1] + 1.1), max(1.8, cell * shape[0] + 1.3))
         _draw_table(ax, found)
     else:
-        across, up = rulers.of(boxes)
+        step = -(-len(boxes.labels) // MAX_DOTS)
+        across, up = map(_ruler, boxes.axes, zip(*boxes.converted(lambda _, cell: cell, step)))
         ax = canvas.axes_for(ax, 5.8, 4.6)
         flipped = found.weights and GridWeights(found.weights.columns, found.weights.rows, found.weights.threshold)
         turned = _Boxes(found.kinds.T, tuple((j, i) for i, j in found.cycle), flipped)
         _draw_boxes(ax, turned, across.edges, up.edges, {"marker": "s", "ms": 4})
-        rulers.draw(ax, boxes, across, up)
+        _draw_rows(ax, boxes, step, across, up)
     canvas.entitle(ax, _verdict(found), pad=20 if found.weights and max(shape) <= _MARKED else 8)
     return ax
 
@@ -140,7 +158,7 @@ def _draw_table(ax: Axes, found: _Boxes) -> None:
                 ax.plot(x, y, sign, color=color, ms=0.7 * size, mew=size / (7 if kind == given else 14), zorder=5)
     for axis, letter, count in ((ax.xaxis, "c", width), (ax.yaxis, "r", height)):
         ticks = range(0, count, -(-count // 12))
-        axis.set_ticks(ticks, [canvas.name_text(f"{letter}{i}") for i in ticks], **PLAIN)
+        axis.set_ticks(ticks, [name_text(f"{letter}{i}") for i in ticks], **PLAIN)
     ax.tick_params(length=0)
 
 
@@ -162,3 +180,58 @@ def _draw_boxes(ax: Axes, found: _Boxes, across: np.ndarray, up: np.ndarray, cor
             write(ax, (x, 1.01), number_text(value), size, va="bottom", weight="bold", transform=top)
         for y, value in zip(ys, found.weights.rows):
             write(ax, (1.02, y), number_text(value), size, ha="left", weight="bold", transform=right)
+
+
+def _draw_rows(ax: Axes, data: Binarization, step: int, across: _Ruler, up: _Ruler) -> None:
+    """One row in every ``step``, and the names of the columns, the cuts and the classes."""
+    is_positive = np.array(data.labels[::step])
+    size, entries = min(6.0, max(1.5, 55 / len(is_positive) ** 0.5)), []
+    for value in (1, 0):
+        style: dict[str, Any] = {**MARKERS[value], "mew": max(0.6, size / 5)}
+        ax.plot(across.places[is_positive == value], up.places[is_positive == value], ls="", ms=size, zorder=3, **style)
+        entries.append((name_text(str(data.classes[value])), {**MARKERS[value], "ms": 6}))
+    for side, axis, ruler in zip((ax.xaxis, ax.yaxis), data.axes, (across, up)):
+        places, texts = [place for place, _ in ruler.ticks], [text for _, text in ruler.ticks]
+        is_crowded = side is ax.xaxis and max(map(len, texts)) > 60 * np.diff(places).min(initial=1)
+        side.set_ticks(places, texts, fontsize=9, rotation=90 * is_crowded, **PLAIN)
+        side.set_label_text(name_text(axis.name, 40) + " (not to scale)" * (not ruler.is_to_scale), **PLAIN)
+    title = f"1 row in {step:,}" if step > 1 else None
+    canvas.legend(ax, entries, loc="upper left", bbox_to_anchor=(1.06, 1), borderaxespad=0, title=title)
+
+
+def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> _Ruler:
+    end = 1 - axis.missing / (axis.size if axis.categories else 8)
+    is_to_scale = True
+    if axis.categories:
+        edges = np.linspace(0, end, len(axis.categories) + 1).tolist()
+        where: dict[Any, float] = {name: (a + b) / 2 for name, a, b in zip(axis.categories, edges, edges[1:])}
+        ticks = [(place, name_text(name, 16)) for name, place in where.items()]
+    else:
+        numbers: list[Any] = sorted({*axis.exact, *cells} - {None}) or [0]
+        low, length = numbers[0], numbers[-1] - numbers[0]
+        # The division is exact, as the values may lie beyond floating point, or closer than it tells apart.
+        where = {x: end * (0.05 + 0.9 * float(Fraction(x - low) / length) if length else 0.5) for x in numbers}
+        edges = [0, *(where[cut] for cut in axis.exact), end]
+        bounds = {low, *axis.exact, numbers[-1]}
+        is_to_scale = np.diff(edges).min() > 1 / _TICKS and len({round(where[x], 3) for x in bounds}) == len(bounds)
+        if not is_to_scale:
+            where, edges = _evened(axis, numbers, end)
+        marked = axis.exact or (numbers[0], numbers[-1])
+        ticks = [(where[x], short_text(re.sub(r"(?<![0-9])-", "−", axis.notation.text(x)), 12)) for x in marked]
+    where[None] = (1 + end) / 2
+    spaced = ticks[:1]
+    for tick in ticks:
+        spaced += [tick] * (tick[0] - spaced[-1][0] >= 1 / _TICKS)
+    spaced += [(where[None], "missing")] * axis.missing
+    return _Ruler(np.array(edges + [1] * axis.missing), np.array([where[cell] for cell in cells]), spaced, is_to_scale)
+
+
+def _evened(axis: Axis, numbers: list[Any], end: float) -> tuple[dict[Any, float], list[float]]:
+    """The places of the numbers and of the borders when all intervals are equally wide, so that each can be seen."""
+    bounds, width = [numbers[0], *axis.exact, numbers[-1]], end / (len(axis.exact) + 1)
+    where = {}
+    for x in numbers:
+        level = bisect_right(axis.exact, x)
+        share = float(Fraction(x - bounds[level]) / (bounds[level + 1] - bounds[level] or 1))
+        where[x] = width * (level + 0.1 + 0.8 * share)
+    return where, [width * i for i in range(len(bounds))]

@@ -28,7 +28,7 @@ Multiplicities: TypeAlias = dict[int, int]
 
 #: If so many terms do not separate the boxes, it is time to ask the dual program whether any number would.
 _TERMS_BEFORE_DUAL = 48
-#: Up to so many terms, exact arithmetic also prunes them, and seeks the least weights with this budget.
+#: Up to so many terms, exact arithmetic also seeks the least weights, with this budget.
 _FEW_TERMS, _MINIMAL_BUDGET = 40, 300
 
 
@@ -54,10 +54,10 @@ def separate(boxes: Boxes, effort: float, seed: int, budget: Budget) -> Separati
         is_found = search.grow()
     if is_found:
         search.reduce(effort)
-    return _decided(boxes, sorted(search.best.terms), is_pruned=is_found)
+    return _decided(boxes, sorted(search.best.terms))
 
 
-def _decided(boxes: Boxes, terms: list[int], is_pruned: bool) -> Separation | Multiplicities:
+def _decided(boxes: Boxes, terms: list[int]) -> Separation | Multiplicities:
     """In exact arithmetic: these terms, with more if need be, and their weights; or a structure that no term breaks."""
     while isinstance(answer := _realized(boxes, terms), dict):
         # The imbalance of a term is the sum of the balances of the levels on which it holds.
@@ -67,13 +67,9 @@ def _decided(boxes: Boxes, terms: list[int], is_pruned: bool) -> Separation | Mu
         below = balances.cumsum()
         if not (imbalances := abs(below[boxes.end] - below[:-1])).any():
             return answer
-        terms, is_pruned = sorted([*terms, int(imbalances.argmax())]), False
+        terms = sorted([*terms, int(imbalances.argmax())])
         require_few(len(terms))
     if len(terms) <= _FEW_TERMS:
-        for term in [] if is_pruned else terms:
-            fewer = [other for other in terms if other != term]
-            if isinstance(element := _realized(boxes, fewer), ThresholdElement):
-                terms, answer = fewer, element
         with suppress(LimitExceeded):
             least = minimal_element(_function(boxes, _points(boxes, terms)), budget=_MINIMAL_BUDGET)
             answer = cast(ThresholdElement, least)
