@@ -58,8 +58,8 @@ def lies(request, monkeypatch):
 
 def sample(noise):
     rng = random.Random(3)
-    structure = random_weights(rng, 20, 4)
-    points = sorted({tuple(rng.getrandbits(1) for _ in range(20)) for _ in range(70)})
+    structure = random_weights(rng, 25, 4)
+    points = sorted({tuple(rng.getrandbits(1) for _ in range(25)) for _ in range(90)})
     values = {point: fires(*structure, point) ^ (rng.random() < noise) for point in points}
     return ts.PartialFunction.from_points(*([p for p in values if values[p] == side] for side in (1, 0))), values
 

@@ -6,7 +6,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import cube, defined, is_proof, structures, truth_vector, vectors
+from oracles import cube, defined, fires, is_proof, structures, truth_vector, vectors
 from oxidd.util import DDMemoryError
 
 import thelma_sym as ts
@@ -153,3 +153,14 @@ def test_a_full_store_of_nodes_is_a_limit(monkeypatch):
     for call in (lambda: list(covers.primes(form, form.root)), lambda: covers.compact(form, form.root, form.root)):
         with pytest.raises(ts.LimitExceeded):
             call()
+
+
+def test_two_inequalities_that_fail_in_fractions_hold_at_no_point():
+    rng, failures = random.Random(5), 0
+    for _ in range(400):
+        first, second = ([rng.randint(-6, 6) for _ in range(5)] for _ in range(2))
+        bounds = rng.randint(-3, 9), rng.randint(-3, 9)
+        if pareto_knapsack._fails_in_fractions(first, bounds[0], second, bounds[1]):
+            failures += 1
+            assert not any(fires(first, bounds[0], point) and fires(second, bounds[1], point) for point in cube(5))
+    assert failures > 20

@@ -86,7 +86,7 @@ def test_estimate_with_bounds():
 @pytest.mark.parametrize("loss", [SQUARED_HINGE, CUBED_HINGE, LOGISTIC])
 def test_no_nearby_point_is_below_newtons_minimum(loss):
     rng = np.random.default_rng(2)
-    rows, options = rng.normal(size=(60, 4)), {"counts": rng.random(60), "ridge": 0.1, "offsets": rng.normal(size=60)}
+    rows, options = rng.normal(size=(60, 4)), {"counts": rng.random(60), "ridge": 0.1}
     best = Newton(rows, loss, 20 * rng.normal(size=4), **options).minimize()
     assert all(
         Newton(rows, loss, best.x + 1e-3 * step, **options).value > best.value for step in rng.normal(size=(9, 4))

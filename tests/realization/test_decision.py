@@ -127,3 +127,14 @@ def test_a_decision_list_that_reuses_its_variables():
         text = f"ITE(x{rng.randrange(400)} & ~x{rng.randrange(400)}, {rng.randint(0, 1)}, {text})"
     trade = ts.realize(f := ts.as_function(text))
     assert trade.size == 2 and trade.verify(f)
+
+
+def test_a_veto_beside_two_large_sums_of_which_one_implies_the_other():
+    rng = random.Random(2)
+    votes = [rng.randint(1, 10**6) for _ in range(60)]
+    shares = [size + rng.randint(0, 3000) for size in votes]
+    first, second = (" + ".join(f"{size}*x{i}" for i, size in enumerate(sizes)) for sizes in (votes, shares))
+    f = ts.as_function(f"chair & ({first} > {sum(votes) // 2}) & ({second} > {sum(shares) // 3})")
+    element = ts.realize(f)
+    assert element.verify(f) and list(element.weights[1:]) == votes
+    assert not ts.ThresholdElement(element.weights, element.threshold + 10**5, f.names).verify(f)

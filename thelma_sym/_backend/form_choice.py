@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from thelma_sym._backend.formula import Formula, variable
 from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import MAX_TABLE_INPUTS, Point, from_array
 from thelma_sym._backend.terms import Terms
-from thelma_sym._backend.weighted import Weighted, decisive_inequality, weighted_of
+from thelma_sym._backend.weighted import Weighted, weighted_of, without_implied
 from thelma_sym.errors import LimitExceeded
 
 #: A diagram of up to this many nodes is built and read in about half a second.
@@ -38,6 +38,17 @@ class Definition(Protocol):
 
     @property
     def form(self) -> Form: ...
+
+
+class _Rewritten(NamedTuple):
+    """The definition of a function by another formula than its own."""
+
+    names: tuple[str, ...]
+    formula: Formula
+
+    @property
+    def form(self) -> Form:
+        return form_of(self.formula, self.names)
 
 
 def form_of(formula: Formula, names: Sequence[str]) -> Form:
@@ -138,10 +149,12 @@ def _agrees(f: Definition, inequality: Weighted, values: Sequence[int]) -> bool:
     for blocs, diagram in quick_diagrams(f, exact, inequality.weights):
         if (agrees := all(agrees_on(blocs, diagram, value) for value in values)) or blocs.is_exact:
             return agrees
-    if decisive := decisive_inequality(f.formula, f.names):
-        pairs = [(decisive, inequality) if value else (inequality, decisive) for value in values]
+    if (simpler := without_implied(f.formula, f.names)) is not f.formula:
         with suppress(LimitExceeded):
-            return all(true.first_excess(false) is None for true, false in pairs)
+            if own := weighted_of(simpler, f.names):
+                pairs = [(own, inequality) if value else (inequality, own) for value in values]
+                return all(true.first_excess(false) is None for true, false in pairs)
+        return _agrees(_Rewritten(f.names, simpler), inequality, values)
     if isinstance(form := large_form(f, exact), Diagram):
         return all(agrees_on(exact, form, value) for value in values)
     differences = form.root ^ Tables(f.names).evaluate(inequality.formula)

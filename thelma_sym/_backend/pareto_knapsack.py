@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from math import gcd, isqrt
 from random import Random
 
@@ -56,9 +57,26 @@ def first_point(first: Sequence[int], first_bound: int, second: Sequence[int], s
     one, other = sorted(((first, first_bound), (second, second_bound)), key=lambda side: _quota(*side))
     if any(sum(weight for weight in weights if weight > 0) < bound for weights, bound in (one, other)):
         return None
+    if _fails_in_fractions(*one, *other):
+        return None
     if _quota(*one) <= min(1 << (n // 2), _TABLE_ENTRIES // (isqrt(n) + 1)):
         return _by_table(*one, *other)
     return _by_front(first, first_bound, second, second_bound)
+
+
+def _fails_in_fractions(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> bool:
+    """Whether some positive combination of the two inequalities holds at no point.
+
+    The greedy rule for the fractional knapsack finds the best one: start where the second sum is largest, and give it
+    up for the first sum at the best rates. The last rate that is needed says how to combine them.
+    """
+    reached = sum(a for a, b in zip(first, second) if b > 0 or (b == 0 and a > 0))
+    conflicts = [(abs(a), abs(b)) for a, b in zip(first, second) if a * b < 0]
+    for gain, loss in sorted(conflicts, key=lambda conflict: Fraction(conflict[1], conflict[0])):
+        if (reached := reached + gain) >= first_bound:
+            most = sum(max(0, loss * a + gain * b) for a, b in zip(first, second))
+            return most < loss * first_bound + gain * second_bound
+    return False
 
 
 def _quota(weights: Sequence[int], bound: int) -> int:

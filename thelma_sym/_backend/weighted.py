@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, permutations
 from math import gcd
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ from thelma_sym.errors import LimitExceeded
 if TYPE_CHECKING:
     from oxidd.bdd import BDDFunction
 
-#: So many inequalities are compared in pairs. No voting rule in use has more.
+#: The inequalities of an AND or OR of up to so many operands are compared in pairs. No voting rule in use has more.
 _MAX_OPERANDS = 8
 
 
@@ -156,14 +156,36 @@ class Weighted(Diagram):
         return min((point for point in found if point is not None), default=None)
 
 
-def decisive_inequality(formula: Formula, names: Sequence[str]) -> Weighted | None:
-    """In an AND or OR of inequalities, one that evidently makes the others redundant."""
-    operands = [weighted_of(argument, names) for argument in formula.args[: _MAX_OPERANDS + 1]]
-    inequalities = [operand for operand in operands if operand]
-    if formula.op in ("and", "or") and len(formula.args) == len(inequalities) <= _MAX_OPERANDS:
-        for one in inequalities:
-            pairs = [(one, other) if formula.op == "and" else (other, one) for other in inequalities]
+def without_implied(formula: Formula, names: Sequence[str]) -> Formula:
+    """The formula without the inequalities that another one in the same AND or OR evidently makes redundant.
+
+    If there are none, the result is the same object.
+    """
+
+    def simplified(node: Formula, args: list[Formula]) -> Formula:
+        kept = args
+        if node.op in ("and", "or") and len(args) <= _MAX_OPERANDS and any(map(_is_sum, args)):
+            kept = _irredundant(args, node.op, names)
+            if len(kept) == 1:
+                return kept[0]
+        return node if kept == list(node.args) else Formula(node.op, kept, node.data)
+
+    return formula.fold(simplified)
+
+
+def _is_sum(node: Formula) -> bool:
+    return (node.args[0] if node.op == "not" else node).op == "linear"
+
+
+def _irredundant(operands: list[Formula], operation: str, names: Sequence[str]) -> list[Formula]:
+    """The operands that remain if of two inequalities an AND keeps the stricter, and an OR the laxer."""
+    inequalities = [inequality for operand in operands if (inequality := weighted_of(operand, names))]
+    kept = dict(enumerate(inequalities))
+    for i, j in permutations(range(len(inequalities)), 2):
+        if i in kept and j in kept:
+            stricter, laxer = (kept[i], kept[j]) if operation == "and" else (kept[j], kept[i])
             with suppress(LimitExceeded):
-                if all(stricter.first_excess(laxer) is None for stricter, laxer in pairs):
-                    return one
-    return None
+                if stricter.first_excess(laxer) is None:
+                    del kept[j]
+    redundant = {one.formula for one in inequalities} - {one.formula for one in kept.values()}
+    return [operand for operand in operands if operand not in redundant]

@@ -47,10 +47,12 @@ class Layers:
     def weights(self) -> tuple[list[int], int] | None:
         """The signed weight of each variable and the threshold, if this method finds any."""
         graph, ends = self._graph, [0, *self._ranking.ends]
-        if graph.levels[-3] >= ends[-1]:
+        lowest_inner_level = graph.levels[-3]  # the two leaves come last
+        if lowest_inner_level >= ends[-1]:
             return None  # a variable with a Chow parameter of 0 matters
-        entering = np.bincount(self._highest_parent + 1, minlength=graph.n + 1).cumsum()
-        crossing = entering - np.searchsorted(graph.levels, range(graph.n + 1))
+        # A node crosses the cut above a level if it has a parent above the cut, and is not itself above it.
+        with_parent_above = np.bincount(self._highest_parent + 1, minlength=graph.n + 1).cumsum()
+        crossing = with_parent_above - np.searchsorted(graph.levels, range(graph.n + 1))
         cuts = [index for index, end in enumerate(ends) if crossing[end] <= 1]
         for top, bottom in reversed(list(pairwise(cuts))):
             groups = [range(*pair) for pair in pairwise(ends[top : bottom + 1])]
@@ -80,10 +82,11 @@ class Layers:
         """The least lead of a node's lightest true point over its heaviest false one, if the group weighs ``unit``."""
         graph, to_true, to_false, total = self._graph, self._to_true, self._to_false, self._total
         unreachable = least = total + unit * sum(self._sizes[levels.start : levels.stop]) + 1
-        to_true[-2] = to_false[-1] = unreachable
+        to_true[-2] = to_false[-1] = unreachable  # from the false leaf, and from the true leaf
         for level in reversed(levels):
             nodes, weight = graph.spans[level], unit * self._sizes[level]
-            off, on = (graph.low[nodes], graph.high[nodes])[:: self._signs[level]]
+            low, high = graph.low[nodes], graph.high[nodes]
+            off, on = (low, high) if self._signs[level] > 0 else (high, low)
             to_true[nodes] = np.minimum(to_true[off], to_true[on] + weight)
             to_false[nodes] = np.minimum(to_false[on], to_false[off] + weight)
             total += weight
@@ -93,7 +96,9 @@ class Layers:
     def _solve_layer(self, groups: list[range], strengths: list[int]) -> bool:
         """Weigh a layer by its linear program, in which all weaker literals form one more group, sized by weight."""
         start, stop, below = groups[0].start, groups[-1].stop, copy.copy(self._graph)
+        # The layer and all below it are the function of the one node that crosses the cut above the layer.
         below.root = int(np.argmax((self._highest_parent < start) & (below.levels[:-2] >= start)))
+        # Made-up Chow parameters give the ranking: 0 above the layer, 1 below it, and more within it.
         ranks = [0] * start + [strength + 1 for group, strength in zip(groups, strengths) for _ in group]
         ranks += [int(weight > 0) for weight in self._weights[stop:]]
         ranking = Ranking(0, [rank * sign for rank, sign in zip(ranks, self._signs)])

@@ -1,8 +1,8 @@
 """Deciding a total function that is a formula of too many variables for a table.
 
 Variables that the formula treats alike first form blocs, and all else works on those. If their diagram is small, it
-decides. If not, three short cuts are tried before a large diagram: relaxed blocs and a decisive inequality, which can
-give an element, and probing, which can give an obstruction. One inequality needs none, as it can keep its own weights.
+decides. If not, three short cuts are tried before a large diagram: relaxed blocs, which can give an element; dropping
+inequalities that others imply; and probing, which can give an obstruction. One inequality can keep its own weights.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from thelma_sym._backend.formula import constant
 from thelma_sym._backend.lp import Refutation, Solver
 from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
 from thelma_sym._backend.tables import Point
-from thelma_sym._backend.weighted import Weighted, decisive_inequality, weighted_of
+from thelma_sym._backend.weighted import Weighted, weighted_of, without_implied
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -54,8 +54,8 @@ def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
     for blocs, diagram in quick_diagrams(f, exact):
         if (verdict := _decide_blocs(f, blocs, diagram, Budget())) is not None:
             return verdict
-    if inequality := decisive_inequality(f.formula, f.names):
-        return _own_element(inequality, f.names)
+    if (simpler := without_implied(f.formula, f.names)) is not f.formula:
+        return decide_wide(BooleanFunction.of(f.names, simpler))
     if (trade := _trade_without_diagram(exact)) is not None:
         return _mapped(trade, exact.member_point, f.names)
     form = large_form(f, exact)
@@ -88,7 +88,8 @@ def _decide_blocs(
         return None
     if (trade := _irregularity(blocs, diagram, ranking)) is not None:
         return _mapped(trade, blocs.member_point, names)
-    if sum(times for _, times in result.rows) > 4 and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
+    is_long = sum(times for _, times in result.rows) > 4  # more than two points a side
+    if is_long and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
         return trade
     return trade_of_rows(result.rows, Ranking(count, blocs.member_values(ones)), names)
 
@@ -138,7 +139,12 @@ def _trade_within(blocs: Blocs, free: Sequence[int], base: Sequence[int]) -> Obs
     found = decide(BooleanFunction.of(tuple(blocs.names[i] for i in free), blocs.formula.substituted(held)))
     if isinstance(found, ThresholdElement):
         return None
-    return _mapped(found, lambda point: tuple((dict(enumerate(base)) | dict(zip(free, point))).values()), blocs.names)
+
+    def completed(point: Point) -> Point:
+        given = dict(zip(free, point))
+        return tuple(given.get(i, value) for i, value in enumerate(base))
+
+    return _mapped(found, completed, blocs.names)
 
 
 def _mapped(trade: Obstruction, image: Callable[[Point], Point], names: Names) -> Obstruction:
@@ -149,6 +155,7 @@ def _mapped(trade: Obstruction, image: Callable[[Point], Point], names: Names) -
 
 
 def _element(bloc_weights: list[int], threshold: int, blocs: Blocs, names: Names) -> ThresholdElement:
+    """The element in which members weigh their shares. With relaxed blocs, some of them may turn out not to matter."""
     element = ThresholdElement.from_integers(tuple(blocs.member_values(bloc_weights)), threshold, names)
     inequality = not blocs.is_exact and weighted_of(element.function.formula, names)
     return _own_element(inequality, names) if inequality else element

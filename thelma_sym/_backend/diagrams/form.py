@@ -98,19 +98,20 @@ class Diagram:
     def _run_start(self) -> list[int]:
         return [run.start for run in self.graph.runs for _ in run]
 
-    def _restricted(self, setting: Mapping[int, int]) -> BDDFunction:
+    def _restricted(self, part: BDDFunction, setting: Mapping[int, int]) -> BDDFunction:
         from oxidd.util import BooleanOperator
 
         cube = chosen = self.manager.true()
         for level, value in setting.items():
             chosen &= self.manager.var(level)
             cube &= self.manager.var(level) if value else self.manager.not_var(level)
-        return self.root.apply_exists(BooleanOperator.AND, cube, chosen)
+        return part.apply_exists(BooleanOperator.AND, cube, chosen)
 
     def _witness(self, setting: Mapping[int, int]) -> list[int] | None:
         """:meth:`exceeds`, by level."""
         negated = {level: 1 - value for level, value in setting.items()}
-        found = guarded(self.manager, lambda: self._restricted(negated).imp_strict(self._restricted(setting)))
+        before, after = (guarded(self.manager, self._restricted, self.root, held) for held in (setting, negated))
+        found = guarded(self.manager, after.imp_strict, before)
         cube = guarded(self.manager, found.pick_cube)
         return None if cube is None else [int(bool(value)) for value in cube[: self.n]]
 
@@ -144,9 +145,9 @@ class Diagram:
         if not rest.satisfiable():
             return None
         for level in self.levels:
-            lower = guarded(self.manager, operator.and_, rest, self.manager.not_var(level))
+            lower = guarded(self.manager, self._restricted, rest, {level: 0})
             point.append(int(not lower.satisfiable()))
-            rest = rest if point[-1] else lower
+            rest = guarded(self.manager, self._restricted, rest, {level: 1}) if point[-1] else lower
         return tuple(point)
 
     def points(self, value: int) -> Iterator[Point]:

@@ -1,6 +1,6 @@
 """Newton's method for a convex loss of margins, in floating point. It proposes, and decides nothing.
 
-It minimizes ``sum(counts * loss(rows @ x + offsets)) + sum(ridge * x**2) / 2 + linear @ x``. A step is one dense linear
+It minimizes ``sum(counts * loss(rows @ x)) + sum(ridge * x**2) / 2 + linear @ x``. A step is one dense linear
 solve, and a search along its direction. For the squared hinge this is the finite Newton method of Keerthi and DeCoste
 (2005), in which a dozen steps do what takes a simplex method hundreds of pivots.
 """
@@ -77,11 +77,10 @@ class Newton:
         *,
         counts: np.ndarray | float = 1.0,
         ridge: np.ndarray | float = 0.0,
-        offsets: np.ndarray | float = 0.0,
         linear: np.ndarray | float = 0.0,
     ) -> None:
         self.rows, self.loss, self.counts, self.ridge, self.linear = rows, loss, counts, ridge, linear
-        self.x, self.margins = start, rows @ start + offsets
+        self.x, self.margins = start, rows @ start
         #: The number of directions that have been computed, and the weight of each row in the Hessian of the last one.
         self.steps, self._curvature = 0, np.zeros(len(self.margins))
         self._hessian: np.ndarray | None = None

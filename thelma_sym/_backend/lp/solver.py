@@ -123,9 +123,10 @@ class Solver:
                 return answer
             if refute and (proof := refute()) is not None:
                 return proof
-            refute, suspects = None, method.contradicting_rows(self.rows)
-            is_long = self._is_large() or (len(suspects) > _FEW_ROWS and self._is_all_free())
-            if is_long and (refutation := self._refutation(suspects, method)) is not None:
+            refute = None  # it would find nothing the next time either
+            suspects = method.contradicting_rows(self.rows)
+            needs_flint = self._is_large() or (len(suspects) > _FEW_ROWS and self._is_all_free())
+            if needs_flint and (refutation := self._refutation(suspects, method)) is not None:
                 return refutation
         if isinstance(result := self._solve_exactly(suspects), Refutation):
             return result

@@ -38,7 +38,7 @@ class Tableau:
         prices += [*cost, 0.0]
         self._budget.charge(20 + d * (5 + tableau.size // 1000))
         ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), [len(rows)] * d
-        factors = ratios[:, None]
+        factors = ratios[:, None]  # views and buffers are made once, since a pivot costs little more than its calls
         for _ in range(_MAX_PIVOTS * d):
             worst = vertex.argmin()
             if vertex.item(worst) > -_TOLERANCE:
@@ -49,7 +49,9 @@ class Tableau:
             if not rates.item(k) > _TOLERANCE:
                 self._suspects = [index for index in (*basis, worst) if index < len(rows)]
                 break
-            np.divide(rates, rates[k, ...], ratios)[k] = 0
+            # Take from the vertex and the other edges the multiple of edge k that makes them 0 in the worst row.
+            np.divide(rates, rates[k, ...], ratios)
+            ratios[k] = 0
             tableau -= factors.dot(edges[k], change)
             basis[k] = worst
         return False

@@ -8,7 +8,6 @@ from thelma_sym.analysis.shift_order import Ranking, shift_extremal_tables
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.programs.diagram import DiagramProgram
 from thelma_sym.realization.programs.partial import partial_program
@@ -32,18 +31,13 @@ def pose(f: Function, grouped: bool = True) -> Separation | ThresholdElement | O
     if count in (0, 1 << form.n):
         return constant_element(count > 0, names)
     ranking = Ranking(count, ones, grouped)
-    return (
-        DiagramProgram(names, ranking, form) if isinstance(form, Diagram) else table_program(form.root, names, ranking)
-    )
+    if isinstance(form, Diagram):
+        return DiagramProgram(names, ranking, form)
+    extremal = shift_extremal_tables(form.root, names, ranking)
+    return extremal if isinstance(extremal, Obstruction) else TableProgram(names, ranking, *extremal)
 
 
 def decide(f: Function) -> ThresholdElement | Obstruction:
     """An element or an obstruction, from the separation program of f."""
     posed = pose(f)
     return posed.decide() if isinstance(posed, Separation) else posed
-
-
-def table_program(bits: int, names: Names, ranking: Ranking) -> TableProgram | Obstruction:
-    """The program of a table that is not constant, or an obstruction if it is not regular."""
-    extremal = shift_extremal_tables(bits, names, ranking)
-    return extremal if isinstance(extremal, Obstruction) else TableProgram(names, ranking, *extremal)
