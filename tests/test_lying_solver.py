@@ -71,9 +71,9 @@ def test_listed_points(lies, noise):
     assert is_proof(answer, values) and bool(answer) == (not noise)
 
 
-@pytest.mark.parametrize("values", [0.0, 1.0, 1e6])
+@pytest.mark.parametrize("values", [0.0, 1.0, -3.0, 1e6, 1e18])
 def test_a_wrong_guess_for_a_table(monkeypatch, values):
-    monkeypatch.setattr("thelma_sym._backend.lp.tableau.as_point", lambda found: [int(values)] * len(found) + [1 << 8])
+    monkeypatch.setattr("thelma_sym._backend.lp.tableau.Tableau._vertex", lambda self: self._start * 0 + values)
     vector = truth_vector(*random_weights(random.Random(0), 10))
     assert ts.realize(vector) and is_proof(ts.realize(vector), vector)
 

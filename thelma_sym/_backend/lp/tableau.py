@@ -18,7 +18,8 @@ _TOLERANCE = 1e-7
 _MAX_PIVOTS = 8
 #: Multipliers are taken to have this denominator, the least common multiple of 1 to 16. Most have 1 or 2.
 _DENOMINATOR = 720_720
-_MULTIPLIER_MASK = (1 << 40) - 1
+#: Whatever was proposed, this mask leaves an integer that is at least 0 and too small to overflow in a sum of rows.
+_SAFE_MASK = (1 << 40) - 1
 
 
 class Tableau:
@@ -42,15 +43,18 @@ class Tableau:
         for _ in range(_MAX_PIVOTS * d):
             worst = vertex.argmin()
             if vertex.item(worst) > -_TOLERANCE:
-                self._tableau, self._basis, self._start = tableau, basis, start[:d]
+                self._tableau, self._basis, self._start = tableau, basis, start
                 return True
             rates = columns[worst]
             k = np.divide(rates, prices, ratios).argmax()  # the edge that gains most for its price
-            if not rates.item(k) > _TOLERANCE:
+            pivot = rates.item(k)
+            if not pivot > _TOLERANCE:
                 self._suspects = [index for index in (*basis, worst) if index < len(rows)]
                 break
             # Take from the vertex and the other edges the multiple of edge k that makes them 0 in the worst row.
-            np.divide(rates, rates[k, ...], ratios)
+            ratios[...] = rates
+            if pivot != 1:  # on a table it mostly is 1
+                ratios /= pivot
             ratios[k] = 0
             tableau -= factors.dot(edges[k], change)
             basis[k] = worst
@@ -59,7 +63,18 @@ class Tableau:
     @property
     def point(self) -> list[int]:
         """The proposed optimum."""
-        return self._program.from_standard(as_point(self._tableau[-1, -len(self._start) - 1 : -1] + self._start))
+        return self._program.from_standard(as_point(self._vertex()[:-1]))
+
+    def integer_solution(self, rows: np.ndarray) -> list[int] | None:
+        """The integers nearest to the proposed optimum, if they satisfy the rows exactly. Entries are small."""
+        point = (self._vertex() + 0.5).astype(np.int64) & _SAFE_MASK
+        point[-1] = 1
+        slack = rows.dot(point)
+        return point.tolist()[:-1] if slack.item(slack.argmin()) >= 0 else None
+
+    def _vertex(self) -> np.ndarray:
+        """The unknowns of the standard form, and one more entry that means nothing."""
+        return self._tableau[-1, -len(self._start) :] + self._start
 
     def lower_bounds(self, rows: np.ndarray, forms: np.ndarray) -> list[int] | None:
         """Proved lower bounds on linear forms, if all of them are least at the vertex just found. Entries are small.
@@ -69,13 +84,12 @@ class Tableau:
         edges = [k for k, index in enumerate(self._basis) if index < len(rows)]
         indices, steps = [self._basis[k] for k in edges], self._tableau.take(edges, axis=0)
         rates = forms.dot(steps[:, len(rows) : -1].T) * (_DENOMINATOR / steps.take(indices, axis=1).diagonal())
-        # The mask keeps a multiplier at least 0 and too small to overflow. Any such multipliers give a true bound.
-        multipliers = (rates + 0.5).astype(np.int64) & _MULTIPLIER_MASK
+        multipliers = (rates + 0.5).astype(np.int64) & _SAFE_MASK  # any such multipliers give a true bound
         totals = multipliers.dot(rows.take(indices, axis=0))
         rest = _DENOMINATOR * forms - totals[:, :-1]
         if rest.item(rest.argmin()) < 0:
             return None
-        return ((rest.dot(self._start.astype(np.int64)) - totals[:, -1]) // _DENOMINATOR).tolist()
+        return ((rest.dot(self._start[:-1].astype(np.int64)) - totals[:, -1]) // _DENOMINATOR).tolist()
 
     def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
         """Those of the rows that seem to contradict each other; none if there is no such belief."""

@@ -34,7 +34,7 @@ def pose(f: Function, grouped: bool = True) -> Separation | ThresholdElement | O
     if isinstance(form, Diagram):
         return DiagramProgram(names, ranking, form)
     extremal = shift_extremal_tables(form.root, names, ranking)
-    return extremal if isinstance(extremal, Obstruction) else TableProgram(names, ranking, *extremal)
+    return TableProgram(names, ranking, *extremal) if isinstance(extremal, tuple) else extremal
 
 
 def decide(f: Function) -> ThresholdElement | Obstruction:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import gt
 
 import numpy as np
 
 from thelma_sym._backend import tables
-from thelma_sym._backend.lp import most_violated
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Program, Refutation, Solver, most_violated
+from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.programs.regular import RegularProgram
 from thelma_sym.realization.programs.separation import separation_rows
 
@@ -33,7 +37,7 @@ class TableProgram(RegularProgram):
         super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
         self._true_count, self.largest_entry = true.bit_count(), n
         # Of two groups the stronger needs the larger weight, by at least the margin.
-        self.floor = [*map(bool, self.drops(ranking.strengths)), 0]
+        self.floor = [*map(gt, ranking.strengths, [*ranking.strengths[1:], 0]), 0]
 
     def first_rows(self) -> np.ndarray:
         """All rows, or those of each side that the Chow parameters, taken as weights, put nearest the border."""
@@ -45,6 +49,18 @@ class TableProgram(RegularProgram):
 
     def violated_rows(self, point: list[int]) -> np.ndarray:
         return self.rows[most_violated(self.slack(point), _ROWS_PER_UNKNOWN * len(self.cost))]
+
+    def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
+        """The optimum of a small table is nearly always integral. Taking it as it is spares a seventh of the time."""
+        tableau = Tableau(self, budget or Budget())
+        if self.is_explicit and tableau.satisfy(self.rows):
+            if unknowns := tableau.integer_solution(self.rows):
+                return self.assembled(self.weights(unknowns), unknowns[-1])
+        elif len(suspects := tableau.contradicting_rows(self.rows)):
+            verdict = Solver(Program(self.cost, suspects), budget, lexicographic=True).solve()
+            if isinstance(verdict, Refutation):
+                return self.obstruction(verdict.rows)
+        return super().decide(budget)
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
         sums = self.slack([*self.drops(weights), 0, 0])  # negated at the false points
