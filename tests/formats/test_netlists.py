@@ -60,6 +60,33 @@ def test_written_circuits_are_read_back(writer):
     assert list(read(stream.getvalue().encode()).functions.items()) == list(circuit.functions.items())
 
 
+@pytest.mark.parametrize("value", ["(~a ^ 0) ? a : 0", "!(a ~^ 1)", "~1 || a", "a && (~a | 0)", "{~a & 1}", "{0}"])
+def test_a_constant_without_a_size_is_refused_where_its_32_bits_would_show(value):
+    with pytest.raises(ts.InputError, match=r"line 2: the constant '[01]' .* give it a size"):
+        read(f"module m(input a, output y);\nassign y = {value}; endmodule".encode())
+
+
+@pytest.mark.parametrize("value", ["~a ^ 0", "a ? 0 : 1", "1 ? ~a : a", "!0 & ~a", "1 && !a", "(~a ^ 1'b0) ? 1 : 0"])
+def test_a_constant_without_a_size_is_read_where_they_would_not(value):
+    assert read(f"module m(input a, output y); assign y = {value}; endmodule".encode()).functions["y"].table == "10"
+
+
+def test_an_escaped_name_is_no_bit_of_a_bus():
+    body = rb"wire [0:0] w = \a[0] ; wire \w[0] = ~w[0]; assign y = \w[0] ; endmodule"
+    circuit = read(rb"module m(input \a[0] , output y); " + body)
+    assert (circuit.names, circuit.functions["y"].table) == (("a[0]",), "10")
+
+
+def test_aiger_with_some_names_and_with_data_in_its_comment():
+    assert read(b"aig 2 2 0 1 0\n2\ni0 x2\ncn\0\0\0\2m\0\n").names == ("x2", "x2_")
+    with pytest.raises(ts.LimitExceeded, match="line 1"):
+        read(b"aig 9999999999 9999999999 0 1 0\n2\n")
+
+
+def test_a_comment_does_not_tell_the_format():
+    assert read(b"# module m\n# .model m\nINPUT(a)\nOUTPUT(a)").names == ("a",)
+
+
 def test_blif_keeps_an_input_that_is_an_output():
     ts.write_blif(read(b"INPUT(a)\nOUTPUT(a)"), stream := io.StringIO())
     assert stream.getvalue() == ".model top\n.inputs a\n.outputs a\n.end\n"
@@ -83,11 +110,19 @@ def test_blif_keeps_an_input_that_is_an_output():
         (b"aig 2 1 0 1 1\n4\n\7\1", "byte 18: the AND 4"),
         (b"module m(a, y); input a; output y;\nalways @(a) y = a; endmodule", "line 2: .* latch"),
         (b"module m(a, y); input a; output y;\nother u(a, y); endmodule", "line 2: .* flatten"),
-        (b"module m(a, y); input [1:0] a; output y;\nassign y = a; endmodule", "line 2: a value of 2 bits"),
+        (b"module m(a, y); input [1:0] a; output y;\nassign y = a; endmodule", "line 2: a value of width 2"),
         (b"module m(a, y); input a; output y;\nassign y = 1'bx; endmodule", "line 2: expected a name or a number"),
         (b"module m(a, y); input a; output y;\nassign y = a + a >= a; endmodule", "line 2: .* overflow"),
         (b"module m(a, y); input a; output y;\nassign y = (2'd1 >= a) + a; endmodule", "line 2: expected"),
         (b"module m(a, y); input a; output y;\nassign y = 2'd1 * ~a >= a; endmodule", "line 2: expected"),
+        (b".inputs a\n.outputs y\n.names a y\n1 1\n.model n\n.inputs b\n.end", "line 5: .* inside another"),
+        (b"INPUT(a)\nOUTPUT(y)\ny = AND 0x1 (a, a)", "line 3: expected"),
+        (b"INPUT(a)\nOUTPUT(y)\ny = vdd(a)", "line 3: there is no gate"),
+        (b"aag 1 1 0 1 0\n2\n2\ni0 a\ni0 b\n", "line 5: .* already named 'a'"),
+        (b"aig 1 1 0 1 0\n2\no0 car", "byte 22: .* cut off"),
+        (b"module m(a, y); input [1:0] a;\nwire [0:1] a; endmodule", "line 2: .* two different ranges"),
+        (b"module m(a, y); input [1:0] a; output [1:0] y;\nassign y = a[0:1]; endmodule", "line 2: .* this order"),
+        (b"module m(y); output [1:0] y;\nassign y = ~!1'b1; endmodule", "line 2: a value of width 1"),
         (b"module m(a, y); input a;\nassign y = a; endmodule", "'y' must be both"),
     ],
 )

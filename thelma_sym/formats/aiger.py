@@ -7,11 +7,14 @@ import re
 
 from thelma_sym._backend.formula import Formula, constant, variable
 from thelma_sym.circuits import Circuit
-from thelma_sym.core.names import default_names
-from thelma_sym.errors import InputError, brief
+from thelma_sym.circuits.circuit import unused_name
+from thelma_sym.core.names import Names, default_names
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.netlist_wiring import SEQUENTIAL, Wiring
 from thelma_sym.formats.outputs import default_labels
 from thelma_sym.formats.text import Text
+
+_MAX_INPUTS = 1_000_000  # binary inputs take no room in the file, so a damaged count could fill the memory
 
 
 def read_aiger(content: bytes, name: str) -> Circuit:
@@ -26,18 +29,19 @@ def read_aiger(content: bytes, name: str) -> Circuit:
         raise text.error(line, f"expected aig or aag, then the counts M I L O A and no properties, not {brief(first)}")
     largest, input_count, latch_count, output_count, and_count = map(int, header[2].split())
     if latch_count:
-        raise text.error(line, f"the header counts {latch_count} latches; for each, as {SEQUENTIAL}")
+        raise text.error(line, f"the header counts a latch ({latch_count} in all); {SEQUENTIAL}")
+    if input_count > _MAX_INPUTS:
+        raise LimitExceeded(f"{name}, line {line}: the header counts over {_MAX_INPUTS:,} inputs; split the circuit")
 
     def literals(count: int, what: str, is_driver: bool = False) -> tuple[int, list[int]]:
         nonlocal line
         line, words = next(lines, (line + 1, b""))
         if not re.fullmatch(rb"(\s*\b\d{1,10}\b){%d}\s*" % count, words):
-            problem = (
-                f"{brief(words.decode(errors='replace').strip())} is not" if words else "the file is cut off before"
-            )
-            raise text.error(line, f"{problem} {what}")
+            found = brief(words.decode(errors="replace").strip())
+            raise text.error(line, f"{found} is not {what}" if words else f"the file is cut off before {what}")
         numbers = list(map(int, words.split()))
-        if words[-1:].isdigit() and 0 < 10 * numbers[-1] <= 2 * largest + 1:
+        has_room_for_a_digit = 0 < 10 * numbers[-1] <= 2 * largest + 1
+        if words[-1:].isdigit() and has_room_for_a_digit:
             raise text.error(line, "the file may be cut off in its last number; if it is whole, end the line")
         if is_driver and numbers[0] % 2:
             raise text.error(line, f"{what} must start with an even literal, not {numbers[0]}")
@@ -54,7 +58,7 @@ def read_aiger(content: bytes, name: str) -> Circuit:
                 return number
         raise InputError(f"{name}, byte {stream.tell()}: the file is cut off or damaged among its ANDs")
 
-    wiring, names = Wiring(text), {b"i": list(default_names(input_count))}
+    wiring = Wiring(text)
     wiring.drive("literal 0", constant(0), line)
     inputs = [(line, [2 * i + 2]) if is_binary else literals(1, "an input", True) for i in range(input_count)]
     outputs = [literals(1, "an output") for _ in range(output_count)]
@@ -67,19 +71,31 @@ def read_aiger(content: bytes, name: str) -> Circuit:
         else:
             _, (result, left, right) = literals(3, "an AND of three literals", True)
         wiring.drive(f"literal {result}", Formula("and", [_value(left), _value(right)]), line)
-    names[b"o"] = list(default_labels(output_count))
+    counts = {b"i": input_count, b"o": output_count}
+    symbols: dict[bytes, dict[int, str]] = {b"i": {}, b"o": {}}
     for line, words in lines:
-        if words.strip() == b"c":  # the rest is a comment
+        if words.lstrip().startswith(b"c"):  # the rest is a comment; ABC starts its own data on the same line
             break
         symbol = re.fullmatch(rb"\s*([io])(\d{1,10})\s+(\S.*?)\s*", words)
-        if not symbol or int(symbol[2]) >= len(names[symbol[1]]):
+        if not symbol or int(symbol[2]) >= counts[symbol[1]]:
             raise text.error(line, f"expected the name of a port, such as i0 a, or c, not {brief(words.strip())}")
-        names[symbol[1]][int(symbol[2])] = symbol[3].decode(errors="backslashreplace")
-    for label, (place, (literal,)) in zip(names[b"i"], inputs):
+        if is_binary and not words.endswith(b"\n"):
+            raise InputError(f"{name}, byte {stream.tell()}: the file is cut off among the names of its ports")
+        given, index = symbols[symbol[1]], int(symbol[2])
+        if index in given:
+            raise text.error(line, f"this port is already named {brief(given[index])}; remove one of its names")
+        given[index] = symbol[3].decode(errors="backslashreplace")
+    for label, (place, (literal,)) in zip(_port_names(symbols[b"i"], default_names(input_count)), inputs):
         wiring.add_input(label, place, f"literal {literal}")
-    for label, (place, (literal,)) in zip(names[b"o"], outputs):
+    for label, (place, (literal,)) in zip(_port_names(symbols[b"o"], default_labels(output_count)), outputs):
         wiring.add_output(label, place, _value(literal))
     return wiring.circuit(line)
+
+
+def _port_names(given: dict[int, str], defaults: Names) -> list[str]:
+    """The given names, and for the other ports their defaults, which give way to a given name."""
+    taken = set(given.values())
+    return [given.get(index) or unused_name(default, taken) for index, default in enumerate(defaults)]
 
 
 def _value(literal: int) -> Formula:

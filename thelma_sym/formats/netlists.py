@@ -21,18 +21,23 @@ from thelma_sym.formats.truth import read_hex, read_truth
 from thelma_sym.formats.truth_csv import read_truth_csv
 from thelma_sym.formats.verilog_reading import read_verilog
 
-#: How the start of a file shows its format, if its suffix does not.
+#: How the start of a file shows its format, if its suffix does not. A word in a comment is no sign.
 _SIGNS = {
     "aiger": rb"\A\W*a[ai]g\s+\d",
     "json": rb"\A\W*\{",
-    "blif": rb"(?mi)^\W*\.(model|inputs)\s",
-    "pla": rb"(?mi)^\W*\.[io]\s",
-    "verilog": rb"(?m)^\W*module\s",
-    "bench": rb"(?mi)^\W*input\s*\(",
+    "blif": rb"(?mi)^[^\w#/\n]*\.(model|inputs)\s",
+    "pla": rb"(?mi)^[^\w#/\n]*\.[io]\s",
+    "verilog": rb"(?m)^[^\w#/\n]*module\s",
+    "bench": rb"(?mi)^[^\w#/\n]*input\s*\(",
 }
 _SYNONYMS = {"aig": "aiger", "aag": "aiger", "v": "verilog", "sv": "verilog", "tsv": "csv"}
 #: BLIF's notes on timing and its extension's on names, which do not bear on the logic.
 _BLIF_NOTES = r"\.(model|area|delay|wire.*|(default_)?(input|output|max)_.*|cname|attr|param)"
+_BENCH_PORT = re.compile(r"(?i)(?P<kind>input|output)\s*\(\s*(?P<name>[^\s(),=]+)\s*\)")
+_BENCH_GATE = re.compile(
+    r"(?i)(?P<name>[^\s(),=]+)\s*=\s*(?P<kind>lut\s+0x(?P<table>[0-9a-f]+)|\w+)\s*(?:\((?P<sources>[^()]*)\))?"
+)
+_MAX_LUT_INPUTS = 16  # ABC writes at most 15
 
 
 def read_circuit(file: File, format: str | None = None) -> Circuit:
@@ -51,16 +56,19 @@ def read_circuit(file: File, format: str | None = None) -> Circuit:
     readers: dict[str, Callable] = {"blif": _read_blif, "bench": _read_bench, "verilog": read_verilog, "json": load}
     readers |= {"pla": read_pla, "truth": read_truth, "hex": read_hex, "csv": read_truth_csv}
     readers["expr"] = lambda text: without_comments(text.content)
-    suffix = os.path.splitext(name)[1][1:].lower()
-    format = format or _SYNONYMS.get(suffix) or (suffix in readers and suffix) or None
-    format = format or next((kind for kind, sign in _SIGNS.items() if re.search(sign, content[: 1 << 16])), "expr")
-    if (format := checked_choice(format, ["aiger", *readers], "format")) == "aiger":
+    formats, suffix = ["aiger", *readers], os.path.splitext(name)[1][1:].lower()
+    format = format or (suffix if suffix in formats else _SYNONYMS.get(suffix)) or _format_by_content(content)
+    if (format := checked_choice(format, formats, "format")) == "aiger":
         return read_aiger(content, name)
     stream = io.BytesIO(content)
     stream.name = name
     design = readers[format](text := read(stream))
     with text.named_in_errors():
         return as_circuit(design)
+
+
+def _format_by_content(content: bytes) -> str:
+    return next((kind for kind, sign in _SIGNS.items() if re.search(sign, content[: 1 << 16])), "expr")
 
 
 def _statements(text: Text) -> Iterator[tuple[int, str]]:
@@ -80,6 +88,7 @@ def _read_blif(text: Text) -> Circuit:
     is_in_node = False
     for line, statement in _statements(text):
         keyword, *words = statement.split()
+        keyword = keyword.lower()
         if not keyword.startswith("."):
             *cube, value = keyword, *words
             width = len(nodes[-1][1]) - 1 if is_in_node else -1
@@ -89,8 +98,12 @@ def _read_blif(text: Text) -> Circuit:
             nodes[-1][2].setdefault(value, []).append("".join(cube))
             if len(nodes[-1][2]) > 1:
                 raise text.error(line, "the rows of one .names must all end in 1, or all in 0")
-        elif is_in_node := (keyword := keyword.lower()) == ".names" and bool(words):
+            continue
+        is_in_node = keyword == ".names" and bool(words)
+        if is_in_node:
             nodes.append((line, words, {}))
+        elif keyword == ".model" and nodes:
+            raise text.error(line, "a model starts inside another; close the first with .end")
         elif keyword in (".inputs", ".outputs"):
             for word in words:
                 (wiring.add_input if keyword == ".inputs" else wiring.add_output)(word, line)
@@ -112,30 +125,26 @@ def _read_blif(text: Text) -> Circuit:
 def _read_bench(text: Text) -> Circuit:
     wiring, line = Wiring(text), 1
     for line, statement in _statements(text):
-        if port := re.fullmatch(r"(?i)(input|output)\s*\(\s*([^\s(),=]+)\s*\)", statement):
-            (wiring.add_input if port[1].lower() == "input" else wiring.add_output)(port[2], line)
+        if port := _BENCH_PORT.fullmatch(statement):
+            (wiring.add_input if port["kind"].lower() == "input" else wiring.add_output)(port["name"], line)
             continue
-        gate = re.fullmatch(
-            r"(?i)([^\s(),=]+)\s*=\s*(?:(gnd|vdd)|(\w+)(?:\s+(0x[0-9a-f]+))?\s*\(([^()]*)\))", statement
-        )
-        if not gate:
-            raise text.error(
-                line, f"expected INPUT(a), OUTPUT(y) or a gate such as y = AND(a, b), not {brief(statement)}"
-            )
-        kind, sources = (gate[2] or gate[3]).title(), list(map(variable, (gate[5] or "").replace(",", " ").split()))
-        if kind in ("Gnd", "Vdd"):
+        gate = _BENCH_GATE.fullmatch(statement)
+        if not gate or (gate["sources"] is None and gate["kind"].lower() not in ("gnd", "vdd")):
+            expected = "INPUT(a), OUTPUT(y) or a gate such as y = AND(a, b)"
+            raise text.error(line, f"expected {expected}, not {brief(statement)}")
+        kind = gate["kind"].title()
+        sources = [variable(name) for name in (gate["sources"] or "").replace(",", " ").split()]
+        if kind in ("Gnd", "Vdd") and not sources:
             value = constant(int(kind == "Vdd"))
-        elif kind == "Lut" and gate[4] and len(sources) <= 16 and not int(gate[4], 16) >> (1 << len(sources)):
-            value = Formula(
-                "table", sources[::-1], int(gate[4], 16)
-            )  # as ABC writes it: the first input is the low bit
+        elif gate["table"] and len(sources) <= _MAX_LUT_INPUTS and not int(gate["table"], 16) >> (1 << len(sources)):
+            value = Formula("table", sources[::-1], int(gate["table"], 16))  # ABC's first input is the low bit
         elif kind in ("And", "Nand", "Or", "Nor", "Xor", "Xnor") and sources:
             value = CONNECTIVES[kind][1](sources)
         elif kind in ("Not", "Buf", "Buff") and len(sources) == 1:
             value = ~sources[0] if kind == "Not" else sources[0]
         elif kind in ("Dff", "Latch"):
-            raise text.error(line, f"{brief(gate[1])} is a latch; {SEQUENTIAL}")
+            raise text.error(line, f"{brief(gate['name'])} is a latch; {SEQUENTIAL}")
         else:
-            raise text.error(line, f"there is no gate {brief(kind.upper())} of {len(sources)} inputs")
-        wiring.drive(gate[1], value, line)
+            raise text.error(line, f"there is no gate {brief(gate['kind'])} of {len(sources)} inputs")
+        wiring.drive(gate["name"], value, line)
     return wiring.circuit(line)

@@ -1,7 +1,9 @@
 """Reading gate-level Verilog: one module of primitive gates and continuous assignments, on wires and buses.
 
 A value is a list of formulas, lowest bit first. Verilog would widen or cut a value of the wrong width silently; here
-that is refused. The one piece of arithmetic that is read is a comparison of sums, which is a threshold gate.
+that is refused, except that a plain constant is filled up with zeros. A constant without a size has 32 bits in Verilog,
+and widens the expression around it. An assignment drops those bits again, but a condition or a concatenation would see
+them, so there it is refused. The one piece of arithmetic that is read is a comparison of sums: a threshold gate.
 """
 
 from __future__ import annotations
@@ -24,13 +26,8 @@ _SKIPPED = (
 )
 _TOKEN = re.compile(rf"{_SKIPPED}|(\\\S+|\d*\s*'[bodhBODH]\s*\w+|[\w$]+|~\^|\^~|>=|&&|\|\||.)")
 _NAME = re.compile(r"\\\S+|[^\W\d][\w$]*")
-_BINARY = [
-    {"||": "Or"},
-    {"&&": "And"},
-    {"|": "Or"},
-    {"^": "Xor", "~^": "Xnor", "^~": "Xnor"},
-    {"&": "And"},
-]  # loosest first
+#: The binary operators by their precedence, loosest first.
+_BINARY = [{"||": "Or"}, {"&&": "And"}, {"|": "Or"}, {"^": "Xor", "~^": "Xnor", "^~": "Xnor"}, {"&": "And"}]
 _MAX_WIDTH = 1 << 16  # the least limit that the standard allows a tool
 
 
@@ -50,13 +47,21 @@ def _tokens(text: Text) -> Iterator[tuple[str, int]]:
         line += match[0].count("\n")
 
 
+def _is_plain_constant(value: list[Formula]) -> bool:
+    return all(bit.op == "const" for bit in value)
+
+
 class _Module:
+    """A parser by recursive descent, which enters each port and driver in the wiring as it reads it."""
+
     def __init__(self, text: Text) -> None:
         self.text, self.wiring = text, Wiring(text)
-        self.tokens, self.position, self.line = [*_tokens(text), ("", text.content.count("\n"))], 0, 1
-        self.buses: dict[str, dict[int, str]] = {}  # the name of each bit by its index, lowest bit first
+        self.tokens = [*_tokens(text), ("", text.content.count("\n"))]
+        self.position, self.line = 0, 1
+        self.last_unsized = -1  # the position of the last operand that was a constant without a size
+        self.ranges: dict[str, range] = {}  # the indices of each declared name, lowest bit first; none for one wire
         self.directions: dict[str, tuple[str, int]] = {}
-        self.declaration: tuple[str, list[int]] = "", []  # the kind and the range of the names that are being declared
+        self.declaration: tuple[str, range] = "", range(0)  # the kind and the range of the names being declared
 
     def circuit(self) -> Circuit:
         self._expect("module")
@@ -72,7 +77,10 @@ class _Module:
         for port in ports:
             direction, line = self.directions[port]
             for bit in self._bits(port):
-                (self.wiring.add_input if direction == "input" else self.wiring.add_output)(bit, line)
+                if direction == "input":
+                    self.wiring.add_input(bit.removeprefix("\\"), line, bit)
+                else:
+                    self.wiring.add_output(bit.removeprefix("\\"), line, variable(bit))
         return self.wiring.circuit(self.line)
 
     def _item(self) -> None:
@@ -92,12 +100,12 @@ class _Module:
         """One name of a declaration. It has the kind and the range of the one before, unless it brings its own."""
         if kind := self._accept("input", "output", "wire"):
             self._accept("wire", "logic")
-            self.declaration = kind, self._indices() if self._accept("[") else []
+            self.declaration = kind, self._indices() if self._accept("[") else range(0)
         if self._next() in ("reg", "inout", "signed"):
             raise self._error(f"a port cannot be {self._next()}; only combinational, gate-level modules are read")
         (kind, indices), name = self.declaration, self._name()
-        if indices:
-            self.buses[name] = {index: f"{name}[{index}]" for index in indices}
+        if kind and self.ranges.setdefault(name, indices) != indices:
+            raise self._error(f"{brief(name)} is declared with two different ranges; give it the same in both places")
         if kind in ("input", "output") and self.directions.setdefault(name, (kind, self.line))[0] != kind:
             raise self._error(f"{brief(name)} is declared as an input and as an output")
         if self._next() == "=":
@@ -118,8 +126,9 @@ class _Module:
 
     def _assign(self, targets: list[Formula]) -> None:
         self._expect("=")
-        end = next(i for i in range(self.position, len(self.tokens)) if self.tokens[i][0] in (";", ",", ">=", ""))
-        self._drive(targets, [self._comparison()] if self.tokens[end][0] == ">=" else self._expression())
+        ahead = (self.tokens[i][0] for i in range(self.position, len(self.tokens)))
+        is_comparison = next(word for word in ahead if word in (";", ",", ">=", "")) == ">="
+        self._drive(targets, [self._comparison()] if is_comparison else self._expression())
 
     def _drive(self, targets: list[Formula], values: list[Formula]) -> None:
         for target, value in zip(targets, self._fitted(values, len(targets))):
@@ -128,44 +137,66 @@ class _Module:
             self.wiring.drive(target.data, value, self.line)
 
     def _expression(self) -> list[Formula]:
+        start = self.position
         value = self._operation(0)
         if not self._accept("?"):
             return value
-        condition, chosen = self._fitted(value, 1)[0], self._expression()
+        condition, chosen = self._condition(value, start), self._expression()
         self._expect(":")
-        pairs = zip(chosen, self._fitted(self._expression(), len(chosen)))
+        pairs = self._paired(chosen, self._expression())
         return [CONNECTIVES["ITE"][1]([condition, *pair]) for pair in pairs]
 
     def _operation(self, level: int) -> list[Formula]:
         if level == len(_BINARY):
             return self._primary()
+        start = self.position
         value = self._operation(level + 1)
         while operator := self._accept(*_BINARY[level]):
-            width = 1 if operator in ("||", "&&") else len(value)
-            pairs = zip(self._fitted(value, width), self._fitted(self._operation(level + 1), width))
+            if operator in ("||", "&&"):
+                left, start = self._condition(value, start), self.position
+                pairs = [(left, self._condition(self._operation(level + 1), start))]
+            else:
+                pairs = self._paired(value, self._operation(level + 1))
             value = [CONNECTIVES[_BINARY[level][operator]][1](pair) for pair in pairs]
         return value
 
     def _primary(self) -> list[Formula]:
+        start = self.position
         if negation := self._accept("~", "!"):
-            value = self._primary()
-            return [~bit for bit in (value if negation == "~" else self._fitted(value, 1))]
+            value = self._primary() if negation == "~" else [self._condition(self._primary(), start)]
+            # Two negations must not cancel: ~!1 is no plain constant, since Verilog fills it up with ones.
+            return [Formula("not", [bit]) for bit in value]
         if self._accept("("):
             value = self._expression()
             self._expect(")")
             return value
         if self._accept("{"):
-            return [bit for part in reversed(self._list(self._expression, "}")) for bit in part]
+            parts = self._list(self._expression, "}")
+            self._require_sizes(start, "a concatenation")
+            return [bit for part in reversed(parts) for bit in part]
         if not _NAME.fullmatch(self._next()):
             number, width = self._number()
+            if not width:
+                self.last_unsized = start
             return [constant((number >> i) & 1) for i in range(width or number.bit_length() or 1)]
         name = self._name()
         if not self._accept("["):
             return list(map(variable, self._bits(name)))
-        indices = self._indices()
-        if not self.buses.get(name, {}).keys() >= set(indices):
-            raise self._error(f"{brief(name)} is not declared as a bus with these bits")
-        return [variable(self.buses[name][index]) for index in indices]
+        indices, declared = self._indices(), self.ranges.get(name, range(0))
+        if any(index not in declared for index in indices) or (len(indices) > 1 and indices.step != declared.step):
+            raise self._error(f"{brief(name)} is not declared as a bus with these bits in this order")
+        return [variable(f"{name}[{index}]") for index in indices]
+
+    def _condition(self, value: list[Formula], start: int) -> Formula:
+        """The one bit of a value that was read from the position ``start``, and is taken as true or false."""
+        if not _is_plain_constant(value):
+            self._require_sizes(start, "a condition")
+        return self._fitted(value, 1)[0]
+
+    def _require_sizes(self, start: int, place: str) -> None:
+        if self.last_unsized >= start:
+            word, self.line = self.tokens[self.last_unsized]
+            raise self._error(f"the constant {brief(word)} would widen {place} to 32 bits; give it a size, as in 1'b0")
 
     def _comparison(self) -> Formula:
         """Two sums of constants and weighted bits, such as ``2'd2 * a + b >= 2'd2 + c``."""
@@ -191,16 +222,16 @@ class _Module:
         return terms + self._sum() if self._accept("+") else terms
 
     def _bits(self, name: str) -> list[str]:
-        return list(self.buses[name].values()) if name in self.buses else [name]
+        return [f"{name}[{index}]" for index in self.ranges.get(name, ())] or [name]
 
-    def _indices(self) -> list[int]:
+    def _indices(self) -> range:
         """The rest of ``[3]`` or ``[7:0]``, from right to left."""
         left = self._number()[0]
         right = self._number()[0] if self._accept(":") else left
         self._expect("]")
         if abs(left - right) >= _MAX_WIDTH:
             raise self._error(f"a bus has at most {_MAX_WIDTH:,} bits")
-        return list(range(right, left + 1) if right <= left else range(right, left - 1, -1))
+        return range(right, left + 1) if right <= left else range(right, left - 1, -1)
 
     def _number(self) -> tuple[int, int]:
         """The value of a constant, and its width, or 0 if it gives none."""
@@ -213,15 +244,21 @@ class _Module:
         raise self._unexpected("a name or a number")
 
     def _name(self) -> str:
+        """A name. It keeps its backslash only if it needs one, so that it cannot be taken for a bit of a bus."""
         if not _NAME.fullmatch(self._next()):
             raise self._unexpected("a name")
-        return self._accept(self._next()).removeprefix("\\")
+        name = self._accept(self._next())
+        return name[1:] if re.fullmatch(r"\\[\w$]+", name) else name
+
+    def _paired(self, first: list[Formula], second: list[Formula]) -> list[tuple[Formula, Formula]]:
+        width = max(len(first), len(second))
+        return list(zip(self._fitted(first, width), self._fitted(second, width)))
 
     def _fitted(self, value: list[Formula], width: int) -> list[Formula]:
-        if all(bit.op == "const" for bit in value):
+        if _is_plain_constant(value):
             value = value + [constant(0)] * (width - len(value))
         if len(value) != width:
-            raise self._error(f"a value of {len(value)} bits stands where one of {width} is needed")
+            raise self._error(f"a value of width {len(value)} stands where width {width} is needed; make them agree")
         return value
 
     def _list(self, item: Callable[[], T], closing: str) -> list[T]:
@@ -247,7 +284,8 @@ class _Module:
             raise self._unexpected(repr(word))
 
     def _unexpected(self, expected: str) -> InputError:
-        return self._error(f"expected {expected}" + f", not {brief(self._next())}" * bool(self._next()))
+        found = f", not {brief(self._next())}" if self._next() else ""
+        return self._error(f"expected {expected}{found}")
 
     def _error(self, message: str) -> InputError:
         is_cut_off = not self._next() and self.position and self.tokens[self.position - 1][0] != "endmodule"
