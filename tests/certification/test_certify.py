@@ -99,6 +99,16 @@ def test_symmetry_is_checked():
     assert not LeastWeights(((0, 2), 1), "sum", (2, 2), [leaf], [[(0, 1), (1, 1)]]).verify("0101")
 
 
+def test_a_statement_says_when_its_names_are_not_those_of_the_function():
+    unnamed = ts.ThresholdElement((1, 0), 1)
+    clashing = ts.Certificate(unnamed.function.rename(["y", "x1"]), unnamed, claim="threshold")
+    assert clashing.verify()
+    assert clashing.statement.endswith("realizes it (here x1, x2 stand for the function's y, x1, in that order)")
+    for names in (["a", "b"], ["x1", "b"]):
+        harmless = ts.Certificate(unnamed.function.rename(names), unnamed, claim="threshold")
+        assert harmless.verify() and harmless.statement.endswith("x1 >= 1 realizes it")
+
+
 def test_equal_weights_are_a_stated_condition():
     certificate = ts.certify(FRACTIONAL, "minimal", symmetric=True)
     assert certificate.statement == "over integer weights that are equal on {x7, x8}, the least sum of |w| is 68"

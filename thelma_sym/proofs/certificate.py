@@ -8,6 +8,7 @@ from typing import Literal, Protocol, TypeAlias, get_args
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import written
+from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.display import MAX_TEXT, Displayed, latex_lines, latex_text, one_line, rebuilding, shortened
 from thelma_sym.core.element import ThresholdElement
@@ -78,15 +79,26 @@ class Certificate(Displayed):
         """What :meth:`verify` checks, in plain words, with its number and all its conditions."""
         proof, statement = self.proof, self.proof.statement
         if self.claim is None:
-            return statement
+            return statement + self._naming_note()
         if isinstance(proof, ThresholdElement):
             element = text if len(text := str(proof)) <= MAX_TEXT else f"an element of {proof.arity} inputs"
             statement = f"the function is threshold, as {element} realizes it"
         elif isinstance(proof, Obstruction):
             k = written(proof.size)
             statement = f"the function is not threshold, as {k} true points and {k} false points have the same sum"
+        statement += self._naming_note()
         is_partial = isinstance(self.function, PartialFunction)
         return f"{statement} (only the points where the function is defined count)" if is_partial else statement
+
+    def _naming_note(self) -> str:
+        """What the proof's names mean, if inputs match by position and the function uses one of them differently."""
+        if not isinstance(self.proof, ThresholdElement | LeastWeights):
+            return ""
+        own, other = self.proof.names, self.function.names
+        reinterpreted = {name for name, meant in zip(own, naming.matched(own, other)) if name != meant}
+        if reinterpreted.isdisjoint(other):
+            return ""
+        return f" (here {naming.ranges(own)} stand for the function's {naming.ranges(other)}, in that order)"
 
     @property
     def witness(self) -> Checkable:
