@@ -166,7 +166,7 @@ def test_an_unfinished_greedy_cover_is_completed_and_not_dropped():
     f = random_function(8, seed=1)
     problem = reduction.plain_problem(f, Budget())
     covering, terms = Covering(problem, np.random.default_rng(0)), ts.dnf_network(f, "or").elements
-    while covering.share < 0.8:
+    while covering.covered_fraction < 0.8:
         covering.extend()
     covering.offer(problem.half_space(list(e.weights)) for e in terms)
     assert covering.size < len(terms) - 5

@@ -83,7 +83,8 @@ def find_cover(
 def priced_bound(sets: np.ndarray, pricing: Pricing = balanced_prices) -> tuple[int, Tree]:
     """The lower bound that prices give without branching, and the proof that one set fewer is too few."""
     prices = _integer_prices(sets, pricing)[0]
-    return -(-int(prices.sum()) // int((sets @ prices).max())), (tuple(prices.tolist()), 0, ())
+    total, greatest_load = int(prices.sum()), int((sets @ prices).max())
+    return (total + greatest_load - 1) // greatest_load, (tuple(prices.tolist()), 0, ())
 
 
 def _integer_prices(sets: np.ndarray, pricing: Pricing) -> tuple[np.ndarray, np.ndarray]:
@@ -112,7 +113,8 @@ class LocalSearch:
         self.chosen: list[int] = []
         #: For each point, how hard it has been to cover, and how many chosen sets hold it.
         self.weights, self.counts = np.ones(size, np.int64), np.zeros(size, np.int64)
-        self._index_sums = np.zeros(size, np.int64)  # of the chosen sets that hold a point, which names a sole one
+        # For each point, the sum of the indices of the chosen sets that hold it. If just one does, this is its index.
+        self._index_sums = np.zeros(size, np.int64)
         self._pool = np.zeros((4, size), bool)
         self._indices: dict[bytes, int] = {}
         self._rng, self._budget = rng, budget
@@ -135,12 +137,12 @@ class LocalSearch:
             self._drop(self._least_needed(self.chosen))
 
     def offer(self, indices: Sequence[int]) -> None:
-        """If these sets are a cover, finish the first cover with some of them, and adopt them if they are fewer."""
+        """Adopt a cover that is smaller than the best. Without a best one, first use it to complete the chosen sets."""
         indices = list(dict.fromkeys(indices))
         if not self._pool[indices].any(axis=0).all():
             return
-        for index in sorted(indices, key=lambda index: -np.count_nonzero(self._pool[index] > self.counts)):
-            if self.best is None and (self._pool[index] > self.counts).any():
+        for index in sorted(indices, key=self._uncovered_count, reverse=True):
+            if self.best is None and self._uncovered_count(index):
                 self.take(index)
         if self.best and len(indices) < len(self.best):
             for index in self.chosen[:]:
@@ -151,7 +153,7 @@ class LocalSearch:
     def step(self, enlarge_pool: Callable[[int], object] | None = None) -> None:
         """Exchange one set for another. ``enlarge_pool`` may first add sets that hold the point which it is given."""
         self._budget.charge(70 + (len(self.counts) + len(self._indices)) // 40)
-        dropped = self._least_needed(self.chosen[:-1] or self.chosen)
+        dropped = self._least_needed(self.chosen[:-1] or self.chosen)  # the newest stays, unless it is alone
         self._drop(dropped)
         uncovered = (self.counts == 0).nonzero()[0]
         point, taken = int(uncovered[self._rng.integers(len(uncovered))]), dropped
@@ -168,12 +170,17 @@ class LocalSearch:
             self.take(taken)
         self.weights[self.counts == 0] += 1
 
+    def _uncovered_count(self, index: int) -> int:
+        """How many points of a set no chosen set holds."""
+        return int(np.count_nonzero(self._pool[index] & (self.counts == 0)))
+
     def _drop(self, index: int) -> None:
         self.chosen.remove(index)
         self.counts -= self._pool[index]
         self._index_sums[self._pool[index]] -= index
 
     def _least_needed(self, indices: list[int]) -> int:
+        """The one of these chosen sets whose removal uncovers the least weight."""
         is_sole = self.counts == 1
         losses = np.bincount(self._index_sums[is_sole], self.weights[is_sole], len(self._indices))
         return indices[losses[indices].argmin()]

@@ -14,6 +14,9 @@ from thelma_sym.proofs.conflicts import Conflicts, counted_elements
 
 #: The choices of output, each with the words for it. None is the better of OR and AND.
 OUTPUTS = {"or": "OR", "and": "AND", "threshold": "a threshold element", None: "OR or AND"}
+#: The highest bound under OR and AND that also holds with a threshold element on top. A threshold function of two
+#: hidden elements is an OR or an AND of them or their negations, but one of three need not be.
+MAX_THRESHOLD_BOUND = 3
 
 
 def gates_of(output: str | None) -> tuple[str, ...]:
@@ -53,8 +56,7 @@ class Synthesis(Displayed):
     def lower_bound(self) -> int:
         """No network with the requested output has fewer hidden elements."""
         bound = min(proof.bound for proof in self.proofs)
-        # A threshold function of two hidden elements is an OR or an AND of them or their negations; of three, not.
-        return min(bound, 3) if self.output == "threshold" else bound
+        return min(bound, MAX_THRESHOLD_BOUND) if self.output == "threshold" else bound
 
     @property
     def is_optimal(self) -> bool:

@@ -23,7 +23,10 @@ from thelma_sym.synthesis.covering import Covering
 from thelma_sym.synthesis.reduction import plain_problem
 from thelma_sym.synthesis.subcubes import on_subcube
 
+#: The most hidden elements of a network.
 MAX_ELEMENTS = 1 << 15
+#: The tables of a network's elements have at most so many rows in all, unless that allows fewer than so many elements.
+_MAX_CHECKED_ROWS, _ALWAYS_ALLOWED = 1 << 33, 1 << 10
 #: A block has this many inputs, for which a greedy cover takes a tenth of a second, and a table at most 2**7 blocks.
 _BLOCK_INPUTS, _MAX_FIXED_INPUTS = 10, 7
 
@@ -32,7 +35,7 @@ def most_elements(f: Function) -> int:
     """The size of the largest network that is returned. Checking one takes a table, or a diagram, for each element."""
     if f.is_sparse:
         return MAX_ELEMENTS
-    return min(MAX_ELEMENTS, max(1 << 10, (1 << 33) >> f.arity))
+    return min(MAX_ELEMENTS, max(_ALWAYS_ALLOWED, _MAX_CHECKED_ROWS >> f.arity))
 
 
 def normal_form(f: Function, most: int) -> list[ThresholdElement] | None:
@@ -49,7 +52,7 @@ def normal_form(f: Function, most: int) -> list[ThresholdElement] | None:
 
 
 def classical(f: Function, gate: str, most: int) -> list[ThresholdElement] | None:
-    """The elements of the one of Thelma's two methods that takes this gate for f; negated if that is AND."""
+    """The elements from whichever of Thelma's two methods uses this gate for f. Under AND they are negated."""
     with suppress(LimitExceeded):
         if isinstance(f, BooleanFunction) and f.is_tabular:
             elements = dasg_elements(f) if dasg_gate(f) == gate else staircase_network(f).elements

@@ -21,7 +21,7 @@ Shares: TypeAlias = dict[Callable[[], object], int]
 
 #: The work in which most functions of 6 inputs are settled several times over.
 QUICK_WORK = 100_000
-#: The greedy cover is given up once its share of the work exceeds its share of the points by this much.
+#: The greedy cover is given up once the fraction of its work that is spent exceeds the fraction covered by this much.
 _HEAD_START = 0.05
 #: The colouring has settled covers of up to a dozen half-spaces, and none of more than 40.
 _FEW, MANY = 12, 40
@@ -54,8 +54,8 @@ class CoverSearch:
 
         def shares() -> Shares:
             # On a few functions with small covers, the colouring is far quicker.
-            is_dragging = self.spent > QUICK_WORK and self.upper.size <= _FEW
-            return {self._try_sets: 1, self._colour: is_dragging} if self.is_open and self.lower.sets else {}
+            colouring_share = 1 if self.spent > QUICK_WORK and self.upper.size <= _FEW else 0
+            return {self._try_sets: 1, self._colour: colouring_share} if self.is_open and self.lower.sets else {}
 
         if self.is_open and not self.lower.sets:
             self.run(self.lower.list_sets, work)
@@ -65,7 +65,9 @@ class CoverSearch:
     def cover_greedily(self, work: float) -> Iterator[None]:
         """Find a first cover, unless the rate of progress shows that the work will not do."""
         start, upper = self.spent, self.upper
-        while upper.size == inf and not upper.is_hopeless and self.spent - start <= work * (upper.share + _HEAD_START):
+        while upper.size == inf and not upper.is_hopeless:
+            if self.spent - start > work * (upper.covered_fraction + _HEAD_START):
+                return
             yield
             self.run(upper.extend, work)
 
@@ -84,17 +86,18 @@ class CoverSearch:
             yield
 
     def _shares(self) -> Shares:
-        """Colouring and training settle covers of few half-spaces, and are of no use on those of many."""
+        """The shares for :meth:`improve`. Colouring and training help only if the cover has few half-spaces."""
         problem, upper = self.problem, self.upper
         is_few, is_many = upper.size <= _FEW, upper.size > MANY
         if problem.is_high_dimensional:
             return {upper.improve: 2, upper.train: 0 if is_many else 8}
         can_train = problem.largest_class == 1 and problem.size in _TRAINED_SIZES
+        is_worth_training = can_train and (is_few if problem.exchanges else not is_many)
         return {
             upper.improve: 8,
             self._grow_clique: 1 if problem.exchanges else 0,
             self._colour: 8 if is_few else 0 if is_many else 1,
-            upper.train: 4 if can_train and (is_few if problem.exchanges else not is_many) else 0,
+            upper.train: 4 if is_worth_training else 0,
         }
 
     def _grow_clique(self) -> None:

@@ -37,8 +37,8 @@ class Covering:
         return inf if self.search.best is None else len(self.search.best)
 
     @property
-    def share(self) -> float:
-        """The share of the points that the greedy cover holds so far."""
+    def covered_fraction(self) -> float:
+        """The fraction of the points that the greedy cover holds so far."""
         return np.count_nonzero(self.search.counts) / self.problem.size
 
     def extend(self) -> None:
@@ -54,7 +54,7 @@ class Covering:
         self.search.offer([self._add(half_space) for half_space in half_spaces])
 
     def improve(self) -> None:
-        """One step of the local search. A cover of few half-spaces has more use for new ones."""
+        """One step of the local search. Every few steps it grows a new half-space, more often if the cover is small."""
         self._steps += 1
         period = 8 if len(self.search.chosen) > 5 else 2
         self.search.step(self._grow if self._steps % period == 0 else None)
@@ -82,10 +82,12 @@ class Covering:
         return list(map(self.problem.element, ranked))
 
     def _grow(self, seed: int) -> int | None:
+        """Add a half-space that holds this point to the pool, and return its index; None if there is none."""
         problem, counts, weights = self.problem, self.search.counts, self.search.weights
         problem.budget.charge(50 + problem.size // 6)
         if problem.is_high_dimensional:
             return self._add(fitted(problem, seed, weights * (counts == 0)))
+        # Uncovered points go first, then those covered once, then the rest; within each kind, those of high merit.
         merit = weights * (1 + self._rng.random(problem.size) / 2) / (1 + problem.distances(seed))
         found = grown(problem, seed, np.lexsort((-merit, np.minimum(counts, 2))), counts == 0)
         return None if found is None else self._add(found)

@@ -16,6 +16,8 @@ from thelma_sym.synthesis.problem import HalfSpace, Problem
 
 #: A half-space is grown from the first so many points in order, and an even sample of about as many of the others.
 _SHORTLIST = 2048
+#: Members start as rows of the program, up to so many for each unknown. The others get rows once they are violated.
+_FIRST_MEMBERS = 8
 
 
 class Separator(Program):
@@ -41,7 +43,7 @@ class Separator(Program):
         larger = Separator(problem, self.members.copy())
         larger.members[newcomers] = True
         solver = self._solver or Solver(larger, problem.budget, lexicographic=True)
-        larger._solver = solver.branch(problem.rows(newcomers[: 8 * len(self.cost)]), larger)
+        larger._solver = solver.branch(problem.rows(newcomers[: _FIRST_MEMBERS * len(self.cost)]), larger)
         larger._result = larger._solver.solve()
         return larger
 
@@ -105,7 +107,7 @@ def with_small_weights(problem: Problem, members: np.ndarray) -> HalfSpace:
     """A half-space with small integer weights for the marked points, which are known to fit in one."""
     program = Separator(problem, members)
     solver = Solver(program, problem.budget)
-    solver.add(problem.rows(members.nonzero()[0][: 8 * len(problem.cost)]))
+    solver.add(problem.rows(members.nonzero()[0][: _FIRST_MEMBERS * len(problem.cost)]))
     found = solver.find(program.rounded)
     assert isinstance(found, HalfSpace)
     return found
@@ -114,7 +116,8 @@ def with_small_weights(problem: Problem, members: np.ndarray) -> HalfSpace:
 def grown(problem: Problem, seed: int, order: np.ndarray, is_urgent: np.ndarray) -> HalfSpace | None:
     """A half-space that holds the seed, if there is one, and then each point in ``order`` that can still join.
 
-    It stops after a number of failures that grows with the dimension. A point that is not urgent counts as four.
+    It stops after a number of failures to join that grows with the dimension. The failure of a point that is not urgent
+    counts four times.
     """
     if not (separator := Separator.of(problem, [seed])).is_feasible:
         return None
@@ -124,7 +127,7 @@ def grown(problem: Problem, seed: int, order: np.ndarray, is_urgent: np.ndarray)
     order = order[~problem.conflicts(seed, order)]
     while failures_left > 0 and (is_outside := separator.excess[order] < 0).any():
         first = int(is_outside.argmax())
-        separator.members[order[:first]] = True
+        separator.members[order[:first]] = True  # the half-space holds these already
         point, order = int(order[first]), order[first + 1 :]
         problem.budget.charge(20 + len(order) // 100)
         if problem.conflicts(point, separator.members.nonzero()[0]).any():

@@ -1,4 +1,4 @@
-"""The lower bound: true points that fewer half-spaces cannot share out. The search may end in a cover that meets it.
+"""The lower bound: true points that cannot be divided among fewer half-spaces. Its search may find an optimal cover.
 
 A *group* is a set of true points that no half-space holds. Exchanges give groups of two, and a clique of those needs a
 half-space for each point. To get further, the points are shared out among k classes that hold no known group, and a
@@ -123,7 +123,8 @@ class LowerBound:
     def try_sets(self) -> list[HalfSpace]:
         """Raise the bound, or try a cover by that many of the listed sets. Returns the half-spaces that it meets."""
         problem, matrix, known = self.problem, self._set_matrix(), len(self._groups)
-        if len(matrix) > _BALANCED_SETS:  # branching is costly, so first see that a best fractional cover is genuine
+        # Branching on many sets is costly, so first see that each set of a best fractional cover fits in a half-space.
+        if len(matrix) > _BALANCED_SETS:
             found = [self._within(row) for row in matrix[self._prices(matrix)[1] > 0]]
             if len(self._groups) > known:
                 return found
@@ -208,7 +209,7 @@ class LowerBound:
                     colouring.forbid((other, point))
 
     def _prove(self, colouring: Colouring) -> None:
-        """Solve the points that cannot be coloured again, this time for lemmas. The clique first makes them fewer."""
+        """Refute the uncolourable points again, to get lemmas. With the clique listed first, fewer are needed."""
         core = list(dict.fromkeys([*(p for p in self._clique if p in colouring.positions), *colouring.core()]))
         position = {point: i for i, point in enumerate(core)}
         groups = [group for group in (*self._pairs, *self._groups) if all(point in position for point in group)]
@@ -218,7 +219,7 @@ class LowerBound:
         self._accept(_Evidence(colouring.k + 1, core, groups, None, lemmas))
 
     def _half_space(self, members: tuple[int, ...]) -> HalfSpace:
-        """A half-space for as many of the points as fit. Each that has to go leaves a minimal group behind."""
+        """A half-space for as many of the points as fit. Until they do, record a minimal group and drop one of it."""
         while members not in self._solved:
             if (separator := Separator.of(self.problem, members)).is_feasible:
                 self._solved[members] = separator.with_small_weights()

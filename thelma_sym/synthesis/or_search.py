@@ -45,6 +45,8 @@ EXACT_INPUTS = 6
 _FEW_INPUTS = 16
 #: The local search starts from a known network if its elements times the points are at most so many.
 _MAX_KNOWN_COVER = 1 << 26
+#: Steps on a huge table cost more, so the usual work is allowed for every so many points.
+_POINTS_PER_WORK = 1 << 17
 #: On diagrams, the work grows with their size: the usual work is allowed for every so many nodes.
 _NODES_PER_WORK = 1000
 #: Lifting takes about this many times the usual work to settle a voting rule, however small its diagram is.
@@ -141,9 +143,8 @@ class OrSearch:
         if problem.exchanges:
             search.run(search.lower.grow_clique, self._first_work)
             yield
-            if (
-                EXACT_INPUTS < self.f.arity <= _FEW_INPUTS
-            ):  # for functions like parity, a normal form meets the bound at once
+            # For functions like parity, a normal form meets the bound at once.
+            if EXACT_INPUTS < self.f.arity <= _FEW_INPUTS:
                 self.offer(constructions.normal_form(self.f, self.bound))
             if search.lower.has_few_sets():
                 yield from search.solve_exactly(QUICK_WORK if is_exact else self._work / 2)
@@ -154,8 +155,8 @@ class OrSearch:
             search.upper.offer(problem.half_space(list(element.integers[0])) for element in self._elements)
         if is_exact:
             yield from chain(search.improve(QUICK_WORK), search.solve_exactly(inf), search.improve(inf))
-        else:  # steps on huge tables cost more
-            yield from search.improve(self._work * max(1, len(problem.points) >> 17))
+        else:
+            yield from search.improve(self._work * max(1, len(problem.points) // _POINTS_PER_WORK))
 
     def _search_diagrams(self) -> Iterator[None]:
         """Search on the diagrams, by lifting the inequalities of f and by colouring a sample of its points."""
@@ -179,11 +180,18 @@ class OrSearch:
         shares: Shares = {lower.grow_clique: 1, lift: 16, colour: 8}
         scale = max(_LIFTING_SCALE if inequalities else 1, sample.node_count / _NODES_PER_WORK)
         first_work = max(self._first_work, WORK * scale)
-        yield from search.take_turns(lambda: shares if self.size == inf and lift in shares else {}, first_work)
-        yield from search.take_turns(lambda: shares if len(shares) > 1 and not sample.cover else {}, self._work * scale)
+
+        def until_first_network() -> Shares:
+            return shares if self.size == inf and lift in shares else {}
+
+        def until_settled() -> Shares:
+            return shares if (lift in shares or colour in shares) and not sample.cover else {}
+
+        yield from search.take_turns(until_first_network, first_work)
+        yield from search.take_turns(until_settled, self._work * scale)
 
     def constructions(self) -> Iterator[None]:
-        """The same for the networks that need no search."""
+        """Offer the networks that need no search, with a pause between them as in :meth:`searches`."""
         self.offer(constructions.normal_form(self.f, self.most))
         yield
         if reduction.has_table(self.f) and not (self._search and self._search.upper.size < inf):
@@ -207,7 +215,7 @@ class OrSearch:
         return self._search.upper.elements(self._first_work)
 
     def proof(self, enough: int) -> Conflicts:
-        """The proof of the bound, or of one that is enough. The obstruction shows that one element is too few."""
+        """The proof of the bound, which may be cut down to ``enough``. The obstruction alone proves a bound of 2."""
         for lower in self._bounds:
             if lower.bound == self.bound:
                 return lower.proof(enough)

@@ -2,7 +2,7 @@
 
 Cut off a half-space in which all the remaining points have one value, then another, until the rest have one value too.
 The first half-space that holds a point tells its value, so weights that let each override the later ones make the top.
-A function of one count is peeled one run of equal values at a time: it gets an element for each change of value.
+A symmetric function depends only on how many literals are on. It gets an element for each count at which it changes.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from thelma_sym.synthesis.problem import Classes, Problem, element_of, single_li
 from thelma_sym.synthesis.reduction import coordinates, has_table, profiles
 from thelma_sym.synthesis.training import fitted
 
+#: The most points or profiles that are peeled.
 MAX_POINTS = 1 << 14
 #: Further tries get at most this many steps for each point, so that small functions are answered at once.
 _WORK_PER_POINT = 8000
@@ -35,7 +36,7 @@ _WORK_PER_POINT = 8000
 _MAX_PRUNED = 40
 
 
-def evident_networks(f: Function, symmetry: Callable[[], Classes]) -> list[Network]:
+def networks_without_search(f: Function, symmetry: Callable[[], Classes]) -> list[Network]:
     """The networks that need no search: that of a symmetric function, and the one that f is written as."""
     networks = []
     if len(classes := symmetry()) == 1 and (found := profiles(f, classes)):
@@ -54,7 +55,8 @@ def peeled_networks(
 ) -> list[Network]:
     """Networks from peeling the profiles and then the points, the best first. It stops at ``bound`` elements."""
     networks: list[Network] = []
-    for choice in [classes] * (len(classes) < f.arity) + [single_literals(f.arity)]:
+    has_symmetry = len(classes) < f.arity
+    for choice in [classes, single_literals(f.arity)] if has_symmetry else [single_literals(f.arity)]:
         if f.is_sparse and len(choice) == f.arity:
             matrix, values = f.listed
         elif (found := profiles(f, choice)) and np.count_nonzero(is_defined := found[0] | found[1]) <= MAX_POINTS:
@@ -67,9 +69,9 @@ def peeled_networks(
         with budget.allowing(FIRST_WORK * max(1, effort)):
             peeling.peel(1)
         with budget.allowing(min(WORK, _WORK_PER_POINT * len(values)) * effort):
-            seeds = cycle((2, 4, 8))
+            seed_counts = cycle((2, 4, 8))
             while peeling.best and len(peeling.best.elements) > bound:
-                peeling.peel(next(seeds))
+                peeling.peel(next(seed_counts))
         networks += [peeling.best] if peeling.best else []
     return sorted(networks, key=_cost)
 
@@ -90,11 +92,11 @@ class _Peeling:
         self.is_table, self.rng, self.budget = has_table(f) and len(classes) == f.arity, rng, budget
         self.best: Network | None = None
 
-    def peel(self, seeds: int) -> None:
-        """Peel once, each time by the half-space that takes the largest share of its side."""
+    def peel(self, seed_count: int) -> None:
+        """Make one network. Each cut is the half-space that takes the largest share of the points of its value."""
         left, hidden, sides, fired = np.ones(len(self.values), bool), [], [], []
         while self.values[left].any() and not self.values[left].all():
-            cuts = [(value, *cut) for value in (True, False) for cut in self._cuts(left, value, seeds)]
+            cuts = [(value, *cut) for value in (True, False) for cut in self._cuts(left, value, seed_count)]
             value, problem, covered = max(cuts, key=lambda cut: cut[2].mean())
             half_space = with_small_weights(problem, covered)
             hidden.append(problem.element(half_space))
@@ -106,7 +108,7 @@ class _Peeling:
         if self.best and len(hidden) <= min(_MAX_PRUNED, len(self.best.elements) + 2):
             self._prune(hidden, outputs)
 
-    def _cuts(self, left: np.ndarray, value: bool, seeds: int) -> Iterator[tuple[Problem, np.ndarray]]:
+    def _cuts(self, left: np.ndarray, value: bool, seed_count: int) -> Iterator[tuple[Problem, np.ndarray]]:
         """Sets of the remaining points with this value that a half-space cuts off, each grown from a seed."""
         own, others = self.matrix[left & (self.values == value)], self.matrix[left & (self.values != value)]
         n, everyone = len(self.classes), np.ones(len(own), bool)
@@ -115,7 +117,7 @@ class _Peeling:
         self.budget.charge(100 + self.matrix.size // 50)
         # The points farthest from the other side are the likeliest to lie in a large half-space.
         remoteness = ((own - others.mean(axis=0)) ** 2).sum(axis=1) / (1 + problem.isolation * self.is_table) ** 2
-        chosen = np.argsort(-remoteness * (1 + self.rng.random(len(own))), kind="stable")[:seeds].tolist()
+        chosen = np.argsort(-remoteness * (1 + self.rng.random(len(own))), kind="stable")[:seed_count].tolist()
         if self.values[left][-1] == value and problem.largest_class > 1:
             chosen.append(len(own) - 1)  # the last profile is a vertex of the hull, so some half-space always exists
         for seed in chosen:

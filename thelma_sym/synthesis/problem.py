@@ -33,6 +33,8 @@ Classes: TypeAlias = Sequence[Sequence[Literal]]
 
 #: With up to this many false points, pivoting on all of them is quicker than generating those that matter.
 _FALSE_POINTS_AT_ONCE = 160
+#: With up to this many true points, the exchanges of a point with all the others are found at once and remembered.
+_REMEMBERED_POINTS = 4096
 
 
 def single_literals(n: int) -> Classes:
@@ -84,9 +86,8 @@ class Problem:
         self.directions = np.array([sign or 1 for sign in signs.values()], int)
         self.cost = [len(classes[column]) for column in signs] + [0]
         self.free = [j for j, sign in enumerate((*signs.values(), 0)) if sign == 0]
-        self.first_rows = self.rows(
-            np.arange(len(true), len(self.points) if len(false) <= _FALSE_POINTS_AT_ONCE else 0)
-        )
+        first_count = len(false) if len(false) <= _FALSE_POINTS_AT_ONCE else 0
+        self.first_rows = self.rows(self.size + np.arange(first_count))
         #: Whether these are listed points of so many variables that exact pivots would be slow.
         self.is_high_dimensional = len(self.cost) + len(self.free) > EXACT_UNKNOWNS + 2
         self.is_high_dimensional &= self.largest_class == 1 and exchanges is None
@@ -162,10 +163,10 @@ class Problem:
         return self.exchange_masks(point, others) != 0
 
     def exchange_masks(self, point: int, others: np.ndarray) -> np.ndarray:
-        """The variables of those exchanges, or 0. For a few thousand points, all are found at once and remembered."""
+        """For each of the other true points, the variables of such an exchange as a mask, or 0 if none is known."""
         if self.exchanges is None:
             return np.zeros(len(others), int)
-        if self.size > 4096:
+        if self.size > _REMEMBERED_POINTS:
             return self.exchanges.between(self.packed[point], self.packed[others])
         known = self._conflicts.get(point, self.packed[:0])
         if len(known) < self.size:

@@ -61,7 +61,7 @@ def profile_problem(f: Function, classes: Classes, budget: Budget) -> Problem | 
         lower, upper = ((slice(None),) * axis + (part,) for part in (slice(-1), slice(1, None)))
         signs[axis] = 0
         for sign, below, above in ((1, lower, upper), (-1, upper, lower)):
-            if not signs[axis] and not (false[above] > false[below]).any():
+            if not signs[axis] and not (false[above] & ~false[below]).any():  # a step down keeps false points false
                 signs[axis] = sign
                 lowest[above] &= ~true[below]
                 highest[below] &= ~false[above]

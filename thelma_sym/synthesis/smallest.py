@@ -26,14 +26,14 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.conflicts import DECISIVE, Conflicts
-from thelma_sym.proofs.networks import OUTPUTS, Synthesis, gates_of
+from thelma_sym.proofs.networks import MAX_THRESHOLD_BOUND, OUTPUTS, Synthesis, gates_of
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.synthesis import constructions, operands, peeling
 from thelma_sym.synthesis.or_search import OrSearch
 from thelma_sym.synthesis.problem import Classes
 
-#: The work of a round. Most functions of up to 7 inputs are settled in one, and with it the gate that cannot win.
+#: The work of a round. For most functions of up to 7 inputs, one round settles a gate and shows which gate is better.
 _ROUND = 200_000
 
 
@@ -57,7 +57,7 @@ def synthesize(
     f, output = as_function(f), checked_choice(output, OUTPUTS, "output")
     effort, seed = checked_effort(effort), checked_seed(seed)
     if isinstance(verdict := realize(f), ThresholdElement):
-        return _single(f, verdict, output)
+        return _for_threshold_function(f, verdict, output)
     essential = _without_dummies(f)
     obstruction = verdict if essential is f else realize(essential)
     assert isinstance(obstruction, Obstruction)
@@ -77,18 +77,18 @@ def _best(
     symmetry: Callable[[], Classes] = cache(lambda: symmetric_literals(f))
     sides = {"or": (f, obstruction), "and": (operands.negation(f), _mirrored(obstruction))}
     searches = {gate: OrSearch(*sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
-    networks = peeling.evident_networks(f, symmetry) if output == "threshold" else []
+    networks = peeling.networks_without_search(f, symmetry) if output == "threshold" else []
     most = min([constructions.most_elements(f), *(len(network.elements) - 1 for network in networks)])
     _advance({search: search.searches() for search in searches.values()}, most, budget)
     _advance({search: search.constructions() for search in searches.values()}, most, budget)
-    for gate, search in searches.items():
+    for gate, search in searches.items():  # Thelma's own methods come last, under each gate that could still win
         if search.bound < min(s.size for s in searches.values()) and search.size < inf:
             search.offer(constructions.classical(f, gate, search.most))
 
     gate = min(searches, key=lambda gate: searches[gate].size)
     if searches[gate].size < inf:
         networks.insert(0, Network([e if gate == "or" else ~e for e in searches[gate].elements()], gate))
-    bound = min(3, *(search.bound for search in searches.values()))
+    bound = min(MAX_THRESHOLD_BOUND, *(search.bound for search in searches.values()))
     if output == "threshold" and all(len(network.elements) > bound for network in networks):
         networks += peeling.peeled_networks(f, symmetry(), bound, effort, seed, budget)
     if not networks:
@@ -99,7 +99,7 @@ def _best(
 
 
 def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget) -> None:
-    """Advance the searches, each while its bound leaves room for a better network of at most that size.
+    """Advance each search for as long as its bound leaves room for a better network of at most ``most`` elements.
 
     They take turns in rounds of equal work. Within a round, the one with the lowest bound goes first.
     """
@@ -108,7 +108,8 @@ def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget)
         search = min(running, key=lambda search: (spent[search] // _ROUND, search.bound, spent[search]))
         size, before = min(search.size for search in spent), budget.spent
         budget.report(f"{size if size < inf else 'no'} elements found, {search.bound} needed")
-        if search.bound >= min(size, most + 1) or next(running[search], "done"):
+        can_improve = search.bound < size and search.bound <= most
+        if not can_improve or next(running[search], "finished") == "finished":
             del running[search]
         spent[search] += 1 + budget.spent - before
 
@@ -135,8 +136,8 @@ def _under_and(proof: Conflicts) -> Conflicts:
     return replace(proof, output="and", listed=tuple(map(_mirrored, proof.listed)))
 
 
-def _single(f: Function, element: ThresholdElement, output: str | None) -> Synthesis:
-    """A threshold function takes one element, or none if it lacks the points that would decide the gate."""
+def _for_threshold_function(f: Function, element: ThresholdElement, output: str | None) -> Synthesis:
+    """One element is enough. None is needed under OR if f has no true point, or under AND if it has no false one."""
     proofs = []
     for gate in gates_of(output):
         value = DECISIVE[gate]

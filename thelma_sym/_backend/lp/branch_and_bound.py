@@ -34,7 +34,7 @@ class Node:
     """The integer points under ``cuts``, and what their relaxation says. By default there are none."""
 
     cuts: list[Row]
-    #: No such point comes before this in the order of the cost and then of the unknowns. It may be the cost alone.
+    #: A lexicographic lower bound on (cost, first unknown, second unknown, ...) of those points. It may stop early.
     bound: tuple[float, ...] = (inf,)
     #: The least cost of the relaxation, and the point that has it: numerators, followed by their denominator.
     cost: Fraction | float = inf
@@ -60,7 +60,7 @@ class Relaxation(ABC):
 
     @abstractmethod
     def child(self, parent: Node, cuts: list[Row], rival: list[int] | None) -> Node:
-        """The node with these further cuts. It may leave out the points that do not precede ``rival``."""
+        """The node with these further cuts. It may leave out points that do not precede ``rival``, the best so far."""
 
     @abstractmethod
     def form_values(self, point: list[int]) -> np.ndarray:
@@ -149,7 +149,7 @@ class BranchAndBound:
 
     def _next_integral(self, rival: list[int] | None) -> Node | None:
         """Branch until the node of least bound has an integral point. Nodes that cannot precede the rival are cut."""
-        while self._waiting and self._waiting[0][0][0] < self._cutoff:
+        while self._least_waiting_cost() < self._cutoff:
             *_, node = heappop(self._waiting)
             if rival is not None and node.bound[1:] >= tuple(rival):
                 continue
@@ -157,6 +157,9 @@ class BranchAndBound:
                 return node
             self._branch(node, rival)
         return None
+
+    def _least_waiting_cost(self) -> float:
+        return self._waiting[0][-1].bound[0] if self._waiting else inf
 
     def _branch(self, node: Node, rival: list[int] | None) -> None:
         relaxation, denominator = self._relaxation, node.point[-1]
@@ -182,7 +185,11 @@ class BranchAndBound:
             node.children = below, above
 
     def _divide_rest(self, node: Node, point: list[int], rival: list[int] | None) -> None:
-        """Another point of the same cost is smaller in some unknown with a cost. Divide them by the first such."""
+        """Queue the node's other points of the same cost.
+
+        Each is smaller than this point in some unknown that has a cost. There is a child for each such unknown, with
+        the points for which it is the first.
+        """
         floors: list[Row] = []
         for index, (value, price) in enumerate(zip(point, self._relaxation.cost)):
             if value and price:

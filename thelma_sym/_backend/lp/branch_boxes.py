@@ -122,7 +122,8 @@ class BoxRelaxation(Relaxation):
         values, loosening = estimate.values[:-1], estimate.values[-1]
         if not abs((self._scaled_cost @ values - least) / _SCALE + self._penalty * loosening) < 0.1:
             raise Unconfirmed  # so weak a bound would make the search wander
-        node = Node(cuts, (-((_SPARE - least) // _SCALE),), least / _SCALE, state=(box, prices), scale=_SCALE)
+        rounded_up = -((_SPARE - least) // _SCALE)
+        node = Node(cuts, (rounded_up,), least / _SCALE, state=(box, prices), scale=_SCALE)
         if self._keeps_multipliers:
             node.multipliers = [([*row[:-2], row[-1]], k) for row, k in zip(rows.tolist(), times.tolist()) if k]
             node.multipliers += _cut_multipliers(cuts, prices.slopes)

@@ -109,8 +109,9 @@ def _without_search(f: Function, objective: Objective, budget: int) -> Threshold
     if not isinstance(f, BooleanFunction) or objective not in OBJECTIVES or type(budget) is not int or budget < 0:
         return None
     if f.arity <= MAX_INPUTS:
-        element = look_up(f, least=True)
-        return verdict if element is None and not (verdict := realize(f)) else element
+        if (element := look_up(f, least=True)) is not None:
+            return element
+        return verdict if isinstance(verdict := realize(f), Obstruction) else None
     posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
     if isinstance(posed, TableProgram):
         return _by_one_solve(posed, objective)
@@ -120,8 +121,9 @@ def _without_search(f: Function, objective: Objective, budget: int) -> Threshold
 def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdElement | None:
     """The first optimum, if the basis of one floating-point solve has multipliers that prove it so.
 
-    They bound ``priority * sum + weight`` for each group. If one element meets all those bounds, then no other has a
-    smaller sum, and none with that sum has a smaller weight. With a priority of 0 it is least in every place.
+    For each group of symmetric literals, the multipliers give a lower bound on ``priority * sum + weight``. Read as
+    equations, these bounds determine the weights. If those are integers and realize f, then no other element has a
+    smaller sum, and none with that sum has a smaller weight. With a priority of 0, each weight is least by itself.
     """
     tableau, priority = Tableau(program, Budget()), _PRIORITY if objective == "sum" else 0
     if not (program.is_explicit and program.ranking.ends and tableau.satisfy(program.rows)):
@@ -129,6 +131,7 @@ def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdEleme
     forms, sizes = _forms(tuple(program.cost), priority)
     if (bounds := tableau.lower_bounds(program.rows, forms)) is None:
         return None
+    # Added over all n literals, the equations say that ``(priority * n + 1) * sum`` is the total of the bounds.
     total, remainder = divmod(sum(map(mul, sizes, bounds)), priority * sum(sizes) + 1)
     weights = [bound - priority * total for bound in bounds]
     return None if remainder or min(program.drops(weights)) < 0 else program.element(weights)
@@ -136,7 +139,10 @@ def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdEleme
 
 @lru_cache(maxsize=256)
 def _forms(cost: tuple[int, ...], priority: int) -> tuple[np.ndarray, list[int]]:
-    """The forms to be bounded, and the sizes of the groups. A group's weight is the sum of the drops from there on."""
+    """The forms to be bounded, and the sizes of the groups.
+
+    The unknowns are the *drops* in weight from each group to the next, so a weight is the sum of the remaining drops.
+    """
     weights = np.triu(np.ones((len(cost) - 1, len(cost)), np.int64))
     weights[:, -1] = 0
     return weights + priority * np.array(cost), np.diff(cost[:-1], prepend=0).tolist()

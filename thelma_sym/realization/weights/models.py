@@ -88,14 +88,16 @@ class RankedModel(Model):
     def __init__(self, program: RegularProgram, is_even: bool = False) -> None:
         ends = program.ranking.ends
         self.program, self._is_even = program, is_even
-        self.cost, self.size, self.ceiling = [*map(sub, ends, [0, *ends]), 0], len(ends), 0
         strengths, literals, bounds = program.ranking.strengths, program.ranking.literals, [0, *ends]
+        group_sizes = [end - start for start, end in pairwise(bounds)]
+        self.cost, self.size, self.ceiling = [*group_sizes, 0], len(ends), 0
         stops = [k for k in range(1, self.size) if strengths[k] < strengths[k - 1]]
         self.runs = [range(start, stop) for start, stop in pairwise([0, *stops, self.size])]
         classes = [literals[bounds[run.start] : bounds[run.stop]] for run in self.runs]
         self.symmetric = [members for members in classes if len(members) > 1]
 
     def translated(self, rows: np.ndarray) -> np.ndarray:
+        # The separation program counts the literals that are on up to each group, and this model those within it.
         counts = rows.copy()
         counts[:, 1:-2] -= rows[:, :-3]
         return counts
@@ -108,7 +110,8 @@ class RankedModel(Model):
         descending = units[: self.size - 1] - units[1 : self.size]
         if not self._is_even:
             return descending
-        return np.vstack([descending, *(units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if run[1:])])
+        within_one = [units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if len(run) > 1]
+        return np.vstack([descending, *within_one])
 
     def element(self, unknowns: Sequence[int]) -> ThresholdElement:
         return self.program.assembled(unknowns[: self.size], unknowns[self.size])

@@ -1,4 +1,4 @@
-"""The search for the least integer weights: which model is posed, with which costs, to which relaxation.
+"""The search for the least integer weights. It chooses the model, the costs and the relaxation for branch and bound.
 
 Evening out the weights of symmetric variables keeps a realization, and raises no objective. So the least rational
 weights are equal on them, and if those are integers nothing is left to search. That is the usual case for a total
@@ -36,7 +36,7 @@ BUDGET = 20_000
 _STEPS_PER_UNIT = 1000
 #: The numbers of unknowns for which HiGHS solves the nodes. On fewer, exact pivots are as quick.
 _BOXED = range(64, MAX_UNKNOWNS + 1)
-#: Boxes hold costs up to this. Larger weights fill a thin cone, for which the exact relaxation has better forms.
+#: HiGHS searches only among weights that cost at most this. For larger ones, the exact relaxation branches better.
 _BOXED_COST = 256
 
 
@@ -68,21 +68,23 @@ class WeightSearch:
         """The unknowns of the optima in :attr:`model`, in order; or the verdict, if f is constant or not threshold."""
         with self._budget:
             if not isinstance(self.f, BooleanFunction):
-                # Of equal or opposite columns the first optimum uses only the first, unless something bounds it.
-                is_plain = only_first and not (self.is_symmetric or self._keeps_tree or self.objective == "largest")
-                return self._optima_of(is_plain, only_first)
+                # The first optimum puts all the weight of equal or opposite columns on the first of them, so they can
+                # be merged. That fails if weights must be equal or small, and a proof has to speak of every column.
+                needs_all_columns = self.is_symmetric or self._keeps_tree or self.objective == "largest"
+                return self._optima_of(grouped=only_first and not needs_all_columns, only_first=only_first)
             if only_first and not self.is_symmetric:
                 with suppress(_IsFractional):
-                    return self._optima_of(True, only_first)
-            return self._optima_of(self.is_symmetric, only_first)
+                    return self._optima_of(grouped=True, only_first=True)
+            return self._optima_of(grouped=self.is_symmetric, only_first=only_first)
 
     def _optima_of(self, grouped: bool, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
+        """With ``grouped``, symmetric variables share one unknown, and so do columns that repeat each other."""
         program = pose(self.f, grouped)
         if isinstance(program, PartialProgram):
             classes = symmetric_literals(self.f) if self.is_symmetric else []
             self.model = SignedModel(program, [c for c in classes if len(c) > 1], self.objective == "largest")
         elif isinstance(program, RegularProgram):
-            if not program.ranking.ends:  # no variable favours f, which is not constant
+            if not program.ranking.ends:  # no literal could get a positive weight, so f is not threshold
                 return program.decide()
             self.model = RankedModel(program, is_even=only_first and not grouped)
         else:
@@ -98,13 +100,14 @@ class WeightSearch:
         """Minimize the objective, and then the sum. There is no optimum if f is not threshold."""
         model, rows, keeps_tree = self.model, self.model.first_rows(), self._keeps_tree
         if self.objective != "sum":
-            first = model.ceiling if self.objective == "largest" else model.size
-            cost = [int(index == first) for index in range(len(model.cost))]
+            minimized = model.ceiling if self.objective == "largest" else model.size  # the quota follows the weights
+            cost = [int(index == minimized) for index in range(len(model.cost))]
             relaxation = self._relaxation(cost, rows, in_boxes, is_first=True)
             if (point := BranchAndBound(relaxation, keeps_tree=keeps_tree).any_optimum()) is None:
                 return self._none_found(in_boxes)
             if relaxation.root.is_integral and relaxation.root.is_unique:
                 return [point]
+            # One more row keeps the objective at its optimum while the sum is minimized.
             at_most = integer_matrix([[*(-entry for entry in cost), sum(map(mul, cost, point))]])
             rows, keeps_tree = np.concatenate((relaxation.rows, at_most)), False
         relaxation = self._relaxation(model.cost, rows, in_boxes, is_first=self.objective == "sum")
@@ -113,6 +116,7 @@ class WeightSearch:
     def _relaxation(
         self, cost: list[int], rows: np.ndarray, in_boxes: bool, is_first: bool
     ) -> BoxRelaxation | ExactRelaxation:
+        """The relaxation with its root solved. ``is_first`` says that the cost is the objective, and no tie-break."""
         model, program = self.model, self.model.posed(cost, rows)
         relaxation: BoxRelaxation | ExactRelaxation
         # The budget is for branching. The root has an allowance of its own, which is never below the default.
@@ -125,7 +129,7 @@ class WeightSearch:
                 relaxation = BoxRelaxation(program, upper, _BOXED_COST, budget, model.size // 2, self._keeps_tree)
             finally:
                 budget.limit = budget.spent + left
-            if 2 * relaxation.root.bound[0] > _BOXED_COST:
+            if 2 * relaxation.root.bound[0] > _BOXED_COST:  # the integer optimum may well lie outside the box
                 raise Unconfirmed
         else:
             relaxation = ExactRelaxation(Solver(program, budget, lexicographic=True), budget, model.forms())
