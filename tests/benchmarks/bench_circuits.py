@@ -1,4 +1,7 @@
-"""Mapping circuits. Run this file itself with a folder of netlists to see the gates, depth and time for each."""
+"""Mapping circuits.
+
+Run this file itself with a folder of .aig files to see the gates, depth and time for each.
+"""
 
 import io
 import sys
@@ -16,19 +19,17 @@ import thelma_sym as ts
 
 
 def cases():
-    for label, circuit in (("an adder of 64 bits", adder(64)), ("a multiplier of 24 bits", multiplier(24))):
+    for label, circuit in (("an adder of 32 bits", adder(32)), ("a multiplier of 8 bits", multiplier(8))):
         for objective in ("gates", "depth"):
             yield Case(
                 f"map_circuit, {label}, for {objective}", lambda c=circuit, o=objective: ts.map_circuit(c, objective=o)
             )
-    large = multiplier(72)
-    yield Case(
-        f"map_circuit, a multiplier of {len(large.gates):,} ANDs, at effort 0", lambda: ts.map_circuit(large, effort=0)
-    )
-    ts.write_blif(large, stream := io.StringIO())
-    yield Case("read_circuit, the same as BLIF", lambda: ts.read_circuit(io.StringIO(stream.getvalue())))
+    ts.write_blif(multiplier(24), stream := io.StringIO())
+    yield Case("read_circuit, a multiplier of 24 bits as BLIF", lambda: ts.read_circuit(io.StringIO(stream.getvalue())))
     points, small = np.random.default_rng(0).integers(2, size=(1_000_000, 32)), ts.map_circuit(adder(16), effort=0)
     yield Case("Circuit.fires, an adder of 16 bits at a million points", lambda: small.fires(points))
+    large = multiplier(72)
+    yield Case(f"map_circuit at effort 0, {len(large.gates):,} ANDs", lambda: ts.map_circuit(large, effort=0))
 
 
 if __name__ == "__main__":
