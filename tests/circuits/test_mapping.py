@@ -103,6 +103,11 @@ def test_bad_options_are_named(options):
         ts.map_circuit("a & b", **options)
 
 
+def test_a_bad_fan_in_is_told_its_real_bound():
+    with pytest.raises(ts.InputError, match=r"at least 2, not 2\.5"):
+        ts.map_circuit("a & b", 2.5)
+
+
 def test_a_path_is_no_source():
     with pytest.raises(ts.InputError, match="read_circuit"):
         ts.map_circuit("adder.blif")

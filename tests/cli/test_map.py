@@ -24,3 +24,9 @@ def test_a_bad_netlist_leaves_the_old_result(command, tmp_path):
     (target := tmp_path / "out.blif").write_text("old")
     code, _, errors = command("map", "-o", target, stdin=BENCH.replace("NOT", "DFF"))
     assert code == 2 and "line 7" in errors and target.read_text() == "old"
+
+
+def test_an_option_for_tables_is_refused_with_a_netlist(command, tmp_path):
+    (source := tmp_path / "in.bench").write_text(BENCH)
+    code, _, errors = command("map", source, "--variables", "a")
+    assert code == 2 and "only --select" in errors

@@ -42,6 +42,11 @@ class _Match(NamedTuple):
     table: int
     gates: tuple[Gate, ...]
 
+    @property
+    def depth(self) -> int:
+        """One level for the last gate, and one for all its helpers."""
+        return min(len(self.gates), 2)
+
 
 def cover(graph: Netlist, library: Library, slack: float, budget: Budget) -> Netlist:
     """An equivalent netlist of few gates from the library, within ``slack`` levels of the least depth that is found.
@@ -134,7 +139,7 @@ class _Covering:
         """Take the match of least flow among those that meet the deadline, or else come nearest to it."""
         ratings: list[tuple[float, bool, float, int, int]] = []
         for match in self.matches[node]:
-            arrival = min(len(match.gates), 2) + max(map(self.arrivals.__getitem__, match.used), default=0)
+            arrival = match.depth + max(map(self.arrivals.__getitem__, match.used), default=0)
             flow = len(match.gates) + sum(map(self.flows.__getitem__, match.used))
             ratings.append((max(arrival, deadline), id(match) not in self.preferred, flow, arrival, len(ratings)))
         _, _, flow, self.arrivals[node], best = min(ratings)
@@ -147,7 +152,7 @@ class _Covering:
         for node, match in reversed(self.chosen.items()):
             for leaf in match.used if node in users else ():
                 users[leaf] += 1
-                deadlines[leaf] = min(deadlines.get(leaf, inf), deadlines[node] - min(len(match.gates), 2))
+                deadlines[leaf] = min(deadlines.get(leaf, inf), deadlines[node] - match.depth)
         return users, deadlines
 
     def recover_area(self) -> None:

@@ -70,7 +70,7 @@ class Decomposition:
                 table, literals = table.take(0, axis), literals[:axis] + literals[axis + 1 :]
         is_negated = int(table.flat[0])
         if len(literals) < 2:
-            return (*literals, FALSE)[0] ^ is_negated
+            return (literals[0] if literals else FALSE) ^ is_negated
         table = table ^ is_negated
         key = np.packbits(table).tobytes(), tuple(literals)
         if key not in self._built:

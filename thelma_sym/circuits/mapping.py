@@ -61,8 +61,8 @@ def map_circuit(
     sum: a + b + c - 2*carry >= 1
     outputs: sum, carry
     """
-    if natural(fan_in, "fan_in") < 2 or (max_weight is not None and natural(max_weight, "max_weight") < 1):
-        raise InputError("fan_in must be at least 2, and max_weight at least 1")
+    fan_in = natural(fan_in, "fan_in", least=2)
+    weight_bound = inf if max_weight is None else natural(max_weight, "max_weight", least=1)
     if fan_in > MAX_FAN_IN:
         raise LimitExceeded(f"the mapper makes gates of up to {MAX_FAN_IN} inputs; choose a fan-in within that")
     for_depth = checked_choice(objective, ("gates", "depth"), "objective") == "depth"
@@ -71,16 +71,20 @@ def map_circuit(
     size = len(graph.gates)
     steps = effort * (_START_STEPS + _AND_STEPS * size + _EARLY_STEPS * min(size, _EARLY_ANDS))
     with Budget(progress=progress, label="mapping", expected=steps + STEPS_PER_NODE * size) as budget:
-        search = Search(graph, Library(int(fan_in), max_weight or inf), for_depth, seed, budget)
+        search = Search(graph, Library(fan_in, weight_bound), for_depth, seed, budget)
         with budget.allowing(steps):
             search.improve(effort)
     result = _named(search.best, source.names, list(source.outputs))
+    _compare_by_simulation(result, source)
+    return result
+
+
+def _compare_by_simulation(result: Circuit, source: Circuit) -> None:
     if source.arity <= _SIMULATED_INPUTS:
         points = (np.arange(1 << source.arity)[:, None] >> np.arange(source.arity)) & 1
     else:
         points = np.random.default_rng(0).integers(2, size=(1 << _SIMULATED_INPUTS, source.arity), dtype=np.uint8)
     require_equal(np.array_equal(result.fires(points), source.fires(points)), True)
-    return result
 
 
 def as_circuit(design: Design, *, progress: bool = True) -> Circuit:
@@ -111,8 +115,8 @@ def outputs_of(design: object) -> dict:
     parts = design if isinstance(design, Mapping) else {"y1": design}
     if not parts:
         raise InputError("the dict is empty; a circuit needs at least one output")
-    proofs = {name_of(label): getattr(part, "witness", part) for label, part in parts.items()}
-    return {label: native(getattr(proof, "network", proof)) for label, proof in proofs.items()}
+    witnesses = {name_of(label): getattr(part, "witness", part) for label, part in parts.items()}
+    return {label: native(getattr(witness, "network", witness)) for label, witness in witnesses.items()}
 
 
 def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: bool = False) -> Circuit:

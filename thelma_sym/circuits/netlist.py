@@ -41,14 +41,15 @@ class Netlist:
         """The literal of a gate whose inputs may repeat or be constant. It gets its least weights."""
         nodes = sorted({literal >> 1 for literal in gate.literals} - {0})
         n, full = len(nodes), tables.full(len(nodes))
-        values = dict(zip([2 * node + sign for node in nodes for sign in (0, 1)], literal_tables(n)))
-        table = gate.table(values | {FALSE: 0, TRUE: full}, full)
+        table = gate.table(self.simulate(nodes, ()), full)
         is_negated = table & 1  # of a gate and its negation, the one that is false on row 0 is kept
         least = library.gate(table ^ full if is_negated else table, n)
         if least is None:  # a repeated input has taken a weight past its bound
             return self.expand(gate)
         least = least.on([2 * node for node in nodes])
-        return is_negated ^ (self.insert(least) if len(least.literals) > 1 else (*least.literals, FALSE)[0])
+        if len(least.literals) > 1:
+            return self.insert(least) ^ is_negated
+        return (least.literals[0] if least.literals else FALSE) ^ is_negated
 
     def both(self, first: int, second: int) -> int:
         """The AND of two literals."""

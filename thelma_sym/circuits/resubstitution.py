@@ -73,10 +73,9 @@ class Sweep:
         def price(move: _Move) -> float:
             gate, helper = move
             literals = [literal for literal in gate.literals if literal >> 1 in users]
+            literals += helper.literals if helper else ()
             gate_count = (len(gate.literals) > 1) + bool(helper)
-            return _GATE * gate_count + self._total_price(
-                [*literals, *(helper.literals if helper else ())], users, window
-            )
+            return _GATE * gate_count + self._total_price(literals, users, window)
 
         deadline, moves = self.depth - self.heights[node], []
         if levels[node] > deadline:

@@ -8,6 +8,7 @@ that the early ones can be grouped on their own, is also how depth is reduced.
 from __future__ import annotations
 
 from collections.abc import Callable
+from enum import Enum
 from functools import partial
 from math import inf
 from random import Random
@@ -22,6 +23,14 @@ from thelma_sym.circuits.resubstitution import Sweep
 _PROMISING = 1.3  # resubstitution seldom makes up for a cover that is larger than the best by this factor
 _PATIENCE = 4  # rounds in a row that may gain nothing
 _RESTARTS = 12  # likewise for fresh starts, at an effort of 1. Only small circuits end this way, and not by the budget.
+
+
+class _Regrouping(Enum):
+    """The ways to cover a netlist anew, in the order in which they are tried."""
+
+    PLAIN = 0
+    AS_FOR_DEPTH = 1
+    AFTER_REWRITING = 2
 
 
 class Search:
@@ -49,12 +58,12 @@ class Search:
             before = self.best
             if self.for_depth:
                 self._shrink(self.best, self.best.depth)
-                if (other := self._regrouped(1)).depth <= self.best.depth:
+                if (other := self._regrouped(_Regrouping.AS_FOR_DEPTH)).depth <= self.best.depth:
                     self._shrink(other, other.depth)
                 with self.budget.allowing(self.budget.left / 4):
                     self._flatten(self.best)
             else:
-                self._shrink(self._regrouped(failures % 3), inf)
+                self._shrink(self._regrouped(_Regrouping(failures % len(_Regrouping))), inf)
             failures = failures + 1 if self.best is before else 0
 
     def _is_least(self) -> bool:
@@ -73,10 +82,13 @@ class Search:
                 found[len(other.gates)] = other
         return [other for count, other in found.items() if count != size and count < 2 * size]
 
-    def _regrouped(self, way: int) -> Netlist:
-        """A new cover of the best netlist: plain, or as if for depth, or after rewriting."""
-        graph = structures.expanded(self.best, way == 1, self.random)
-        return self._cover(structures.rewritten(graph, self.budget) if way == 2 else graph, 0 if way == 1 else inf)
+    def _regrouped(self, way: _Regrouping) -> Netlist:
+        """A new cover of the best netlist."""
+        for_depth = way is _Regrouping.AS_FOR_DEPTH
+        graph = structures.expanded(self.best, for_depth, self.random)
+        if way is _Regrouping.AFTER_REWRITING:
+            graph = structures.rewritten(graph, self.budget)
+        return self._cover(graph, 0 if for_depth else inf)
 
     def _find_depth(self, starts: list[Netlist]) -> None:
         """Seek the least depth from each start and from a small netlist, leaving half the budget to save gates."""
@@ -88,7 +100,8 @@ class Search:
                 sums = structures.as_sums(self.best, self.library, self.budget)
                 if len(sums.gates) <= 2 * len(self.best.gates):  # their size can grow exponentially
                     self._noted(sums)
-            self._flatten(self._sweep(self._sweep(min(starts, key=lambda start: len(start.gates)), inf), inf))
+            smallest = min(starts, key=lambda start: len(start.gates))
+            self._flatten(self._sweep(self._sweep(smallest, inf), inf))
 
     def _flatten(self, current: Netlist) -> None:
         """Aim at one level fewer, by covering and by resubstitution in turn."""
@@ -115,6 +128,7 @@ class Search:
         return (netlist.depth, len(netlist.gates)) if self.for_depth else (len(netlist.gates), netlist.depth)
 
     def _noted(self, netlist: Netlist) -> Netlist:
+        """The netlist itself, which is also kept if it is the best so far."""
         self.best = min(self.best, netlist, key=self._rank)
         self.budget.report(f"{len(self.best.gates):,} gates, depth {self.best.depth}")
         return netlist

@@ -14,6 +14,7 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.netlists import read_circuit
 
 _FORMATS = {name: writer for name, writer in CIRCUITS.items() if name != "opb"}
+_NETLIST_SUFFIXES = ".aig", ".aag", ".blif", ".bench", ".v", ".sv"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,8 +45,12 @@ def run(args: argparse.Namespace) -> int:
 def _read(args: argparse.Namespace) -> Design:
     """Tables and expressions are read as by the other commands, with their options."""
     path = source.source_path(args)
-    is_table = source.SUFFIXES.get(os.path.splitext(path or "")[1].lower(), "json") != "json"
-    if path is None or is_table or args.syntax != "auto" or args.variables or args.outputs or args.unlisted:
+    suffix = os.path.splitext(path or "")[1].lower()
+    is_table = suffix in source.SUFFIXES and suffix != ".json"
+    has_table_options = args.syntax != "auto" or args.variables or args.outputs or args.unlisted
+    if has_table_options and suffix in _NETLIST_SUFFIXES:
+        raise InputError(f"{path} is a netlist, and of the options for reading only --select applies to it")
+    if path is None or is_table or has_table_options:
         return {label or "y1": f for label, f in source.read_functions(args).items()}
     circuit = read_circuit(source.opened(path))
     if unknown := [label for label in args.select or () if label not in circuit.outputs]:

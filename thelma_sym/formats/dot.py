@@ -5,7 +5,7 @@ from __future__ import annotations
 from thelma_sym._backend.numbers import written
 from thelma_sym.circuits.mapping import Design
 from thelma_sym.core.display import one_line
-from thelma_sym.formats.circuit_layout import Layout, design_name
+from thelma_sym.formats.circuit_layout import Gate, Layout, design_name
 from thelma_sym.formats.text import File, write
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
@@ -35,8 +35,7 @@ def write_dot(design: Design, file: File, name: str = "top") -> None:
     lines = [f's{signal} [shape=plaintext, label="{_label(layout.names[signal])}"]' for signal in layout.inputs]
     for gate in layout.gates:
         if gate.kind != "threshold":
-            wire = str(gate.constant) if not gate.terms else "NOT" if gate.terms[0][0] < 0 else "="
-            lines.append(f's{gate.signal} [shape=box, label="{wire if gate.kind == "wire" else gate.kind.upper()}"]')
+            lines.append(f's{gate.signal} [shape=box, label="{_box_label(gate)}"]')
             lines += [f"s{source} -> s{gate.signal}" for _, source in gate.terms]
             continue
         *weights, threshold = gate.element.numbers
@@ -50,6 +49,15 @@ def write_dot(design: Design, file: File, name: str = "top") -> None:
         lines += f'out{signal} [shape=plaintext, label="{_label(layout.names[signal])}"]', f"s{signal} -> out{signal}"
     body = "".join(f"  {line};\n" for line in ("rankdir=LR", *lines))
     write(file, f'digraph "{design_name(name)}" {{\n{body}}}\n')
+
+
+def _box_label(gate: Gate) -> str:
+    if gate.kind != "wire":
+        return gate.kind.upper()
+    if not gate.terms:
+        return str(gate.constant)
+    weight, _ = gate.terms[0]
+    return "NOT" if weight < 0 else "="
 
 
 def _label(text: str) -> str:

@@ -74,9 +74,9 @@ def _circuit(circuit: Circuit, ax: Axes | None) -> Axes:
     drawing, gates = _Drawing([name_text(name, 20) for name in inputs], len(rails)), []
     for element in shown.values():
         *weights, threshold = element.numbers
-        ports = {
-            rails.index(x if x in rails else "⋯"): w if x in rails else None for x, w in zip(element.names, weights)
-        }
+        ports: dict[int, Exact | None] = {rails.index(x): w for x, w in zip(element.names, weights) if x in rails}
+        if len(ports) < element.arity:
+            ports[rails.index("⋯")] = None
         gates.append(([port for port in sorted(ports.items()) if port[1] != 0], f"≥ {_text(threshold)}"))
     widths = _widths(gates)
     right = drawing.left + sum(widths)
