@@ -56,3 +56,12 @@ def test_a_table_serves_where_the_profiles_are_too_many(monkeypatch):
     expected = ts.shift_extremal_points(f)
     monkeypatch.setattr("thelma_sym.analysis.shift_order.MAX_PROFILES", 1)
     assert ts.shift_extremal_points(f) == expected
+
+
+@pytest.mark.parametrize("text", ["3*a - 7*b + 3*d + 12*e - f + 5*g + 2*h >= 9", "a & b | c & ~d & (e | f | g)"])
+def test_words_give_what_masks_give(text, monkeypatch):
+    f = ts.as_function(text)
+    ranking = Ranking(*f.form.ones())
+    expected = shift_extremal_tables(f.bits, f.names, ranking)
+    monkeypatch.setattr(tables, "CACHED_INPUTS", 6)
+    assert shift_extremal_tables(f.bits, f.names, ranking) == expected

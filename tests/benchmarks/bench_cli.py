@@ -34,5 +34,5 @@ def cases():
         yield Case("network, a PLA of 10 outputs of 6 inputs, to BLIF", shell("network", pla, "--to", "blif"))
         ts.write_truth(ts.ThresholdElement(*random_weights(rng, 22)), truth)
         yield Case("realize, a truth file of 22 inputs", shell("realize", truth))
-        text.write_text(" + ".join(f"x{rng.randrange(16)}*x{rng.randrange(16)}" for _ in range(100_000)))
+        text.write_text(" xor ".join(f"x{rng.randrange(16)} & x{rng.randrange(16)}" for _ in range(100_000)))
         yield Case("realize, a polynomial of 100,000 terms", shell("realize", text))

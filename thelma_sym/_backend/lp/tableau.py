@@ -5,7 +5,7 @@ With no determinant to carry and no ties to break, a pivot is one outer product.
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -26,17 +26,17 @@ class Tableau:
     """The method for a program with no equalities and no negative cost. Each solve starts afresh, from the floor."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
-        self._program, self._budget, self._suspects = program, budget, list[int]()
+        self._program, self._budget = program, budget
+        self._suspects: list[int] = []
 
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether it reaches what seems the optimum under the rows."""
-        cost = self._program.standard_cost()
-        d, start = len(cost), np.array([*(self._program.floor or [0] * len(cost)), 1.0])
+        start, last_columns = _beginning(tuple(self._program.standard_cost()), tuple(self._program.floor or ()))
+        d = len(start) - 1
         # A row for each edge and a last one for the vertex. The columns are the rows, x - floor, and the cost.
-        tableau = np.concatenate((self._program.standard_rows(rows).T, _identity_and_nudges(d)), axis=1)
+        tableau = np.concatenate((self._program.standard_rows(rows).T, last_columns), axis=1)
         vertex, prices, columns, edges = tableau[-1], tableau[:, -1], tableau.T, tableau[:, None]
         vertex[: len(rows)] = start.dot(tableau)[: len(rows)]
-        prices += [*cost, 0.0]
         self._budget.charge(20 + d * (5 + tableau.size // 1000))
         ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), [len(rows)] * d
         factors = ratios[:, None]  # views and buffers are made once, since a pivot costs little more than its calls
@@ -96,7 +96,11 @@ class Tableau:
         return rows[self._suspects]
 
 
-@cache
-def _identity_and_nudges(d: int) -> np.ndarray:
-    """The last columns of a new tableau. Small, unequal additions to the costs keep every price above 0."""
-    return np.column_stack((np.eye(d + 1, d), np.arange(2, d + 3) ** -3.5))
+@lru_cache(maxsize=1024)
+def _beginning(cost: tuple[int, ...], floor: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The first vertex and the last columns of a new tableau. The programs of small tables mostly share them."""
+    d = len(cost)
+    start, last_columns = np.array([*(floor or [0] * d), 1.0]), np.eye(d + 1)
+    # Small, unequal additions to the costs keep every price above 0.
+    last_columns[:, -1] = np.array([*cost, 0.0]) + np.arange(2, d + 3) ** -3.5
+    return start, last_columns
