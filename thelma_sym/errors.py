@@ -18,4 +18,5 @@ def brief(value: object) -> str:
     quoter = reprlib.Repr()
     quoter.maxstring = quoter.maxother = 60
     quoter.maxtuple = quoter.maxlist = 24
-    return " ".join(quoter.repr(value).split())
+    text = " ".join(quoter.repr(value).split())
+    return text if len(text) <= 240 else f"{text[:237]}..."  # nested values multiply the limits above

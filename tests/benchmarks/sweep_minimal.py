@@ -1,7 +1,11 @@
 """Check the threshold degree of every function of 4 inputs, and least weights against HiGHS on random points."""
 
 import random
+import sys
 from collections import Counter
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
 
 import numpy as np
 from bench_minimal import textbook

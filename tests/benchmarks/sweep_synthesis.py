@@ -3,6 +3,9 @@
 import statistics
 import sys
 import time
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
 
 from bench_synthesis import by_integer_program, random_tables
 

@@ -140,3 +140,9 @@ def test_a_long_number_is_scanned_once():
 
 def test_a_product_among_logic_is_and():
     assert ts.as_function("a or b*c") == ts.as_function("a | b'' * c") == ts.as_function("a | b & c")
+
+
+@pytest.mark.parametrize("count", range(1, 8))
+def test_runs_of_one_sign(count):
+    assert from_expr("b & " + "~" * count + "a").table == ("0100" if count % 2 else "0001")
+    assert from_expr("-" * count + "a >= 0").table == ("10" if count % 2 else "11")

@@ -113,3 +113,7 @@ def test_the_caller_may_know_the_header():
 @pytest.mark.parametrize("text", ["p q | f\n~~~~~~~\n0 1 | 1\n", "p q|f\n0 1|1\n", 'p,q,"|",f\n0,1,"|",1\n'])
 def test_a_column_of_bars(text):
     assert read_table(text)[:2] == (["p", "q", "|", "f"], [["0", "1", "|", "1"]])
+
+
+def test_a_long_run_of_digits_is_written_without_backtracking():
+    assert table_text([["-" + "1" * 100_000 + "x"]], ",").startswith("'-111")

@@ -219,3 +219,8 @@ def test_what_logisim_exports():
         assert read(text, unlisted=None) == {"big": ts.BooleanFunction.from_table("0011", ["n[1]", "n[0]"])}
     wide_output = 'a,"|","s[5..0]",,,,,\n0,"|",0,0,0,0,0,1\n1,"|",1,0,0,0,0,0\n'
     assert list(tables(wide_output).items())[::5] == [("s[5]", "01"), ("s[0]", "10")]
+
+
+def test_an_apostrophe_alone_is_no_name():
+    with pytest.raises(ts.InputError, match="column 3 has no name"):
+        ts.read_truth_csv(io.StringIO("a,s,'\n0,0,0\n1,1,0\n"), outputs=2)

@@ -13,8 +13,8 @@ from thelma_sym.errors import InputError, LimitExceeded
 
 #: The documented limit on a chain such as a <= b <= c.
 MAX_COMPARISONS = 10_000
-#: Each bracket handles the terms inside it again. Copying one, and scaling one, take as long as making so many digits.
-_COPY_COST, _SCALE_COST = 1 / 4, 128
+#: Each bracket handles the terms inside it again. To copy, negate or scale one is like making so many digits.
+_COPY_COST, _NEGATE_COST, _SCALE_COST = 1 / 4, 16, 128
 
 
 class Sum(NamedTuple):
@@ -83,7 +83,7 @@ def _scaled(allowance: Allowance, value: Value, scale: Exact) -> Sum:
     if scale == 1:
         return Sum(offset, terms)
     if scale == -1:
-        allowance.spend(len(terms) * 4)
+        allowance.spend(len(terms) * _NEGATE_COST)
         return Sum(-offset, [(-weight, term) for weight, term in terms])
     allowance.spend(len(terms) * _SCALE_COST)
     return Sum(_times(allowance, scale, offset), [(_times(allowance, scale, weight), term) for weight, term in terms])

@@ -16,10 +16,7 @@ from thelma_sym.core import arithmetic
 from thelma_sym.core.arithmetic import Sum, Value
 from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.tokens import CONSTANTS, GAP_ONE, NAME, NUMBER, RULE, is_name, weighted_rule
-from thelma_sym.errors import InputError, LimitExceeded, brief
-
-#: The documented limit on the nesting of brackets.
-MAX_DEPTH = 10_000
+from thelma_sym.errors import InputError, brief
 
 #: How tightly an operator binds, from the loosest on. They are plain integers; an Enum is much slower to look up.
 BRACKET, EQUIVALENCE, IMPLICATION, OR, XOR, AND, SYMPY_IMPLICATION = range(7)
@@ -77,7 +74,7 @@ class Parser:
         tokens, atoms, infix = self.tokens, self.atoms, self.INFIX
         stack: list[Pending] = [(BRACKET, [], [""])]  # a bracket's first sign is the connective that it calls
         value: Value | None = None  # the operand that has just ended, if one has
-        depth, called = 0, ""
+        called = ""
         for index, token in enumerate(tokens):
             if value is not None:
                 level = infix.get(token)
@@ -85,7 +82,6 @@ class Parser:
                     value = self._negated(value)
                     continue
                 if level is None and token in (")", ","):
-                    depth -= token == ")"
                     value = self._end_argument(stack, value, token)
                     continue
                 binding = level or self._unwritten_product(index)
@@ -101,12 +97,12 @@ class Parser:
             if (value := atoms.get(token)) is not None:
                 continue
             if token == "(":
-                if (depth := depth + 1) > MAX_DEPTH:
-                    raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
                 stack.append((BRACKET, [], [called]))
                 called = ""
             elif token in self.PREFIX:
                 stack.append((self.PREFIX[token], [], [token]))
+                if len(stack) > 3 and stack[-1] == stack[-2] == stack[-3]:
+                    del stack[-2:]  # three equal signs in a row do what one does
             elif token.lower() in self.CALLS and tokens[index + 1 : index + 2] == ["("]:
                 called = self.CALLS[token.lower()]
             else:

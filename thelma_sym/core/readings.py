@@ -216,7 +216,7 @@ def _with_products_split(text: str, tokens: list[str], variables: Names | None) 
         if name not in split and _looks_like_product(letters, present):
             raise InputError(
                 f"{brief(name)} may be one variable (then write & or * in every product and | for OR, or list it in "
-                f"variables) or a product (then write {' '.join(letters[:9])}, with blanks)"
+                f"variables) or a product (then write {' '.join(letters)[:40]}, with blanks)"
             )
     return _replaced(tokens, split)
 

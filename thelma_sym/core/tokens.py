@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from thelma_sym._backend.allowance import Allowance
 from thelma_sym._backend.numbers import Exact, ratio, written
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The documented limit on a text. One of this length is read in about ten seconds.
 MAX_LENGTH = 20_000_000
+#: The documented limit on the nesting of brackets.
+MAX_DEPTH = 10_000
 
 CONSTANTS = {"true": 1, "false": 0}
 NAME = re.compile(r"[^\W\d]\w*+(?:\[[0-9]++\])?")
@@ -62,6 +66,11 @@ def tokenize(text: str) -> list[str]:
     if "\0" in text:
         raise InputError("the expression holds a NUL character")
     text = without_comments(text)
+    if text.count("(") > MAX_DEPTH:
+        characters = np.frombuffer(text.encode("ascii", "ignore"), np.uint8)
+        steps = (characters == ord("(")).astype(np.int8) - (characters == ord(")"))
+        if steps.cumsum(dtype=np.int32).max() > MAX_DEPTH:
+            raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
     if barred := re.search(r"\b[ĀāĒēĪīŌōŪūȲȳ]\b", text):
         raise InputError(f"{brief(barred.group())} may be a name or a negation; write a negation as in a' or ~a")
     if power := re.search("[⁰¹²³⁴-⁹]", text):

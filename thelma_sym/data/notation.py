@@ -12,6 +12,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from math import floor
+from numbers import Rational
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +69,10 @@ class Notation(NamedTuple):
         """Whether a cell has no value."""
         if cells.is_missing(cell):
             return True
-        if not self.missing or str(cell).lower() in cells.TRUTH_VALUES:  # the mark 0 is no spelling of "false"
+        if not self.missing:
+            return False
+        is_number = isinstance(cell, Rational) and not isinstance(cell, bool)
+        if not is_number and str(cell).lower() in cells.TRUTH_VALUES:  # the mark 0 is no spelling of "false"
             return str(cell) in self.missing
         return cells.alias(cell) in map(cells.alias, self.missing)
 

@@ -37,7 +37,7 @@ BUS = re.compile(r"([^'].*)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 _NUMBER = re.compile(r"[-+−%$€£¥\s]*[.,]?[0-9][0-9.,/'’\s]*(?:[eE][+-]?[0-9]+)?[%$€£¥\s]*")
 _TRUTH_WORDS = frozenset(("true", "false", "t", "f", "yes", "no"))
 #: A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number or the sign alone.
-_FORMULA = re.compile(r"(?s)(?![+-]?[0-9]*[.,]?[0-9]+(?:[eE][+-]?[0-9]+)?\Z)[=+@-].")
+_FORMULA = re.compile(r"(?s)(?![+-]?(?:[0-9]*+[.,])?[0-9]++(?:[eE][+-]?[0-9]++)?\Z)[=+@-].")
 
 
 class CsvTable(NamedTuple):

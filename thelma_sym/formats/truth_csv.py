@@ -145,12 +145,12 @@ def _plain(cell: str) -> str:
 
 def _names(table: CsvTable, columns: list[int]) -> Names:
     cells = [(table.header or [])[j] for j in columns]
-    if "" in cells:
-        raise InputError(f"line {table.top}: column {columns[cells.index('')] + 1} has no name; give it one")
+    names = tuple(cell.removeprefix("'") for cell in cells)
+    if "" in names:
+        raise InputError(f"line {table.top}: column {columns[names.index('')] + 1} has no name; give it one")
     is_numbered = table.header == [str(j) for j in range(len(table.header or []))]
     if not is_numbered and any(_plain(cell) in _NEVER_NAMES for cell in cells):
         raise InputError(f"line {table.top}: the row has both names and values, {brief(cells)}; write one or the other")
-    names = tuple(cell.removeprefix("'") for cell in cells)
     if len(set(names)) < len(names):
         repeated = Counter(names).most_common(1)[0][0]
         raise InputError(f"line {table.top}: two columns are called {brief(repeated)}; each needs its own name")
