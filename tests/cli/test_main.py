@@ -95,6 +95,13 @@ def test_a_printed_file_is_utf_8_on_any_terminal():
     assert start(script, encoding="utf-8").communicate(timeout=60)[0].startswith("b,größe,y1\n")
 
 
+def test_a_pla_printed_under_a_windows_code_page_is_read_back(tmp_path):
+    script = "sys.stdout.reconfigure(encoding='cp1252')\nmain(['convert', 'größe & b', '--to', 'pla'])"
+    with open(path := tmp_path / "g.pla", "wb") as stream:
+        start(script, stdout=stream).communicate(timeout=60)
+    assert ts.read_pla(path) == {"y1": ts.as_function("größe & b")}
+
+
 def test_a_call_from_python_leaves_the_environment_alone(command, monkeypatch):
     monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
     before = dict(os.environ)

@@ -134,6 +134,8 @@ def test_truth_vectors_with_dont_cares():
 def test_weighted_rules():
     assert ts.as_function("[11; 10,10,1,1]") == ts.ThresholdElement((10, 10, 1, 1), 11).function
     assert ts.as_function("[10: 6 5 5 1]") == ts.ThresholdElement((6, 5, 5, 1), 10).function
+    assert ts.as_function("[11; 10,10,1,1] & [10: 6, 5, 5, 1]").table == "0000001100111111"
+    assert ts.as_function("[11; 10,10,1,1] | [10: 6, 5, 5, 1]").table == "0000011101111111"
     assert ts.as_function("[-1/2; -1, 0.5]").table == "1101"
     assert ts.as_function("[65%; 30, 20, 10]") == ts.as_function("[39; 30, 20, 10]")
     assert ts.as_function("[0.5; 1, 1]").table == "0111"

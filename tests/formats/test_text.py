@@ -31,6 +31,15 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (True, "1000\n", 0o600)
 
 
+def test_a_new_file_is_drafted_in_its_own_folder_with_ordinary_permissions(tmp_path, monkeypatch):
+    """On Windows, a draft that is moved out of a private folder stays private."""
+    drafts = []
+    monkeypatch.setattr(os, "fsync", lambda _: drafts.extend(file for file in tmp_path.iterdir() if file.is_file()))
+    ts.write_truth(AND, path := tmp_path / "new")
+    (ordinary := tmp_path / "ordinary").touch()
+    assert len(drafts) == 1 and path.stat().st_mode == ordinary.stat().st_mode
+
+
 @pytest.mark.parametrize("mode", ["w+", "w+b"])
 def test_open_streams(mode):
     with tempfile.NamedTemporaryFile(mode) as stream:

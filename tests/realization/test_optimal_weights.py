@@ -238,6 +238,18 @@ def test_wide_functions_whose_chow_parameters_are_0(call, rest):
     assert isinstance(no := call(f), ts.Obstruction) and no.verify(f)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_wide_random_expressions_get_their_obstruction(seed):
+    rng = random.Random(seed)
+    parts = [rng.choice(["", "~"]) + f"x{i}" for i in range(1, 22)]
+    while len(parts) > 1:
+        rng.shuffle(parts)
+        parts.append(f"({parts.pop()} {rng.choice('&|^')} {parts.pop()})")
+    f = ts.as_function(parts[0])
+    for no in (ts.minimal_element(f), ts.weight_bound(f)):
+        assert isinstance(no, ts.Obstruction) and no.verify(f)
+
+
 def test_bad_options_and_limits(monkeypatch):
     with pytest.raises(ts.InputError, match="objective must be"):
         ts.minimal_element("a & b", "max")
