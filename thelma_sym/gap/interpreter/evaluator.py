@@ -62,14 +62,15 @@ class Evaluator:
 
     def __init__(self) -> None:
         self.line = self.depth = 0
+        # They are unbound, since from Python 3.12 on a bound method called with * nests on the limited C stack.
         self._methods: dict[str, Callable[..., Any]] = {
-            name.removeprefix("_do_"): getattr(self, name) for name in dir(self) if name.startswith("_do_")
+            name.removeprefix("_do_"): getattr(Evaluator, name) for name in dir(self) if name.startswith("_do_")
         }
 
     def run(self, node: Node, scope: Scope) -> Any:
         """The value of a node, None if it has none, or the jump that a statement ends in."""
         self.line = node.line
-        return self._methods[node.kind](scope, *node.parts)
+        return self._methods[node.kind](self, scope, *node.parts)
 
     def value(self, node: Node, scope: Scope, keeps_range: bool = False) -> Any:
         """The value of an expression. Where a range is only read, ``keeps_range`` spares the list of its entries."""
