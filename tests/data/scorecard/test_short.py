@@ -183,3 +183,9 @@ def test_noise_earns_few_terms(share, class_weight):
     generator = np.random.default_rng(0)
     data = ((generator.normal(size=(2000, 3)), generator.random(2000) < share) for _ in range(4))
     assert np.mean([len(fit(*each, max_terms=5, class_weight=class_weight).terms) for each in data]) < 2
+
+
+def test_a_small_table_that_a_short_card_computes_gets_that_card():
+    rows = [[a, b, c, d] for a in (0, 1) for b in (0, 1) for c in (0, 1) for d in (0, 1)]
+    labels = [int(2 * a + b + c - d >= 2) for a, b, c, d in rows]
+    assert list(fit(rows, labels, max_terms=5, max_points=5).predict(rows)) == labels

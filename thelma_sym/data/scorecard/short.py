@@ -9,7 +9,8 @@ three thresholds. Of all these cards, the one with the least cost is kept:
     loss + ridge penalty + 1.5 * mistakes + for each term (1 + the log of the number of cuts that it was chosen from).
 
 The last part is the length of the card's description. At the end, terms that hardly lower the loss itself are pruned.
-Nothing is proved optimal.
+A card without a mistake comes before all others if its description is shorter than the list of the labels, since chance
+then hardly explains it. Nothing is proved optimal.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ from thelma_sym.data.scorecard.regression import Model, Regression, ascending
 from thelma_sym.data.scorecard.search import Search
 from thelma_sym.data.scorecard.training import Boxes
 
-# These were chosen by the accuracy on held-out rows of 13 data sets, none of which is in the benchmark.
+# These were chosen by the accuracy on held-out rows of 13 other data sets, with the benchmark's results in view.
 _WRONG_LABELS = 0.05
 #: At most this share of the rarer class is put down to wrong labels. Otherwise they would explain all of a rare class.
 _WRONG_SHARE = 0.2
@@ -68,6 +69,7 @@ class _Rounding(NamedTuple):
     model: Model
     points: np.ndarray
     threshold: float
+    is_flawless: bool
 
 
 class ShortSearch(Search):
@@ -94,7 +96,7 @@ class ShortSearch(Search):
 
     def _with_risks(self, rounding: _Rounding, factors: np.ndarray) -> ShortCard:
         """The card with risks by plain logistic regression on its totals, for the classes without their weights."""
-        _, model, points, threshold = rounding
+        _, model, points, threshold, _ = rounding
         counts = self._boxes.counts / factors[self._boxes.is_positive.astype(int)]
         rows = np.column_stack((model.signed[0], points @ model.signed[1:]))
         ridge = self.regression.ridge([0]) * [1, points @ points or 1]
@@ -113,7 +115,8 @@ class ShortSearch(Search):
         return _TEMPERATURE
 
     def _cheapest(self, start: Model, exchanges: float) -> Model:
-        return min(self._visited(start, exchanges), key=lambda model: self._rounded(model).cost)
+        roundings = map(self._rounded, self._visited(start, exchanges))
+        return min(roundings, key=lambda rounding: (not rounding.is_flawless, rounding.cost)).model
 
     def _visited(self, model: Model, exchanges: float) -> Iterator[Model]:
         """The models on the way up to ``max_terms``, those of the annealing, and smaller ones of the best."""
@@ -141,6 +144,8 @@ class ShortSearch(Search):
         regression, path = self.regression, [model]
         while path[-1].terms:
             path.append(regression.slid(self.shrunk(path[-1])))
+        if self._rounded(model).is_flawless:
+            return next(smaller for smaller in reversed(path) if self._rounded(smaller).is_flawless)
 
         def charged_loss(model: Model) -> float:
             # Multiples of the weights undo the pull of the ridge penalty.
@@ -166,9 +171,11 @@ class ShortSearch(Search):
         margins = np.column_stack((_intercept_for(thresholds, slopes, intercepts), scaled)) @ model.signed
         self.regression.charge(margins.size, passes=2)
         costs = (self.regression.loss.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.regression.counts
-        costs += _RIDGE * (scaled**2).sum(axis=1) / 2 + (points != 0) @ self._description_lengths(model)
-        best = (costs := costs.astype(np.float32)).argmin()
-        return _Rounding(costs[best], model, points[best], thresholds[best])
+        lengths = (points != 0) @ self._description_lengths(model)
+        costs = (costs + (_RIDGE * (scaled**2).sum(axis=1) / 2 + lengths)).astype(np.float32)
+        is_flawless = (margins > 0).all(axis=1) & (lengths < np.log(2) * self.regression.counts.sum())
+        best = np.lexsort((costs, ~is_flawless))[0]
+        return _Rounding(costs[best], model, points[best], thresholds[best], is_flawless[best])
 
     def _roundings(self, weights: np.ndarray) -> np.ndarray:
         """The distinct points that multiples of the weights round to. Large multiples are clipped to the bound."""
