@@ -17,8 +17,7 @@ from math import inf
 from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.tables import Point
-from thelma_sym.analysis.symmetry import symmetric_literals
-from thelma_sym.analysis.unateness import polarity
+from thelma_sym.analysis.symmetry import is_dummy, symmetric_literals
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
@@ -162,6 +161,6 @@ def _without_dummies(f: Function) -> Function:
         return f
     with suppress(LimitExceeded):
         if f.is_tabular or all(len(node.names()) <= ALWAYS_TABLE for node in operands.inequalities(f)):
-            dummies = [name for name in f.names if polarity(f, name) == 0]
+            dummies = [name for i, name in enumerate(f.names) if is_dummy(f, i)]
             return f.substitute(dict.fromkeys(dummies, 0)) if dummies else f
     return f
