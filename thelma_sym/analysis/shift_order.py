@@ -132,6 +132,7 @@ def shift_extremal_tables(bits: int, names: Names, ranking: Ranking) -> tuple[in
         return _shift_extremal_words(bits, names, ranking)
     everything, columns, active = tables.full(n), tables.columns(n), ranking.active
     implied = weaker_is_on = weaker_stride = 0
+    # This spells out _literal_table and _moved, whose calls would cost realize some percent at 10 inputs.
     for i in reversed(ranking.order):
         is_on, stride = columns[i], 1 << (n - 1 - i)
         if not active[i]:

@@ -11,7 +11,6 @@ from contextlib import ExitStack
 from thelma_sym.census.counting import KINDS, METHODS, count_threshold_functions, take_census
 from thelma_sym.census.parts import MAX_ENUMERATED
 from thelma_sym.cli import YES
-from thelma_sym.cli.jobs import process_pool
 from thelma_sym.errors import InputError, LimitExceeded
 
 
@@ -47,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         executor: Executor | str | None = args.cluster
         if args.jobs is not None or (is_long and executor is None):
+            from thelma_sym.cli.jobs import process_pool  # multiprocessing is slow to import
+
             executor = stack.enter_context(process_pool((os.cpu_count() or 1) if args.jobs is None else args.jobs))
         try:
             if args.kind == "every":
