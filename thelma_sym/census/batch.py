@@ -6,7 +6,7 @@ network of comparisons, and searched for among the keys.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, partial, reduce
 from math import isqrt
 from typing import TYPE_CHECKING, Any
@@ -15,13 +15,11 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym.census.sizes import checked_size
-from thelma_sym.census.sweeps import sweep
+from thelma_sym.census.sweeps import Workers, sweep
 from thelma_sym.errors import InputError, brief
 from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from numpy.typing import ArrayLike
 
 MAX_EXHAUSTED = 5
@@ -31,9 +29,7 @@ _PIECE = 1 << 19  # words in one task of an executor
 _RANGE = 1 << 22  # tables in one task of an exhaustive count
 
 
-def is_threshold_many(
-    words: ArrayLike, n: int, *, executor: Executor | str | None = None, progress: bool = True
-) -> np.ndarray:
+def is_threshold_many(words: ArrayLike, n: int, *, executor: Workers = None, progress: bool = True) -> np.ndarray:
     """For each packed table of n inputs, up to 8, whether it is threshold, as an array of bool.
 
     Bit r of a word is row r. Up to 6 inputs a function is one uint64. Above that it is a row of 2 or 4, the first rows
@@ -53,7 +49,7 @@ def is_threshold_many(
     return answers
 
 
-def count_exhaustively(n: int, executor: Executor | str | None, progress: bool) -> int:
+def count_exhaustively(n: int, executor: Workers, progress: bool) -> int:
     """The number of threshold functions, by a verdict on each of the 2**2**n tables."""
     size = 1 << (1 << checked_size(n, MAX_EXHAUSTED, "the sweep over all truth tables"))
     pieces = [range(start, min(size, start + _RANGE)) for start in range(0, size, _RANGE)]
@@ -65,8 +61,8 @@ def _sorted_sizes(words: np.ndarray, n: int) -> list[np.ndarray]:
     planes = np.ascontiguousarray(words.T)
     count = _ones(planes)
     sizes = [_distance(count, np.full_like(count, 1 << (n - 1))) if n else np.ones_like(count)]
-    for mask in _masks(n):
-        ones = _ones(planes & mask.astype(planes.dtype))
+    for literal in tables.columns(n):
+        ones = _ones(planes & tables.to_words(literal, n)[:, None].astype(planes.dtype))
         sizes.append(_distance(ones, count - ones))
         for i in reversed(range(len(sizes) - 1)):
             sizes[i], sizes[i + 1] = np.maximum(sizes[i], sizes[i + 1]), np.minimum(sizes[i], sizes[i + 1])
@@ -82,11 +78,6 @@ def _distance(first: np.ndarray, second: Any) -> np.ndarray:
     return np.maximum(first, second) - np.minimum(first, second)
 
 
-@cache
-def _masks(n: int) -> list[np.ndarray]:
-    return [tables.to_words(literal, n)[:, None] for literal in tables.columns(n)]
-
-
 def _keys(sizes: Iterable[np.ndarray], n: int) -> np.ndarray:
     """One number for each vector. The squares of its entries sum to at most 4**(n-1), which bounds the k-th."""
     first, *rest = sizes
@@ -98,18 +89,14 @@ def _keys(sizes: Iterable[np.ndarray], n: int) -> np.ndarray:
 
 
 @cache
-def _membership(n: int) -> Callable[[np.ndarray], np.ndarray]:
-    """The test of whether keys are those of threshold functions: an array of flags if that is small, else a search."""
-    known = _keys(catalogue().within(n).vectors.T[: n + 1] >> min(7, MAX_INPUTS - n), n)
-    if n > 5:
-        return partial(_are_among, known)
-    flags = np.zeros(known[-1] + 2, bool)
-    flags[known] = True
-    return partial(flags.take, mode="clip")
+def _known_keys(n: int) -> np.ndarray:
+    """The keys of the threshold functions, in ascending order."""
+    return _keys(catalogue().within(n).vectors.T[: n + 1] >> min(7, MAX_INPUTS - n), n)
 
 
-def _are_among(known: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """Searching in ascending order is several times quicker, the sort included."""
+def _are_known(words: np.ndarray, n: int) -> np.ndarray:
+    """Whether the key of each row of words is known. Searching in ascending order is quicker, the sort included."""
+    keys, known = _keys(_sorted_sizes(words, n), n), _known_keys(n)
     found, order = np.empty(len(keys), bool), keys.argsort()
     found[order] = known.take(known.searchsorted(keys[order]), mode="clip") == keys[order]
     return found
@@ -130,7 +117,7 @@ def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
         both = low & high
         unate = np.flatnonzero(_all(both == low) | _all(both == high))
         if len(unate):
-            answers[start:][unate] = _membership(n)(_keys(_sorted_sizes(block.take(unate, axis=0), n), n))
+            answers[start:][unate] = _are_known(block.take(unate, axis=0), n)
     return answers
 
 
@@ -141,9 +128,7 @@ def _all(flags: np.ndarray) -> np.ndarray:
 
 def _narrowed(block: np.ndarray, n: int) -> np.ndarray:
     """The block in the narrowest convenient type. An int64 is taken as the bits that it has."""
-    if n < 6 and (
-        block.max() > min(tables.full(n), np.iinfo(block.dtype).max) or (block.dtype.kind == "i" and block.min() < 0)
-    ):
+    if n < 6 and not 0 <= int(block.min()) <= int(block.max()) <= tables.full(n):
         stray = next(word for word in block.ravel().tolist() if not 0 <= word <= tables.full(n))
         raise InputError(f"words holds {stray}, but a table of {n} inputs lies in 0 to 2**{1 << n} - 1; check n")
     return np.ascontiguousarray(block, np.uint32 if n < 6 else np.uint64)
@@ -152,9 +137,7 @@ def _narrowed(block: np.ndarray, n: int) -> np.ndarray:
 def _checked_words(words: Any, n: int) -> np.ndarray:
     """The words as a matrix with one row a function, without a copy if they came as an array."""
     width = max(1, (1 << n) // 64)
-    if not hasattr(words, "__array__"):
-        words = _from_integers(words)
-    array = np.asarray(words)
+    array = np.asarray(words) if hasattr(words, "__array__") else _from_integers(words)
     if array.dtype == object:
         array = _from_integers(array.tolist())
     if array.shape == (0,):

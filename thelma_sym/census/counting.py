@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from math import factorial
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +18,9 @@ from thelma_sym.census.batch import count_exhaustively
 from thelma_sym.census.parts import MAX_ENUMERATED, CensusPart, map_parts
 from thelma_sym.census.regular import count_regular
 from thelma_sym.census.sizes import checked_size
+from thelma_sym.census.sweeps import Workers
 from thelma_sym.errors import InputError
 from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 KINDS = ("all", "positive", "np", "npn", "self-dual", "regular")
 METHODS = ("table", "enumerate", "exhaust")
@@ -40,7 +38,7 @@ def count_threshold_functions(
     kind: str = "all",
     *,
     method: str | None = None,
-    executor: Executor | str | None = None,
+    executor: Workers = None,
     folder: str | PathLike[str] | None = None,
     progress: bool = True,
 ) -> int:
@@ -76,7 +74,7 @@ def count_threshold_functions(
 
 
 def take_census(
-    n: int, *, executor: Executor | str | None = None, folder: str | PathLike[str] | None = None, progress: bool = True
+    n: int, *, executor: Workers = None, folder: str | PathLike[str] | None = None, progress: bool = True
 ) -> Census:
     """Every kind of count but ``"regular"``, from one enumeration. The options are those of :func:`map_parts`.
 

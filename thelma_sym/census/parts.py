@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from os import PathLike
 from time import process_time
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,12 +23,9 @@ from thelma_sym.census.checkpoints import Checkpoints, plain
 from thelma_sym.census.classes import CLASS_KINDS, elements_of
 from thelma_sym.census.enumeration import Nodes, tree
 from thelma_sym.census.sizes import checked_size
-from thelma_sym.census.sweeps import checked_executor, sweep
+from thelma_sym.census.sweeps import Workers, checked_executor, sweep
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.errors import InputError, brief
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
@@ -88,7 +85,7 @@ def map_parts(
     function: Callable[[CensusPart], T],
     n: int,
     *,
-    executor: Executor | str | None = None,
+    executor: Workers = None,
     folder: str | PathLike[str] | None = None,
     progress: bool = True,
 ) -> Iterator[T]:
@@ -104,11 +101,11 @@ def map_parts(
     n, executor = checked_size(n, MAX_ENUMERATED), checked_executor(executor)
     if not callable(function):
         raise InputError(f"function must be a function that takes a CensusPart, not {brief(function)}")
-    if folder is None:
-        return _answers(partial(_answer, function, n), n, executor, None, progress)
-    division = hashlib.sha256(b"".join(nodes.chosen.tobytes() for nodes in _roots(n))).hexdigest()[:16]
-    kept = Checkpoints(folder, f"{n} inputs in {count_parts(n)} parts, divided as {division}", function)
-    return _answers(partial(_plain_answer, function, n), n, executor, kept, progress)
+    kept = None
+    if folder is not None:
+        division = hashlib.sha256(b"".join(nodes.chosen.tobytes() for nodes in _roots(n))).hexdigest()[:16]
+        kept = Checkpoints(folder, f"{n} inputs in {count_parts(n)} parts, divided as {division}", function)
+    return _answers(function, n, executor, kept, progress)
 
 
 @cache
@@ -119,23 +116,16 @@ def _roots(n: int) -> list[Nodes]:
     return [nodes.select(np.arange(number, nodes.size, count)) for number in range(count)]
 
 
-def _answer(function: Callable[[CensusPart], T], n: int, task: tuple[int, Nodes]) -> T:
+def _answer(function: Callable[[CensusPart], T], n: int, is_kept: bool, task: tuple[int, Nodes]) -> T:
     number, nodes = task
-    return function(CensusPart(n, number, *tree(n).classes(nodes)))
-
-
-def _plain_answer(function: Callable[[CensusPart], T], n: int, task: tuple[int, Nodes]) -> T:
-    return plain(_answer(function, n, task))
+    answer = function(CensusPart(n, number, *tree(n).classes(nodes)))
+    return plain(answer) if is_kept else answer
 
 
 def _answers(
-    work: Callable[[tuple[int, Nodes]], T],
-    n: int,
-    executor: Executor | str | None,
-    kept: Checkpoints | None,
-    progress: bool,
+    function: Callable[[CensusPart], T], n: int, executor: Workers, kept: Checkpoints | None, progress: bool
 ) -> Iterator[T]:
-    tasks = list(enumerate(_roots(n)))
+    work, tasks = partial(_answer, function, n, kept is not None), list(enumerate(_roots(n)))
     # The first part is always done here. It tells how long a part takes, and whether a folder holds the same answers.
     start = process_time()
     first = work(tasks[0])

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from concurrent.futures import Executor, Future
+from typing import TypeAlias, TypeVar
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym.errors import InputError, brief
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
-
 Piece = TypeVar("Piece")
 T = TypeVar("T")
+#: An executor, the address of a Dask scheduler, or None to work in this process.
+Workers: TypeAlias = Executor | str | None
 
 #: Enough pieces at a time to keep a cluster busy, and few enough to bound the memory that waiting pieces take.
 _IN_FLIGHT = 256
@@ -21,8 +21,8 @@ _IN_FLIGHT = 256
 _RETRIES = 2
 
 
-def checked_executor(executor: Executor | str | None) -> Executor | str | None:
-    """An executor, the address of a Dask scheduler, or None to work here. A Dask client gives its executor."""
+def checked_executor(executor: Workers) -> Workers:
+    """The workers in an ``executor`` argument. A Dask client gives its executor."""
     if hasattr(executor, "get_executor"):
         return executor.get_executor(retries=_RETRIES, pure=False)  # type: ignore[union-attr]
     if executor is not None and not isinstance(executor, str) and not hasattr(executor, "submit"):
@@ -34,7 +34,7 @@ def checked_executor(executor: Executor | str | None) -> Executor | str | None:
 
 
 def sweep(
-    work: Callable[[Piece], T], pieces: Sequence[Piece], label: str, executor: Executor | str | None, progress: bool
+    work: Callable[[Piece], T], pieces: Sequence[Piece], label: str, executor: Workers, progress: bool
 ) -> Iterator[T]:
     """``work(piece)`` for each piece, in order. If the caller stops early, the waiting pieces are cancelled."""
     executor = checked_executor(executor)
