@@ -63,6 +63,28 @@ class Formula:
                 stack += node.args[::-1]
         return list(found)
 
+    def operands(self, op: str) -> list[Formula]:
+        """The operands of a nest of "or", or of "and", each once and in order. Any other formula is its own."""
+        found, seen, stack = [], set(), [self]
+        while stack:
+            if (node := stack.pop()) not in seen:
+                seen.add(node)
+                if node.op == op:
+                    stack += node.args[::-1]
+                else:
+                    found.append(node)
+        return found
+
+    def literals(self, op: str = "and") -> set[tuple[str, int]] | None:
+        """Each name in a product of literals, or in a sum, with 0 if it is negated and else 1. None if this is none."""
+        found = set()
+        for operand in self.operands(op):
+            leaf = operand.args[0] if operand.op == "not" else operand
+            if leaf.op != "var":
+                return None
+            found.add((leaf.data, int(leaf is operand)))
+        return found
+
     def fold(self, combine: Callable[[Formula, list[T]], T]) -> T:
         """Work upwards: ``combine`` gets each node with the results for its arguments."""
         results: dict[Formula, T] = {}

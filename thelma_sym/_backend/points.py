@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.tables import Point
+
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def from_rows(rows: np.ndarray, n: int) -> np.ndarray:
@@ -23,6 +25,11 @@ def to_rows(points: np.ndarray) -> np.ndarray:
 def to_tuples(points: np.ndarray) -> tuple[Point, ...]:
     """The points as users get them."""
     return tuple(map(tuple, points.tolist()))
+
+
+def digits(point: Iterable[int]) -> str:
+    """A point as a string of 0 and 1."""
+    return bytes(tuple(point)).translate(_DIGITS).decode()
 
 
 def keys(points: np.ndarray) -> np.ndarray:

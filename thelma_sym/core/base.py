@@ -135,10 +135,10 @@ class FunctionBase(Logical):
 
     def _normal_form(self, value: int, canonical: bool) -> Boolean:
         if not canonical:
-            return symbolic.write_cover(self.products(value), self._names, value)
+            return symbolic.write_cover(self.products(value), self.names, value)
         covers.require_terms(self.count(value))
         minterms = (tuple(enumerate(point)) for point in self.sides[1 - value].points())
-        return symbolic.write_cover(minterms, self._names, value)
+        return symbolic.write_cover(minterms, self.names, value)
 
     def _substituted(self, replacements: dict[str, Any]) -> Self:
         return self.substitute(replacements)
@@ -151,7 +151,7 @@ class FunctionBase(Logical):
         """The function with the given inputs negated; by default, all of them."""
         if variables is None:
             return self._negated(range(self.arity))
-        return self._negated([naming.position(self._names, name) for name in naming.checked_names(variables)])
+        return self._negated([naming.position(self.names, name) for name in naming.checked_names(variables)])
 
     def dual(self) -> Self:
         """The function ``~f(~x)``."""
@@ -160,15 +160,15 @@ class FunctionBase(Logical):
     def rename(self, variables: Iterable[Variable] | Mapping[Variable, Variable]) -> Self:
         """The same table under new names: one for each variable, or a mapping from some of the old to the new."""
         if inputs.labels(variables) is not None and not isinstance(variables, tuple):
-            changed = {naming.position(self._names, old): new for old, new in naming.by_variable(variables).items()}
-            variables = [changed.get(i, name) for i, name in enumerate(self._names)]
+            changed = {naming.position(self.names, old): new for old, new in naming.by_variable(variables).items()}
+            variables = [changed.get(i, name) for i, name in enumerate(self.names)]
         return self._renamed(naming.checked_names(variables, self.arity))
 
     def over(self, variables: Iterable[Variable]) -> Self:
         """The same function with its variables in another order, or among more variables."""
-        if variables is self._names:
+        if variables is self.names:
             return self
-        return self._over(naming.inferred_names(self._names, variables))
+        return self._over(naming.inferred_names(self.names, variables))
 
     def permute(self, variables: Iterable[Variable]) -> Self:
         """The function of the same variables that feeds them to f in the given order.
@@ -178,9 +178,9 @@ class FunctionBase(Logical):
         a | (b & ~c)
         """
         names = () if isinstance(variables, Mapping) else naming.checked_names(variables, self.arity)
-        if set(names) != set(self._names):
-            raise InputError(f"variables must list {brief(self._names)} in some order; for new names use rename")
-        return self._renamed(names)._over(self._names)
+        if set(names) != set(self.names):
+            raise InputError(f"variables must list {brief(self.names)} in some order; for new names use rename")
+        return self._renamed(names)._over(self.names)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a Boolean function has no truth value; use & | ~ to combine it, or count() to test it")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import html
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from thelma_sym._backend.numbers import Exact, is_rational, written
@@ -153,6 +154,38 @@ def latex_lines(lines: Sequence[str]) -> str:
 def rebuilding(call: str, summary: str) -> str:
     """A ``repr``: the call that makes a value, unless it is long or one of its arguments is only a summary."""
     return call if len(call) < MAX_REPR and not re.search(r"<\w+ of \d+ variables", call) else f"<{summary}>"
+
+
+def literal(value: object) -> str:
+    """An argument in a ``repr``. A number that is not whole goes in quotes, and a long list stops past the limit.
+
+    >>> literal({(0, 1): [Fraction(1, 2), 3]})
+    "{(0, 1): ['1/2', 3]}"
+    """
+    if isinstance(value, (int, Fraction)) or getattr(value, "is_number", False):
+        text = str(value) if isinstance(value, bool) else written(value)
+        return repr(text) if not isinstance(value, int) and not text.lstrip("-").isdigit() else text
+    if isinstance(value, Mapping) and not isinstance(value, Displayed):
+        return "{" + _listing(f"{literal(key)}: {literal(entry)}" for key, entry in value.items()) + "}"
+    if type(value) is list:
+        return f"[{_listing(map(literal, value))}]"
+    if type(value) is tuple:
+        return f"({_listing(map(literal, value))}{',' if len(value) == 1 else ''})"
+    return repr(value)
+
+
+def _listing(entries: Iterable[str]) -> str:
+    """Entries with commas between them, as far as the first that makes a ``repr`` too long."""
+    text = ""
+    for entry in entries:
+        if len(text := f"{text}, {entry}" if text else entry) >= MAX_REPR:
+            break
+    return text
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as "1 pass" or "2 passes"."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> str:

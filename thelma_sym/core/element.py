@@ -64,7 +64,7 @@ class ThresholdElement(Unit):
     _irrational: tuple[Expr, ...] | None  # the weights and the threshold, if any is irrational
 
     def __init__(self, weights: Weights, threshold: NumberLike, variables: Variables = None) -> None:
-        listed, self._names = inputs.by_name(weights, variables, "weights")
+        listed, self.names = inputs.by_name(weights, variables, "weights")
         numbers = [*(real_number(weight, "a weight") for weight in listed), real_number(threshold, "the threshold")]
         if all(map(is_rational, numbers)):
             (*whole, bound), self._scale = over_common_denominator(numbers)
@@ -81,7 +81,7 @@ class ThresholdElement(Unit):
         :meta private:
         """
         element = object.__new__(ThresholdElement)
-        element._integers, element._scale, element._irrational, element._names = (weights, threshold), 1, None, names
+        element._integers, element._scale, element._irrational, element.names = (weights, threshold), 1, None, names
         return element
 
     @classmethod
@@ -148,13 +148,24 @@ class ThresholdElement(Unit):
         """An element of coprime integers with the same outputs. It is a multiple of this one, if that is rational."""
         weights, bound = self.integers
         divisor = gcd(*weights, bound) or 1
-        return self.from_integers(tuple(weight // divisor for weight in weights), bound // divisor, self._names)
+        return self.from_integers(tuple(weight // divisor for weight in weights), bound // divisor, self.names)
+
+    def over(self, names: Names) -> ThresholdElement:
+        """The element over these variables, which match its own or include them. The others get the weight 0.
+
+        :meta private:
+        """
+        if names is self.names:
+            return self
+        *numbers, threshold = self.numbers
+        weights = dict(zip(naming.places(self.names, names, subset=True), numbers))
+        return ThresholdElement([weights.get(i, 0) for i in range(len(names))], threshold, names)
 
     @property
     def function(self) -> BooleanFunction:
         if not hasattr(self, "_function"):
-            formula = Formula("linear", list(map(variable, self._names)), self.integers)
-            self._function = BooleanFunction.of(self._names, formula)
+            formula = Formula("linear", list(map(variable, self.names)), self.integers)
+            self._function = BooleanFunction.of(self.names, formula)
         return self._function
 
     @property
@@ -175,7 +186,7 @@ class ThresholdElement(Unit):
             return self.function.substitute(new)
         *numbers, threshold = self.numbers
         weights: dict[str, Any] = {}
-        for name, weight in zip(self._names, numbers):
+        for name, weight in zip(self.names, numbers):
             if name not in new:
                 weights[name] = weights.get(name, 0) + weight
                 continue
@@ -188,14 +199,14 @@ class ThresholdElement(Unit):
 
     def __call__(self, *point: int | PointLike) -> int:
         """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
-        values = inputs.called_point(point, self._names)
+        values = inputs.called_point(point, self.names)
         if self._integers is None:
             return int(self.fires([values])[0])
         weights, bound = self._integers
         return int(sum(weight for weight, value in zip(weights, values) if value) >= bound)
 
     def fires(self, points: Points) -> np.ndarray:
-        matrix = inputs.point_matrix(points, "the points", self._names)
+        matrix = inputs.point_matrix(points, "the points", self.names)
         if self._integers is None:
             from thelma_sym._backend.algebraic_weights import fires
 
@@ -205,28 +216,28 @@ class ThresholdElement(Unit):
     def __invert__(self) -> ThresholdElement:
         """An element with the opposite output at every point."""
         weights, bound = self.integers
-        return self.from_integers(tuple(-weight for weight in weights), 1 - bound, self._names)
+        return self.from_integers(tuple(-weight for weight in weights), 1 - bound, self.names)
 
     def _key(self) -> tuple[Hashable, ...]:
-        return self._irrational or self._integers, self._scale, self._names
+        return self._irrational or self._integers, self._scale, self.names
 
     def __reduce__(self) -> tuple[object, ...]:
-        return ThresholdElement, (self.numbers[:-1], self.numbers[-1], self._names)
+        return ThresholdElement, (self.numbers[:-1], self.numbers[-1], self.names)
 
     def __str__(self) -> str:
         *weights, threshold = self.numbers
-        return f"{text_sum(weights, self._names)} >= {written(threshold)}"
+        return f"{text_sum(weights, self.names)} >= {written(threshold)}"
 
     def __repr__(self) -> str:
         texts = map(written, self.numbers)
         *weights, threshold = (text if text.lstrip("-").isdigit() else repr(text) for text in texts)
         listed = ", ".join(weights) + ("," if self.arity == 1 else "")
-        call = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self._names)})"
+        call = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self.names)})"
         return rebuilding(call, f"ThresholdElement of {self.arity} variables")
 
     def _latex(self, printer: object = None) -> str:
         *weights, threshold = self.numbers
-        return rf"{latex_sum(weights, map(latex_name, self._names))} \geq {latex_number(threshold)}"
+        return rf"{latex_sum(weights, map(latex_name, self.names))} \geq {latex_number(threshold)}"
 
 
 #: An element, or its weights and its threshold.

@@ -50,7 +50,6 @@ class BooleanFunction(FunctionBase):
     True
     """
 
-    __slots__ = ("_bits", "_form", "_formula")
     _bits: int | None
     _formula: Formula | None
     _form: Form | None
@@ -62,8 +61,8 @@ class BooleanFunction(FunctionBase):
         self._hold(names, bits)
 
     def _hold(self, names: Names, definition: int | Formula) -> BooleanFunction:
-        self._names, self._form = names, None
-        self._bits, self._formula = (None, definition) if isinstance(definition, Formula) else (definition, None)
+        bits, formula = (None, definition) if isinstance(definition, Formula) else (definition, None)
+        self.__dict__.update(names=names, _form=None, _bits=bits, _formula=formula)
         return self
 
     @staticmethod
@@ -160,7 +159,7 @@ class BooleanFunction(FunctionBase):
     def bits(self) -> int:
         """The truth table as an integer whose bit r is row r."""
         if self._bits is None:
-            self._bits = Tables(self._names).evaluate(self.formula)
+            self._bits = Tables(self.names).evaluate(self.formula)
         return self._bits
 
     @property
@@ -169,7 +168,7 @@ class BooleanFunction(FunctionBase):
 
         :meta private:
         """
-        return self._formula or Formula("table", list(map(variable, self._names)), self._bits)
+        return self._formula or Formula("table", list(map(variable, self.names)), self._bits)
 
     @property
     def form(self) -> Form:
@@ -179,12 +178,12 @@ class BooleanFunction(FunctionBase):
         """
         if self._form is None:
             is_tabular = self.is_tabular
-            self._form = Table(self.bits, self.arity) if is_tabular else form_choice.form_of(self.formula, self._names)
+            self._form = Table(self.bits, self.arity) if is_tabular else form_choice.form_of(self.formula, self.names)
         return self._form
 
     @property
     def is_tabular(self) -> bool:
-        return self._formula is None or len(self._names) <= ALWAYS_TABLE
+        return self._formula is None or len(self.names) <= ALWAYS_TABLE
 
     @property
     def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
@@ -198,7 +197,7 @@ class BooleanFunction(FunctionBase):
     @property
     def polynomial(self) -> Poly:
         """The algebraic normal form, as a sympy Poly over GF(2)."""
-        return symbolic.write_polynomial(dict.fromkeys(map(tables.row_of, self._monomials()), 1), self._names, 2)
+        return symbolic.write_polynomial(dict.fromkeys(map(tables.row_of, self._monomials()), 1), self.names, 2)
 
     @property
     def multilinear(self) -> Poly:
@@ -206,12 +205,12 @@ class BooleanFunction(FunctionBase):
         transforms.require_inputs(self.arity)
         coefficients = transforms.real_coefficients(self.bits, self.arity, bipolar=False)
         covers.require_terms(len(rows := np.flatnonzero(coefficients)))
-        return symbolic.write_polynomial(dict(zip(rows.tolist(), coefficients[rows].tolist())), self._names, None)
+        return symbolic.write_polynomial(dict(zip(rows.tolist(), coefficients[rows].tolist())), self.names, None)
 
     @property
     def flint_polynomial(self) -> nmod_mpoly:
         """The algebraic normal form, as a flint nmod_mpoly."""
-        return symbolic.write_flint_polynomial(self._monomials(), self._names)
+        return symbolic.write_flint_polynomial(self._monomials(), self.names)
 
     @property
     def degree(self) -> int:
@@ -228,7 +227,7 @@ class BooleanFunction(FunctionBase):
         """The function as sympy logic: the expression that defined it, or else :meth:`sop`."""
         if self.is_tabular and not printing.is_plain_logic(self.formula):
             return self.sop()
-        return printing.as_sympy(self.formula, self._names)
+        return printing.as_sympy(self.formula, self.names)
 
     def products(self, value: int) -> list[covers.Product]:
         side = self.form.side(value)
@@ -254,7 +253,7 @@ class BooleanFunction(FunctionBase):
 
     def __call__(self, *point: int | PointLike) -> int:
         """The value at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
-        return self.at(inputs.called_point(point, self._names))
+        return self.at(inputs.called_point(point, self.names))
 
     def at(self, point: Point) -> int:
         """The value at a tuple of 0 and 1. It checks nothing.
@@ -263,7 +262,17 @@ class BooleanFunction(FunctionBase):
         """
         if self.is_tabular:
             return tables.value_at(self.bits, tables.row_of(point))
-        return Columns(1, dict(zip(self._names, point))).evaluate(self.formula)
+        return Columns(1, dict(zip(self.names, point))).evaluate(self.formula)
+
+    def values_at(self, matrix: np.ndarray) -> np.ndarray:
+        """The value at each row of a matrix of 0 and 1, as an array of bool. It checks nothing.
+
+        :meta private:
+        """
+        if self.is_tabular:
+            return tables.values_at(self.bits, self.arity, points.to_rows(matrix)).view(bool)
+        columns = dict(zip(self.names, map(tables.from_array, np.ascontiguousarray(matrix.T))))
+        return tables.to_array(Columns(len(matrix), columns).evaluate(self.formula), len(matrix)).view(bool)
 
     def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> BooleanFunction:
         """Replace variables, all at once, by 0, 1, other variables, expressions or functions.
@@ -272,37 +281,37 @@ class BooleanFunction(FunctionBase):
         b & ~c
         """
         given = by_variable(replacements)
-        new = {naming.position(self._names, name): as_operand(g, "a replacement") for name, g in given.items()}
-        kept = tuple(name for i, name in enumerate(self._names) if i not in new)
+        new = {naming.position(self.names, name): as_operand(g, "a replacement") for name, g in given.items()}
+        kept = tuple(name for i, name in enumerate(self.names) if i not in new)
         if self.is_tabular and not any(g.arity for g in new.values()):
             bits = self.bits
             for dropped, i in enumerate(sorted(new)):
                 bits = tables.drop(bits, self.arity - dropped, i - dropped, new[i].bits)
             return self.of(kept, bits)
         used = {*kept, *(name for g in new.values() for name in g.names)}
-        if used <= set(self._names):
-            names = tuple(name for name in self._names if name in used)
+        if used <= set(self.names):
+            names = tuple(name for name in self.names if name in used)
         else:
             names = naming.inferred_names(used)
-        return self._derived(names, self.formula.substituted({self._names[i]: g.formula for i, g in new.items()}))
+        return self._derived(names, self.formula.substituted({self.names[i]: g.formula for i, g in new.items()}))
 
     def _renamed(self, names: Names) -> BooleanFunction:
-        if names == self._names:
+        if names == self.names:
             return self.of(names, self._formula or self.bits)
         if self.is_tabular:
             return self.of(names, self.bits)
-        return self.of(names, self.formula.substituted(dict(zip(self._names, map(variable, names)))))
+        return self.of(names, self.formula.substituted(dict(zip(self.names, map(variable, names)))))
 
     def _over(self, names: Names) -> BooleanFunction:
-        if names != self._names:
+        if names != self.names:
             return self._derived(names, self.formula)
-        return self if all(map(operator.is_, names, self._names)) else self._renamed(names)
+        return self if all(map(operator.is_, names, self.names)) else self._renamed(names)
 
     def _negated(self, places: Sequence[int]) -> BooleanFunction:
         if self.is_tabular:
-            return self.of(self._names, tables.flip(self.bits, self.arity, *places))
-        negations = {self._names[i]: ~variable(self._names[i]) for i in places}
-        return self.of(self._names, self.formula.substituted(negations))
+            return self.of(self.names, tables.flip(self.bits, self.arity, *places))
+        negations = {self.names[i]: ~variable(self.names[i]) for i in places}
+        return self.of(self.names, self.formula.substituted(negations))
 
     def _derived(self, names: Names, formula: Formula, *others: BooleanFunction) -> BooleanFunction:
         """The function of a formula over this one. A large table stays one, as its diagram may be far larger."""
@@ -319,14 +328,14 @@ class BooleanFunction(FunctionBase):
     def _combined(self, op: str, other: FunctionLike) -> BooleanFunction:
         if (g := _operand(other)) is None:
             return NotImplemented
-        names = naming.union(self._names, g._names)
+        names = naming.union(self.names, g.names)
         are_apart = len(names) == 2 * self.arity == 2 * g.arity
-        if are_apart and self.arity > 1 and (naming.is_unnamed(self._names) or naming.is_unnamed(g._names)):
+        if are_apart and self.arity > 1 and (naming.is_unnamed(self.names) or naming.is_unnamed(g.names)):
             raise InputError(
                 f"the {self.arity} inputs of one operand were never named, and may be those of the other or further "
                 "ones; name them with rename or variables"
             )
-        if self._names == g._names and self.is_tabular and g.is_tabular:
+        if self.names == g.names and self.is_tabular and g.is_tabular:
             result = self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
             if self.arity > _STRUCTURE_MATTERS and self._formula and g._formula:
                 result._formula = Formula(op, (self._formula, g._formula))
@@ -345,30 +354,30 @@ class BooleanFunction(FunctionBase):
     __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def __invert__(self) -> BooleanFunction:
-        return self.of(self._names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
+        return self.of(self.names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BooleanFunction):
             return NotImplemented
-        if self._names != other._names:
+        if self.names != other.names:
             return False
         if self.is_tabular or other.is_tabular:
             return self.bits == other.bits
         return self._formula is other._formula or form_choice.are_equal(self, other)
 
     def __hash__(self) -> int:
-        values = self.bits if self.arity <= ALWAYS_TABLE else form_choice.sample(self.formula, self._names)
-        return hash((self._names, values))
+        values = self.bits if self.arity <= ALWAYS_TABLE else form_choice.sample(self.formula, self.names)
+        return hash((self.names, values))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self.of, (self._names, self._formula or self._bits)
+        return self.of, (self.names, self._formula or self._bits)
 
     def __repr__(self) -> str:
-        call = printing.constructor(self.formula, self._names)
+        call = printing.constructor(self.formula, self.names)
         return f"BooleanFunction.{call}" if call else f"<BooleanFunction of {self.arity} variables>"
 
     def _latex(self, printer: object = None) -> str:
-        return printing.latex_mapping(self.formula, self._names)
+        return printing.latex_mapping(self.formula, self.names)
 
 
 def matched_pair(f: BooleanFunction, g: BooleanFunction) -> tuple[BooleanFunction, BooleanFunction]:

@@ -52,7 +52,7 @@ class Network(Unit):
                 raise InputError(
                     f"all elements need the same variables, unlike {brief(names)} and {brief(element.names)}"
                 )
-        self._names = names
+        self.names = names
         self._elements = tuple(_over(element, names) for element in hidden)
         if isinstance(output, str):
             if output.lower() not in ("or", "and"):
@@ -87,7 +87,7 @@ class Network(Unit):
     @property
     def function(self) -> BooleanFunction:
         if not hasattr(self, "_function"):
-            leaves = list(map(variable, self._names))
+            leaves = list(map(variable, self.names))
             # Without its idle variables, each element suggests a good order for a diagram.
             hidden = [
                 Formula("linear", list(compress(leaves, weights)), (tuple(filter(None, weights)), threshold))
@@ -95,7 +95,7 @@ class Network(Unit):
             ]
             gate = self._output
             formula = Formula(gate, hidden) if isinstance(gate, str) else Formula("linear", hidden, gate.integers)
-            self._function = BooleanFunction.of(self._names, formula)
+            self._function = BooleanFunction.of(self.names, formula)
         return self._function
 
     @property
@@ -104,22 +104,22 @@ class Network(Unit):
 
     def __call__(self, *point: int | PointLike) -> int:
         """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
-        values = inputs.called_point(point, self._names)
+        values = inputs.called_point(point, self.names)
         return self.output_element([element(values) for element in self._elements])
 
     def fires(self, points: Points) -> np.ndarray:
-        matrix = inputs.point_matrix(points, "the points", self._names)
+        matrix = inputs.point_matrix(points, "the points", self.names)
         hidden = np.array([element.fires(matrix) for element in self._elements], np.uint8)
         return self.output_element.fires(hidden.reshape(len(self._elements), len(matrix)).T)
 
     def _key(self) -> tuple[Hashable, ...]:
-        return self._elements, self._output, self._names
+        return self._elements, self._output, self.names
 
     def __reduce__(self) -> tuple[Hashable, ...]:
         return Network, self._key()
 
     def __repr__(self) -> str:
-        ending = "" if self._elements else f", variables={self._names!r}"
+        ending = "" if self._elements else f", variables={self.names!r}"
         # An element takes over 20 characters, so those that are cut off here could not have been shown.
         call = f"Network({list(self._elements[: MAX_REPR // 20])!r}, {self._output!r}{ending})"
         gate = self._output.upper() if isinstance(self._output, str) else "a threshold element"

@@ -65,7 +65,7 @@ class PartialFunction(FunctionBase):
         sides: tuple[BooleanFunction, BooleanFunction] | None,
         listed: tuple[np.ndarray, np.ndarray] | None,
     ) -> PartialFunction:
-        self._names, self._sides, self._listed, self._keys = names, sides, listed, None
+        self.names, self._sides, self._listed, self._keys = names, sides, listed, None
         self._has_formulas = sides is not None and not all(side.is_tabular for side in sides)
         return self
 
@@ -140,7 +140,7 @@ class PartialFunction(FunctionBase):
     def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
         if self._sides is None:
             matrix, values = self.listed
-            true, false = (BooleanFunction.of_points(self._names, matrix[side]) for side in (values, ~values))
+            true, false = (BooleanFunction.of_points(self.names, matrix[side]) for side in (values, ~values))
             self._sides = true, false
         return self._sides
 
@@ -194,7 +194,7 @@ class PartialFunction(FunctionBase):
 
     def __call__(self, *point: int | PointLike) -> int | None:
         """The value at a point, or None where the function is undefined."""
-        values = inputs.called_point(point, self._names)
+        values = inputs.called_point(point, self.names)
         if self._listed is None:
             true, false = self.sides
             return 1 if true.at(values) else 0 if false.at(values) else None
@@ -215,9 +215,9 @@ class PartialFunction(FunctionBase):
         needed, barred = self.sides[1 - value], self.sides[value]
         if not self._has_formulas:
             return covers.compact(Table(needed.bits, self.arity), needed.bits, (~barred).bits)
-        suggested = variable_order(Formula("or", (needed.formula, barred.formula)), self._names)
-        order = list(map(self._names.index, suggested))
-        lower, upper = (ordered_diagram(formula, self._names, order) for formula in (needed.formula, ~barred.formula))
+        suggested = variable_order(Formula("or", (needed.formula, barred.formula)), self.names)
+        order = list(map(self.names.index, suggested))
+        lower, upper = (ordered_diagram(formula, self.names, order) for formula in (needed.formula, ~barred.formula))
         return covers.compact(lower, lower.root, upper.root)
 
     def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> PartialFunction:
@@ -231,17 +231,17 @@ class PartialFunction(FunctionBase):
         return self.of_sides(true._renamed(names), false._renamed(names))
 
     def _over(self, names: Names) -> PartialFunction:
-        if names == self._names:
+        if names == self.names:
             return self._renamed(names)
         if self.is_sparse and len(names) == self.arity:
-            column = {name: i for i, name in enumerate(self._names)}
+            column = {name: i for i, name in enumerate(self.names)}
             return self._with_points(self.listed[0][:, [column[name] for name in names]], names)
         true, false = self.sides
         return self.of_sides(true._over(names), false._over(names))
 
     def _negated(self, places: Sequence[int]) -> PartialFunction:
         if self.is_sparse:
-            return self._with_points(self.listed[0] ^ np.isin(np.arange(self.arity), places), self._names)
+            return self._with_points(self.listed[0] ^ np.isin(np.arange(self.arity), places), self.names)
         true, false = self.sides
         return self.of_sides(true._negated(places), false._negated(places))
 
@@ -252,26 +252,26 @@ class PartialFunction(FunctionBase):
 
     def __invert__(self) -> PartialFunction:
         if self._listed and not self._has_formulas:
-            return self.of_listed(self._names, self._listed[0], ~self._listed[1])
+            return self.of_listed(self.names, self._listed[0], ~self._listed[1])
         return self.of_sides(*self.sides[::-1])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PartialFunction):
             return NotImplemented
-        if self._names != other._names:
+        if self.names != other.names:
             return False
         if self._listed and other._listed:
             return all(map(np.array_equal, self._listed, other._listed))
         return self.sides == other.sides
 
     def __hash__(self) -> int:
-        return hash((self._names, self.masks if self.arity <= ALWAYS_TABLE else (self.count(1), self.count(0))))
+        return hash((self.names, self.masks if self.arity <= ALWAYS_TABLE else (self.count(1), self.count(0))))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return (self.of_listed, (self._names, *self.listed)) if self.is_sparse else (self.of_sides, self.sides)
+        return (self.of_listed, (self.names, *self.listed)) if self.is_sparse else (self.of_sides, self.sides)
 
     def __repr__(self) -> str:
-        summary, ending = f"PartialFunction of {self.arity} variables", naming.variables_argument(self._names)
+        summary, ending = f"PartialFunction of {self.arity} variables", naming.variables_argument(self.names)
         if self._has_formulas:
             true, false = self.sides
             return rebuilding(f"PartialFunction.from_sides({true!r}, {false!r})", f"{summary}, given by two formulas")
@@ -289,7 +289,7 @@ class PartialFunction(FunctionBase):
         if self.size > _MAX_LISTED_FOR_DISPLAY:
             return latex_text(repr(self).strip("<>"))
         matrix, values = self.listed
-        header = [*shortened([latex_name(name) for name in self._names], r"\cdots", 12), "f"]
+        header = [*shortened([latex_name(name) for name in self.names], r"\cdots", 12), "f"]
         shown = range(self.size) if self.size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(-MAX_SHOWN, 0)]
         rows = [[*shortened(list(map(str, matrix[i].tolist())), r"\cdots", 12), str(int(values[i]))] for i in shown]
         return latex_table(header, rows, "c" * (len(header) - 1) + "|c")

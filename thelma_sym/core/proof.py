@@ -11,13 +11,13 @@ from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.inputs import Points
-from thelma_sym.core.values import Keyed, Logical, Named
+from thelma_sym.core.values import Logical, Named, Value
 
 if TYPE_CHECKING:
     from sympy.logic.boolalg import Boolean
 
 
-class Proof(Named, Keyed):
+class Proof(Named, Value):
     """Evidence about a function of named variables, which can be checked without a solver."""
 
     __slots__ = ()
@@ -32,7 +32,7 @@ class Proof(Named, Keyed):
 
         Variables are matched by name. Only inputs that were never named, as in a bare truth vector, match by position.
         """
-        return self._holds_for(in_order_of(as_function(f), self._names))
+        return self._holds_for(in_order_of(as_function(f), self.names))
 
     @abstractmethod
     def _holds_for(self, f: Function) -> bool:
@@ -60,8 +60,8 @@ class Unit(Proof, Logical):
         ``f`` may have further variables.
         """
         f = as_function(f)
-        if f.names != self._names:
-            own = [f.names[i] for i in naming.places(self._names, f.names, subset=True)]
+        if f.names != self.names:
+            own = [f.names[i] for i in naming.places(self.names, f.names, subset=True)]
             f = f.over(tuple(dict.fromkeys((*own, *f.names))))
         return self._holds_for(f)
 

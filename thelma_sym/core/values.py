@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from thelma_sym.core.display import Displayed
-from thelma_sym.core.names import Names, by_variable, symbols_of
+from thelma_sym.core.display import Displayed, literal, rebuilding
+from thelma_sym.core.names import Names, by_variable, is_unnamed, symbols_of
 
 if TYPE_CHECKING:
     from sympy import Symbol
@@ -31,29 +31,89 @@ class Keyed(ABC):
         return hash(self._key())
 
 
+class Value(Keyed):
+    """An immutable value. Equality, hashing, pickling and ``repr`` all follow from the arguments of its constructor.
+
+    ``__match_args__`` lists the attributes that hold those arguments, as it does in a dataclass. A public attribute is
+    set once, by the constructor or as a ``cached_property``.
+
+    >>> class Pair(Value):
+    ...     __match_args__ = ("low", "high")
+    ...     def __init__(self, low, high):
+    ...         self.low, self.high = sorted((low, high))
+    >>> Pair(2, 1), Pair(2, 1) == Pair(1, 2)
+    (Pair(1, 2), True)
+    """
+
+    __match_args__: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def unchecked(cls, **attributes: object) -> Self:
+        """For the library's own results: the value with these attributes, which bypass the constructor.
+
+        :meta private:
+        """
+        value = object.__new__(cls)
+        value.__dict__.update(attributes)
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name[0] != "_" and (name in self.__dict__ or hasattr(type(self), name)):
+            raise AttributeError(f"a {type(self).__name__} is immutable, so {name} cannot be set")
+        object.__setattr__(self, name, value)
+
+    def _arguments(self) -> tuple[Any, ...]:
+        """What the constructor takes, by position, to make this value again."""
+        return tuple(getattr(self, name) for name in self.__match_args__)
+
+    def _key(self) -> tuple[Hashable, ...]:
+        """What ``==`` and ``hash`` compare. It differs from the arguments only where those are not hashable."""
+        return self._arguments()
+
+    def _summary(self) -> str:
+        """What ``repr`` says in angle brackets when the call would be too long."""
+        return type(self).__name__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments()
+
+    def __repr__(self) -> str:
+        arguments = self._arguments()
+        texts = list(map(literal, arguments))
+        if isinstance(self, Named) and arguments[-1] is self.names:
+            texts[-1:] = [] if is_unnamed(self.names) else [f"variables={texts[-1]}"]
+        return rebuilding(f"{type(self).__name__}({', '.join(texts)})", self._summary())
+
+
 class Named(Displayed):
     """A value whose inputs have names."""
 
-    __slots__ = ("_names",)
-    _names: Names
+    #: The names of the variables.
+    names: Names
 
     @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
+    def _names(self) -> Names:
+        return self.names
+
+    @_names.setter
+    def _names(self, names: Names) -> None:
+        self.__dict__["names"] = names
 
     @property
     def variables(self) -> tuple[Symbol, ...]:
         """The variables, as sympy symbols."""
-        return symbols_of(self._names)
+        return symbols_of(self.names)
 
     @property
     def arity(self) -> int:
         """The number of variables."""
-        return len(self._names)
+        return len(self.names)
+
+    def _summary(self) -> str:
+        return f"{type(self).__name__} of {self.arity} variables"
 
 
-class Logical(Named):
+class Logical(Named, Value):
     """A value that stands for a Boolean function, and that sympy's functions take as logic."""
 
     __slots__ = ()
