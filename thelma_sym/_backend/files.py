@@ -1,72 +1,109 @@
-"""Reading a file as text, and writing one whole or not at all, for every format."""
+"""Reading a file or a stream as text, with errors that name the place, and writing files whole or not at all."""
 
 from __future__ import annotations
 
+import io
 import os
 import shutil
-from collections.abc import Mapping
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 FilePath: TypeAlias = str | os.PathLike[str]
+File: TypeAlias = FilePath | IO[Any]
 
 #: The largest file that is read. A reader holds a few copies of it in memory.
 MAX_BYTES = 1 << 29
 
 
-def name_of_file(source: FilePath | IO[Any]) -> str:
-    """What messages call a path or a stream."""
-    return os.fspath(source) if isinstance(source, (str, os.PathLike)) else str(getattr(source, "name", "the input"))
+class Text(NamedTuple):
+    """What a file holds, with every line ended by a line feed alone, and what messages call the file."""
+
+    content: str
+    name: str
+
+    def error(self, line: int, message: str) -> InputError:
+        """The refusal of a line."""
+        return InputError(f"{self.name}, line {line}: {message}")
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Put the name of the file before the messages of a reader that sees only its text."""
+        try:
+            yield
+        except (InputError, LimitExceeded) as error:
+            raise type(error)(f"{self.name}{',' if str(error).startswith('line ') else ':'} {error}") from None
 
 
-def read_file(source: FilePath | IO[Any]) -> bytes:
-    """The bytes of a file or a stream. A stream of text is encoded as UTF-8."""
-    if not isinstance(source, (str, os.PathLike)) and not hasattr(source, "read"):
-        raise InputError(f"file must be a path or an open stream, not {brief(source)}")
-    if isinstance(source, str) and ("\n" in source or "\0" in source):
-        raise InputError(f"{brief(source)} is not a path; to read text itself, pass io.StringIO(text)")
-    name = name_of_file(source)
+def read(file: File | Text) -> Text:
+    """The text of a path or an open stream."""
+    return file if isinstance(file, Text) else decoded(*read_bytes(file))
+
+
+def read_bytes(file: File) -> tuple[bytes, str]:
+    """The bytes of a path or an open stream, and what messages call it. A stream of text is encoded as UTF-8."""
+    if not isinstance(file, (str, os.PathLike)) and not hasattr(file, "read"):
+        raise InputError(f"file must be a path or an open stream, not {brief(file)}")
+    if isinstance(file, str) and ("\n" in file or "\0" in file):
+        raise InputError(f"{brief(file)} is not a path; to read text itself, pass io.StringIO(text)")
+    name = os.fspath(file) if isinstance(file, (str, os.PathLike)) else str(getattr(file, "name", "the input"))
+    name = name if name.isprintable() else ascii(name)[1:-1]
     try:
-        with open(source, "rb") if isinstance(source, (str, os.PathLike)) else nullcontext(source) as stream:
+        with open(file, "rb") if isinstance(file, (str, os.PathLike)) else nullcontext(file) as stream:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise LimitExceeded(f"{name} is larger than {MAX_BYTES >> 20} MB")
-        return data.encode() if isinstance(data, str) else data
+        return data.encode() if isinstance(data, str) else data, name
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
 
 
-def read_text(source: FilePath | IO[Any]) -> str:
-    """The text of a UTF-8 file or stream, with or without a byte order mark."""
+def decoded(data: bytes, name: str) -> Text:
+    """The text in the bytes of a UTF-8 file, with or without a byte order mark."""
     try:
-        return read_file(source).decode("utf-8-sig")
+        content = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
-        name, line = name_of_file(source), error.object.count(b"\n", 0, error.start) + 1
-        if error.object.startswith(b"aig "):
+        if data.startswith(b"aig "):
             raise InputError(f"{name} is a circuit in binary AIGER format, and is no text") from None
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+    return Text(content.removesuffix("\n") + "\n", name)
 
 
-def write_file(path: FilePath, content: str | bytes) -> None:
-    """Write a file whole or not at all. Text is written as UTF-8."""
-    write_files({path: content})
+def write(file: File, content: str) -> None:
+    """Write to an open stream, or to a path, whole or not at all."""
+    if isinstance(file, (str, os.PathLike)):
+        write_files({file: content})
+    elif hasattr(file, "write"):
+        is_binary = isinstance(file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(getattr(file, "mode", ""))
+        file.write(content.encode() if is_binary else content)
+    else:
+        raise InputError(f"file must be a path or an open stream, not {brief(file)}; the value to write comes first")
 
 
 def write_files(contents: Mapping[FilePath, str | bytes]) -> None:
-    """Write several files. Each goes to a draft beside it, and no old file is replaced until all drafts are whole."""
+    """Write several files, text as UTF-8. No old file is replaced until each new one stands whole beside it.
+
+    Such a draft is an ordinary file in the target's folder, so it gets the permissions that any new file there gets.
+    """
     drafts: dict[FilePath, Path] = {}
     try:
         for path, content in contents.items():
-            data = content.encode() if isinstance(content, str) else content
+            data, target = content.encode() if isinstance(content, str) else content, Path(os.path.realpath(path))
             if os.path.exists(path) and not os.path.isfile(path):
                 Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
-            else:
-                target = Path(os.path.realpath(path))
-                drafts[path] = target.with_name(f".thelma-sym-{os.urandom(8).hex()}")
-                _write_draft(drafts[path], data, target)
+                continue
+            drafts[path] = target.with_name(f".thelma-sym-{os.urandom(8).hex()}")
+            with open(drafts[path], "xb") as stream:
+                if target.exists():
+                    open(target, "ab").close()  # a file that may not be written may not be replaced either
+                    shutil.copymode(target, drafts[path])
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
         for path, draft in drafts.items():
             draft.replace(os.path.realpath(path))
     except (OSError, ValueError) as error:
@@ -77,12 +114,9 @@ def write_files(contents: Mapping[FilePath, str | bytes]) -> None:
                 draft.unlink()
 
 
-def _write_draft(draft: Path, data: bytes, target: Path) -> None:
-    """The draft is an ordinary file in the target's folder, so it gets the permissions that any new file there gets."""
-    with open(draft, "xb") as stream:
-        if target.exists():
-            open(target, "ab").close()  # a file that may not be written may not be replaced either
-            shutil.copymode(target, draft)
-        stream.write(data)
-        stream.flush()
-        os.fsync(stream.fileno())
+def read_text(source: File) -> str:
+    return read(source).content
+
+
+def write_file(path: FilePath, content: str | bytes) -> None:
+    write_files({path: content})

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
@@ -36,6 +36,17 @@ def add_batch(parser: argparse.ArgumentParser) -> None:
     add_targets(parser, PROOFS)
     parser.add_argument("-v", "--verbose", action="store_true", help="print each output's result in full")
     parser.add_argument("-q", "--quiet", action="store_true", help="print no summary and no progress")
+
+
+def add_search(parser: argparse.ArgumentParser) -> None:
+    """Add the arguments that :func:`search_options` reads."""
+    parser.add_argument("--effort", type=float, default=1, help="a factor on the work that the search may do")
+    parser.add_argument("--seed", type=int, default=0, help="the seed of the search's random choices")
+
+
+def search_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The arguments that every search takes."""
+    return {"effort": args.effort, "seed": args.seed, "progress": shows_progress(args)}
 
 
 def shows_progress(args: argparse.Namespace) -> bool:

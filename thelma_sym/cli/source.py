@@ -114,7 +114,7 @@ def opened(path: str) -> str | IO[bytes]:
 
 def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) -> dict[str, Function]:
     """The functions in a file, or in an argument that holds the text of one. --as, its suffix or its start tell how."""
-    from thelma_sym.formats.text import Text, read
+    from thelma_sym._backend.files import Text, read
 
     formats, syntax = thelma_sym.formats, args.syntax
     if syntax == "auto":

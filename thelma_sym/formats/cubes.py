@@ -15,13 +15,13 @@ import numpy as np
 
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.files import Text
 from thelma_sym._backend.formula import Formula, variable
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.names import Names
 from thelma_sym.errors import LimitExceeded, brief
-from thelma_sym.formats.text import Text
 
 DASH, SILENT = 2, 3
 #: One more type, for a CSV table whose rows are products: 1 overrides 0, 0 overrides a don't-care, the rest is false.

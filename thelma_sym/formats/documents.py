@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from thelma_sym._backend.allowance import Allowance
+from thelma_sym._backend.files import File, read, write
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats import json_values
 from thelma_sym.formats.json_fields import Codec, Fields
-from thelma_sym.formats.text import File, read, write
 from thelma_sym.proofs import Certificate
 
 FORMAT = "thelma-sym"
@@ -80,9 +80,9 @@ def _codecs() -> Iterator[Codec]:
     yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
     # These layers load only for their own values.
-    from thelma_sym.formats import json_circuits, json_data, json_optimal, json_synthesis
+    from thelma_sym.formats import json_data, json_optimal, json_synthesis
 
-    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS, *json_circuits.CODECS)
+    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS)
 
 
 def _write(value: object) -> dict[str, Any]:
@@ -120,7 +120,7 @@ def _read_certificate(fields: Fields) -> Certificate:
         raise InputError(f"{fields.path}.function must have the type 'function' or 'partial_function'")
     function, proof = _read(fields.child("function")), _read(fields.child("proof"))
     if "scorecard" not in fields.data:
-        return Certificate(function, proof, claim=fields.get("claim", str) if "claim" in fields.data else None)
+        return Certificate(function, proof, claim=fields.optional("claim", str))
     from thelma_sym.data import CardCertificate
 
     return CardCertificate(function, proof, _read(fields.child("scorecard")))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from thelma_sym._backend.allowance import Allowance
-from thelma_sym._backend.numbers import Exact
+from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.core.names import Names, Placeholder, are_placeholders, checked_names, default_names
 from thelma_sym.errors import InputError, brief
 
+T = TypeVar("T")
 _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer", bool: "true or false"}
 
 
@@ -33,13 +34,9 @@ class Fields:
             raise InputError(f"{self._inner(key)} must be {wanted}, not {brief(self.data[key])}")
         return self.data[key]
 
-    def items(self, key: str, *kinds: type) -> list[Any]:
-        """A field that lists values of these JSON types."""
-        for index, item in enumerate(self.get(key, list)):
-            if type(item) not in kinds:
-                wanted = " or ".join(_KINDS[kind] for kind in kinds)
-                raise InputError(f"{self.path}.{key}[{index}] must be {wanted}, not {brief(item)}")
-        return self.data[key]
+    def optional(self, key: str, *kinds: type, default: object = None) -> Any:
+        """The same for a field that may be absent."""
+        return self.get(key, *kinds) if key in self else default
 
     def one_of(self, *keys: str) -> str:
         """Which of these fields the object has, as it may have only one. If it has none, the first."""
@@ -51,32 +48,39 @@ class Fields:
     def names(self, key: str = "variables") -> Names:
         """The inverse of :func:`write_names`."""
         names = checked_names(self.items(key, str))
-        is_named = self.get("named", bool) if "named" in self else not _look_unnamed(names)
+        is_named = self.optional("named", bool, default=not _look_unnamed(names))
         return names if is_named else tuple(map(Placeholder, names))
 
     def number(self, key: str) -> Exact:
         """A field that is an exact number."""
         return self.allowance.number(self.get(key, str, int), self._inner(key))
 
-    def structure(self) -> tuple[list[Exact], Exact]:
-        """The fields "weights" and "threshold"."""
-        what = f"{self.path}.weights: each"
-        weights = [self.allowance.number(weight, what) for weight in self.items("weights", str, int)]
-        self.allowance.scale([*weights, threshold := self.number("threshold")])
-        return weights, threshold
+    def integer(self, key: str) -> int:
+        """A field that is a whole number of any length."""
+        if not isinstance(number := self.number(key), int):
+            raise InputError(f"{self._inner(key)} must be an integer, unlike {brief(written(number))}")
+        return number
 
     def child(self, key: str) -> Fields:
         """A field that is an object."""
         return Fields(self.get(key, dict), self._inner(key), self.allowance)
 
+    def each(self, key: str, read: Callable[..., T], *arguments: object) -> list[T]:
+        """A field that is a list. Its items are read by one of the methods above, such as ``Fields.number``."""
+        items = Fields(dict(enumerate(self.get(key, list))), self._inner(key), self.allowance)
+        return [read(items, index, *arguments) for index in items.data]
+
+    def items(self, key: str, *kinds: type) -> list[Any]:
+        """A field that lists values of these JSON types."""
+        return self.each(key, Fields.get, *kinds)
+
     def children(self, key: str) -> list[Fields]:
         """A field that lists objects."""
-        return [
-            Fields(item, f"{self.path}.{key}[{index}]", self.allowance)
-            for index, item in enumerate(self.get(key, list))
-        ]
+        return self.each(key, Fields.child)
 
-    def _inner(self, key: str) -> str:
+    def _inner(self, key: str | int) -> str:
+        if isinstance(key, int):
+            return f"{self.path}[{key}]"
         return f"{self.path}.{key}" if len(key) < 40 and key.isidentifier() else f"{self.path}[{brief(key)}]"
 
 

@@ -1,4 +1,4 @@
-"""Functions, elements, obstructions and networks as JSON objects. Every number is a string, and so stays exact."""
+"""Functions, elements, obstructions, networks and circuits as JSON objects. Numbers are strings, and so stay exact."""
 
 from __future__ import annotations
 
@@ -6,24 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym._backend import formula, tables
+from thelma_sym._backend import formula, points, tables
 from thelma_sym._backend.numbers import Exact, written
-from thelma_sym._backend.tables import Point
+from thelma_sym.circuits import Circuit, Wire
 from thelma_sym.core import BooleanFunction, Network, PartialFunction, ThresholdElement
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.inputs import truth_vector
-from thelma_sym.core.names import Names
+from thelma_sym.core.names import Names, checked_names
 from thelma_sym.core.real_numbers import is_irrational_text, real_number
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction
 
-_DIGITS = bytes.maketrans(b"\0\1", b"01")
-
-
-def point_text(point: Point) -> str:
-    """A point as a string of 0 and 1."""
-    return bytes(point).translate(_DIGITS).decode()
+point_text = points.digits
 
 
 def _write_function(f: BooleanFunction) -> dict[str, Any]:
@@ -87,7 +82,7 @@ def _read_step(step: Fields, nodes: list[formula.Formula], names: set[str]) -> f
         if op in ("and", "or", "xor") or (op == "not" and len(args) == 1):
             return formula.Formula(op, args)
         if op == "linear" and len(step.get("weights", list)) == len(args):
-            return formula.linear(*step.structure(), args)
+            return formula.linear(*_read_structure(step), args)
         if op == "table" and (vector := truth_vector(step.get("table", str)))[0] == len(args):
             return formula.Formula(op, args, vector[1])
     raise InputError(f"{step.path} is not a valid step over these variables: {brief(step.data)}")
@@ -131,6 +126,12 @@ def write_structure(element: ThresholdElement) -> dict[str, Any]:
     return {"weights": weights, "threshold": threshold}
 
 
+def _read_structure(fields: Fields) -> tuple[list[Exact], Exact]:
+    weights, threshold = fields.each("weights", Fields.number), fields.number("threshold")
+    fields.allowance.scale([*weights, threshold])
+    return weights, threshold
+
+
 def _write_element(element: ThresholdElement) -> dict[str, Any]:
     return {**write_names(element.names), **write_structure(element)}
 
@@ -140,14 +141,14 @@ def read_element(fields: Fields, names: Names | None = None) -> ThresholdElement
     names = fields.names() if names is None else names
     weights, threshold = fields.items("weights", str, int), fields.get("threshold", str, int)
     if not any(map(is_irrational_text, (*weights, threshold))):
-        weights, threshold = fields.structure()
+        weights, threshold = _read_structure(fields)
     return ThresholdElement(weights, threshold, names)
 
 
 def write_sides(proof: Any) -> dict[str, Any]:
     """The fields of an obstruction, or of another proof that has true and false points with multipliers."""
     true, false = (
-        {point_text(point): written(times) for point, times in side.items()}
+        {points.digits(point): written(times) for point, times in side.items()}
         for side in (proof.true_points, proof.false_points)
     )
     return {**write_names(proof.names), "true_points": true, "false_points": false}
@@ -159,6 +160,7 @@ def read_sides(fields: Fields) -> tuple[dict[str, Exact], dict[str, Exact]]:
         {point: side.number(point) for point in side.data}
         for side in (fields.child("true_points"), fields.child("false_points"))
     )
+    fields.allowance.scale([*true.values(), *false.values()])
     return true, false
 
 
@@ -180,10 +182,28 @@ def read_network(fields: Fields) -> Network:
     return Network(elements, output if isinstance(output, str) else read_element(fields.child("output")), names)
 
 
+def _write_circuit(circuit: Circuit) -> dict[str, Any]:
+    gates = [{"name": name, "inputs": gate.names, **write_structure(gate)} for name, gate in circuit.gates.items()]
+    outputs = [
+        {"name": name, **({"signal": signal} if signal else {}), "negated": is_negated}
+        for name, (signal, is_negated) in circuit.outputs.items()
+    ]
+    return {**write_names(circuit.names), "gates": gates, "outputs": outputs}
+
+
+def _read_circuit(fields: Fields) -> Circuit:
+    gates, outputs = fields.children("gates"), fields.children("outputs")
+    elements = [read_element(gate, checked_names(gate.items("inputs", str))) for gate in gates]
+    wires = [Wire(wire.optional("signal", str), wire.get("negated", bool)) for wire in outputs]
+    gate_names, labels = (checked_names([part.get("name", str) for part in parts]) for parts in (gates, outputs))
+    return Circuit(fields.names(), dict(zip(gate_names, elements)), dict(zip(labels, wires)))
+
+
 CODECS = [
     Codec("function", BooleanFunction, _write_function, _read_function),
     Codec("partial_function", PartialFunction, _write_partial, _read_partial),
     Codec("element", ThresholdElement, _write_element, read_element),
     Codec("obstruction", Obstruction, write_sides, read_obstruction),
     Codec("network", Network, write_network, read_network),
+    Codec("circuit", Circuit, _write_circuit, _read_circuit),
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from thelma_sym._backend.files import File, write
 from thelma_sym._backend.numbers import written
 from thelma_sym.circuits.mapping import Design, outputs_of
 from thelma_sym.core import Network, ThresholdElement
@@ -9,7 +10,6 @@ from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.circuit_layout import Layout
 from thelma_sym.formats.outputs import renamings
-from thelma_sym.formats.text import File, write
 
 
 def write_opb(elements: Design, file: File) -> None:

@@ -8,12 +8,12 @@ from itertools import chain
 
 import numpy as np
 
+from thelma_sym._backend.files import File, Text, read
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import MAX_VARIABLES, Names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.cubes import DASH, MAX_OUTPUTS, SILENT, Cubes
 from thelma_sym.formats.outputs import default_labels, original_names
-from thelma_sym.formats.text import File, Text, read
 
 TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
 _CODES = bytes.maketrans(b"01-2xX4~3", bytes([0, 1, DASH, DASH, DASH, DASH, 1, SILENT, SILENT]))
@@ -129,7 +129,7 @@ class _Reader:
         if not re.fullmatch("[0-9]+", value) or (least and not value.strip("0")):
             raise self.error(f"{word} takes the number of {what}, {least} or more, not {brief(value)}")
         if (number := int(value.lstrip("0")[:20] or 0)) > most:
-            raise LimitExceeded(f"{self.text.place(self.line)}: a PLA has at most {most:,} {what}, not {brief(value)}")
+            raise LimitExceeded(f"{self.text.name}, line {self.line}: a PLA has at most {most:,} {what}")
         return number
 
     def continued(self, labels: list[str], count: int) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from thelma_sym._backend import covers, points, tables
 from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.files import File, write
 from thelma_sym.core import BooleanFunction, PartialFunction
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function
@@ -15,7 +16,6 @@ from thelma_sym.core.names import is_unnamed
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names, renamings
 from thelma_sym.formats.pla import TYPES
-from thelma_sym.formats.text import File, write
 
 _MARKS = {"f": ord("1"), "d": ord("-"), "r": ord("0")}
 #: Espresso and ABC take names of visible ASCII characters, apart from those that start a comment or continue a line.

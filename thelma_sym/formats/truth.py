@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterable
 
 from thelma_sym._backend import tables
+from thelma_sym._backend.files import File, Text, read, write
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.inputs import counted_names
 from thelma_sym.core.names import Names, Variable, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.outputs import Functions, default_labels, functions_of
-from thelma_sym.formats.text import File, Text, read, write
 
 #: The most tables in a file, and the most rows in all of them together.
 MAX_TABLES, MAX_ROWS = 100_000, 1 << 29
@@ -105,7 +105,7 @@ def _read(text: Text, variables: int | Iterable[Variable] | None, digit_bits: in
         found.append(BooleanFunction.of(names, _reversed(bits, n)))
         if len(found) > MAX_TABLES or len(found) << n > MAX_ROWS:
             raise LimitExceeded(
-                f"{text.place(line)}: a file has at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all"
+                f"{text.name}, line {line}: a file has at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all"
             )
     if not found:
         raise text.error(1, "the file has no table; write one line of digits for each output")

@@ -12,6 +12,7 @@ import numpy as np
 
 from thelma_sym._backend import points
 from thelma_sym._backend.arguments import checked_choice
+from thelma_sym._backend.files import File, read, write
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import Names, Variable, checked_names, default_names
@@ -19,7 +20,6 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.csv_table import BUS, MAX_CELLS, CsvTable, read_table, table_text
 from thelma_sym.formats.cubes import DASH, PRODUCTS, Cubes
 from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names
-from thelma_sym.formats.text import File, read, write
 from thelma_sym.formats.truth_columns import GAP, output_columns
 
 #: What the points that have no row may be, and the type of table that this makes.

@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from thelma_sym._backend.files import File, read
 from thelma_sym._backend.numbers import Exact, exact, written
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
-from thelma_sym.formats.text import File, read
 
 #: Headings of the names, which show a header even if the weights are headed by a year.
 _NAME_HEADING = re.compile(r"(?i)name|voter|member|member state|state|country|party|shareholder")
