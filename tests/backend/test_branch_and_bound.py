@@ -1,4 +1,4 @@
-"""Both relaxations against enumeration, on small integer programs."""
+"""Both searches against enumeration, on small integer programs."""
 
 import itertools
 import random
@@ -7,20 +7,23 @@ import numpy as np
 import pytest
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Program, Solver, branch_and_bound
-from thelma_sym._backend.lp.branch_and_bound import BranchAndBound
-from thelma_sym._backend.lp.branch_boxes import BoxRelaxation
-from thelma_sym._backend.lp.branch_exact import ExactRelaxation
+from thelma_sym._backend.lp import Program, branch_and_bound
+from thelma_sym._backend.lp.branch_and_bound import ExactSearch
+from thelma_sym._backend.lp.branch_boxes import BoxSearch, Unconfirmed
 
 UPPER = 4
+FORMS = np.eye(4, dtype=np.int64)
 
 
-def exact(program):
-    return ExactRelaxation(Solver(program, lexicographic=True), Budget())
+def exact(program, wanted):
+    return ExactSearch(program, FORMS, Budget()).optima(wanted)
 
 
-def boxes(program):
-    return BoxRelaxation(program, np.full(len(program.cost), UPPER), UPPER * sum(program.cost), Budget())
+def boxes(program, wanted):
+    try:
+        return BoxSearch(program, FORMS, np.full(4, UPPER), Budget()).optima(wanted)
+    except Unconfirmed:  # there may be points outside the box
+        return []
 
 
 def programs(count):
@@ -35,22 +38,21 @@ def programs(count):
         yield Program(cost, np.array(rows)), least, points[points @ cost == least].tolist()
 
 
-@pytest.mark.parametrize("relaxation", [exact, boxes])
-def test_the_optima_are_those_of_enumeration(relaxation, monkeypatch):
+@pytest.mark.parametrize("search", [exact, boxes])
+def test_the_optima_are_those_of_enumeration(search, monkeypatch):
     monkeypatch.setattr(branch_and_bound, "_PLAIN_BRANCHINGS", 1)
-    for program, least, optima in programs(25):
-        assert BranchAndBound(relaxation(program)).optima() == optima
-        assert BranchAndBound(relaxation(program)).optima(only_first=True) == optima[:1]
-        assert BranchAndBound(relaxation(program)).any_optimum() in (optima or [None])
-        assert not optima or BranchAndBound(relaxation(program), cutoff=least).any_optimum() is None
+    for program, _, optima in programs(25):
+        assert search(program, "all") == optima
+        assert search(program, "first") == optima[:1]
+        assert search(program, "any") in ([[point] for point in optima] or [[]])
 
 
 def test_the_leaves_of_the_tree_prove_the_least_cost():
     branched = 0
     for program, least, _ in programs(25):
-        relaxation = exact(program)
-        BranchAndBound(relaxation, keeps_tree=True).any_optimum()
-        nodes = [relaxation.root]
+        search = ExactSearch(program, FORMS, Budget(), keeps_tree=True)
+        search.optima("any")
+        nodes = [search.root]
         for node in nodes:
             if node.children:
                 below, above = (child.cuts[-1] for child in node.children)

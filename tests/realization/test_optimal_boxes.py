@@ -19,7 +19,7 @@ def test_boxes_find_what_the_exact_search_finds(monkeypatch, objective, count, n
     f = sample(count, n)
     expected = ts.minimal_elements(f, objective, symmetric=symmetric)
     monkeypatch.setattr(search, "_BOXED", range(100))
-    monkeypatch.delattr(search, "Solver")
+    monkeypatch.delattr(search, "ExactSearch")
     assert ts.minimal_elements(f, objective, symmetric=symmetric) == expected
     assert ts.minimal_element(f, objective, symmetric=symmetric) == expected[0]
 

@@ -8,8 +8,8 @@ stronger literal weighs more. Each such step is replaced here by points that pro
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import suppress
 from itertools import accumulate
+from math import inf
 
 import numpy as np
 
@@ -32,39 +32,37 @@ from thelma_sym.realization.weights.search import WeightSearch
 
 def least_weights(search: WeightSearch) -> LeastWeights | Obstruction:
     """Run a search that keeps its tree, and state what it proves. If it is cut short, that is a pair of bounds."""
-    f, objective, optima = search.f, search.objective, None
-    with suppress(LimitExceeded):
-        optima = search.optima(only_first=True)
-    if isinstance(optima, Obstruction):
-        return optima
-    if isinstance(optima, ThresholdElement):
-        return _of_constant(f, optima, objective)
-    if optima is None and isinstance(verdict := realize(f), Obstruction):
-        return verdict
+    f, objective = search.f, search.objective
+    try:
+        element, is_least = search.first(), True
+    except LimitExceeded:
+        element, is_least = realize(f), False
+    if isinstance(element, Obstruction):
+        return element
     if search.tree is None:
-        assert isinstance(verdict, ThresholdElement)
+        if is_least:
+            return _of_constant(f, element, objective)
         if search.is_symmetric:
             raise LimitExceeded("the program for the least weights of f is too large; try it without symmetric=True")
-        return LeastWeights(verdict, objective, (0, cost(verdict, objective)), [])
+        return LeastWeights(element, objective, (0, cost(element, objective)), [])
 
     model, root = search.tree
-    classes = model.symmetric
-    if optima is not None:
-        element = search.model.element(optima[0])
-        lower = upper = cost(element, objective)
-    else:
-        assert isinstance(verdict, ThresholdElement)
-        nodes = _nodes(root, float("inf"))
-        found = [model.element([x // node.point[-1] for x in node.point]) for node in nodes if node.is_integral]
-        found.append(averaged(verdict, classes) if search.is_symmetric else verdict)
+    lower = upper = cost(element, objective)
+    if not is_least:
+        nodes = _nodes(root, inf)
+        found = [model.element(node.integers) for node in nodes if node.integers]
+        found.append(averaged(element, model.symmetric) if search.is_symmetric else element)
         element = min(found, key=lambda candidate: cost(candidate, objective))
         upper = cost(element, objective)
         lower = int(min(upper, *(node.bound[0] for node in nodes if not node.children)))
-    tree = [
-        _branch(model, node.children[1]) if node.children and node.bound[0] < lower else _leaf(search, model, node)
-        for node in _nodes(root, lower)
-    ]
-    return LeastWeights(element, objective, (lower, upper), tree, classes, search.is_symmetric)
+    tree: list[Branch | Leaf] = []
+    for node in _nodes(root, lower):
+        if node.children and node.bound[0] < lower:
+            *form, constant = node.children[1].cuts[-1]
+            tree.append(Branch(model.coefficients(form), -constant - 1))
+        else:
+            tree.append(_leaf(search, model, node))
+    return LeastWeights(element, objective, (lower, upper), tree, model.symmetric, search.is_symmetric)
 
 
 def _of_constant(f: Function, element: ThresholdElement, objective: Objective) -> LeastWeights:
@@ -87,11 +85,6 @@ def _nodes(root: Node, bound: float) -> list[Node]:
     return nodes
 
 
-def _branch(model: Model, above: Node) -> Branch:
-    *form, constant = above.cuts[-1]
-    return Branch(model.coefficients(form), -constant - 1)
-
-
 def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
     """The multipliers of a node, on points, conditions of symmetry and cuts."""
     condition_count = sum(map(len, model.symmetric))
@@ -112,7 +105,7 @@ def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
 
     # The quota is not negative because some point is false. Its multiplier also makes up for rounding errors.
     if shortfall := max(0, node.scale - of_quota) if search.objective == "threshold" else -of_quota:
-        false_rows = (row for row in model.first_rows().tolist() if row[model.size] > 0)
+        false_rows = (row for row in model.translated(model.program.first_rows()).tolist() if row[model.size] > 0)
         point = max(false, key=false.__getitem__) if false else model.point(next(false_rows))
         false[point] += shortfall
     if isinstance(model, RankedModel):

@@ -59,9 +59,7 @@ def minimal_element(
     f = as_function(f)
     if (known := _without_search(f, objective, budget)) is not None:
         return known
-    search = WeightSearch(f, objective, symmetric, budget, progress)
-    optima = search.optima(only_first=True)
-    return search.model.element(optima[0]) if isinstance(optima, list) else optima
+    return WeightSearch(f, objective, symmetric, budget, progress).first()
 
 
 def minimal_elements(
@@ -84,7 +82,7 @@ def minimal_elements(
     f = as_function(f)
     search = WeightSearch(f, objective, symmetric, budget, progress)
     known = _without_search(f, objective, budget) if f.arity <= MAX_INPUTS else None
-    optima = search.optima(only_first=False) if known is None else known
+    optima = search.optima("all") if known is None else known
     if not isinstance(optima, list):
         return optima if isinstance(optima, Obstruction) else (optima,)
     model, runs = search.model, search.model.runs

@@ -8,116 +8,68 @@ its coefficient of the quota is -1 for a true point and 1 for a false one.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import sub
+from typing import TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.lp import Program
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.realization.programs.partial import PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
-from thelma_sym.realization.programs.separation import Separation
 
 
-class Model(ABC):
-    """The unknowns are ``size`` weights, the quota, and perhaps one more. The cost is the sum of |w|."""
-
-    program: Separation
-    cost: list[int]
-    size: int
-    #: The index of an unknown that no weight exceeds.
-    ceiling: int
-    #: Classes of symmetric literals whose weights the model keeps in descending order, or equal.
-    symmetric: list[list[Literal]]
-    #: The runs of unknowns that descend here, and may stand in any order in an element.
-    runs: list[range]
-
-    @abstractmethod
-    def translated(self, rows: np.ndarray) -> np.ndarray:
-        """Rows of the separation program, in these unknowns."""
-
-    @abstractmethod
-    def original(self, point: Sequence[int]) -> list[int]:
-        """A point in the unknowns of the separation program."""
-
-    @abstractmethod
-    def relations(self) -> np.ndarray:
-        """The rows that relate the unknowns to each other, and stand for no point."""
-
-    @abstractmethod
-    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
-        """The element that these values of the unknowns stand for."""
-
-    @abstractmethod
-    def point(self, row: Sequence[int]) -> Point:
-        """A point of the function that has this row."""
-
-    @abstractmethod
-    def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
-        """A form in the unknowns, as coefficients of the weights of the variables and of the threshold."""
-
-    def forms(self) -> np.ndarray | None:
-        """The forms to branch on, unless those are the unknowns. Each is linear in the weights and the threshold."""
-        return None
-
-    def first_rows(self) -> np.ndarray:
-        """The rows to start from."""
-        return np.concatenate((self.relations(), self.translated(self.program.first_rows())))
-
-    def posed(self, cost: list[int], rows: np.ndarray) -> Program:
-        """The program with this cost, which starts from ``rows``."""
-        return Program(cost, rows, oracle=None if self.program.is_explicit else self._violated_rows)
-
-    def _violated_rows(self, point: list[int]) -> np.ndarray:
-        return self.translated(self.program.violated_rows(self.original(point)))
-
-
-class RankedModel(Model):
+class RankedModel:
     """A total function: the weight of each group of literals of its ranking, from the strongest down.
 
     With ``is_even``, symmetric literals that have unknowns of their own differ in weight by at most 1.
     """
 
-    program: RegularProgram
-
-    def __init__(self, program: RegularProgram, is_even: bool = False) -> None:
-        ends = program.ranking.ends
+    def __init__(self, program: RegularProgram, is_even: bool) -> None:
+        ranking, bounds = program.ranking, [0, *program.ranking.ends]
         self.program, self._is_even = program, is_even
-        strengths, literals, bounds = program.ranking.strengths, program.ranking.literals, [0, *ends]
-        group_sizes = [end - start for start, end in pairwise(bounds)]
-        self.cost, self.size, self.ceiling = [*group_sizes, 0], len(ends), 0
-        stops = [k for k in range(1, self.size) if strengths[k] < strengths[k - 1]]
+        #: The number of weights, and the index of an unknown that none of them exceeds.
+        self.size, self.ceiling = len(ranking.ends), 0
+        #: The sum of ``|w|``.
+        self.cost = [end - start for start, end in pairwise(bounds)] + [0]
+        stops = [k for k in range(1, self.size) if ranking.strengths[k] < ranking.strengths[k - 1]]
+        #: The runs of unknowns that descend here, and may stand in any order in an element.
         self.runs = [range(start, stop) for start, stop in pairwise([0, *stops, self.size])]
+        literals = ranking.literals
         classes = [literals[bounds[run.start] : bounds[run.stop]] for run in self.runs]
+        #: Classes of symmetric literals whose weights the model keeps in descending order, or equal.
         self.symmetric = [members for members in classes if len(members) > 1]
 
+    def forms(self) -> np.ndarray:
+        """The forms to branch on. Each is linear in the weights and the threshold."""
+        return np.eye(len(self.cost), dtype=np.int64)
+
     def translated(self, rows: np.ndarray) -> np.ndarray:
-        # The separation program counts the literals that are on up to each group, and this model those within it.
+        """Rows of the separation program, which counts literals up to each group, with the counts within each."""
         counts = rows.copy()
         counts[:, 1:-2] -= rows[:, :-3]
         return counts
 
     def original(self, point: Sequence[int]) -> list[int]:
+        """A point in the unknowns of the separation program."""
         return [*self.program.drops(point[:-2]), *point[-2:]]
 
     def relations(self) -> np.ndarray:
+        """The rows that relate the unknowns to each other, and stand for no point."""
         units = np.eye(self.size + 2, dtype=np.int64)
         descending = units[: self.size - 1] - units[1 : self.size]
-        if not self._is_even:
-            return descending
-        within_one = [units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if len(run) > 1]
-        return np.vstack([descending, *within_one])
+        within_one = [units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if self._is_even and len(run) > 1]
+        return np.vstack([descending, *within_one]) if within_one else descending
 
     def element(self, unknowns: Sequence[int]) -> ThresholdElement:
+        """The element that these values of the unknowns stand for."""
         return self.program.assembled(unknowns[: self.size], unknowns[self.size])
 
     def point(self, row: Sequence[int]) -> Point:
-        """A true point gets the weakest literals of each group, and a false point the strongest. Dummies are 0."""
+        """A point with this row: a true one has the weakest literals of each group, and a false one the strongest."""
         ranking = self.program.ranking
         point, start = [1 - value for value in ranking.active], 0
         for end, count in zip(ranking.ends, row):
@@ -127,7 +79,7 @@ class RankedModel(Model):
         return tuple(point)
 
     def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
-        """The unknown of a group is taken as the weight of its first literal."""
+        """A form, in the weights of the variables and the threshold. A group has the weight of its first literal."""
         ranking, of_quota = self.program.ranking, form[self.size]
         of_weights = [0 if value else -of_quota for value in ranking.active]
         for group, entry in zip(ranking.groups, form):
@@ -135,13 +87,12 @@ class RankedModel(Model):
         return (*of_weights, of_quota)
 
 
-class SignedModel(Model):
+class SignedModel:
     """A partial function: the negative and the positive part of the weight of each column, the last column first.
 
     The literals of each ``symmetric`` class get equal weights. With ``has_ceiling``, a last unknown bounds all weights.
+    The attributes and methods mean what those of :class:`RankedModel` do.
     """
-
-    program: PartialProgram
 
     def __init__(self, program: PartialProgram, symmetric: list[list[Literal]], has_ceiling: bool) -> None:
         self.program, self.symmetric, self._has_ceiling = program, symmetric, has_ceiling
@@ -185,3 +136,6 @@ class SignedModel(Model):
 
     def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
         return (*self.program.all_weights(form[self.size - 1 :: -2]), form[self.size])
+
+
+Model: TypeAlias = RankedModel | SignedModel

@@ -1,4 +1,4 @@
-"""The search for the least integer weights. It chooses the model, the costs and the relaxation for branch and bound.
+"""The search for the least integer weights. It chooses the model, the costs and the kind of branch and bound.
 
 Evening out the weights of symmetric variables keeps a realization, and raises no objective. So the least rational
 weights are equal on them, and if those are integers nothing is left to search. That is the usual case for a total
@@ -8,16 +8,15 @@ function. Otherwise some least integer weights differ by at most 1 within each c
 from __future__ import annotations
 
 from contextlib import suppress
-from operator import mul
+from typing import TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Solver
-from thelma_sym._backend.lp.branch_and_bound import BranchAndBound, Node
-from thelma_sym._backend.lp.branch_boxes import BoxRelaxation, Unconfirmed
-from thelma_sym._backend.lp.branch_exact import ExactRelaxation, integer_matrix
+from thelma_sym._backend.lp import Program
+from thelma_sym._backend.lp.branch_and_bound import BranchAndBound, ExactSearch, Node, Wanted, integer_matrix
+from thelma_sym._backend.lp.branch_boxes import MOST_COST, BoxSearch, Unconfirmed
 from thelma_sym._backend.lp.simplex import MAX_UNKNOWNS
 from thelma_sym._backend.numbers import natural
 from thelma_sym.analysis.symmetry import symmetric_literals
@@ -31,17 +30,13 @@ from thelma_sym.realization.programs.partial import PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
 from thelma_sym.realization.weights.models import Model, RankedModel, SignedModel
 
+#: The unknowns of the optima, in order; or the verdict, if the function is constant or not threshold.
+Optima: TypeAlias = list[list[int]] | ThresholdElement | Obstruction
+
 #: The default budget. A unit is a thousand steps, which is about one linear program on 40 variables.
-BUDGET = 20_000
-_STEPS_PER_UNIT = 1000
+BUDGET, _STEPS_PER_UNIT = 20_000, 1000
 #: The numbers of unknowns for which HiGHS solves the nodes. On fewer, exact pivots are as quick.
 _BOXED = range(64, MAX_UNKNOWNS + 1)
-#: HiGHS searches only among weights that cost at most this. For larger ones, the exact relaxation branches better.
-_BOXED_COST = 256
-
-
-class _IsFractional(Exception):
-    """The model that merges symmetric variables has no integer optimum at its root."""
 
 
 class WeightSearch:
@@ -64,85 +59,71 @@ class WeightSearch:
         )
         self._budget = Budget(int(budget) * _STEPS_PER_UNIT, refusal, progress=progress, label="least weights")
 
-    def optima(self, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
-        """The unknowns of the optima in :attr:`model`, in order; or the verdict, if f is constant or not threshold."""
-        with self._budget:
-            if not isinstance(self.f, BooleanFunction):
-                # The first optimum puts all the weight of equal or opposite columns on the first of them, so they can
-                # be merged. That fails if weights must be equal or small, and a proof has to speak of every column.
-                needs_all_columns = self.is_symmetric or self._keeps_tree or self.objective == "largest"
-                return self._optima_of(grouped=only_first and not needs_all_columns, only_first=only_first)
-            if only_first and not self.is_symmetric:
-                with suppress(_IsFractional):
-                    return self._optima_of(grouped=True, only_first=True)
-            return self._optima_of(grouped=self.is_symmetric, only_first=only_first)
+    def first(self) -> ThresholdElement | Obstruction:
+        """The first optimum, or the obstruction."""
+        optima = self.optima("first")
+        return self.model.element(optima[0]) if isinstance(optima, list) else optima
 
-    def _optima_of(self, grouped: bool, only_first: bool) -> list[list[int]] | ThresholdElement | Obstruction:
-        """With ``grouped``, symmetric variables share one unknown, and so do columns that repeat each other."""
+    def optima(self, wanted: Wanted) -> Optima:
+        """The first optimum or all of them, in the unknowns of :attr:`model`."""
+        with self._budget:
+            with suppress(Unconfirmed):
+                return self._optima(wanted, is_quick=True)
+            return self._optima(wanted, is_quick=False)
+
+    def _optima(self, wanted: Wanted, is_quick: bool) -> Optima:
+        """The quick way merges the symmetric variables of a total function, and gives a wide partial one to HiGHS."""
+        if isinstance(self.f, BooleanFunction):
+            grouped = self.is_symmetric or (is_quick and wanted == "first")
+        else:
+            # The first optimum puts all the weight of equal or opposite columns on the first of them, so they can be
+            # merged. That fails if weights must be equal or small, and a proof has to speak of every column.
+            grouped = wanted == "first" and not (self.is_symmetric or self._keeps_tree or self.objective == "largest")
         program = pose(self.f, grouped)
         if isinstance(program, PartialProgram):
             classes = symmetric_literals(self.f) if self.is_symmetric else []
             self.model = SignedModel(program, [c for c in classes if len(c) > 1], self.objective == "largest")
-        elif isinstance(program, RegularProgram):
-            if not program.ranking.ends:  # no literal could get a positive weight, so f is not threshold
-                return program.decide()
-            self.model = RankedModel(program, is_even=only_first and not grouped)
-        else:
-            assert isinstance(program, ThresholdElement | Obstruction)
-            return program
-        if isinstance(self.model, SignedModel) and len(self.model.cost) in _BOXED:
-            with suppress(Unconfirmed):
-                return self._minimized(only_first, in_boxes=True)
-            self.tree = None
-        return self._minimized(only_first, in_boxes=False) or program.decide()
+            self.tree = None  # that of a box which has failed proves nothing
+        elif isinstance(program, RegularProgram) and program.ranking.ends:
+            self.model = RankedModel(program, is_even=wanted == "first" and not grouped)
+        else:  # if the ranking is empty, no literal could get a positive weight
+            return program if isinstance(program, ThresholdElement | Obstruction) else program.decide()
 
-    def _minimized(self, only_first: bool, in_boxes: bool) -> list[list[int]]:
-        """Minimize the objective, and then the sum. There is no optimum if f is not threshold."""
-        model, rows, keeps_tree = self.model, self.model.first_rows(), self._keeps_tree
+        model = self.model
+        rows = np.concatenate((model.relations(), model.translated(program.first_rows())))
         if self.objective != "sum":
             minimized = model.ceiling if self.objective == "largest" else model.size  # the quota follows the weights
             cost = [int(index == minimized) for index in range(len(model.cost))]
-            relaxation = self._relaxation(cost, rows, in_boxes, is_first=True)
-            if (point := BranchAndBound(relaxation, keeps_tree=keeps_tree).any_optimum()) is None:
-                return self._none_found(in_boxes)
-            if relaxation.root.is_integral and relaxation.root.is_unique:
-                return [point]
+            search = self._rooted(cost, rows, is_quick, is_objective=True)
+            if not (optima := search.optima("any")) or (search.root.integers and search.root.is_unique):
+                return optima or program.decide()
             # One more row keeps the objective at its optimum while the sum is minimized.
-            at_most = integer_matrix([[*(-entry for entry in cost), sum(map(mul, cost, point))]])
-            rows, keeps_tree = np.concatenate((relaxation.rows, at_most)), False
-        relaxation = self._relaxation(model.cost, rows, in_boxes, is_first=self.objective == "sum")
-        return BranchAndBound(relaxation, keeps_tree=keeps_tree).optima(only_first) or self._none_found(in_boxes)
+            at_most = integer_matrix([[*(-entry for entry in cost), optima[0][minimized]]])
+            rows = np.concatenate((rows if program.is_explicit else search.rows, at_most))
+        return self._rooted(model.cost, rows, is_quick, self.objective == "sum").optima(wanted) or program.decide()
 
-    def _relaxation(
-        self, cost: list[int], rows: np.ndarray, in_boxes: bool, is_first: bool
-    ) -> BoxRelaxation | ExactRelaxation:
-        """The relaxation with its root solved. ``is_first`` says that the cost is the objective, and no tie-break."""
-        model, program = self.model, self.model.posed(cost, rows)
-        relaxation: BoxRelaxation | ExactRelaxation
+    def _rooted(self, cost: list[int], rows: np.ndarray, is_quick: bool, is_objective: bool) -> BranchAndBound:
+        """The search with its root solved. Its cost is the objective, or else the sum that breaks ties."""
+        model, budget, keeps_tree = self.model, self._budget, self._keeps_tree and is_objective
+        program = Program(cost, rows, oracle=None if model.program.is_explicit else self._violated_rows)
         # The budget is for branching. The root has an allowance of its own, which is never below the default.
-        budget, left = self._budget, self._budget.left
+        left = budget.left
         budget.limit = budget.spent + max(left, BUDGET * _STEPS_PER_UNIT)
-        if in_boxes:
-            upper = np.full(len(cost), _BOXED_COST)
-            upper[model.size] *= model.size  # the quota is at most the sum of the weights
-            try:
-                relaxation = BoxRelaxation(program, upper, _BOXED_COST, budget, model.size // 2, self._keeps_tree)
-            finally:
-                budget.limit = budget.spent + left
-            if 2 * relaxation.root.bound[0] > _BOXED_COST:  # the integer optimum may well lie outside the box
-                raise Unconfirmed
-        else:
-            relaxation = ExactRelaxation(Solver(program, budget, lexicographic=True), budget, model.forms())
+        try:
+            if is_quick and isinstance(model, SignedModel) and len(cost) in _BOXED:
+                upper = np.full(len(cost), MOST_COST)
+                upper[model.size] *= model.size  # the quota is at most the sum of the weights
+                search: BranchAndBound = BoxSearch(program, model.forms()[:-1], upper, budget, keeps_tree)
+            else:
+                search = ExactSearch(program, model.forms(), budget, keeps_tree)
+        finally:
             budget.limit = budget.spent + left
-        if is_first:
-            self.tree = model, relaxation.root
+        if is_objective:
+            self.tree = model, search.root
         is_merged = max(model.cost) > 1 and not self.is_symmetric
-        if is_merged and relaxation.root.point and not relaxation.root.is_integral:
-            raise _IsFractional
-        return relaxation
-
-    @staticmethod
-    def _none_found(in_boxes: bool) -> list[list[int]]:
-        if in_boxes:  # there may be weights outside them
+        if is_merged and search.root.point and not search.root.integers:
             raise Unconfirmed
-        return []
+        return search
+
+    def _violated_rows(self, point: list[int]) -> np.ndarray:
+        return self.model.translated(self.model.program.violated_rows(self.model.original(point)))
