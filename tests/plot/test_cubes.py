@@ -6,7 +6,7 @@ from matplotlib.path import Path
 
 import thelma_sym as ts
 from thelma_sym import gap, plot
-from thelma_sym.plot.sections import View, plane_of
+from thelma_sym.plot.cubes import clearest_depth, plane_of
 
 
 def marked(ax, label):
@@ -28,7 +28,7 @@ def test_every_plane_of_the_cube_parts_the_corners_and_is_seen_from_a_side():
             assert element.function.count() in (0, 8)
             continue
         assert all(plane.height(p) * (2 * element(p) - 1) > 0 for p in product((0, 1), repeat=3))
-        assert abs(plane.facing(View(3, [plane]).depth)) > 0.25
+        assert abs(plane.facing(clearest_depth([plane]))) > 0.25
 
 
 def test_majority_cuts_a_hexagon_through_the_middles_of_six_edges(ax):

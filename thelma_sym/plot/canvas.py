@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from thelma_sym._backend.numbers import Exact
-from thelma_sym.core.display import short_number, short_text, text_sum
-from thelma_sym.core.element import ThresholdElement
+from thelma_sym._backend.numbers import Exact, written
+from thelma_sym.core.display import short_number, short_text
 from thelma_sym.errors import InputError, brief
 
 # Blue against orange suits colour-blind readers; filled against hollow suits print.
@@ -46,8 +45,9 @@ def points_per_unit(ax: Axes, width: float, height: float) -> float:
 
 def write(ax: Axes, place: Any, text: str, size: float = 10, **style: Any) -> None:
     """Plain text, centred unless ``style`` says otherwise."""
-    x, y = place
-    ax.text(x, y, text, **{"ha": "center", "va": "center", "color": INK, "fontsize": size, **PLAIN, **style})
+    ax.text(
+        place[0], place[1], text, **{"ha": "center", "va": "center", "color": INK, "fontsize": size, **PLAIN, **style}
+    )
 
 
 def entitle(ax: Axes, text: str, **style: Any) -> None:
@@ -71,22 +71,5 @@ def name_text(name: str, limit: int = 24) -> str:
 
 
 def number_text(value: Exact) -> str:
-    """A rational, without the middle digits of a long one."""
-    return short_number(value, 9).replace("-", "−")
-
-
-def sum_text(weights: Iterable[Exact], names: Iterable[str]) -> str:
-    """A weighted sum, such as ``2a − b``."""
-    terms = [(weight, name_text(name, 14)) for weight, name in zip(weights, names) if weight]
-    texts = []
-    for weight, name in terms:
-        is_joined = weight.denominator == 1 and re.fullmatch(r"[A-Za-z][₀-₉]*", name)
-        texts.append(name if abs(weight) == 1 else number_text(max(weight, -weight)) + "·" * (not is_joined) + name)
-    signs = text_sum([1 if weight > 0 else -1 for weight, _ in terms], ["{}"] * len(terms))
-    return signs.replace("-", "−").format(*texts)
-
-
-def inequality_text(element: ThresholdElement) -> str:
-    """The inequality of an element of a few variables."""
-    *weights, threshold = element.exact
-    return f"{sum_text(weights, element.names)} ≥ {number_text(threshold)}"
+    """A number, without the middle digits of a long rational."""
+    return (short_number(value, 9) if isinstance(value, Exact) else written(value)).replace("-", "−")
