@@ -53,8 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with _forgiving_output():
             args = _parsed(list(sys.argv[1:] if argv is None else argv))
-            code: int = args.run(args)
-            return code
+            return args.run(args)
     except BrokenPipeError:
         return BROKEN_PIPE
     except (InputError, OSError) as error:
@@ -88,20 +87,16 @@ def _parsed(words: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {thelma_sym.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    # argparse takes a word with a space for a value, so dashed values get one, and lose it again as they are stored.
+    dashed = {f" {word}": word for word in words if _DASHED.fullmatch(word)}
     for name, summary in COMMANDS.items():
         subparser = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if words[:1] == [name]:  # a command loads only what it needs
             module = import_module(f"{__name__}.{name}")
             module.configure(subparser)
+            subparser.register("type", None, lambda word: dashed.get(word, word))
             subparser.set_defaults(run=module.run, usage=subparser)
-    # argparse takes a word with a space for a value, so dashed values get one, and lose it again afterwards.
-    dashed = {f" {word}": word for word in words if _DASHED.fullmatch(word)}
     args, rest = parser.parse_known_args([f" {word}" if f" {word}" in dashed else word for word in words])
-    for key, value in vars(args).items():
-        if isinstance(value, str):
-            setattr(args, key, dashed.get(value, value))
-        elif isinstance(value, list):
-            setattr(args, key, [dashed.get(item, item) for item in value])
     if rest:
         cure = "" if rest[0].startswith("-") else "; put an expression in quotes"
         args.usage.error(f"unexpected argument {brief(rest[0])}{cure}")

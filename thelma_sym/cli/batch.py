@@ -1,4 +1,4 @@
-"""What ``realize`` and ``network`` share: work on each output of a file, then write the results and a summary."""
+"""What ``realize``, ``certify`` and ``network`` share: work on each output, then write the results and a summary."""
 
 from __future__ import annotations
 
@@ -98,13 +98,11 @@ def _results(
     }
     refuted = [label for label, found in findings.items() if not found.proof]
     for target in targets:
-        if target.format in ("json", "lean"):
+        if target.format in ("json", "lean") or not refuted:
             yield target, certificates
-        elif refuted:
+        else:
             what = "the function" if refuted[0] == UNNAMED else f"output {brief(refuted[0])}"
             complain(f"no {target.format} was written, since {what} is not threshold; use thelma-sym network")
-        else:
-            yield target, {label: certificate.witness for label, certificate in certificates.items()}
 
 
 @contextmanager

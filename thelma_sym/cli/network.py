@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from thelma_sym._backend.numbers import written
-from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
+from thelma_sym.cli.batch import Finding, add_batch, add_search, run_batch, search_options
 from thelma_sym.cli.targets import CIRCUITS, read_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.errors import InputError
@@ -19,8 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--gate", choices=("or", "and", "threshold"), help="the output gate; by default the better of or and and"
     )
-    parser.add_argument("--effort", type=float, default=1, help="a factor on the work that the search may do")
-    parser.add_argument("--seed", type=int, default=0, help="the seed of the search's random choices")
+    add_search(parser)
     parser.add_argument("--proof", metavar="FILE", help="save the networks with the proofs of their lower bounds")
 
 
@@ -32,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         gate = "and"
 
     def work(f: Function) -> Finding:
-        found = synthesize(f, gate, effort=args.effort, seed=args.seed, progress=shows_progress(args))
+        found = synthesize(f, gate, **search_options(args))
         network = found.network
         top = network.output.upper() if isinstance(network.output, str) else "threshold"
         largest = max((abs(weight) for element in network.elements for weight in element.integers[0]), default=0)

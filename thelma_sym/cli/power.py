@@ -57,17 +57,20 @@ def run(args: argparse.Namespace) -> int:
         blocs[name] = [member.strip() for member in members.split(",")]
     f = as_rule(with_blocs(rule, blocs) if blocs else rule)
     indices = {index: index_values(index, f, args.digits, progress=True) for index in chosen}
+    style = written if args.json else _for_spreadsheets if args.csv else _for_people
+    columns = {
+        index: [str(value) if isinstance(value, Enclosure) else style(value) for value in values]
+        for index, values in indices.items()
+    }
+    rows = zip(f.names, *columns.values())
     if args.json:
-        document = {index: dict(zip(f.names, map(_for_programs, values))) for index, values in indices.items()}
-        print(json.dumps(document, indent=2))
+        print(json.dumps({index: dict(zip(f.names, cells)) for index, cells in columns.items()}, indent=2))
     elif args.csv:
         from thelma_sym.formats.csv_table import table_text
 
-        cells = (map(_for_spreadsheets, values) for values in indices.values())
-        print_file(table_text([["voter", *indices], *zip(f.names, *cells)]))
+        print_file(table_text([["voter", *columns], *rows]))
     else:
-        rows = zip(f.names, *(map(_for_people, values) for values in indices.values()))
-        print(text_table(["voter", *map(str.title, indices)], rows, "l" * (1 + len(indices))))
+        print(text_table(["voter", *map(str.title, columns)], rows, "l" * (1 + len(columns))))
     return YES
 
 
@@ -108,18 +111,12 @@ def _typed_weights(words: Sequence[str]) -> dict[str, str]:
     return dict(zip(names, (weight for _, _, weight in parts)))
 
 
-def _for_programs(value: Exact | Enclosure) -> str:
-    return str(value) if isinstance(value, Enclosure) else written(value)
-
-
-def _for_spreadsheets(value: Exact | Enclosure) -> str:
+def _for_spreadsheets(value: Exact) -> str:
     """A decimal, since a spreadsheet takes 3/5 for a date."""
-    return str(value) if isinstance(value, Enclosure) else f"{float(value):.15g}"
+    return f"{float(value):.15g}"
 
 
-def _for_people(value: Exact | Enclosure) -> str:
-    """The guaranteed digits; or else six decimals, with the exact fraction where that is short."""
-    if isinstance(value, Enclosure):
-        return str(value)
+def _for_people(value: Exact) -> str:
+    """Six decimals, with the exact fraction where that is short."""
     decimal = f"{float(value):.5e}" if 0 < value < 1e-5 else f"{float(value):.6f}"
     return f"{decimal} = {written(value)}" if value.denominator < _LONGEST_DENOMINATOR else decimal

@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from typing import cast
 
 from thelma_sym._backend.numbers import written
+from thelma_sym._backend.points import digits
 from thelma_sym._backend.tables import Point
 from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.coercion import Function
+from thelma_sym.core.display import text_sum
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
@@ -45,5 +47,4 @@ def _finding(proof: ThresholdElement | Obstruction) -> Finding:
 
 
 def _sum(side: Mapping[Point, int]) -> str:
-    terms = (("".join(map(str, point)), times) for point, times in side.items())
-    return " + ".join(f"{written(times)}*{digits}" if times > 1 else digits for digits, times in terms)
+    return text_sum(side.values(), map(digits, side))

@@ -6,9 +6,10 @@ import argparse
 import os
 import re
 import sys
-from typing import IO
+from collections.abc import Mapping
+from typing import IO, Any, TypeVar
 
-import thelma_sym
+from thelma_sym._backend.files import decoded, read_bytes
 from thelma_sym.cli import complain
 from thelma_sym.core import BooleanFunction, PartialFunction, as_function
 from thelma_sym.core.coercion import Function, total_if_possible
@@ -16,30 +17,11 @@ from thelma_sym.core.names import Names, Variables, checked_names, is_unnamed
 from thelma_sym.core.tokens import without_comments
 from thelma_sym.errors import InputError, brief
 
+T = TypeVar("T")
 #: The label of a function that stands alone, and is no named output of a file.
 UNNAMED = ""
-SUFFIXES = {".pla": "pla", ".truth": "truth", ".hex": "hex", ".csv": "csv", ".tsv": "csv", ".json": "json"}
-CIRCUIT_SUFFIXES = {".v": "verilog", ".sv": "verilog", ".blif": "blif", ".dot": "dot", ".gv": "dot", ".opb": "opb"}
 _TEXT_SYNTAXES = ("auto", "expr", "polynomial", "table")
 _SYNTAXES = (*_TEXT_SYNTAXES, "pla", "truth", "hex", "csv", "json")
-#: Formats that hold no table or expression, as their messages name them.
-_FOREIGN = {"verilog": "Verilog", "blif": "BLIF", "aiger": "AIGER", "bench": "BENCH", "dot": "DOT", "opb": "OPB"}
-_FOREIGN_SUFFIXES = CIRCUIT_SUFFIXES | {".aig": "aiger", ".aag": "aiger", ".bench": "bench"}
-#: How the start of a file shows its format, if the name does not.
-_SIGNS = {
-    "json": r"\A\s*+\{",
-    "pla": r"(?m)^[ \t]*+\.(?:[io]|mv)[ \t]",
-    "blif": r"(?m)^\.(?:inputs|outputs|names)\s",
-    "aiger": r"\Aa[ai]g(?: [0-9]+){5}",
-    "verilog": r"(?m)^[ \t]*+(?:endmodule\b|module \S+ ?\()",
-    "bench": r"(?m)^INPUT\(",
-    "dot": r"\A\s*+digraph\b.*\{",
-    "opb": r"(?m)\A\*|^[-+]?[0-9]+ ~?x[0-9].*= *[-+]?[0-9]+ *;$",
-    "csv": r"(?mi)^(?=.*[^\W\dx])[^&^*+=\n]*+\n(?:[-~=:+| \t]*+\n)*+"  # a line of names, any rule, and values
-    r'[| "]*+(?:(?:true|false|[tf]|[01x-]++)(?:[ ,;\t|"]++|$)){2,}+$',
-}
-#: Several lines of digits: one truth vector, several IWLS tables, or a table without a header.
-_AMBIGUOUS = r"\s*+(?:[01xX-][ \t,;]*+){2,}+\n\s*+[01xX-][01xX\s,;-]*+"
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:
@@ -77,15 +59,19 @@ def read_function(args: argparse.Namespace) -> Function:
 def read_functions(args: argparse.Namespace) -> dict[str, Function]:
     """The functions that the arguments of :func:`add_source` give, by the name of each output."""
     path, names = source_path(args), None if args.variables is None else checked_names(args.variables)
-    if path is None and args.syntax in _TEXT_SYNTAXES and not args.function.lstrip().startswith("{"):
-        functions = {UNNAMED: _symbolic(args.function, args.syntax)}
+    if path is None and args.syntax in _TEXT_SYNTAXES and not re.search(r"\A\s*\{|\n", args.function):
+        functions: Mapping[str, Function] = {UNNAMED: _symbolic(args.function, args.syntax)}
     else:
         functions = _of_file(path, names, args)
-    for label in args.select or ():
-        if label not in functions or label == UNNAMED:
-            known = [label for label in functions if label != UNNAMED]
-            raise InputError(f"--select {brief(label)} is not one of the outputs {brief(known)}")
-    return {label: with_variables(functions[label], names) for label in args.select or functions}
+    return {label: with_variables(f, names) for label, f in selected(functions, args).items()}
+
+
+def selected(outputs: Mapping[str, T], args: argparse.Namespace) -> dict[str, T]:
+    """The outputs that --select names, or else all."""
+    known = [label for label in outputs if label != UNNAMED]
+    if unknown := [label for label in args.select or () if label not in known]:
+        raise InputError(f"--select {brief(unknown[0])} is not one of the outputs {brief(known)}")
+    return {label: outputs[label] for label in args.select or outputs}
 
 
 def source_path(args: argparse.Namespace) -> str | None:
@@ -112,19 +98,17 @@ def opened(path: str) -> str | IO[bytes]:
     return sys.stdin.buffer if path == "-" else path
 
 
-def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) -> dict[str, Function]:
+def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) -> Mapping[str, Function]:
     """The functions in a file, or in an argument that holds the text of one. --as, its suffix or its start tell how."""
-    from thelma_sym._backend.files import Text, read
+    from thelma_sym import formats
+    from thelma_sym.formats.detection import NETLISTS, ONLY_WRITTEN, format_of
 
-    formats, syntax = thelma_sym.formats, args.syntax
-    if syntax == "auto":
-        syntax = (SUFFIXES | _FOREIGN_SUFFIXES).get(os.path.splitext(path or "")[1].lower(), "auto")
-    _refuse_foreign(syntax, path)
-    text = Text(args.function + "\n", "the argument") if path is None else read(opened(path))
-    if syntax == "auto":
-        start = without_comments(text.content[: 1 << 16])
-        syntax = next((name for name, sign in _SIGNS.items() if re.search(sign, start)), "auto")
-        _refuse_foreign(syntax, path)
+    data, name = (os.fsencode(args.function), "the argument") if path is None else read_bytes(opened(path))
+    syntax = format_of(data, name) if args.syntax == "auto" else args.syntax
+    if foreign := (NETLISTS | ONLY_WRITTEN).get(syntax):
+        cure = "thelma-sym map reads circuits" if syntax in NETLISTS else "that format is only written"
+        raise InputError(f"{name} is in {foreign} format, and is no table or expression; {cure}")
+    text = decoded(data, name)
     if syntax != "csv" and (args.outputs or args.unlisted):
         complain("--outputs and --unlisted are for CSV tables, and have no effect here")
     if syntax == "pla":
@@ -133,22 +117,15 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
         is_count = re.fullmatch("[0-9]{1,9}", args.outputs or "")
         return formats.read_truth_csv(text, int(args.outputs) if is_count else args.outputs, unlisted=args.unlisted)
     if syntax in ("truth", "hex"):
-        return dict((formats.read_truth if syntax == "truth" else formats.read_hex)(text, names))
+        return (formats.read_truth if syntax == "truth" else formats.read_hex)(text, names)
     with text.named_in_errors():
         if syntax != "json":
-            return {UNNAMED: _symbolic(text.content, syntax)}
-        document = formats.from_json(text.content)
+            return {UNNAMED: _symbolic(text.content, args.syntax)}
+        document: Any = formats.from_json(text.content)
         document = getattr(document, "functions", document)  # a circuit stands for its outputs
         if not (values := document if isinstance(document, dict) else {UNNAMED: document}):
             raise InputError("the collection is empty")
         return {label: as_function(value) for label, value in values.items()}
-
-
-def _refuse_foreign(syntax: str, path: str | None) -> None:
-    if syntax in _FOREIGN:
-        name = "the input" if path in (None, "-") else path
-        cure = "that format is only written" if syntax in ("dot", "opb") else "thelma-sym map reads circuits"
-        raise InputError(f"{name} is in {_FOREIGN[syntax]} format, and is no table or expression; {cure}")
 
 
 def _symbolic(text: str, syntax: str) -> Function:
@@ -157,8 +134,6 @@ def _symbolic(text: str, syntax: str) -> Function:
         return total_if_possible(PartialFunction.from_table(text))
     if syntax != "auto":
         return (BooleanFunction.from_expr if syntax == "expr" else BooleanFunction.from_polynomial)(text)
-    if re.fullmatch(_AMBIGUOUS, text):
-        raise InputError("lines of digits can be read in several ways; say which with --as table, truth, hex or csv")
     if re.fullmatch(r"\s*0[xX][01]*+[2-9a-fA-F][0-9a-fA-F]*+\s*", text):
         raise InputError(f"{brief(text.strip())} is no truth vector of 0, 1 and x; read a hex table with --as hex")
     return as_function(text)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import thelma_sym
-from thelma_sym._backend.files import write_files
+from thelma_sym._backend.files import write, write_files
 from thelma_sym.cli import source
 from thelma_sym.errors import InputError
 
@@ -18,8 +18,6 @@ from thelma_sym.errors import InputError
 CIRCUITS = {"json": "save", "verilog": "write_verilog", "blif": "write_blif", "dot": "write_dot", "opb": "write_opb"}
 PROOFS = CIRCUITS | {"lean": "write_lean"}
 TABLES = {"json": "save", "pla": "write_pla", "truth": "write_truth", "hex": "write_hex", "csv": "write_truth_csv"}
-#: A .tsv file is read as CSV, but none is written, since the writer separates by commas.
-_SUFFIXES = source.SUFFIXES | source.CIRCUIT_SUFFIXES | {".lean": "lean", ".tsv": "tsv"}
 
 
 class Target(NamedTuple):
@@ -46,11 +44,8 @@ def write_targets(results: Iterable[tuple[Target, Mapping[str, object]]]) -> Non
 
 def print_file(text: str) -> None:
     """Print the text of a file. It is UTF-8, like every file, whatever the encoding of the terminal."""
-    if hasattr(sys.stdout, "buffer"):
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
-    else:
-        sys.stdout.write(text)
+    sys.stdout.flush()
+    write(getattr(sys.stdout, "buffer", sys.stdout), text)
 
 
 def add_targets(parser: argparse.ArgumentParser, formats: Mapping[str, str]) -> None:
@@ -95,8 +90,12 @@ def _is_same_file(one: str, other: str) -> bool:
 
 
 def _format(path: str, formats: Mapping[str, str]) -> str:
-    suffix = os.path.splitext(path)[1].lower()
-    if (found := _SUFFIXES.get(suffix) if suffix else "json") not in formats:
-        suffixes = ", ".join(suffix for suffix, name in _SUFFIXES.items() if name in formats)
-        raise InputError(f"-o {path}: this command writes {suffixes}; use one of these, or name a format with --to")
-    return str(found)
+    """The format that a suffix tells. No .tsv file is written, since the writer of CSV separates by commas."""
+    from thelma_sym.formats.detection import SUFFIXES
+
+    known = {suffix: name for suffix, name in (SUFFIXES | {".lean": "lean"}).items() if name in formats}
+    known.pop(".tsv", None)
+    if (suffix := os.path.splitext(path)[1].lower() or ".json") not in known:
+        listed = ", ".join(known)
+        raise InputError(f"-o {path}: this command writes {listed}; use one of these, or name a format with --to")
+    return known[suffix]

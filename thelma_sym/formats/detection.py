@@ -4,6 +4,7 @@ import os
 import re
 
 from thelma_sym.core.tokens import without_comments
+from thelma_sym.errors import InputError
 
 SUFFIXES = {".json": "json", ".pla": "pla", ".truth": "truth", ".hex": "hex", ".csv": "csv", ".tsv": "csv"}
 SUFFIXES |= {".v": "verilog", ".sv": "verilog", ".blif": "blif", ".aig": "aiger", ".aag": "aiger", ".bench": "bench"}
@@ -24,6 +25,8 @@ _SIGNS = {
     "csv": r"(?mi)^(?=.*[^\W\dx])[^&^*+=\n]*+\n(?:[-~=:+| \t]*+\n)*+"  # a line of names, any rule, and values
     r'[| "]*+(?:(?:true|false|[tf]|[01x-]++)(?:[ ,;\t|"]++|$)){2,}+$',
 }
+#: Several lines of digits: one truth vector, several IWLS tables, or a table without a header.
+_AMBIGUOUS = r"\s*+(?:[01xX-][ \t,;]*+){2,}+\n\s*+[01xX-][01xX\s,;-]*+"
 
 
 def format_by_suffix(name: str) -> str | None:
@@ -33,5 +36,10 @@ def format_by_suffix(name: str) -> str | None:
 
 def format_of(data: bytes, name: str) -> str:
     """The format of a file with these bytes and this name. One that shows no other is taken for "expr"."""
-    start = without_comments("\n".join(data[: 1 << 16].decode("utf-8-sig", "replace").splitlines()))
-    return format_by_suffix(name) or next((kind for kind, sign in _SIGNS.items() if re.search(sign, start)), "expr")
+    if kind := format_by_suffix(name):
+        return kind
+    text = without_comments(data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n"))
+    if re.fullmatch(_AMBIGUOUS, text):
+        cure = "say which with --as table, truth, hex or csv, or with format="
+        raise InputError(f"{name}: lines of digits can be read in several ways; {cure}")
+    return next((kind for kind, sign in _SIGNS.items() if re.search(sign, text[: 1 << 16])), "expr")
