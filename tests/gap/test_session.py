@@ -153,6 +153,13 @@ def test_endless_recursion_and_huge_values_are_refused(script):
     assert session["n"] == 4000 and sys.getrecursionlimit() == limit
 
 
+def test_recursion_from_within_loops_and_brackets_reaches_the_limit():
+    body = "for i in [1] do while true do if n = 0 then return [0]; fi; return [1 + (1 * -f(n - 1)[1])]; od; od;"
+    session = gap.Session()
+    session.run(f"f := function(n) local i; {body} end;; n := f(4999)[1];")
+    assert session["n"] == 1
+
+
 def test_ctrl_c_stops_a_loop():
     earlier = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)

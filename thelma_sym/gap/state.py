@@ -47,6 +47,8 @@ class State:
         self.stream = RandomStream()
         self.indeterminates: dict[str, int] = {}
         self.output: TextIO | None = None
+        #: The line of a script that is being read or run, and the number of calls that are open there.
+        self.line = self.depth = 0
 
 
 #: A running script has a state of its own. All calls from Python share one.

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import io
+import itertools
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.gap import state
-from thelma_sym.gap.interpreter.evaluator import MAX_DEPTH, Evaluator, Jump, Scope
+from thelma_sym.gap.interpreter.evaluator import MAX_DEPTH, Jump, execute
 from thelma_sym.gap.interpreter.library import predefined
 from thelma_sym.gap.interpreter.parser import Parser
-from thelma_sym.gap.interpreter.tokens import tokens
 from thelma_sym.gap.output import Print
 from thelma_sym.gap.values import List, is_string, view
 
@@ -48,9 +49,9 @@ class Session(Mapping[str, Any]):
     """
 
     def __init__(self) -> None:
-        self._state, self._evaluator = state.State(), Evaluator()
+        self._state = state.State()
         self._predefined = predefined(self._state.stream)
-        self._scope = Scope(dict(self._predefined))
+        self._variables = dict(self._predefined)
 
     def run(self, script: str, *, echo: bool = False) -> None:
         """Run the text of a script, up to its end or to QUIT. An error names its line, and ends the run.
@@ -58,7 +59,7 @@ class Session(Mapping[str, Any]):
         As when GAP reads a file, only what the script prints is shown. With ``echo`` it is as at the prompt, where a
         statement that ends in a single semicolon also shows its value.
         """
-        self._run(Parser(tokens(_checked_text(script).split("\n"))), echo)
+        self._run(Parser(enumerate(_checked_text(script).split("\n"), 1)), echo)
 
     def check(self, transcript: str) -> list[Difference]:
         """Run the inputs of a transcript, which follow ``gap>``, and list those that give another output.
@@ -76,7 +77,7 @@ class Session(Mapping[str, Any]):
             expected = _CLOSING_COMMENTS.sub("", exchange[2]).rstrip()
             self._state.output = output = io.StringIO()
             try:
-                self._run(Parser(tokens(source.split("\n"), line)), echo=True)
+                self._run(Parser(enumerate(source.split("\n"), line)), echo=True)
             except InputError as error:
                 output.write(f"Error, {error}")
             finally:
@@ -87,19 +88,15 @@ class Session(Mapping[str, Any]):
 
     def prompt(self) -> None:
         """Run what is typed, until QUIT or the end of the input. Only on a terminal does it go on after an error."""
-        is_typed, lines_read = sys.stdin.isatty(), 0
+        is_typed, line_numbers = sys.stdin.isatty(), itertools.count(1)
 
         def lines() -> Iterator[str]:
-            nonlocal lines_read
-            while True:
-                try:
-                    lines_read += 1
+            with suppress(EOFError):
+                while True:
                     yield input(("> " if parser.is_inside else "gap> ") if is_typed else "")
-                except EOFError:
-                    return
 
         while True:  # after an error, the rest of its line is dropped
-            parser = Parser(tokens(lines(), lines_read + 1))
+            parser = Parser(zip(line_numbers, lines()))
             try:
                 return self._run(parser, echo=True)
             except (InputError, LimitExceeded, KeyboardInterrupt) as error:
@@ -108,38 +105,34 @@ class Session(Mapping[str, Any]):
                 print(f"Error, {str(error) or 'interrupted'}", file=sys.stderr)
 
     def _run(self, parser: Parser, echo: bool) -> None:
-        evaluator, variables = self._evaluator, self._scope.variables
+        variables = self._variables
         outer_state, outer_limit = state.current.set(self._state), sys.getrecursionlimit()
         sys.setrecursionlimit(max(outer_limit, _FRAMES))
-        at_work: Parser | Evaluator = parser
         try:
-            while command := parser.command():
-                statement, is_shown = command
-                at_work, evaluator.depth = evaluator, 0
-                if isinstance(value := evaluator.run(statement, self._scope), Jump):
+            for statement, is_shown in parser:
+                if isinstance(value := execute(statement, (variables,)), Jump):
                     raise InputError(f"{value.keyword} stands outside a function or a loop")
                 if value is not None:
                     variables.update(last=value, last2=variables.get("last"), last3=variables.get("last2"))
                     if echo and is_shown:
                         Print(view(value), "\n")
-                at_work = parser
         except RecursionError:
             message = "lists, brackets or calls nest too deeply; see that no list holds itself, and that recursion ends"
-            raise LimitExceeded(f"line {at_work.line}: {message}") from None
+            raise LimitExceeded(f"line {self._state.line}: {message}") from None
         except (ValueError, ArithmeticError, LimitExceeded) as error:
             kind = LimitExceeded if isinstance(error, LimitExceeded) else InputError
-            raise kind(f"line {at_work.line}: {error}") from None
+            raise kind(f"line {self._state.line}: {error}") from None
         finally:
             sys.setrecursionlimit(outer_limit)
             state.current.reset(outer_state)
 
     def __getitem__(self, name: str) -> Any:
-        if (value := self._scope.variables.get(name)) is None or value is self._predefined.get(name):
+        if (value := self._variables.get(name)) is None or value is self._predefined.get(name):
             raise KeyError(name)
         return _for_python(value)
 
     def __iter__(self) -> Iterator[str]:
-        assigned = self._scope.variables.items()
+        assigned = self._variables.items()
         return (name for name, value in assigned if value is not None and value is not self._predefined.get(name))
 
     def __len__(self) -> int:
