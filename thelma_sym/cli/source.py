@@ -101,10 +101,12 @@ def opened(path: str) -> str | IO[bytes]:
 def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) -> Mapping[str, Function]:
     """The functions in a file, or in an argument that holds the text of one. --as, its suffix or its start tell how."""
     from thelma_sym import formats
-    from thelma_sym.formats.detection import NETLISTS, ONLY_WRITTEN, format_of
+    from thelma_sym.formats.detection import NETLISTS, ONLY_WRITTEN, format_by_suffix, format_of
 
-    data, name = (os.fsencode(args.function), "the argument") if path is None else read_bytes(opened(path))
-    syntax = format_of(data, name) if args.syntax == "auto" else args.syntax
+    syntax, name = format_by_suffix(path or "") if args.syntax == "auto" else args.syntax, path
+    if syntax not in NETLISTS | ONLY_WRITTEN:
+        data, name = (os.fsencode(args.function), "the argument") if path is None else read_bytes(opened(path))
+        syntax = syntax or format_of(data, name)
     if foreign := (NETLISTS | ONLY_WRITTEN).get(syntax):
         cure = "thelma-sym map reads circuits" if syntax in NETLISTS else "that format is only written"
         raise InputError(f"{name} is in {foreign} format, and is no table or expression; {cure}")
