@@ -79,6 +79,7 @@ def test_arrays_and_long_numbers():
     digits = "1" + "0" * 5000
     assert str(element.inequality) == f"{digits}*a - {digits}*b >= 1/{digits}"
     assert digits in sympy.latex(element.inequality) and element.verify(element.inequality)
+    assert str(~element.inequality) == f"{digits}*a - {digits}*b < 1/{digits}"
 
 
 def test_an_element_of_a_finite_field_is_no_real_weight():
@@ -86,3 +87,31 @@ def test_an_element_of_a_finite_field_is_no_real_weight():
 
     with pytest.raises(ts.InputError, match="finite field"):
         ts.ThresholdElement([flint.nmod(2, 3)], 1)
+
+
+WIDE = ts.ThresholdElement(range(1, 23), 100)
+
+
+@pytest.mark.parametrize("algorithm", ["dpll", "dpll2"])
+@pytest.mark.parametrize(
+    "contradiction",
+    [
+        lambda: sympy.And(WIDE, ~WIDE),
+        lambda: sympy.And(~WIDE.function, sympy.Not(~WIDE)),
+        lambda: sympy.And(ts.Network([WIDE, ~WIDE], "and"), a),
+        lambda: sympy.simplify_logic(sympy.And(WIDE, ~WIDE)),
+        lambda: sympy.And(WIDE, ~WIDE).subs("x1", 1),
+    ],
+)
+def test_a_wide_sum_is_never_taken_for_an_unknown(contradiction, algorithm):
+    expr = contradiction()
+    with pytest.raises(ts.LimitExceeded, match="inequality"):
+        sympy.satisfiable(expr, algorithm)
+
+
+def test_a_wide_sum_is_a_relation_for_everything_else():
+    relation = sympy.sympify(WIDE)
+    assert str(relation) == str(WIDE.inequality) and relation.reversed == WIDE.inequality.reversed
+    assert WIDE.verify(relation) and (~WIDE).verify(sympy.Not(WIDE))
+    compiled = sympy.lambdify(WIDE.variables, sympy.And(WIDE, WIDE.variables[0]))
+    assert [compiled(first, *[rest] * 21) for first, rest in cube(2)] == [False, False, False, True]

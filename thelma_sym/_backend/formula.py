@@ -54,14 +54,7 @@ class Formula:
 
     def names(self) -> list[str]:
         """The variables, in order of first appearance."""
-        found, seen, stack = {}, set(), [self]
-        while stack:
-            if (node := stack.pop()).op == "var":
-                found[node.data] = True
-            elif node not in seen:
-                seen.add(node)
-                stack += node.args[::-1]
-        return list(found)
+        return list(dict.fromkeys(node.data for node in self.nodes() if node.op == "var"))
 
     def operands(self, op: str) -> list[Formula]:
         """The operands of a nest of "or", or of "and", each once and in order. Any other formula is its own."""
@@ -131,14 +124,19 @@ def sum_of_products(products: Iterable[Iterable[tuple[int, int]]], args: Sequenc
     return Formula("or", [Formula("and", [literals[i][value] for i, value in product]) for product in products])
 
 
-def linear(weights: Sequence[Exact], threshold: Exact, args: Sequence[Formula]) -> Formula:
-    """Whether the weighted sum of ``args`` reaches ``threshold``. The numbers may be sympy's real algebraic ones."""
+def in_integers(weights: Sequence[Exact], threshold: Exact) -> tuple[tuple[int, ...], int]:
+    """Integer weights and a threshold with the same outputs. The numbers may be sympy's real algebraic ones."""
     if not all(map(is_rational, (*weights, threshold))):
         from thelma_sym._backend.algebraic_weights import integer_structure
 
-        return Formula("linear", args, integer_structure(weights, threshold))
+        return integer_structure(weights, threshold)
     *whole, bound = over_common_denominator((*weights, threshold))[0]
-    return Formula("linear", args, (tuple(whole), bound))
+    return tuple(whole), bound
+
+
+def linear(weights: Sequence[Exact], threshold: Exact, args: Sequence[Formula]) -> Formula:
+    """Whether the weighted sum of ``args`` reaches ``threshold``."""
+    return Formula("linear", args, in_integers(weights, threshold))
 
 
 def comparison(terms: Sequence[tuple[Exact, Formula]], relation: str, bound: Exact) -> Formula:

@@ -20,19 +20,15 @@ class Terms:
     def __init__(self, formula: Formula, names: Sequence[str]) -> None:
         self.names, self.others, cubes = names, list[Formula](), []
         position = {name: i for i, name in enumerate(names)}
-        terms = _operands(formula, "or")
-        if len(terms) * len(names) > _MAX_ENTRIES:
-            self.others, terms = terms, []
+        terms = formula.operands("or")
+        fits = len(terms) * len(names) <= _MAX_ENTRIES
         for term in terms:
-            cube = np.zeros(len(names), np.int8)
-            for factor in _operands(term, "and"):
-                inner, sign = (factor.args[0], -1) if factor.op == "not" else (factor, 1)
-                if inner.op != "var" or cube[position[inner.data]] == -sign:
-                    self.others.append(term)
-                    break
-                cube[position[inner.data]] = sign
-            else:
-                cubes.append(cube)
+            if not fits or (literals := term.literals()) is None or len(dict(literals)) < len(literals):
+                self.others.append(term)
+                continue
+            cubes.append(cube := np.zeros(len(names), np.int8))
+            for name, value in literals:
+                cube[position[name]] = 1 if value else -1
         self.cubes = np.array(cubes, np.int8).reshape(len(cubes), len(names))
 
     @cached_property
@@ -48,16 +44,3 @@ class Terms:
     def avoids(self, other: Terms) -> bool:
         """Whether each of these cubes is disjoint from each of the other's: some variable has opposite signs."""
         return all((other.cubes * cube < 0).any(axis=1).all() for cube in self.cubes)
-
-
-def _operands(formula: Formula, operation: str) -> list[Formula]:
-    """The operands of a nest of ORs, or of ANDs. A formula that is none is its own only operand."""
-    found, seen, stack = [], set(), [formula]
-    while stack:
-        if (node := stack.pop()) not in seen:
-            seen.add(node)
-            if node.op == operation:
-                stack += node.args
-            else:
-                found.append(node)
-    return found

@@ -6,6 +6,7 @@ Each is a set of true points and a set of false points, and is computed on in on
 
 from __future__ import annotations
 
+import operator
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn, Self
@@ -32,17 +33,10 @@ ALWAYS_TABLE = 20
 class FunctionBase(Logical):
     """The operations of both :class:`BooleanFunction` and :class:`PartialFunction`."""
 
-    __slots__ = ()
-
     @property
     @abstractmethod
     def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
         """Two total functions: one that is true where this one is true, and one that is true where this is false."""
-
-    @property
-    @abstractmethod
-    def is_tabular(self) -> bool:
-        """Whether to compute on the packed tables."""
 
     @property
     def is_sparse(self) -> bool:
@@ -62,16 +56,8 @@ class FunctionBase(Logical):
         """An irredundant cover by primes of the points with this value, for the library's own use."""
 
     @abstractmethod
-    def _renamed(self, names: Names) -> Self:
-        """The same values, with the variables called by these names."""
-
-    @abstractmethod
-    def _over(self, names: Names) -> Self:
-        """The same function of these variables, which include its own."""
-
-    @abstractmethod
-    def _negated(self, places: Sequence[int]) -> Self:
-        """The function with the variables at these positions negated."""
+    def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> Self:
+        """The function of ``names`` that feeds ``sources`` to the inputs of this one, and negates some by position."""
 
     @abstractmethod
     def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> Self:
@@ -94,6 +80,7 @@ class FunctionBase(Logical):
     @property
     def masks(self) -> tuple[int, int]:
         """The true rows and the false rows, each as an integer whose bit r is row r."""
+        tables.require_table(self.arity)
         true, false = self.sides
         return true.bits, false.bits
 
@@ -115,7 +102,7 @@ class FunctionBase(Logical):
 
         if not self.is_total:
             raise SympifyError("a function with undefined rows; its sop() or completed(0) is an expression")
-        return self.completed(0).expr
+        return symbolic.guarded(self.completed(0).expr)
 
     @property
     def args(self) -> tuple[Boolean]:
@@ -149,9 +136,10 @@ class FunctionBase(Logical):
 
     def negate_inputs(self, variables: Variables = None) -> Self:
         """The function with the given inputs negated; by default, all of them."""
-        if variables is None:
-            return self._negated(range(self.arity))
-        return self._negated([naming.position(self.names, name) for name in naming.checked_names(variables)])
+        places: Sequence[int] = range(self.arity)
+        if variables is not None:
+            places = [naming.position(self.names, name) for name in naming.checked_names(variables)]
+        return self._rewired(self.names, self.names, places)
 
     def dual(self) -> Self:
         """The function ``~f(~x)``."""
@@ -162,13 +150,16 @@ class FunctionBase(Logical):
         if inputs.labels(variables) is not None and not isinstance(variables, tuple):
             changed = {naming.position(self.names, old): new for old, new in naming.by_variable(variables).items()}
             variables = [changed.get(i, name) for i, name in enumerate(self.names)]
-        return self._renamed(naming.checked_names(variables, self.arity))
+        names = naming.checked_names(variables, self.arity)
+        return self._rewired(names, names)
 
     def over(self, variables: Iterable[Variable]) -> Self:
         """The same function with its variables in another order, or among more variables."""
-        if variables is self.names:
-            return self
-        return self._over(naming.inferred_names(self.names, variables))
+        return self._over(self.names if variables is self.names else naming.inferred_names(self.names, variables))
+
+    def _over(self, names: Names) -> Self:
+        is_same = len(names) == self.arity and all(map(operator.is_, names, self.names))
+        return self if is_same else self._rewired(names, self.names)
 
     def permute(self, variables: Iterable[Variable]) -> Self:
         """The function of the same variables that feeds them to f in the given order.
@@ -180,7 +171,7 @@ class FunctionBase(Logical):
         names = () if isinstance(variables, Mapping) else naming.checked_names(variables, self.arity)
         if set(names) != set(self.names):
             raise InputError(f"variables must list {brief(self.names)} in some order; for new names use rename")
-        return self._renamed(names)._over(self.names)
+        return self._rewired(self.names, names)
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a Boolean function has no truth value; use & | ~ to combine it, or count() to test it")

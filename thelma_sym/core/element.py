@@ -7,30 +7,21 @@ integers that give the same outputs, when those are first needed.
 from __future__ import annotations
 
 import random
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import compress
 from math import gcd
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.formula import Formula, variable
-from thelma_sym._backend.numbers import (
-    Exact,
-    Number,
-    NumberLike,
-    exact,
-    is_rational,
-    natural,
-    outward,
-    over_common_denominator,
-    ratio,
-    written,
-)
+from thelma_sym._backend.formula import Formula, in_integers, variable
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, is_rational, natural, outward, written
 from thelma_sym._backend.points import dot
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE
-from thelma_sym.core.display import latex_name, latex_number, latex_sum, rebuilding, text_sum
+from thelma_sym.core.display import latex_name, latex_number, latex_sum, text_sum
 from thelma_sym.core.function import BooleanFunction, as_operand
 from thelma_sym.core.inputs import PointLike, Points
 from thelma_sym.core.names import Names, Variable, Variables
@@ -58,21 +49,20 @@ class ThresholdElement(Unit):
     a + 7*b >= 8
     """
 
-    __slots__ = ("_function", "_integers", "_irrational", "_scale")
-    _function: BooleanFunction
-    _integers: tuple[tuple[int, ...], int] | None
-    _irrational: tuple[Expr, ...] | None  # the weights and the threshold, if any is irrational
+    #: The weights followed by the threshold: as :attr:`exact` if all are rational, and else as sympy numbers.
+    #:
+    #: :meta private:
+    numbers: tuple[Exact | Expr, ...]
+    _is_rational = True
 
     def __init__(self, weights: Weights, threshold: NumberLike, variables: Variables = None) -> None:
         listed, self.names = inputs.by_name(weights, variables, "weights")
         numbers = [*(real_number(weight, "a weight") for weight in listed), real_number(threshold, "the threshold")]
-        if all(map(is_rational, numbers)):
-            (*whole, bound), self._scale = over_common_denominator(numbers)
-            self._integers, self._irrational = (tuple(whole), bound), None
-        else:
+        if not all(map(is_rational, numbers)):
             from sympy import sympify
 
-            self._integers, self._scale, self._irrational = None, 1, tuple(map(sympify, numbers))
+            numbers, self._is_rational = list(map(sympify, numbers)), False
+        self.numbers = tuple(numbers)
 
     @staticmethod
     def from_integers(weights: tuple[int, ...], threshold: int, names: Names) -> ThresholdElement:
@@ -80,9 +70,8 @@ class ThresholdElement(Unit):
 
         :meta private:
         """
-        element = object.__new__(ThresholdElement)
-        element._integers, element._scale, element._irrational, element.names = (weights, threshold), 1, None, names
-        return element
+        numbers = (*weights, threshold)
+        return ThresholdElement.unchecked(names=names, numbers=numbers, weights=weights, integers=(weights, threshold))
 
     @classmethod
     def from_bipolar(cls, weights: Weights, bias: NumberLike, variables: Variables = None) -> ThresholdElement:
@@ -103,40 +92,27 @@ class ThresholdElement(Unit):
         *weights, threshold = (generator.randint(least, most) for _ in range(len(names) + 1))
         return cls.from_integers(tuple(weights), threshold, names)
 
-    @property
+    @cached_property
     def weights(self) -> tuple[Number, ...]:
         """The weights: each an int when whole, and a sympy number otherwise."""
-        return self.integers[0] if self._scale == 1 and not self._irrational else tuple(map(outward, self.numbers[:-1]))
+        return tuple(map(outward, self.numbers[:-1]))
 
     @property
     def threshold(self) -> Number:
         """The threshold."""
-        return outward(self._irrational[-1]) if self._irrational else outward(self.integers[1], self._scale)
-
-    @property
-    def numbers(self) -> tuple[Exact | Expr, ...]:
-        """The weights followed by the threshold: as :attr:`exact` if all are rational, and else as sympy numbers.
-
-        :meta private:
-        """
-        return self._irrational or self.exact
+        return outward(self.numbers[-1])
 
     @property
     def exact(self) -> tuple[Exact, ...]:
         """The weights followed by the threshold, each an int or a Fraction. They must be rational."""
-        if self._irrational:
+        if not self._is_rational:
             raise InputError("this needs rational weights; scaled_to_integers() gives some with the same outputs")
-        weights, bound = self.integers
-        return tuple(ratio(value, self._scale) for value in (*weights, bound))
+        return self.numbers
 
-    @property
+    @cached_property
     def integers(self) -> tuple[tuple[int, ...], int]:
         """Integer weights and a threshold with the same outputs: rational ones times their common denominator."""
-        if self._integers is None:
-            from thelma_sym._backend.algebraic_weights import integer_structure
-
-            self._integers = integer_structure(self.numbers[:-1], self.numbers[-1])
-        return self._integers
+        return in_integers(self.numbers[:-1], self.numbers[-1])
 
     @property
     def bipolar(self) -> tuple[tuple[Number, ...], Number]:
@@ -155,18 +131,15 @@ class ThresholdElement(Unit):
 
         :meta private:
         """
-        if names is self.names:
+        if names == self.names and naming.is_unnamed(names) == naming.is_unnamed(self.names):
             return self
         *numbers, threshold = self.numbers
         weights = dict(zip(naming.places(self.names, names, subset=True), numbers))
         return ThresholdElement([weights.get(i, 0) for i in range(len(names))], threshold, names)
 
-    @property
+    @cached_property
     def function(self) -> BooleanFunction:
-        if not hasattr(self, "_function"):
-            formula = Formula("linear", list(map(variable, self.names)), self.integers)
-            self._function = BooleanFunction.of(self.names, formula)
-        return self._function
+        return BooleanFunction.of(self.names, Formula("linear", list(map(variable, self.names)), self.integers))
 
     @property
     def statement(self) -> str:
@@ -178,7 +151,7 @@ class ThresholdElement(Unit):
         return symbolic.write_inequality(self.weights, self.threshold, self.variables)
 
     def _sympy_(self) -> Boolean:
-        return super()._sympy_() if self.arity <= ALWAYS_TABLE else self.inequality
+        return super()._sympy_() if self.arity <= ALWAYS_TABLE else symbolic.guarded(self.inequality)
 
     def _substituted(self, replacements: dict[str, Any]) -> ThresholdElement | BooleanFunction:
         new = {name: as_operand(g, "a replacement") for name, g in replacements.items()}
@@ -200,40 +173,30 @@ class ThresholdElement(Unit):
     def __call__(self, *point: int | PointLike) -> int:
         """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""
         values = inputs.called_point(point, self.names)
-        if self._integers is None:
+        if not self._is_rational:
             return int(self.fires([values])[0])
-        weights, bound = self._integers
-        return int(sum(weight for weight, value in zip(weights, values) if value) >= bound)
+        weights, bound = self.integers
+        return int(sum(compress(weights, values)) >= bound)
 
     def fires(self, points: Points) -> np.ndarray:
         matrix = inputs.point_matrix(points, "the points", self.names)
-        if self._integers is None:
+        if not self._is_rational:
             from thelma_sym._backend.algebraic_weights import fires
 
             return fires(self.numbers[:-1], self.numbers[-1], matrix)
-        return dot(matrix, self._integers[0]) >= self._integers[1]
+        return dot(matrix, self.integers[0]) >= self.integers[1]
 
     def __invert__(self) -> ThresholdElement:
         """An element with the opposite output at every point."""
         weights, bound = self.integers
         return self.from_integers(tuple(-weight for weight in weights), 1 - bound, self.names)
 
-    def _key(self) -> tuple[Hashable, ...]:
-        return self._irrational or self._integers, self._scale, self.names
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return ThresholdElement, (self.numbers[:-1], self.numbers[-1], self.names)
+    def _arguments(self) -> tuple[Any, ...]:
+        return self.numbers[:-1], self.numbers[-1], self.names
 
     def __str__(self) -> str:
         *weights, threshold = self.numbers
         return f"{text_sum(weights, self.names)} >= {written(threshold)}"
-
-    def __repr__(self) -> str:
-        texts = map(written, self.numbers)
-        *weights, threshold = (text if text.lstrip("-").isdigit() else repr(text) for text in texts)
-        listed = ", ".join(weights) + ("," if self.arity == 1 else "")
-        call = f"ThresholdElement(({listed}), {threshold}{naming.variables_argument(self.names)})"
-        return rebuilding(call, f"ThresholdElement of {self.arity} variables")
 
     def _latex(self, printer: object = None) -> str:
         *weights, threshold = self.numbers

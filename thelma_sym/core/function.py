@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -37,7 +38,22 @@ if TYPE_CHECKING:
 _STRUCTURE_MATTERS = 12
 
 
-class BooleanFunction(FunctionBase):
+class Operand:
+    """A value that stands for a total function, which ``&``, ``|`` and ``^`` combine with another."""
+
+    def __and__(self, other: FunctionLike) -> BooleanFunction:
+        return _combined("and", self, other)
+
+    def __or__(self, other: FunctionLike) -> BooleanFunction:
+        return _combined("or", self, other)
+
+    def __xor__(self, other: FunctionLike) -> BooleanFunction:
+        return _combined("xor", self, other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+
+class BooleanFunction(FunctionBase, Operand):
     """A Boolean function of named variables, of any width.
 
     The constructor takes the variables, or their number, and the table as an integer whose bit r is row r. Two
@@ -50,20 +66,13 @@ class BooleanFunction(FunctionBase):
     True
     """
 
-    _bits: int | None
-    _formula: Formula | None
-    _form: Form | None
+    _formula: Formula | None = None
 
     def __init__(self, variables: int | Iterable[Variable], bits: int) -> None:
         names, bits = inputs.counted_names(variables, table=True), natural(bits, "bits")
         if bits.bit_length() > (rows := 1 << len(names)):
             raise InputError(f"bits has {bits.bit_length()} binary digits, but {len(names)} inputs have {rows} rows")
-        self._hold(names, bits)
-
-    def _hold(self, names: Names, definition: int | Formula) -> BooleanFunction:
-        bits, formula = (None, definition) if isinstance(definition, Formula) else (definition, None)
-        self.__dict__.update(names=names, _form=None, _bits=bits, _formula=formula)
-        return self
+        self.__dict__.update(names=names, bits=bits)
 
     @staticmethod
     def of(names: Names, definition: int | Formula) -> BooleanFunction:
@@ -71,7 +80,9 @@ class BooleanFunction(FunctionBase):
 
         :meta private:
         """
-        return object.__new__(BooleanFunction)._hold(names, definition)
+        if isinstance(definition, Formula):
+            return BooleanFunction.unchecked(names=names, _formula=definition)
+        return BooleanFunction.unchecked(names=names, bits=definition)
 
     @staticmethod
     def of_rows(names: Names, rows: Sequence[int], cubes: Sequence[covers.Product] = ()) -> BooleanFunction:
@@ -85,14 +96,6 @@ class BooleanFunction(FunctionBase):
             return BooleanFunction.of(names, tables.from_rows(rows, n) | in_cubes)
         minterms = [tuple(enumerate(tables.point_of(row, n))) for row in rows]
         return BooleanFunction.of(names, sum_of_products([*cubes, *minterms], names))
-
-    @staticmethod
-    def of_points(names: Names, matrix: np.ndarray) -> BooleanFunction:
-        """The function that is true at the rows of a matrix of 0 and 1. It checks nothing.
-
-        :meta private:
-        """
-        return BooleanFunction.of_rows(names, points.to_rows(matrix).tolist())
 
     @classmethod
     def from_expr(cls, expr: str | bool | Boolean, variables: int | Variables = None) -> BooleanFunction:
@@ -155,12 +158,10 @@ class BooleanFunction(FunctionBase):
         """The constant 0 or 1. ``variables`` is a list of them, or their number."""
         return cls.of(inputs.counted_names(variables), constant(inputs.bit(value, "value")))
 
-    @property
+    @cached_property
     def bits(self) -> int:
         """The truth table as an integer whose bit r is row r."""
-        if self._bits is None:
-            self._bits = Tables(self.names).evaluate(self.formula)
-        return self._bits
+        return Tables(self.names).evaluate(self.formula)
 
     @property
     def formula(self) -> Formula:
@@ -168,21 +169,19 @@ class BooleanFunction(FunctionBase):
 
         :meta private:
         """
-        return self._formula or Formula("table", list(map(variable, self.names)), self._bits)
+        return self._formula or Formula("table", list(map(variable, self.names)), self.bits)
 
-    @property
+    @cached_property
     def form(self) -> Form:
         """The table or the diagram on which to compute.
 
         :meta private:
         """
-        if self._form is None:
-            is_tabular = self.is_tabular
-            self._form = Table(self.bits, self.arity) if is_tabular else form_choice.form_of(self.formula, self.names)
-        return self._form
+        return Table(self.bits, self.arity) if self.is_tabular else form_choice.form_of(self.formula, self.names)
 
     @property
     def is_tabular(self) -> bool:
+        """Whether to compute on the packed table."""
         return self._formula is None or len(self.names) <= ALWAYS_TABLE
 
     @property
@@ -293,65 +292,23 @@ class BooleanFunction(FunctionBase):
             names = tuple(name for name in self.names if name in used)
         else:
             names = naming.inferred_names(used)
-        return self._derived(names, self.formula.substituted({self.names[i]: g.formula for i, g in new.items()}))
+        return _derived(names, self.formula.substituted({self.names[i]: g.formula for i, g in new.items()}), self)
 
-    def _renamed(self, names: Names) -> BooleanFunction:
-        if names == self.names:
-            return self.of(names, self._formula or self.bits)
+    def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> BooleanFunction:
+        if sources == self.names and not negated:
+            is_same = names == sources
+            return self.of(names, self._formula or self.bits) if is_same else _derived(names, self.formula, self)
         if self.is_tabular:
-            return self.of(names, self.bits)
-        return self.of(names, self.formula.substituted(dict(zip(self.names, map(variable, names)))))
-
-    def _over(self, names: Names) -> BooleanFunction:
-        if names != self.names:
-            return self._derived(names, self.formula)
-        return self if all(map(operator.is_, names, self.names)) else self._renamed(names)
-
-    def _negated(self, places: Sequence[int]) -> BooleanFunction:
-        if self.is_tabular:
-            return self.of(self.names, tables.flip(self.bits, self.arity, *places))
-        negations = {self.names[i]: ~variable(self.names[i]) for i in places}
-        return self.of(self.names, self.formula.substituted(negations))
-
-    def _derived(self, names: Names, formula: Formula, *others: BooleanFunction) -> BooleanFunction:
-        """The function of a formula over this one. A large table stays one, as its diagram may be far larger."""
-        from_table = any(f._formula is None and f.arity > ALWAYS_TABLE for f in (self, *others))
-        if len(names) <= (tables.MAX_TABLE_INPUTS if from_table else ALWAYS_TABLE):
-            return self.of(names, Tables(names).evaluate(formula))
-        return self.of(names, formula)
+            return self.of(sources, tables.flip(self.bits, self.arity, *negated) if negated else self.bits)._over(names)
+        literals = list(map(variable, sources))
+        for i in negated:
+            literals[i] = ~literals[i]
+        return self.of(names, self.formula.substituted(dict(zip(self.names, literals))))
 
     def implies(self, other: FunctionLike) -> bool:
         """Whether ``other`` is true wherever this function is. Variables are matched as in :func:`equivalent`."""
         f, g = matched_pair(self, as_operand(other, "other"))
         return not f.bits & ~g.bits if f.is_tabular or g.is_tabular else form_choice.implies(f, g)
-
-    def _combined(self, op: str, other: FunctionLike) -> BooleanFunction:
-        if (g := _operand(other)) is None:
-            return NotImplemented
-        names = naming.union(self.names, g.names)
-        are_apart = len(names) == 2 * self.arity == 2 * g.arity
-        if are_apart and self.arity > 1 and (naming.is_unnamed(self.names) or naming.is_unnamed(g.names)):
-            raise InputError(
-                f"the {self.arity} inputs of one operand were never named, and may be those of the other or further "
-                "ones; name them with rename or variables"
-            )
-        if self.names == g.names and self.is_tabular and g.is_tabular:
-            result = self.of(names, getattr(operator, f"__{op}__")(self.bits, g.bits))
-            if self.arity > _STRUCTURE_MATTERS and self._formula and g._formula:
-                result._formula = Formula(op, (self._formula, g._formula))
-            return result
-        return self._derived(names, Formula(op, (self.formula, g.formula)), g)
-
-    def __and__(self, other: FunctionLike) -> BooleanFunction:
-        return self._combined("and", other)
-
-    def __or__(self, other: FunctionLike) -> BooleanFunction:
-        return self._combined("or", other)
-
-    def __xor__(self, other: FunctionLike) -> BooleanFunction:
-        return self._combined("xor", other)
-
-    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
 
     def __invert__(self) -> BooleanFunction:
         return self.of(self.names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
@@ -370,11 +327,11 @@ class BooleanFunction(FunctionBase):
         return hash((self.names, values))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self.of, (self.names, self._formula or self._bits)
+        return self.of, (self.names, self._formula or self.bits)
 
     def __repr__(self) -> str:
         call = printing.constructor(self.formula, self.names)
-        return f"BooleanFunction.{call}" if call else f"<BooleanFunction of {self.arity} variables>"
+        return f"BooleanFunction.{call}" if call else f"<{self._summary()}>"
 
     def _latex(self, printer: object = None) -> str:
         return printing.latex_mapping(self.formula, self.names)
@@ -384,9 +341,35 @@ def matched_pair(f: BooleanFunction, g: BooleanFunction) -> tuple[BooleanFunctio
     """The two functions over the union of their variables, after those of g are matched with those of f."""
     if f.names == g.names:
         return f, g
-    g = g._renamed(naming.matched(g.names, f.names))
+    sources = naming.matched(g.names, f.names)
+    names = naming.union(f.names, sources)
+    return f._over(names), g._rewired(names, sources)
+
+
+def _combined(op: str, first: object, second: object) -> BooleanFunction:
+    """The AND, OR or XOR of two operands, on the union of their variables."""
+    if (f := _operand(first)) is None or (g := _operand(second)) is None:
+        return NotImplemented
     names = naming.union(f.names, g.names)
-    return f._over(names), g._over(names)
+    are_apart = len(names) == 2 * f.arity == 2 * g.arity
+    if are_apart and f.arity > 1 and (naming.is_unnamed(f.names) or naming.is_unnamed(g.names)):
+        raise InputError(
+            f"the {f.arity} inputs of one operand were never named, and may be those of the other or further "
+            "ones; name them with rename or variables"
+        )
+    if f.names != g.names or not f.is_tabular or not g.is_tabular:
+        return _derived(names, Formula(op, (f.formula, g.formula)), f, g)
+    result = f.of(names, getattr(operator, f"__{op}__")(f.bits, g.bits))
+    if f.arity > _STRUCTURE_MATTERS and f._formula and g._formula:
+        result._formula = Formula(op, (f._formula, g._formula))
+    return result
+
+
+def _derived(names: Names, formula: Formula, *parts: BooleanFunction) -> BooleanFunction:
+    """The function of a formula over these parts. A large table stays one, as its diagram may be far larger."""
+    from_table = any(f._formula is None and f.arity > ALWAYS_TABLE for f in parts)
+    is_tabular = len(names) <= (tables.MAX_TABLE_INPUTS if from_table else ALWAYS_TABLE)
+    return BooleanFunction.of(names, Tables(names).evaluate(formula) if is_tabular else formula)
 
 
 def as_operand(value: FunctionLike, what: str) -> BooleanFunction:

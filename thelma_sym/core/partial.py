@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,10 +46,7 @@ class PartialFunction(FunctionBase):
     True
     """
 
-    __slots__ = ("_has_formulas", "_keys", "_listed", "_sides")
-    _sides: tuple[BooleanFunction, BooleanFunction] | None
-    _listed: tuple[np.ndarray, np.ndarray] | None
-    _keys: np.ndarray | None
+    _is_listed = False  # whether it was given as a list of points, and not by its sides
 
     def __init__(self, variables: int | Iterable[Variable], masks: tuple[int, int]) -> None:
         if not isinstance(masks, (tuple, list)) or len(masks) != 2:
@@ -57,17 +55,7 @@ class PartialFunction(FunctionBase):
         false = BooleanFunction(true.names, masks[1])
         if both := true.bits & false.bits:
             raise InputError(f"row {both.bit_length() - 1} is both true and false; remove it from one of the masks")
-        self._hold(true.names, (true, false), None)
-
-    def _hold(
-        self,
-        names: Names,
-        sides: tuple[BooleanFunction, BooleanFunction] | None,
-        listed: tuple[np.ndarray, np.ndarray] | None,
-    ) -> PartialFunction:
-        self.names, self._sides, self._listed, self._keys = names, sides, listed, None
-        self._has_formulas = sides is not None and not all(side.is_tabular for side in sides)
-        return self
+        self.__dict__.update(names=true.names, sides=(true, false))
 
     @staticmethod
     def of_sides(true: BooleanFunction, false: BooleanFunction) -> PartialFunction:
@@ -75,7 +63,7 @@ class PartialFunction(FunctionBase):
 
         :meta private:
         """
-        return object.__new__(PartialFunction)._hold(true.names, (true, false), None)
+        return PartialFunction.unchecked(names=true.names, sides=(true, false))
 
     @staticmethod
     def of_listed(names: Names, matrix: np.ndarray, values: np.ndarray) -> PartialFunction:
@@ -83,7 +71,8 @@ class PartialFunction(FunctionBase):
 
         :meta private:
         """
-        return object.__new__(PartialFunction)._hold(names, None, (matrix, values))
+        matrix.flags.writeable = values.flags.writeable = False
+        return PartialFunction.unchecked(names=names, listed=(matrix, values), _is_listed=True)
 
     @classmethod
     def from_table(cls, table: TruthVector, variables: Variables = None) -> PartialFunction:
@@ -136,44 +125,44 @@ class PartialFunction(FunctionBase):
             raise InputError(f"the point {point} is listed as both true and false; remove it from one list")
         return cls.of_listed(names, matrix[first], values[first])
 
-    @property
+    @cached_property
     def sides(self) -> tuple[BooleanFunction, BooleanFunction]:
-        if self._sides is None:
-            matrix, values = self.listed
-            true, false = (BooleanFunction.of_points(self.names, matrix[side]) for side in (values, ~values))
-            self._sides = true, false
-        return self._sides
+        rows, values = points.to_rows(self.listed[0]), self.listed[1]
+        true, false = (BooleanFunction.of_rows(self.names, rows[side].tolist()) for side in (values, ~values))
+        return true, false
 
-    @property
-    def masks(self) -> tuple[int, int]:
-        tables.require_table(self.arity)
-        return super().masks
-
-    @property
+    @cached_property
     def listed(self) -> tuple[np.ndarray, np.ndarray]:
-        if self._listed is None:
-            self._listed = super().listed
-        for array in self._listed:
-            array.flags.writeable = False
-        return self._listed
+        matrix, values = super().listed
+        matrix.flags.writeable = values.flags.writeable = False
+        return matrix, values
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return points.keys(self.listed[0])
+
+    @property
+    def _has_formulas(self) -> bool:
+        return not self._is_listed and not all(side.is_tabular for side in self.sides)
 
     @property
     def is_sparse(self) -> bool:
-        if self._has_formulas or self.arity <= _DENSE_INPUTS:
+        if self.arity <= _DENSE_INPUTS or self._has_formulas:
             return False
         return self.arity > tables.MAX_TABLE_INPUTS or self.size * _SPARSE_RATIO < 1 << self.arity
 
     @property
     def is_tabular(self) -> bool:
-        return not self._has_formulas and not self.is_sparse
+        """Whether to compute on the packed tables."""
+        return self.arity <= _DENSE_INPUTS or not (self._has_formulas or self.is_sparse)
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return len(self._listed[1]) if self._listed else self.count(1) + self.count(0)
+        return self.count(1) + self.count(0)
 
     def count(self, value: int = 1) -> int:
         value = inputs.bit(value, "value")
-        return int((self._listed[1] == value).sum()) if self._listed else self.sides[1 - value].count()
+        return int((self.listed[1] == value).sum()) if self._is_listed else self.sides[1 - value].count()
 
     @property
     def true_points(self) -> tuple[Point, ...]:
@@ -184,7 +173,8 @@ class PartialFunction(FunctionBase):
     @property
     def false_points(self) -> tuple[Point, ...]:
         """The false points, in row order."""
-        return (~self).true_points
+        matrix, values = self.listed
+        return points.to_tuples(matrix[~values])
 
     @property
     def table(self) -> str:
@@ -195,14 +185,12 @@ class PartialFunction(FunctionBase):
     def __call__(self, *point: int | PointLike) -> int | None:
         """The value at a point, or None where the function is undefined."""
         values = inputs.called_point(point, self.names)
-        if self._listed is None:
+        if not self._is_listed:
             true, false = self.sides
             return 1 if true.at(values) else 0 if false.at(values) else None
-        if self._keys is None:
-            self._keys = points.keys(self._listed[0])
         key = points.keys(np.array([values], np.uint8))[0]
         index = np.searchsorted(self._keys, key)
-        return int(self._listed[1][index]) if index < self.size and self._keys[index] == key else None
+        return int(self.listed[1][index]) if index < self.size and self._keys[index] == key else None
 
     def completed(self, value: int) -> BooleanFunction:
         true, false = self.sides
@@ -224,45 +212,28 @@ class PartialFunction(FunctionBase):
         true, false = self.sides
         return self.of_sides(true.substitute(replacements), false.substitute(replacements))
 
-    def _renamed(self, names: Names) -> PartialFunction:
-        if self._listed:
-            return self.of_listed(names, *self._listed)
-        true, false = self.sides
-        return self.of_sides(true._renamed(names), false._renamed(names))
-
-    def _over(self, names: Names) -> PartialFunction:
-        if names == self.names:
-            return self._renamed(names)
-        if self.is_sparse and len(names) == self.arity:
-            column = {name: i for i, name in enumerate(self.names)}
-            return self._with_points(self.listed[0][:, [column[name] for name in names]], names)
-        true, false = self.sides
-        return self.of_sides(true._over(names), false._over(names))
-
-    def _negated(self, places: Sequence[int]) -> PartialFunction:
-        if self.is_sparse:
-            return self._with_points(self.listed[0] ^ np.isin(np.arange(self.arity), places), self.names)
-        true, false = self.sides
-        return self.of_sides(true._negated(places), false._negated(places))
-
-    def _with_points(self, matrix: np.ndarray, names: Names) -> PartialFunction:
-        """The function that has the listed values at other points."""
+    def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> PartialFunction:
+        if not self._is_listed or len(names) > self.arity:
+            return self.of_sides(*(side._rewired(names, sources, negated) for side in self.sides))
+        matrix, values = self.listed
+        if names == sources and not negated:
+            return self.of_listed(names, matrix, values)
+        column = {name: i for i, name in enumerate(sources)}
+        matrix = (matrix ^ np.isin(np.arange(self.arity), negated))[:, [column[name] for name in names]]
         order = np.argsort(points.keys(matrix))
-        return self.of_listed(names, matrix[order], self.listed[1][order])
+        return self.of_listed(names, matrix[order], values[order])
 
     def __invert__(self) -> PartialFunction:
-        if self._listed and not self._has_formulas:
-            return self.of_listed(self.names, self._listed[0], ~self._listed[1])
+        if self._is_listed:
+            return self.of_listed(self.names, self.listed[0], ~self.listed[1])
         return self.of_sides(*self.sides[::-1])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PartialFunction):
             return NotImplemented
-        if self.names != other.names:
-            return False
-        if self._listed and other._listed:
-            return all(map(np.array_equal, self._listed, other._listed))
-        return self.sides == other.sides
+        if self.is_sparse and other.is_sparse:
+            return self.names == other.names and all(map(np.array_equal, self.listed, other.listed))
+        return self.names == other.names and self.sides == other.sides
 
     def __hash__(self) -> int:
         return hash((self.names, self.masks if self.arity <= ALWAYS_TABLE else (self.count(1), self.count(0))))
@@ -271,7 +242,7 @@ class PartialFunction(FunctionBase):
         return (self.of_listed, (self.names, *self.listed)) if self.is_sparse else (self.of_sides, self.sides)
 
     def __repr__(self) -> str:
-        summary, ending = f"PartialFunction of {self.arity} variables", naming.variables_argument(self.names)
+        summary, ending = self._summary(), naming.variables_argument(self.names)
         if self._has_formulas:
             true, false = self.sides
             return rebuilding(f"PartialFunction.from_sides({true!r}, {false!r})", f"{summary}, given by two formulas")
@@ -280,12 +251,12 @@ class PartialFunction(FunctionBase):
             return rebuilding(f"PartialFunction.from_table({self.table!r}{ending})", summary)
         if not 0 < self.size * self.arity < MAX_REPR:
             return f"<{summary}>"
-        sides = (["".join(map(str, point)) for point in side] for side in (self.true_points, self.false_points))
-        return rebuilding(f"PartialFunction.from_points({', '.join(map(repr, sides))}{ending})", summary)
+        true, false = (list(map(points.digits, side)) for side in (self.true_points, self.false_points))
+        return rebuilding(f"PartialFunction.from_points({true}, {false}{ending})", summary)
 
     def _latex(self, printer: object = None) -> str:
         if self._has_formulas:
-            return latex_text(f"PartialFunction of {self.arity} variables, given by two formulas")
+            return latex_text(f"{self._summary()}, given by two formulas")
         if self.size > _MAX_LISTED_FOR_DISPLAY:
             return latex_text(repr(self).strip("<>"))
         matrix, values = self.listed

@@ -9,7 +9,7 @@ import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.function import BooleanFunction, Operand
 from thelma_sym.core.inputs import Points
 from thelma_sym.core.values import Logical, Named, Value
 
@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 class Proof(Named, Value):
     """Evidence about a function of named variables, which can be checked without a solver."""
-
-    __slots__ = ()
 
     @property
     @abstractmethod
@@ -39,10 +37,8 @@ class Proof(Named, Value):
         """Whether the proof is right about f, whose first variables are its own, in its own order."""
 
 
-class Unit(Proof, Logical):
+class Unit(Proof, Logical, Operand):
     """A device with named inputs and one output. ``&``, ``|`` and ``^`` combine its function with another."""
-
-    __slots__ = ()
 
     @property
     @abstractmethod
@@ -59,38 +55,23 @@ class Unit(Proof, Logical):
         Variables are matched by name. Only inputs that were never named, as in a bare truth vector, match by position.
         ``f`` may have further variables.
         """
-        f = as_function(f)
-        if f.names != self.names:
-            own = [f.names[i] for i in naming.places(self.names, f.names, subset=True)]
-            f = f.over(tuple(dict.fromkeys((*own, *f.names))))
-        return self._holds_for(f)
+        return self._holds_for(as_function(f))
 
     def _holds_for(self, f: Function) -> bool:
+        is_aligned = f.names == self.names
+        places = [] if is_aligned else naming.places(self.names, f.names, subset=True)
         if f.is_sparse:
             matrix, values = f.listed
-            return np.array_equal(self.fires(matrix[:, : self.arity]), values)
-        own = self.function
-        if own.names != f.names:
-            own = own.rename(f.names[: self.arity]).over(f.names)
+            return np.array_equal(self.fires(matrix if is_aligned else matrix[:, places]), values)
+        own = self.function if is_aligned else self.function.rename([f.names[i] for i in places]).over(f.names)
         if isinstance(f, BooleanFunction):
             return own == f
         true, false = f.sides
         return true.implies(own) and false.implies(~own)
 
-    def __and__(self, other: FunctionLike) -> BooleanFunction:
-        return self.function.__and__(other)
-
-    def __or__(self, other: FunctionLike) -> BooleanFunction:
-        return self.function.__or__(other)
-
-    def __xor__(self, other: FunctionLike) -> BooleanFunction:
-        return self.function.__xor__(other)
-
-    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
-
     def _sympy_(self) -> Boolean:
         # sympy reasons rightly only on logic, since to it an inequality is an unknown of its own.
-        return self.function.pos() if self.function.is_tabular else self.function.expr
+        return self.function.pos() if self.function.is_tabular else self.function._sympy_()
 
     @property
     def args(self) -> tuple[Boolean]:

@@ -178,8 +178,17 @@ def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any
 
     total = Add(*(weight * term for weight, term in zip(weights, terms)))
     if any(is_rational(number) and is_long(number) for number in (*weights, threshold)):
-        from thelma_sym.core.long_inequality import LongInequality as GreaterThan
+        from thelma_sym.core.relations import AtLeast as GreaterThan
     return GreaterThan(total, threshold, evaluate=total.is_Number)
+
+
+def guarded(expr: Any) -> Any:
+    """The same logic, with inequalities that ``sympy.satisfiable`` refuses instead of misreading them."""
+    from sympy import GreaterThan
+
+    from thelma_sym.core.relations import AtLeast
+
+    return expr.xreplace({relation: AtLeast(*relation.args, evaluate=False) for relation in expr.atoms(GreaterThan)})
 
 
 def _read(

@@ -116,8 +116,6 @@ class Named(Displayed):
 class Logical(Named, Value):
     """A value that stands for a Boolean function, and that sympy's functions take as logic."""
 
-    __slots__ = ()
-
     @abstractmethod
     def _sympy_(self) -> Boolean:
         """What ``sympify`` makes of the value."""
