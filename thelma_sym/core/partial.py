@@ -251,8 +251,8 @@ class PartialFunction(FunctionBase):
             return rebuilding(f"PartialFunction.from_table({self.table!r}{ending})", summary)
         if not 0 < self.size * self.arity < MAX_REPR:
             return f"<{summary}>"
-        true, false = (list(map(points.digits, side)) for side in (self.true_points, self.false_points))
-        return rebuilding(f"PartialFunction.from_points({true}, {false}{ending})", summary)
+        on, off = (list(map(points.digits, side)) for side in (self.true_points, self.false_points))
+        return rebuilding(f"PartialFunction.from_points({on}, {off}{ending})", summary)
 
     def _latex(self, printer: object = None) -> str:
         if self._has_formulas:
