@@ -25,9 +25,10 @@ class HalfSpace(NamedTuple):
     normal: Vector
     strict: bool
 
-    def complement(self) -> HalfSpace:
-        """The other points."""
-        return HalfSpace(tuple(-entry for entry in self.normal), not self.strict)
+
+def negated(vector: Vector) -> Vector:
+    """The opposite vector."""
+    return tuple(-entry for entry in vector)
 
 
 class Cone(NamedTuple):
@@ -56,7 +57,7 @@ class Cone(NamedTuple):
 
         if crossing := next((line for line in self.lines if value[line]), None):
             # Half of this line remains as a ray, and moving along it puts every other generator on the plane.
-            inward = crossing if value[crossing] > 0 else tuple(-entry for entry in crossing)
+            inward = crossing if value[crossing] > 0 else negated(crossing)
             value[inward] = abs(value[crossing])
             rays = {on_plane(inward, ray): planes | bit for ray, planes in self.rays.items()} | {inward: bit - 1}
             lines = [on_plane(inward, line) for line in self.lines if line != crossing]
@@ -100,10 +101,6 @@ class Cone(NamedTuple):
     def is_empty(self) -> bool:
         """Whether no point lies in all the half-spaces."""
         return any(half_space.strict for half_space in self._flat())
-
-    def inner_point(self) -> Vector:
-        """A point of a cone that has rays and is not empty."""
-        return tuple(map(sum, zip(*self.rays)))
 
     def irredundant(self, given: Sequence[HalfSpace]) -> tuple[list[Vector], list[HalfSpace]]:
         """Equations and inequalities that describe the cone within the ``given`` half-spaces, with none to spare.

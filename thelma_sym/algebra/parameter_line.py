@@ -9,10 +9,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cmp_to_key, lru_cache
+from functools import cmp_to_key
 from itertools import groupby
 
-import flint
 import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
@@ -95,9 +94,8 @@ class Line:
             if slope_sign := algebraic.sign(slope):
                 return slope_sign, [(-offset / slope, 1)]
             return algebraic.sign(offset), []
-        content, factors = flint.fmpz_poly(list(map(int, coefficients))).factor()
-        roots = [(root, times) for factor, times in factors for root in _real_roots(tuple(map(int, factor.coeffs())))]
-        return (content > 0) - (content < 0), roots
+        polynomial = sympy.Poly(coefficients[::-1], sympy.Symbol("x"))
+        return algebraic.sign(polynomial.LC()), polynomial.real_roots(multiple=False)
 
     def _written(self, pieces: list[int], roots: list[Expr], allowed: dict[int, int]) -> Boolean:
         """The condition that the symbol lies in one of the pieces, given that it lies in an allowed one."""
@@ -115,14 +113,6 @@ class Line:
                 bounds = [(roots[first // 2], "==")]
             spans.append(sympy.And(*(sympy.Rel(self.symbol, *bound, evaluate=False) for bound in bounds)))
         return sympy.Or(*spans)
-
-
-@lru_cache(maxsize=MAX_ROOTS)
-def _real_roots(coefficients: Vector) -> list[Expr]:
-    """The real roots of an irreducible polynomial, given from its constant up. Those of a quadratic are radicals."""
-    count = sum(root.imag.is_zero() for root, _ in flint.fmpz_poly(list(coefficients)).complex_roots())
-    polynomial = sympy.Poly(coefficients[::-1], sympy.Symbol("x"))
-    return [sympy.rootof(polynomial, index, radicals=len(coefficients) <= 3) for index in range(count)]
 
 
 def _compare(first: Expr, second: Expr) -> int:

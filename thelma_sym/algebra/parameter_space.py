@@ -17,7 +17,7 @@ from sympy.logic.boolalg import Boolean
 from thelma_sym._backend.algebraic_weights import Combinations
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym.algebra.double_description import Cone, HalfSpace, Vector
+from thelma_sym.algebra.double_description import Cone, HalfSpace, Vector, negated
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The most cases. Writing their conditions in sympy takes about a millisecond each.
@@ -47,13 +47,13 @@ class Space:
             if -1 not in signs:
                 self.given.append(HalfSpace(axis, 0 not in signs))
             if 1 not in signs:
-                self.given.append(HalfSpace(axis, 0 in signs).complement())
+                self.given.append(HalfSpace(negated(axis), 0 not in signs))
         for half_space in self.given:
             self.start = self.start.cut(half_space, Budget())
 
     def condition(self, true: list[Vector], false: list[Vector]) -> Boolean:
         """Where the ``true`` forms are at least 0 and the ``false`` ones are less."""
-        waiting = [HalfSpace(form, False) for form in true] + [HalfSpace(form, False).complement() for form in false]
+        waiting = [HalfSpace(form, False) for form in true] + [HalfSpace(negated(form), True) for form in false]
         cone = self.start
         with Budget(MAX_STEPS, _REFUSAL, progress=True, label="Cutting") as budget:
             while waiting and not cone.is_empty:
@@ -66,19 +66,18 @@ class Space:
         cells = [self.start]
         with Budget(MAX_STEPS, _REFUSAL, progress=True, label="Cutting") as budget:
             for form in forms:
-                sides = HalfSpace(form, False).complement(), HalfSpace(form, False)
+                sides = HalfSpace(negated(form), True), HalfSpace(form, False)
                 parts = (cell.cut(side, budget) for cell in cells for side in sides)
                 cells = [part for part in parts if not part.is_empty]
                 if len(cells) > MAX_CASES:
                     raise LimitExceeded(f"at most {MAX_CASES:,} cases are listed; use fewer symbols or fewer inputs")
-        return ((self._written(cell), cell.inner_point()) for cell in Budget.track(cells, "Writing conditions"))
+        for cell in Budget.track(cells, "Writing conditions"):
+            yield self._written(cell), tuple(map(sum, zip(*cell.rays)))  # the sum of its rays lies inside a cone
 
     def _written(self, cone: Cone) -> Boolean:
         equations, inequalities = cone.irredundant(self.given)
-        relations = [self.relation(normal, "==") for normal in equations]
-        return sympy.And(
-            *relations, *(self.relation(normal, ">" if strict else ">=") for normal, strict in inequalities)
-        )
+        relations = [self.relation(normal, ">" if strict else ">=") for normal, strict in inequalities]
+        return sympy.And(*(self.relation(normal, "==") for normal in equations), *relations)
 
     def _relation(self, form: Vector, relation: str) -> Boolean:
         """``form`` against 0, with each term on the side where it is positive."""
@@ -92,7 +91,7 @@ def _deepest_last(half_spaces: list[HalfSpace], cone: Cone, budget: Budget) -> l
 
     Taking that one next keeps the cones on the way small.
     """
-    generators = [*cone.rays, *cone.lines, *(tuple(-entry for entry in line) for line in cone.lines)]
+    generators = [*cone.rays, *cone.lines, *map(negated, cone.lines)]
     normals = [half_space.normal for half_space in half_spaces]
     budget.charge(len(normals) * (2 + len(generators) // 32))
     largest = max(max(map(abs, vector)) for vector in (*generators, *normals))

@@ -5,18 +5,17 @@ Its facets are the irredundant inequalities of the function, and its rays follow
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym.algebra.double_description import Cone, HalfSpace, Vector
 from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.display import rebuilding
 from thelma_sym.core.element import as_element
 from thelma_sym.core.inputs import is_ordered, labels, unwrapped
 from thelma_sym.core.tabulated import Style, Tabulated
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.inequality_systems import inequalities
 from thelma_sym.proofs import Obstruction
@@ -43,13 +42,20 @@ def weight_cone(f: FunctionLike) -> WeightCone | Obstruction:
     return verdict if isinstance(verdict, Obstruction) else WeightCone(f)
 
 
-class WeightCone(Tabulated, Keyed):
+class WeightCone(Tabulated, Value):
     """The weights and thresholds that realize a total or partial threshold function. ``in`` tests an element."""
 
     def __init__(self, f: FunctionLike) -> None:
         if not realize(f):
             raise InputError("f is not threshold, so no weights realize it; weight_cone(f) gives the obstruction")
         self._rows = inequalities(f, irredundant=True)
+        #: For each facet, whether it lies outside the cone, as those of the false points do.
+        self.strict = tuple(not value for value in self._rows.f.listed[1].tolist())
+        #: For each facet, the integers a with ``a.(w, T) >= 0``, or with ``> 0`` if it is strict.
+        self.normals: tuple[Vector, ...] = tuple(
+            (*(-x for x in point), 1) if strict else (*point, -1)
+            for point, strict in zip(self._rows.points, self.strict)
+        )
 
     @property
     def unknowns(self) -> tuple[Symbol, ...]:
@@ -60,17 +66,6 @@ class WeightCone(Tabulated, Keyed):
     def facets(self) -> tuple[Rel, ...]:
         """One sympy relation for each facet."""
         return tuple(self._rows)
-
-    @property
-    def strict(self) -> tuple[bool, ...]:
-        """For each facet, whether it lies outside the cone, as those of the false points do."""
-        return tuple(not value for value in self._rows.f.listed[1].tolist())
-
-    @property
-    def normals(self) -> tuple[Vector, ...]:
-        """For each facet, the integers a with ``a.(w, T) >= 0``, or with ``> 0`` if it is strict."""
-        signs = (-1 if strict else 1 for strict in self.strict)
-        return tuple(tuple(sign * entry for entry in (*point, -1)) for sign, point in zip(signs, self._rows.points))
 
     @property
     def rays(self) -> tuple[Vector, ...]:
@@ -102,7 +97,8 @@ class WeightCone(Tabulated, Keyed):
     def __contains__(self, element: object) -> bool:
         """Whether an element, a pair (weights, threshold) or a vector (w1, ..., wn, T) realizes the function."""
         entries = unwrapped(element)
-        if is_ordered(entries) and labels(entries) is None and not any(map(_is_list, entries)):
+        is_list = is_ordered(entries) and labels(entries) is None
+        if is_list and all(isinstance(entry, str) or not isinstance(entry, Iterable) for entry in entries):
             *weights, threshold = list(entries) or [None]
             element = weights, threshold
         return as_element(element).verify(self._rows.f)
@@ -111,7 +107,7 @@ class WeightCone(Tabulated, Keyed):
         return self.expr
 
     def _entry_count(self) -> int:
-        return len(self._rows)
+        return len(self.normals)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return self._rows._columns(style)
@@ -122,12 +118,8 @@ class WeightCone(Tabulated, Keyed):
     def _sentences(self) -> tuple[list[str], list[str]]:
         return ["The facets of the cone of weights:"], []
 
-    def _key(self) -> tuple[Hashable, ...]:
+    def _arguments(self) -> tuple[FunctionLike]:
         return (self._rows.f,)
 
-    def __repr__(self) -> str:
-        return rebuilding(f"WeightCone({self._rows.f!r})", f"WeightCone with {len(self._rows):,} facets")
-
-
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)
+    def _summary(self) -> str:
+        return f"WeightCone with {len(self._rows):,} facets"
