@@ -6,7 +6,9 @@ from math import inf
 import pytest
 
 from thelma_sym import LimitExceeded
-from thelma_sym._backend import subset_counts, swing_counts
+from thelma_sym._backend import subset_counts
+from thelma_sym.voting import counting
+from thelma_sym.voting.weighting import Weighting
 
 
 def by_mark(items, quotas):
@@ -20,6 +22,10 @@ def by_mark(items, quotas):
     return found
 
 
+def plain(weights, quota):
+    return Weighting(tuple((weight, 0) for weight in weights), (quota,), tuple(weights))
+
+
 def check(items, quotas, kinds):
     found = subset_counts.count_light.__wrapped__(tuple(items), tuple(quotas))
     assert found.total.tolist() == by_mark(items, quotas)
@@ -29,20 +35,19 @@ def check(items, quotas, kinds):
 
 @pytest.mark.parametrize("method", ["_Table", "_Halves"])
 def test_each_method_counts_any_marks_against_any_quotas(method, monkeypatch):
-    if method == "_Table":
-        monkeypatch.setattr(subset_counts, "MAX_HALF", -1)
-    else:
-        monkeypatch.setattr(subset_counts, "MAX_CELLS", -1)
+    monkeypatch.setattr(subset_counts, "_MAX_BITS", -1)
+    monkeypatch.setattr(subset_counts, "MAX_HALF" if method == "_Table" else "MAX_CELLS", -1)
     rng = random.Random(1)
     for n, marks in product(range(9), [(0,), (1,), (0, 1), (1, 3, 7)]):
         scale = 10**20 if method == "_Halves" and n % 2 else 1
-        items = [(rng.randint(mark == 0, 9) * scale, mark) for mark in rng.choices(marks, k=n)]
+        items = [(rng.randint(0, 9) * scale, mark) for mark in rng.choices(marks, k=n)]
         quotas = [rng.randint(-2, 6 * n + 2) * scale for _ in range(sum(mark for _, mark in items) + 1)]
         check(items, quotas, n)
 
 
 @pytest.mark.parametrize(("n", "mark", "share"), [(64, 0, 1), (70, 1, 0.3), (70, 1, 0.8), (200, 0, 0.5)])
-def test_counts_of_several_words(n, mark, share):
+def test_counts_of_several_words(n, mark, share, monkeypatch):
+    monkeypatch.setattr(subset_counts, "_MAX_BITS", -1)
     rng = random.Random(n)
     items = [(rng.randint(1, 3), mark) for _ in range(n)]
     check(items, [int(share * sum(weight for weight, _ in items)) + 1] * (n * mark + 1), 1)
@@ -51,13 +56,16 @@ def test_counts_of_several_words(n, mark, share):
 @pytest.mark.parametrize("quota", [-1, 1, 40, 100, 161, 162])
 def test_the_shortcuts_for_crowds_agree_with_the_table(quota, monkeypatch):
     weights = [1] * 50 + [3] * 30 + [7] * 3
-    quick = swing_counts.count_swings(weights, quota), swing_counts.swings_by_size(weights, quota)
-    monkeypatch.setattr(swing_counts, "_CROWD", inf)
-    assert quick == (swing_counts.count_swings(weights, quota), swing_counts.swings_by_size(weights, quota))
+    rule = plain(weights, quota)
+    assert isinstance(subset_counts.cheapest_method(rule.items, rule.quotas)[0], subset_counts._Recurrence)
+    check(rule.items[::-1], rule.quotas, 4)
+    quick = counting.weighted_swings(rule, False)
+    monkeypatch.setattr(counting, "_CROWD", inf)
+    assert [[*row, 0] for row in quick] == counting.weighted_swings(rule, False)
 
 
 def test_a_refusal_names_the_limit_that_was_passed():
     with pytest.raises(LimitExceeded, match="cells"):
-        swing_counts.count_swings([10**12 + i for i in range(60)], 30 * 10**12)
+        subset_counts.count_light(tuple((10**12 + i, 0) for i in range(60)), (30 * 10**12,))
     with pytest.raises(LimitExceeded, match="steps"):
-        swing_counts.swings_by_size(range(1, 3001), 5000, limit=1000)
+        counting.weighted_swings(plain(range(1, 3001), 5000), False, limit=1000)

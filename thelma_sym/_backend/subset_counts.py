@@ -1,20 +1,23 @@
 """Counting the subsets that weigh less than a quota: the one count behind every power index.
 
-Each item has a weight and a *mark*, whole numbers that are not both 0. Subsets are counted by the sum of their marks,
-and each such sum has its own quota. Marks of 1 count by size, which also expresses a double majority. Marks of 0 give
-one plain count. There are two methods, and the cheaper one is taken.
+Each item has a weight and a *mark*, both whole numbers. Subsets are counted by the sum of their marks, and each such
+sum has its own quota. Marks of 1 count by size, which also expresses a double majority. Marks of 0 give one plain
+count. There are three methods, and the cheapest one is taken.
 
 - The counts are the coefficients of the product of the 1 + y^mark z^weight (Mann and Shapley, 1962). Leaving one item
   out is a division, and so an alternating sum. The table is filled in machine words, once for each of a few moduli.
 - For few items of huge weights, the sums of two halves meet in the middle (Klinz and Woeginger, 2005).
+- For a plain count of thousands of items of a few kinds, the derivative of the product gives a recurrence.
 """
 
 from __future__ import annotations
 
+from collections import Counter, deque
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import gcd, inf, prod
-from typing import NamedTuple
+from operator import mul
 
 import numpy as np
 
@@ -36,9 +39,12 @@ _WORD = 1 << 64
 _CELLS_PER_STEP, _SEARCHES_PER_STEP = 800, 25
 #: Rows that are shorter than this hold several moduli side by side, to save calls of numpy.
 _SHORT_ROW = 1 << 13
+#: The recurrence holds about quota * items bits. This is 512 MB.
+_MAX_BITS = 1 << 32
 
 
-class SubsetCounts(NamedTuple):
+@dataclass(frozen=True)
+class SubsetCounts:
     """Numbers of subsets, in arrays of Python integers that are indexed by the sum of the marks."""
 
     total: np.ndarray
@@ -49,10 +55,13 @@ class SubsetCounts(NamedTuple):
         """The subsets that hold one given item of this kind."""
         return self.total - self.without[item]
 
-    def swings(self, item: Item) -> np.ndarray:
-        """The light subsets of the others, less those that are light with this item, by their sum of marks."""
-        still_light = np.append(self.containing(item)[item[1] :], np.zeros(item[1], object))
-        return self.without[item] - still_light
+    @cached_property
+    def swings(self) -> dict[Item, np.ndarray]:
+        """For each kind of item, the light subsets of the others, less those that are light with this item."""
+        return {
+            item: light - np.append(self.containing(item)[item[1] :], np.zeros(item[1], object))
+            for item, light in self.without.items()
+        }
 
 
 @lru_cache(maxsize=2)  # several indices of one rule share a count
@@ -66,6 +75,10 @@ def count_light(
     >>> count_light(((2, 1), (1, 1), (1, 1)), (3, 3, 3, 3)).total.tolist()
     [1, 3, 1, 0]
     """
+    if nulls := items.count((0, 0)):  # each of these only doubles the counts
+        found = count_light(tuple(filter(any, items)), quotas, limit, progress)
+        without = {item: counts << nulls for item, counts in found.without.items()}
+        return SubsetCounts(found.total << nulls, without | {(0, 0): found.total << (nulls - 1)})
     method, is_dual = cheapest_method(items, quotas, limit)
     with Budget(progress=progress, label="counting", expected=method.work) as budget:
         found = method.count(budget)
@@ -83,17 +96,17 @@ def count_light(
 
 def cheapest_method(
     items: Sequence[Item], quotas: Sequence[int], limit: float = MAX_WORK
-) -> tuple[_Halves | _Table, bool]:
+) -> tuple[_Halves | _Recurrence | _Table, bool]:
     """The method for :func:`count_light`, and whether it counts the dual problem. It refuses what passes a limit."""
     items, weight = sorted(items), sum(weight for weight, _ in items)
     # Where every subset is light, or none, the weights need not be looked at.
     bounds = np.array([quota if 0 < quota <= weight else 0 for quota in quotas], integer_type(2 * weight + 2))
-    halves = _Halves(items, bounds)
-    # A subset is light exactly if its complement is not light in the dual problem, whose table may be far smaller.
+    # A subset is light exactly if its complement is not light in the dual problem, whose quotas may be far smaller.
     dual_bounds = np.where(bounds > 0, weight + 1 - bounds, 0)[::-1]
-    direct, dual = _Table(items, bounds, halves.work), _Table(items, dual_bounds, halves.work)
-    methods: list[_Halves | _Table] = [halves, direct, dual]
-    method = min(methods, key=lambda method: method.work)
+    methods = _Halves(items, bounds), _Recurrence(items, bounds), _Recurrence(items, dual_bounds)
+    rival = min(method.work for method in methods)
+    direct, dual = _Table(items, bounds, rival), _Table(items, dual_bounds, rival)
+    method = min(*methods, direct, dual, key=lambda method: method.work)
     if method.work > limit:
         too_large = min(direct.cells, dual.cells) > MAX_CELLS
         excess = f"{MAX_CELLS:,} cells in a table" if too_large else f"{MAX_WORK:,} steps of work"
@@ -101,7 +114,7 @@ def cheapest_method(
             f"an exact count with these {len(items):,} weights would pass the limit of {excess}; "
             "weights that are rounded to fewer digits give a nearby rule that needs less"
         )
-    return method, method is dual
+    return method, method.quotas is dual_bounds
 
 
 def _by_marks(items: Sequence[Item]) -> np.ndarray:
@@ -127,10 +140,11 @@ class _Table:
     """The table of subsets by mark and weight, in one flat array. A row holds only the band that subsets can reach."""
 
     def __init__(self, items: Sequence[Item], quotas: np.ndarray, rival: float) -> None:
-        """Plan the additions, unless their mere number takes more work than the ``rival`` method."""
+        """Plan the additions, unless planning, or their mere number, takes more work than the ``rival`` method."""
         self.items, self.quotas, self.moduli = items, quotas, _moduli(len(items))
         self.work, self.cells = inf, (inf if quotas.dtype == object else 0)
-        if self.cells or len(items) * len(quotas) // 8 > min(rival, MAX_WORK / len(self.moduli)):
+        fewest_additions = len(items) * len(quotas) // 8
+        if self.cells or 20 * len(items) > rival or fewest_additions > min(rival, MAX_WORK / len(self.moduli)):
             return
         # A row is needed up to its own quota, and up to that of every row that grows out of it.
         ends, marks = quotas.tolist(), {mark for _, mark in items}
@@ -262,3 +276,29 @@ class _Halves:
         order = np.lexsort((sums, marks))
         parts = np.split(order, np.flatnonzero(np.diff(marks[order])) + 1)
         return {int(marks[part[0]]): (part, sums[part]) for part in parts}
+
+
+class _Recurrence:
+    """Summed over the subsets of weight s, the members' weights make s times their number.
+
+    Those with a given member of weight w are the subsets of the others that weigh s - w, so the last w counts of the
+    others are kept. At the quota they add up to that member's swings.
+    """
+
+    def __init__(self, items: Sequence[Item], quotas: np.ndarray) -> None:
+        self.times, self.quotas, self.quota = Counter(items), quotas, int(quotas[0])
+        self.cost = 1 + len(self.times) // 4  # measured, in steps for each s
+        self.work = self.cost * self.quota if len(quotas) == 1 and self.quota * len(items) <= _MAX_BITS else inf
+
+    def count(self, budget: Budget) -> SubsetCounts:
+        others = [deque([0] * min(weight, self.quota), min(weight, self.quota)) for weight, _ in self.times]
+        weight_of_kind, light = [weight * times for (weight, _), times in self.times.items()], 0
+        for s in range(self.quota):
+            with_member = [counts[0] for counts in others]
+            count = sum(map(mul, weight_of_kind, with_member)) // s if s else 1
+            for counts, used in zip(others, with_member):
+                counts.append(count - used)
+            light += count
+            budget.charge(self.cost)
+        without = [np.array([(light + sum(swings)) // 2], object) for swings in others]
+        return SubsetCounts(np.array([light], object), dict(zip(self.times, without)))

@@ -9,9 +9,10 @@ from itertools import accumulate, permutations
 from math import gcd
 from typing import TYPE_CHECKING
 
-from thelma_sym._backend import pareto_knapsack, swing_counts
+from thelma_sym._backend import pareto_knapsack
 from thelma_sym._backend.diagrams.form import Diagram, diagram_of
 from thelma_sym._backend.formula import Formula
+from thelma_sym._backend.subset_counts import count_light
 from thelma_sym._backend.tables import Point
 from thelma_sym.errors import LimitExceeded
 
@@ -69,7 +70,6 @@ class Weighted(Diagram):
         divisor = gcd(*weights) or 1
         self.weights, self.threshold = [weight // divisor for weight in weights], -(-threshold // divisor)
         self.n, self.formula, self._names = len(weights), formula, names
-        self._sizes = [abs(weight) for weight in self.weights if weight]
         self._quota = self.threshold - sum(weight for weight in self.weights if weight < 0)
 
     @cached_property
@@ -88,9 +88,9 @@ class Weighted(Diagram):
     def _counts(self) -> tuple[int, list[int]]:
         """The number of true points, and each variable's swings."""
         with suppress(LimitExceeded):
-            count, swings = swing_counts.count_swings(self._sizes, self._quota)
-            unused = self.n - len(self._sizes)
-            return count << unused, [swings.get(abs(weight), 0) << unused for weight in self.weights]
+            items = tuple((abs(weight), 0) for weight in self.weights)
+            false = count_light(items, (self._quota,))
+            return (1 << self.n) - false.total[0], [false.swings[item][0] for item in items]
         count, ones = super().ones()
         return count, [abs(2 * true - count) for true in ones]
 
@@ -121,9 +121,9 @@ class Weighted(Diagram):
         Those cannot matter together either, so they add up to less than any other weight. It raises
         LimitExceeded if the sums of huge weights would have to be searched.
         """
-        if not 0 < self._quota <= sum(self._sizes):
+        sizes = sorted(abs(weight) for weight in self.weights if weight)
+        if not 0 < self._quota <= sum(sizes):
             return [0] * self.n
-        sizes = sorted(self._sizes)
         totals = [0, *accumulate(sizes)]
         for k in reversed(range(1, len(sizes))):
             if sizes[k] > totals[k] and not pareto_knapsack.point_between(

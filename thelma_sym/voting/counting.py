@@ -7,15 +7,17 @@ the rule has them, and else from its truth table, its decision diagram, or its p
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
+from itertools import accumulate
 from math import prod
 from typing import TypeVar
 
 import numpy as np
 
-from thelma_sym._backend import swing_counts, tables
+from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.forms import Form
 from thelma_sym._backend.subset_counts import MAX_WORK, count_light
@@ -29,28 +31,24 @@ from thelma_sym.voting.weighting import Weighting, weighting_of
 T = TypeVar("T")
 #: So many rows of a truth table are looked at together.
 _BLOCK = 1 << 18
+#: With so many voters of each weight on average, listing profiles was measured to beat the table.
+_CROWD = 12
+#: So many profiles of a crowd are listed in about a second.
+_CROWD_PROFILES = 1 << 21
 
 
 def swings(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) -> tuple[int, list[int]]:
     """The number of winning coalitions, and each voter's number of swings."""
 
-    def from_quota(rule: Weighting) -> np.ndarray:
-        positive = [weight for weight in rule.weights if weight]
-        count, found = swing_counts.count_swings(positive, rule.quotas[0], limit, progress)
-        counts = np.array([count, *(found.get(weight, 0) for weight in rule.weights)], object)
-        return counts * 2 ** (f.arity - len(positive))
-
-    def from_marks(rule: Weighting) -> np.ndarray:
+    def counted(rule: Weighting) -> np.ndarray:
         losing = count_light(rule.items, rule.quotas, limit, progress)
-        return np.array([2**f.arity - losing.total.sum(), *(losing.swings(item).sum() for item in rule.items)], object)
+        return np.array([2**f.arity - losing.total.sum(), *(losing.swings[item].sum() for item in rule.items)], object)
 
     def from_weights(rule: Weighting) -> np.ndarray:
-        if rule.is_plain:
-            return from_quota(rule)
         with suppress(LimitExceeded):
-            return from_marks(rule)
+            return counted(rule)
         plain, added, removed = rule.split()
-        return from_marks(added) - from_marks(removed) + from_quota(plain)
+        return counted(added) - counted(removed) + counted(plain)
 
     def from_form() -> np.ndarray:
         count, ones = table_or_diagram(f).ones()
@@ -67,11 +65,19 @@ def swings_by_size(f: BooleanFunction, progress: bool, limit: float = MAX_WORK) 
 
 def weighted_swings(rule: Weighting, progress: bool, limit: float = MAX_WORK) -> list[list[int]]:
     """:func:`swings_by_size` from weights. Where a voter's yes turns a win into a loss, that counts as -1."""
-    if rule.is_plain and all(rule.weights):
-        found = swing_counts.swings_by_size(rule.weights, rule.quotas[0], limit, progress)
-        return [found[weight] for weight in rule.weights]
-    losing, sizes = count_light(rule.items, rule.quotas, limit, progress), len(rule.weights) + 1
-    return [losing.swings(item).reshape(-1, sizes).sum(axis=0)[:-1].tolist() for item in rule.items]
+    weights, quota = rule.weights, rule.quotas[0]
+    if rule.is_plain:
+        times = Counter(weights)
+        if len(weights) > _CROWD * len(times) and all(weights):
+            (common, most), *rest = times.most_common()
+            profiles = prod(count + 1 for _, count in rest) * min(most, max(weights) // common + 1)
+            if profiles * len(times) <= _CROWD_PROFILES:
+                found = {w: _subsets_of_crowd(times - Counter([w]), common, quota - w, quota) for w in times}
+                return [found[weight] for weight in weights]
+        rule = rule.with_quota(quota, mark=1)
+    losing, sizes = count_light(rule.items, rule.quotas, limit, progress), len(weights) + 1
+    by_size = {item: counts.reshape(-1, sizes).sum(axis=0).tolist() for item, counts in losing.swings.items()}
+    return [by_size[item] for item in rule.items]
 
 
 def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
@@ -104,6 +110,11 @@ def kinds_of(f: BooleanFunction) -> list[list[int]]:
     return list(classes.values())
 
 
+def binomials(m: int) -> list[int]:
+    """The number of subsets of m things that have 0, 1, ..., m members."""
+    return list(accumulate(range(m), lambda ways, j: ways * (m - j) // (j + 1), initial=1))
+
+
 def table_or_diagram(f: BooleanFunction) -> Form:
     """A form of the function that does not count from weights."""
     return f.form.diagram if isinstance(f.form, Weighted) else f.form
@@ -130,6 +141,23 @@ def _either(
         raise
 
 
+def _subsets_of_crowd(times: Counter[int], common: int, low: int, high: int) -> list[int]:
+    """The subsets that weigh from ``low`` to below ``high``, by their number of members.
+
+    It lists how many members there are of each weight but the ``common`` one, which leaves few choices for that one.
+    """
+    profiles = [(0, 0, 1)]  # members, weight, and the number of such subsets
+    for weight in times.keys() - {common}:
+        choices = list(enumerate(binomials(times[weight])))
+        profiles = [(k + j, total + j * weight, ways * more) for k, total, ways in profiles for j, more in choices]
+    found, common_ways = [0] * (times.total() + 1), binomials(times[common])
+    for k, total, ways in profiles:
+        fewest, too_many = -((total - low) // common), -((total - high) // common)
+        for j in range(max(0, fewest), min(len(common_ways), too_many)):
+            found[k + j] += ways * common_ways[j]
+    return found
+
+
 def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) -> np.ndarray:
     """The critical members of a coalition are its heaviest, so go through the *levels* of weight at which they may end.
 
@@ -137,8 +165,8 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
     So the critical members are those from a level up if the surplus lies below that level, and not below the next
     smaller one. A coalition is minimal if its surplus is below the weight of its lightest member.
     """
-    n, levels = len(rule.weights), sorted({weight for weight in rule.weights if weight or not rule.is_plain})
-    quotas, limit = np.array(rule.quotas, object), MAX_WORK // len(levels)
+    n, levels = len(rule.items), sorted({weight for weight, mark in rule.items if weight or mark})
+    quotas, limit = np.broadcast_to(np.array(rule.quotas, object), n + 1), MAX_WORK // len(levels)
     # A mark counts the members from the level up, and in a low digit all members, if the quota depends on that.
     radix = 1 if only_minimal or rule.is_plain else n + 1
 
@@ -153,7 +181,7 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
         below_low, below_high = (count_light(tuple(items.values()), tuple(bound), limit) for bound in (low, high))
         found = np.zeros((n, n + 1), object)
         for i, item in items.items():
-            if rule.weights[i] >= level:
+            if item[0] >= level:
                 np.add.at(found[i], marks // radix, below_high.containing(item) - below_low.containing(item))
         return found
 
@@ -171,7 +199,7 @@ def _critical_from_profiles(f: BooleanFunction, groups: list[list[int]], only_mi
     critical = reduce(np.add, (count * flags for count, flags in zip(members, is_critical)))
     is_counted = critical == sum(members) if only_minimal else wins
     kind = np.int64 if f.arity + f.arity.bit_length() < 63 else object
-    coalitions = reduce(np.multiply.outer, (np.array(swing_counts.binomials(len(group)), kind) for group in groups))
+    coalitions = reduce(np.multiply.outer, (np.array(binomials(len(group)), kind) for group in groups))
     found = np.zeros((f.arity, f.arity + 1), kind)
     for group, count, flags in zip(groups, members, is_critical):
         chosen = flags & is_counted

@@ -64,6 +64,7 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
     Each program makes the least payment y to a winning coalition as large as it can. The coalitions with a positive
     multiplier get exactly y in every optimum, so they become equations. Later programs leave out each coalition whose
     payment the equations fix. Of the losing coalitions only single voters matter, and those count as paid 1 more.
+    The unknown is z = 2 - y, which is never negative and is minimized.
     """
     alone: list[Exact] = [f.at(tuple(int(i == j) for j in range(f.arity))) for i in range(f.arity)]
     if sum(alone) == 1:
@@ -72,24 +73,24 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
     with Budget(MAX_WORK, refusal, progress=progress, label="nucleolus", expected=np.inf) as budget:
         diagram = _Diagram(f, budget)
         d = len(diagram.kinds)
-        # A row has a coefficient for each kind, one for y, and a constant.
+        # A row has a coefficient for each kind, one for z, and a constant.
         equations = [[*map(len, diagram.kinds), 0, -1]]
-        rows = [[*(int(g == h) for h in range(d)), -1, 1] for g in range(d)]
+        rows = [[*(int(g == h) for h in range(d)), 1, -1] for g in range(d)]
         shares: list[Fraction] = [Fraction(1, f.arity)]
         while any(labels := _labels([equation[:d] for equation in equations], f.arity)):
 
             def underpaid(point: list[int], labels: list[int] = labels) -> np.ndarray:
-                found = [[*profile, -1, 0] for profile in diagram.cheapest(True, point[:d], labels)]
+                found = [[*profile, 1, -2] for profile in diagram.cheapest(True, point[:d], labels)]
                 return _matrix([row for row in found if _dot(row, labels) and _dot(row, point) < 0], d)
 
             rows = [row for row in rows if _dot(row, labels)]
-            program = Program([0] * d + [-1], _matrix(rows, d), equalities=_matrix(equations, d), oracle=underpaid)
+            program = Program([0] * d + [1], _matrix(rows, d), equalities=_matrix(equations, d), oracle=underpaid)
             optimum = (solver := Solver(program, budget)).solve()
             assert isinstance(optimum, Optimum)
-            *shares, least = optimum.values
+            *shares, z = optimum.values
             for *profile, is_payment, constant in (row for row, _ in optimum.duals):
                 if is_payment:
-                    value = least - constant
+                    value = -z - constant
                     equations.append([*(count * value.denominator for count in profile), 0, -value.numerator])
             rows = solver.rows.tolist()
     share_of = {i: share for kind, share in zip(diagram.kinds, shares) for i in kind}
