@@ -12,15 +12,7 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.covers import Product
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.names import (
-    Names,
-    Variable,
-    Variables,
-    checked_names,
-    default_names,
-    is_unnamed,
-    position,
-)
+from thelma_sym.core.names import Names, Variable, Variables, checked_names, default_names, is_unnamed, position
 from thelma_sym.core.values import Named, Wrapper
 from thelma_sym.errors import InputError, brief
 
@@ -43,12 +35,14 @@ def native(value: Any) -> Any:
     return value.to_library() if isinstance(value, Wrapper) else value
 
 
-def labels(value: object) -> Names | None:
+def labels(value: Any) -> Names | None:
     """The names that a mapping, a named tuple, a record array, a Series or a DataFrame gives its entries or columns.
 
     It is None for anything else, and for the numbers with which pandas labels what was never named.
     """
     found: Any
+    if type(value) in (tuple, list, str):
+        return None
     if isinstance(value, Mapping):
         return checked_names(list(value))
     if isinstance(value, tuple):
@@ -56,9 +50,7 @@ def labels(value: object) -> Names | None:
     elif isinstance(value, (np.ndarray, np.void)):
         found = value.dtype.names
     else:
-        found = getattr(value, "columns", None)
-        if found is None and hasattr(value, "iloc"):
-            found = value.index  # type: ignore[attr-defined]
+        found = getattr(value, "columns", value.index if hasattr(value, "iloc") else None)
     if found is None or not any(isinstance(label, str) or hasattr(label, "is_symbol") for label in found):
         return None
     return checked_names(list(found))
@@ -74,6 +66,11 @@ def label_places(given: Names, names: Names, what: str) -> list[int]:
     return [place[name] for name in names]
 
 
+def _entries(row: Any) -> list[Any]:
+    """The values in a mapping, a Series or a sequence."""
+    return list(row.values() if isinstance(row, Mapping) else row)
+
+
 def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Names]:
     """One value for each variable, and the variables.
 
@@ -83,7 +80,7 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
     given = labels(values := unwrapped(values))
     if isinstance(values, str) or getattr(values, "ndim", 1) != 1 or (given is None and not is_ordered(values)):
         raise InputError(f"{what} must be a list of numbers, one for each variable, not {brief(values)}")
-    entries = list(values.values() if isinstance(values, Mapping) else values)
+    entries = _entries(values)
     names = checked_names(given if variables is None else variables, len(entries))
     return (entries if given is None else [entries[i] for i in label_places(given, names, what)]), names
 
@@ -142,7 +139,7 @@ def callable_names(function: Callable[..., Any], variables: Any) -> tuple[Names,
 
 def bit(value: Any, what: str = "an input") -> int:
     """0 or 1, from an int, a bool, a digit or a sympy truth value."""
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, str) or not isinstance(value, (Iterable, np.void)):
         if value in (1, True, "1"):
             return 1
         if value in (0, False, "0"):
@@ -175,12 +172,11 @@ def point_names(points: Iterable[Point], variables: Any) -> Names:
 def called_point(args: Sequence[Any], names: Names) -> Point:
     """The point in ``f(1, 0, 1)``, ``f((1, 0, 1))`` or ``f({"a": 1, "b": 0, "c": 1})``."""
     point: Any = args[0] if len(args) == 1 and isinstance(args[0], (Iterable, np.void)) else args
-    if type(point) not in (tuple, list, str):
-        if getattr(point, "ndim", 1) > 1:
-            raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")
-        if (given := labels(point)) is not None:
-            values = list(point.values() if isinstance(point, Mapping) else point)
-            point = [values[i] for i in label_places(given, names, "the point")]
+    if getattr(point, "ndim", 1) > 1:
+        raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")
+    if (given := labels(point)) is not None:
+        values = _entries(point)
+        point = [values[i] for i in label_places(given, names, "the point")]
     return checked_point(point, len(names))
 
 
@@ -189,7 +185,7 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
 
     Without names and without points it has no columns, unless it came as a matrix.
     """
-    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, str):
+    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or np.isscalar(points):
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if hasattr(points, "__array__"):
         matrix = _columns(points, names, what)
@@ -221,8 +217,7 @@ def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Name
     lists = {what: list(points) if hasattr(points, "__next__") else points for what, points in lists.items()}
     if variables is None:
         parts = (part for points in lists.values() for part in (points if type(points) in (list, tuple) else [points]))
-        labelled = (part for part in parts if type(part) not in (tuple, list, str))
-        variables = tuple(dict.fromkeys(name for part in labelled for name in labels(part) or ())) or None
+        variables = tuple(dict.fromkeys(name for part in parts for name in labels(part) or ())) or None
     if variables is not None:
         names = checked_names(variables)
         return names, [point_matrix(points, what, names) for what, points in lists.items()]
@@ -303,13 +298,12 @@ def minterm_rows(minterms: Any, n: int | Names, what: str = "minterms") -> list[
 
 def _cube(term: Any, names: Names) -> Product:
     """The position and the value of each variable that a point with dashes, or a mapping, fixes."""
-    if type(term) in (tuple, list, str) or (given := labels(term)) is None:
+    if (given := labels(term)) is None:
         if not is_ordered(term) or len(term := list(term)) != len(names):
             raise InputError(f"the point {brief(term)} must have {len(names)} entries, one for each variable")
         entries: Iterable[tuple[int, Any]] = enumerate(term)
     else:
-        values = term.values() if isinstance(term, Mapping) else term
-        entries = sorted(zip((position(names, label) for label in given), values))
+        entries = sorted(zip((position(names, label) for label in given), _entries(term)))
     return tuple((i, bit(value, "each entry of a point")) for i, value in entries if value not in ("-", "x", "X", None))
 
 

@@ -151,13 +151,12 @@ def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
     # sympy's constructors spend nearly all their time sorting arguments: by their number of nodes, then by their number
     # of arguments, and then by the sort keys of those. Ranking the literals once gives the same order, 13 to 27 times
     # as fast. This sets sympy's private _argset, so the tests compare the result with that of the public constructors.
-    ranked = sorted(range(len(literals)), key=lambda k: (literals[k].is_Not, default_sort_key(literals[k])))
-    by_key = sorted(ranked, key=lambda k: default_sort_key(literals[k]))
-    place, key = ({k: rank for rank, k in enumerate(order)} for order in (ranked, by_key))
+    ranked = sorted(range(len(literals)), key=lambda k: default_sort_key(literals[k]))
+    rank = {k: place for place, k in enumerate(ranked)}
     nodes = [1 + literal.is_Not for literal in literals]
     for term in terms:
-        term.sort(key=place.__getitem__)
-    terms.sort(key=lambda term: (sum(nodes[k] for k in term) + (len(term) > 1), len(term), [key[k] for k in term]))
+        term.sort(key=rank.__getitem__)
+    terms.sort(key=lambda term: (sum(nodes[k] for k in term) + (len(term) > 1), len(term), [rank[k] for k in term]))
     return _gate(outer, [_gate(inner, [literals[k] for k in term]) for term in terms])
 
 

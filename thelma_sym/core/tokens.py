@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-import numpy as np
+from itertools import accumulate
 
 from thelma_sym._backend.allowance import Allowance
 from thelma_sym._backend.numbers import Exact, ratio, written
@@ -67,9 +66,8 @@ def tokenize(text: str) -> list[str]:
         raise InputError("the expression holds a NUL character")
     text = without_comments(text)
     if text.count("(") > MAX_DEPTH:
-        characters = np.frombuffer(text.encode("ascii", "ignore"), np.uint8)
-        steps = (characters == ord("(")).astype(np.int8) - (characters == ord(")"))
-        if steps.cumsum(dtype=np.int32).max() > MAX_DEPTH:
+        depths = accumulate(1 if bracket == "(" else -1 for bracket in text if bracket in "()")
+        if any(depth > MAX_DEPTH for depth in depths):
             raise LimitExceeded(f"an expression nests at most {MAX_DEPTH:,} brackets deep")
     if barred := re.search(r"\b[ĀāĒēĪīŌōŪūȲȳ]\b", text):
         raise InputError(f"{brief(barred.group())} may be a name or a negation; write a negation as in a' or ~a")
