@@ -35,3 +35,11 @@ def test_round_trips(name, subtests):
             for copy in copies:
                 assert type(copy) is type(value) and copy == value and hash(copy) == hash(value)
                 assert repr(copy) == repr(value)
+
+
+def test_attributes_cannot_be_set():
+    element = ts.ThresholdElement((2, 1), 2)
+    for value, name in ((element, "weights"), (element.function, "bits"), (ts.Network([element]), "elements")):
+        for attribute in (name, "names"):
+            with pytest.raises(AttributeError, match="immutable"):
+                setattr(value, attribute, ())

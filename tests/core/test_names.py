@@ -164,3 +164,10 @@ def test_unnamed_inputs_are_not_silently_added_to_as_many_named_ones():
         named & unnamed
     assert (named & unnamed.function.rename("x1 x2 x3")).arity == 6
     assert (unnamed & "veto").arity == 4
+
+
+def test_a_scalar_is_no_list_of_points_and_a_record_is_no_bit():
+    with pytest.raises(ts.InputError, match="list of points"):
+        ts.realize(TYPED).fires(np.float64(1))
+    with pytest.raises(ts.InputError, match="0 or 1"):
+        ts.as_function(np.array([(0, 1), (1, 0)], [("a", int), ("b", int)]))

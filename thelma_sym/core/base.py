@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, NoReturn, Self
 
 import numpy as np
 
@@ -104,10 +104,8 @@ class FunctionBase(Logical):
             raise SympifyError("a function with undefined rows; its sop() or completed(0) is an expression")
         return symbolic.guarded(self.completed(0).expr)
 
-    @property
-    def args(self) -> tuple[Boolean]:
-        # A model of a partial function is a point at which it is true.
-        return (self.completed(0).pos(),)
+    def _as_function(self) -> Self:
+        return self
 
     def sop(self, canonical: bool = False) -> Boolean:
         """An irredundant sum of primes that uses any don't-cares, with the fewest terms up to 6 inputs.
@@ -126,9 +124,6 @@ class FunctionBase(Logical):
         covers.require_terms(self.count(value))
         minterms = (tuple(enumerate(point)) for point in self.sides[1 - value].points())
         return symbolic.write_cover(minterms, self.names, value)
-
-    def _substituted(self, replacements: dict[str, Any]) -> Self:
-        return self.substitute(replacements)
 
     def cofactors(self, variable: Variable) -> tuple[Self, Self]:
         """The functions of the other variables that remain when ``variable`` is 0, and when it is 1."""

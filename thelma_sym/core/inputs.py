@@ -185,7 +185,7 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
 
     Without names and without points it has no columns, unless it came as a matrix.
     """
-    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or np.isscalar(points):
+    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, (str, np.number)):
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if hasattr(points, "__array__"):
         matrix = _columns(points, names, what)

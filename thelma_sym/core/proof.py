@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -73,9 +73,5 @@ class Unit(Proof, Logical, Operand):
         # sympy reasons rightly only on logic, since to it an inequality is an unknown of its own.
         return self.function.pos() if self.function.is_tabular else self.function._sympy_()
 
-    @property
-    def args(self) -> tuple[Boolean]:
-        return self.function.args
-
-    def _substituted(self, replacements: dict[str, Any]) -> Unit | BooleanFunction:
-        return self.function.substitute(replacements)
+    def _as_function(self) -> BooleanFunction:
+        return self.function

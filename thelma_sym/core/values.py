@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from sympy import Symbol
     from sympy.logic.boolalg import Boolean
 
+    from thelma_sym.core.base import FunctionBase
+
 
 class Keyed(ABC):
     """A value that equals another of its kind with the same key."""
@@ -121,8 +123,12 @@ class Logical(Named, Value):
         """What ``sympify`` makes of the value."""
 
     @abstractmethod
+    def _as_function(self) -> FunctionBase:
+        """The function that it stands for."""
+
     def _substituted(self, replacements: dict[str, Any]) -> Logical:
         """The value with some of its variables replaced, all at once."""
+        return self._as_function().substitute(replacements)
 
     @property
     def free_symbols(self) -> set[Symbol]:
@@ -153,12 +159,12 @@ class Logical(Named, Value):
         return sys.modules["sympy"].Xor if is_asked_for_clauses else type(self)
 
     @property
-    @abstractmethod
     def args(self) -> tuple[Boolean]:
-        """The function as a product of sums, for ``sympy.satisfiable``.
+        """The true points as a product of sums, for ``sympy.satisfiable``.
 
         :meta private:
         """
+        return (self._as_function().completed(0).pos(),)
 
 
 class Wrapper:
