@@ -6,8 +6,7 @@ from thelma_sym.formats.dot import write_dot
 from thelma_sym.formats.lean import write_lean
 from thelma_sym.formats.netlists import read_circuit
 from thelma_sym.formats.opb import write_opb
-from thelma_sym.formats.pla import read_pla
-from thelma_sym.formats.pla_writing import write_pla
+from thelma_sym.formats.pla import read_pla, write_pla
 from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
 from thelma_sym.formats.truth_csv import read_truth_csv, write_truth_csv
 from thelma_sym.formats.verilog import write_verilog

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from thelma_sym._backend.allowance import Allowance
 from thelma_sym._backend.files import File, read, write
@@ -13,11 +13,20 @@ from thelma_sym.core.inputs import native
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats import json_values
 from thelma_sym.formats.json_fields import Codec, Fields
+from thelma_sym.formats.outputs import repeated
 from thelma_sym.proofs import Certificate
 
-FORMAT = "thelma-sym"
-VERSION = 1
-_ROOT = "document"
+if TYPE_CHECKING:
+    from thelma_sym.circuits import Circuit
+    from thelma_sym.core import Function
+    from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Scorecard
+    from thelma_sym.proofs.certificate import Checkable
+
+    DataValue: TypeAlias = Scorecard | ForbiddenStructure | Binarization | BoxGrid | Axis
+    #: What a document can hold. Elements and networks are among the proofs.
+    Saved: TypeAlias = Function | Checkable | Certificate | Circuit | DataValue | dict[str, "Saved"]
+
+FORMAT, VERSION = "thelma-sym", 1
 
 
 def to_json(value: object) -> str:
@@ -30,7 +39,7 @@ def to_json(value: object) -> str:
     return _laid_out({"format": FORMAT, "version": VERSION, **_write(value)}, "\n") + "\n"
 
 
-def from_json(text: str) -> Any:
+def from_json(text: str) -> Saved:
     """The value in a document. A certificate comes back unchecked: call its ``verify``.
 
     >>> from thelma_sym import ThresholdElement
@@ -40,13 +49,11 @@ def from_json(text: str) -> Any:
     if not isinstance(text, str):
         raise InputError(f"text must be a string, not {brief(text)}; load reads a file")
     try:
-        fields = Fields(_parsed(text.removeprefix("\ufeff")), _ROOT, Allowance(len(text)))
+        fields = Fields(_parsed(text.removeprefix("\ufeff")), "document", Allowance(len(text)))
         if fields.data.get("format") != FORMAT:
             raise InputError(f'the document is not one of this library: it lacks "format": "{FORMAT}"')
         if (version := fields.get("version", int)) != VERSION:
-            raise InputError(
-                f"the document has format version {brief(version)}, and this library reads version {VERSION}"
-            )
+            raise InputError(f"the document has version {brief(version)}, and this library reads version {VERSION}")
         return _read(fields)
     except RecursionError:
         raise LimitExceeded("the document is nested too deeply") from None
@@ -57,7 +64,7 @@ def save(value: object, file: File) -> None:
     write(file, to_json(value))
 
 
-def load(file: File) -> Any:
+def load(file: File) -> Saved:
     """Read what :func:`save` wrote."""
     text = read(file)
     with text.named_in_errors():
@@ -139,11 +146,8 @@ def _read_collection(fields: Fields) -> dict[str, Any]:
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """A repeated key could show a reader one proof and the checker another."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise InputError(f"the document repeats the key {brief(key)} in one object")
-        found[key] = value
+    if len(found := dict(pairs)) < len(pairs):
+        raise InputError(f"the document repeats the key {brief(repeated(key for key, _ in pairs)[0])} in one object")
     return found
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
@@ -28,6 +29,11 @@ def functions_of(design: Functions) -> tuple[Names, dict[str, Function]]:
     orders = dict.fromkeys(f.names for f in functions.values())
     names = tuple(dict.fromkeys(name for order in orders for name in order))
     return names, {label: f.over(names) for label, f in functions.items()}
+
+
+def repeated(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
+    return [name for name, count in Counter(names).items() if count > 1]
 
 
 def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[str]:

@@ -74,10 +74,8 @@ def _numbers(functions: Functions) -> tuple[int, list[int]]:
     tables.require_table(n := len(names))
     for label, f in outputs.items():
         if not f.is_total:
-            raise InputError(
-                f"output {brief(label)} has don't-cares, which this format cannot hold; "
-                "write a PLA or a CSV table, or complete the function first"
-            )
+            cure = "write a PLA or a CSV table, or complete the function first"
+            raise InputError(f"output {brief(label)} has don't-cares, which this format cannot hold; {cure}")
     return n, [_reversed(f.completed(0).bits, n) for f in outputs.values()]
 
 
@@ -87,7 +85,7 @@ def _read(text: Text, variables: int | Iterable[Variable] | None, digit_bits: in
     line, position, defining_line = 1, 0, None  # unless the variables are given, the first table says how many
     for match in _CONTENT.finditer(text.content):
         line, position = line + text.content.count("\n", position, match.start()), match.end()
-        digits = _digits(text, line, match[1], digit_bits)
+        digits = _digits(text, line, match[1].strip(), digit_bits)
         rows, bits = len(digits) * digit_bits, int(digits, 1 << digit_bits)
         if names is None:
             if rows.bit_count() != 1:
@@ -104,9 +102,7 @@ def _read(text: Text, variables: int | Iterable[Variable] | None, digit_bits: in
             raise text.error(line, f"the table has {rows:,} rows, and {reason} {1 << n:,}; all need the same inputs")
         found.append(BooleanFunction.of(names, _reversed(bits, n)))
         if len(found) > MAX_TABLES or len(found) << n > MAX_ROWS:
-            raise LimitExceeded(
-                f"{text.name}, line {line}: a file has at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all"
-            )
+            raise LimitExceeded(f"{text.name} may have at most {MAX_TABLES:,} tables, with {MAX_ROWS:,} rows in all")
     if not found:
         raise text.error(1, "the file has no table; write one line of digits for each output")
     return dict(zip(default_labels(len(found)), found))
@@ -114,16 +110,13 @@ def _read(text: Text, variables: int | Iterable[Variable] | None, digit_bits: in
 
 def _digits(text: Text, line: int, written: str, digit_bits: int) -> str:
     """The digits of a line, without its prefix and the blanks and underscores that group them."""
-    written = written.strip()
-    prefixes, alphabet = (("0b", "0B"), "01") if digit_bits == 1 else (("0x", "0X"), "0123456789abcdefABCDEF")
-    digits = written[2:] if written.startswith(prefixes) else written
-    if digits.encode(errors="replace").translate(None, alphabet.encode()):
-        digits = "".join(digits.replace("_", " ").split())
-        if stray := digits.lstrip(alphabet)[:1]:
-            is_hex = re.fullmatch("(0[xX])?[0-9a-fA-F]+", digits)
-            cure = "read hex with read_hex or --as hex" if is_hex else "put # before a comment"
-            kind = "0 or 1" if digit_bits == 1 else "a hex digit"
-            raise text.error(line, f"{brief(stray)} in {brief(written)} is not {kind}; {cure}")
+    prefixes, alphabet = (("0b", "0B"), "01") if digit_bits == 1 else (("0x", "0X"), "0-9a-fA-F")
+    digits = "".join((written[2:] if written.startswith(prefixes) else written).replace("_", " ").split())
+    if stray := re.search(f"[^{alphabet}]", digits):
+        is_hex = re.fullmatch("(0[xX])?[0-9a-fA-F]+", digits)
+        cure = "read hex with read_hex or --as hex" if is_hex else "put # before a comment"
+        kind = "0 or 1" if digit_bits == 1 else "a hex digit"
+        raise text.error(line, f"{brief(stray[0])} in {brief(written)} is not {kind}; {cure}")
     if not digits:
         raise text.error(line, f"{brief(written)} has no digits")
     return digits

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -19,19 +18,23 @@ from thelma_sym.core.names import Names, Variable, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.csv_table import BUS, MAX_CELLS, CsvTable, read_table, table_text
 from thelma_sym.formats.cubes import DASH, PRODUCTS, Cubes
-from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names
-from thelma_sym.formats.truth_columns import GAP, output_columns
+from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names, repeated
 
 #: What the points that have no row may be, and the type of table that this makes.
 UNLISTED = {"false": PRODUCTS, "undefined": "fr"}
-_STRAY = GAP + 1  # the code of a cell that is no value
+#: The codes of an empty cell or a bar, and of a cell that is no value.
+_GAP, _STRAY = 4, 5
 _DONT_CARES = tuple("xX-–—?*")
 _NEVER_NAMES = {"0": 0, "1": 1, "false": 0, "true": 1}
-_CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": GAP, "|": GAP} | dict.fromkeys(_DONT_CARES, DASH)
+_CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": _GAP, "|": _GAP} | dict.fromkeys(_DONT_CARES, DASH)
 #: A column under such a heading is skipped, unless it holds only values.
 _REMARKS = ("remark", "remarks", "comment", "comments", "note", "notes")
 _OUTPUTS_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
 _FALSE_CURE = 'unlisted="false" or --unlisted false'
+#: So many rows can look like a whole table by chance.
+_FEW_ROWS = 8
+#: How much some columns look like inputs: not at all, they hold each point once, or they count in binary.
+_UNLIKE, _COMPLETE, _COUNTING = range(3)
 
 
 def read_truth_csv(
@@ -50,12 +53,12 @@ def read_truth_csv(
     kind = UNLISTED["undefined" if unlisted is None else checked_choice(unlisted, UNLISTED, "unlisted")]
     text = read(file)
     with text.named_in_errors():
-        table = _without_buses(read_table(text.content, missing=(*_DONT_CARES, "|")))
-        codes, columns = _codes(table)
-        inputs, chosen = _split(table, codes, columns, outputs)
-        names = _names(table, inputs) if table.header else default_names(len(inputs))
-        labels = _names(table, chosen) if table.header else default_labels(len(chosen))
-    cubes = Cubes(text, names, codes[:, inputs + chosen], np.array(table.lines))
+        sheet = _Sheet(read_table(text.content, missing=(*_DONT_CARES, "|")))
+        chosen = sheet.found_outputs() if outputs is None else sheet.given_outputs(outputs)
+        inputs = sorted(set(sheet.columns) - set(chosen))
+        names = sheet.names(inputs) or default_names(len(inputs))
+        labels = sheet.names(chosen) or default_labels(len(chosen))
+    cubes = Cubes(text, names, sheet.codes[:, inputs + chosen], np.array(sheet.table.lines))
     if unlisted is None and not cubes.lists_every_point():
         raise InputError(
             f"{text.name}: the rows do not list every point of the inputs {brief(list(names))}; say what the others "
@@ -89,52 +92,87 @@ def write_truth_csv(functions: Functions, file: File) -> None:
     if len(codes) < 1 << n:
         codes = np.vstack((codes, np.full(n + m, DASH, np.uint8)))
     header = _header(names, tuple(outputs))
-    if output_columns(codes, header) != list(range(n, n + m)) or not n:
-        codes = np.insert(codes, n, GAP, axis=1)
+    if _output_columns(codes, header) != list(range(n, n + m)) or not n:
+        codes = np.insert(codes, n, _GAP, axis=1)
         header.insert(n, "")
     characters = np.full((len(codes), 2 * len(header)), ord(","), np.uint8)
     characters[:, ::2], characters[:, -1] = np.frombuffer(b"01x  ", np.uint8)[codes], ord("\n")
     write(file, table_text([header]) + characters.tobytes().decode().replace(" ", ""))
 
 
-def _without_buses(table: CsvTable) -> CsvTable:
-    """The table with a column for each bit of a bus n[1..0]: a cell of two digits, or a cell and a nameless one."""
-    header = table.header or []
-    for j in reversed(range(len(header))):
-        if bus := BUS.fullmatch(header[j]):
-            bits = [f"{bus[1]}[{i}]" for i in range(int(bus[2]), int(bus[3]) - 1, -1)]
-            if all(len(row[j]) == len(bits) for row in table.rows):
-                for row in table.rows:
-                    row[j : j + 1] = row[j]
-                header[j : j + 1] = bits
-            elif header[j + 1 : j + len(bits)] == [""] * (len(bits) - 1):
-                header[j : j + len(bits)] = bits
-            else:
-                raise InputError(f"line {table.top}: each row needs {len(bits)} binary digits for {brief(header[j])}")
-    return table
+class _Sheet:
+    """A table with a name, perhaps empty, for each column, a code for each cell, and the columns that hold values."""
 
+    def __init__(self, table: CsvTable) -> None:
+        self.table, self.header, rows = table, table.header or [""] * len(table.rows[0]), table.rows
+        self.split_buses()
+        if table.header and len(rows) > 1 and set(rows[0]) <= {"-", "--", ""}:
+            del rows[0], table.lines[0]  # a rule under the header, and no row of don't-cares
+        meanings = {cell: _CODES.get(_plain(cell), _STRAY) for cell in set(chain.from_iterable(rows))}
+        codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
+        self.codes = codes.reshape(-1, len(self.header))
+        is_used = (self.codes != _GAP).any(axis=0) | np.array([name not in ("", "|") for name in self.header])
+        is_used &= ~(np.array([name.lower() in _REMARKS for name in self.header]) & (self.codes >= _GAP).any(axis=0))
+        if table.header and not table.header[0] and (self.codes[:, 0] != _GAP).all():
+            is_used[0] = False  # the row labels that pandas and R write
+        self.columns: list[int] = np.flatnonzero(is_used).tolist()
+        if not rows or not self.columns:
+            raise self.error("the table has no values; write a row of 0 and 1 for each point")
+        if (strays := np.argwhere((self.codes >= _GAP) & is_used)).size:
+            i, j = strays[0]
+            place = f"line {table.lines[i]}: column {brief(self.header[j]) if self.header[j] else j + 1}"
+            raise InputError(f"{place} holds {brief(rows[i][j])}; write 0, 1, or x for a don't-care")
 
-def _codes(table: CsvTable) -> tuple[np.ndarray, list[int]]:
-    """The code of each cell, and the columns that hold values."""
-    if table.header and len(table.rows) > 1 and set(table.rows[0]) <= {"-", "--", ""}:
-        del table.rows[0], table.lines[0]  # a rule under the header, and no row of don't-cares
-    meanings = {cell: _CODES.get(_plain(cell), _STRAY) for cell in set(chain.from_iterable(table.rows))}
-    codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(table.rows))), np.uint8)
-    codes = codes.reshape(-1, len(table.header or table.rows[0]))
-    header = table.header or [""] * codes.shape[1]
-    is_used = (codes != GAP).any(axis=0) | np.array([name not in ("", "|") for name in header])
-    is_used[[j for j, name in enumerate(header) if name.lower() in _REMARKS and (codes[:, j] >= GAP).any()]] = False
-    if table.header and not header[0] and (codes[:, 0] != GAP).all():
-        is_used[0] = False  # the row labels that pandas and R write
-    if not table.rows or not is_used.any():
-        raise InputError(f"line {table.top}: the table has no values; write a row of 0 and 1 for each point")
-    if (strays := np.argwhere((codes >= GAP) & is_used)).size:
-        row, j = strays[0]
-        raise InputError(
-            f"line {table.lines[row]}: column {brief(header[j]) if header[j] else j + 1} holds "
-            f"{brief(table.rows[row][j])}; write 0, 1, or x for a don't-care"
-        )
-    return codes, np.flatnonzero(is_used).tolist()
+    def error(self, message: str) -> InputError:
+        return InputError(f"line {self.table.top}: {message}")
+
+    def split_buses(self) -> None:
+        """Give a column to each bit of a bus n[1..0]: a cell of two digits, or a cell and a nameless one."""
+        for j in reversed(range(len(self.header))):
+            if bus := BUS.fullmatch(self.header[j]):
+                bits = [f"{bus[1]}[{i}]" for i in range(int(bus[2]), int(bus[3]) - 1, -1)]
+                if all(len(row[j]) == len(bits) for row in self.table.rows):
+                    for row in self.table.rows:
+                        row[j : j + 1] = row[j]
+                    self.header[j : j + 1] = bits
+                elif self.header[j + 1 : j + len(bits)] == [""] * (len(bits) - 1):
+                    self.header[j : j + len(bits)] = bits
+                else:
+                    raise self.error(f"each row needs {len(bits)} binary digits for {brief(self.header[j])}")
+
+    def names(self, columns: list[int]) -> Names:
+        """The names of these columns. Without a header there are none."""
+        cells = [self.header[j] for j in columns if self.table.header]
+        names = tuple(cell.removeprefix("'") for cell in cells)
+        if "" in names:
+            raise self.error(f"column {columns[names.index('')] + 1} has no name; give it one")
+        is_numbered = self.header == [str(j) for j in range(len(self.header))]
+        if not is_numbered and any(_plain(cell) in _NEVER_NAMES for cell in cells):
+            raise self.error(f"the row has both names and values, {brief(cells)}; write one or the other")
+        if twice := repeated(names):
+            raise self.error(f"two columns are called {brief(twice[0])}; each needs its own name")
+        return names
+
+    def found_outputs(self) -> list[int]:
+        """The columns of the outputs, as the values, the names and the gaps between the columns show them."""
+        is_constant = len(self.codes) == 1 and not self.table.rows[0][0]  # it has only a gap and its value
+        between = range(0 if is_constant else self.columns[0], self.columns[-1])
+        span = sorted(self.columns + [j for j in between if self.codes[0, j] == _GAP and self.header[j] in ("", "|")])
+        if (found := _output_columns(self.codes[:, span], [self.header[j] for j in span if self.table.header])) is None:
+            raise self.error(f"the table does not show which columns are its outputs; {_OUTPUTS_CURE}")
+        return [span[j] for j in found]
+
+    def given_outputs(self, outputs: int | Iterable[Variable]) -> list[int]:
+        """The columns of the outputs, from their number or their names."""
+        if not isinstance(outputs, Iterable):
+            if natural(outputs, "outputs, unless it is a list,", 1) > len(self.columns):
+                raise self.error(f"{len(self.columns):,} columns are too few for {brief(outputs)} outputs")
+            return self.columns[-outputs:]
+        places = dict(zip(self.names(self.columns), self.columns))
+        wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
+        if not wanted or not places.keys() >= set(wanted):
+            raise self.error(f"outputs must be among the named columns {brief(list(places))}")
+        return [places[name] for name in wanted]
 
 
 def _plain(cell: str) -> str:
@@ -143,47 +181,75 @@ def _plain(cell: str) -> str:
     return cell[0] if re.fullmatch(r"[01](?:[.,]0++)?(?:e\+?0++)?", cell) else cell
 
 
-def _names(table: CsvTable, columns: list[int]) -> Names:
-    cells = [(table.header or [])[j] for j in columns]
-    names = tuple(cell.removeprefix("'") for cell in cells)
-    if "" in names:
-        raise InputError(f"line {table.top}: column {columns[names.index('')] + 1} has no name; give it one")
-    is_numbered = table.header == [str(j) for j in range(len(table.header or []))]
-    if not is_numbered and any(_plain(cell) in _NEVER_NAMES for cell in cells):
-        raise InputError(f"line {table.top}: the row has both names and values, {brief(cells)}; write one or the other")
-    if len(set(names)) < len(names):
-        repeated = Counter(names).most_common(1)[0][0]
-        raise InputError(f"line {table.top}: two columns are called {brief(repeated)}; each needs its own name")
-    return names
+def _output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
+    """The positions of the outputs, or None if the table leaves them in doubt. ``names`` is empty without a header."""
+    count, width = codes.shape
+    if gaps := np.flatnonzero(codes[0] == _GAP).tolist():
+        # The outputs follow the last gap, unless they look more like inputs than the columns before it do.
+        before, after = np.delete(codes[:, : gaps[-1]], gaps[:-1], axis=1), codes[:, gaps[-1] + 1 :]
+        is_square = before.shape[1] == after.shape[1] >= 2 and count == 1 << after.shape[1]
+        may_run_backwards = is_square and _likeness(before) == _COMPLETE and _likeness(after) == _COUNTING
+        return None if may_run_backwards else list(range(gaps[-1] + 1, width))
+
+    # Two kinds of evidence: whether the n columns at either end look like inputs, and which are called like outputs.
+    n = (count - 1).bit_length()  # the number of inputs, if each point has one row
+    left, right = (_likeness(codes[:, :n]), _likeness(codes[:, -n:])) if 2 <= n < width else (_UNLIKE, _UNLIKE)
+    called = _called_outputs(names, letters_too=True)
+    if (left or right) and width - len(called) < n:  # too few inputs would remain, so f1 or y is one of them
+        called = _called_outputs(names, letters_too=False)
+        called = called if width - len(called) >= n else []
+    if called:
+        if _is_series([name for j, name in enumerate(names) if j not in called]):
+            return called
+        left = _UNLIKE if called[0] < n and called[-1] != width - 1 else left  # inputs do not include an output
+        right = _UNLIKE if called[-1] >= width - n else right
+
+    if right > left:
+        return list(range(width - n)) if right == _COUNTING or called else None
+    if left:
+        # Several outputs may really be more inputs, in a short table or in a list of the true rows of a parity.
+        splits_a_series = count <= _FEW_ROWS and _is_series(names[: n + 1])
+        may_be_true_rows = not called and (codes[:, -1] == 1).all()
+        return None if n < width - 1 and (splits_a_series or may_be_true_rows) else list(range(n, width))
+    if called:
+        is_at_an_end = called[-1] == len(called) - 1 or called[0] == width - len(called)
+        return called if is_at_an_end else None
+    others_may_list_all = np.exp2((codes[:, :-1] == DASH).sum(axis=1) - (width - 1.0)).sum() >= 1
+    return [width - 1] if not names or width <= 2 or others_may_list_all or _is_series(names[:-1]) else None
 
 
-def _split(
-    table: CsvTable, codes: np.ndarray, columns: list[int], outputs: int | Iterable[Variable] | None
-) -> tuple[list[int], list[int]]:
-    """The columns of the inputs, and those of the outputs."""
-    if outputs is None:
-        is_constant = len(codes) == 1 and not table.rows[0][0]  # it has only a gap and its value
-        start = 0 if is_constant else columns[0]
-        names = table.header or [""] * codes.shape[1]
-        gaps = (j for j in range(start, columns[-1]) if codes[0, j] == GAP and names[j] in ("", "|"))
-        span = sorted([*columns, *gaps])
-        found = output_columns(codes[:, span], [names[j] for j in span if table.header])
-        if found is None:
-            raise InputError(
-                f"line {table.top}: the table does not show which columns are its outputs; {_OUTPUTS_CURE}"
-            )
-        chosen = [span[j] for j in found]
-    elif isinstance(outputs, Iterable):
-        places = dict(zip(_names(table, columns), columns)) if table.header else {}
-        wanted = checked_names([outputs] if isinstance(outputs, str) and outputs in places else outputs)
-        if not wanted or not places.keys() >= set(wanted):
-            raise InputError(f"line {table.top}: outputs must be among the named columns {brief(list(places))}")
-        chosen = [places[name] for name in wanted]
-    elif natural(outputs, "outputs, unless it is a list,", 1) > len(columns):
-        raise InputError(f"line {table.top}: {len(columns):,} columns are too few for {brief(outputs)} outputs")
-    else:
-        chosen = columns[-outputs:]
-    return sorted(set(columns) - set(chosen)), chosen
+def _likeness(codes: np.ndarray) -> int:
+    """Whether the rows of these columns count in binary, in any direction, or at least hold each point once."""
+    count, n = codes.shape
+    if codes.max() > 1 or count < min(_FEW_ROWS, 1 << n):
+        return _UNLIKE
+    for columns in (codes, codes[:, ::-1]):
+        steps = np.diff(rows := points.to_rows(columns))
+        if (steps == 1).all() or (steps == -1).all():
+            return _COUNTING
+    return _COMPLETE if np.count_nonzero(np.bincount(rows)) == 1 << n else _UNLIKE
+
+
+def _called_outputs(names: Sequence[str], letters_too: bool) -> list[int]:
+    """The columns that are named as outputs commonly are. After an e, f is one more input, and so is y beside x."""
+    known, words = {name.lower() for name in names}, ["out", "output", "result"]
+    if letters_too and "e" not in known:
+        words += ["f", "g", "h"] if "f" in known else ["f"]
+    if letters_too and "x" not in known:
+        words.append("y")
+    pattern = re.compile(rf"(?i)(?:{'|'.join(words)})[ _]?[0-9]*|\w ?\(.*\)")
+    called = [j for j, name in enumerate(names) if pattern.fullmatch(name)]
+    return called if len(called) < len(names) else []
+
+
+def _is_series(names: Sequence[str]) -> bool:
+    """Whether the names are neighbouring letters, or one word with numbers: a b c, or x2 x1 x0."""
+    if len(names) < 2:
+        return False
+    if all(len(name) == 1 and name.isalpha() for name in names):
+        return all(abs(ord(one) - ord(other)) == 1 for one, other in pairwise(names))
+    stems = {name.rstrip("0123456789]>") for name in names}
+    return len(stems) == 1 and stems.isdisjoint(names)
 
 
 def _require_cells(rows: int, columns: int) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from thelma_sym._backend.files import File, read
@@ -11,6 +10,7 @@ from thelma_sym._backend.numbers import Exact, exact, written
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
+from thelma_sym.formats.outputs import repeated
 
 #: Headings of the names, which show a header even if the weights are headed by a year.
 _NAME_HEADING = re.compile(r"(?i)name|voter|member|member state|state|country|party|shareholder")
@@ -52,8 +52,8 @@ def read_weightings(
         headed = [j for j in every if _NAME_HEADING.fullmatch(headings[j]) and numeric != [j]]
         naming = next(iter(headed or [j for j in every if j not in numeric]), None)
         voters = default_names(len(data.rows)) if naming is None else data.cells(naming)
-        if len(set(voters)) < len(voters):
-            raise InputError(f"two voters are called {brief(Counter(voters).most_common(1)[0][0])}; rename one")
+        if twice := repeated(voters):
+            raise InputError(f"two voters are called {brief(twice[0])}; rename one")
 
         chosen = [j for j in numeric if j != naming and not _NUMBER_HEADING.fullmatch(headings[j])]
         mentioned = [j for j in chosen if data.names[j].lower() in conditions.lower()]

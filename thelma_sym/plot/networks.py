@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -75,18 +75,6 @@ def _circuit(circuit: Circuit, ax: Axes | None) -> Axes:
     return drawing.draw(ax, f"The first {len(shown)} of {len(circuit.gates):,} gates" if is_cut else "")
 
 
-class _Widths(NamedTuple):
-    """The widths of the two parts of a box."""
-
-    weights: float
-    label: float
-
-    @staticmethod
-    def holding(weights: Sequence[Exact | None], labels: Sequence[str]) -> _Widths:
-        digits = max((len(number_text(weight)) for weight in weights if weight), default=1)
-        return _Widths(0.7 + _LETTER * digits, 0.8 + _LETTER * max(map(len, labels), default=1))
-
-
 class _Drawing:
     """The parts of a drawing, collected first because its size decides that of the figure and of the letters.
 
@@ -98,7 +86,7 @@ class _Drawing:
         self.rails = {name: _RAIL * i for i, name in enumerate([*inputs, *feeds])}
         self.starts, self.ends = dict.fromkeys(self.rails, 0.1), dict.fromkeys(self.rails, 0.0)
         weights = [weight for element in elements for weight in self.ports(element).values()]
-        self.widths = _Widths.holding(weights, list(map(_label, elements)))
+        self.widths = _widths(weights, list(map(_label, elements)))
         self.left = self.right = _RAIL * len(self.rails) + 0.4
         self.outlet, self.bottom = self.left + sum(self.widths), 0.0
         self.wires: list[tuple[list[tuple[float, float]], str]] = []
@@ -140,9 +128,9 @@ class _Drawing:
         """Add the output gate of a network, with a wire from each hidden element."""
         weights = [] if isinstance(gate, str) else [None if k is None else gate.numbers[k] for k in chosen]
         label, count = gate.upper() if isinstance(gate, str) else _label(gate), len(chosen)
-        widths = _Widths.holding(weights, [label])
+        widths = _widths(weights, [label])
         if isinstance(gate, str):
-            widths = widths._replace(weights=0)
+            widths[0] = 0
         left, height = self.outlet + 2.6 + 0.45 * count, max(count, 1) + 0.3
         middle = (outlets[0] + outlets[-1]) / 2 if outlets else -1.2
         for i, (k, y, level) in enumerate(zip(chosen, outlets, _levels(middle, count))):
@@ -161,16 +149,16 @@ class _Drawing:
         self.texts.append(((x + 1.5, y), label, {"style": "italic", "ha": "left"}))
         self.right = max(self.right, x + 1.8 + _LETTER * len(label))
 
-    def box(self, x: float, y: float, height: float, widths: _Widths, weights: list[Exact | None], label: str) -> None:
+    def box(self, x: float, y: float, height: float, widths: list[float], weights: list, label: str) -> None:
         """Add a box with the middle of its left side at (x, y)."""
         self.boxes.append(((x, y - height / 2), sum(widths), height))
-        line = x + widths.weights
-        if widths.weights:
+        line = x + widths[0]
+        if widths[0]:
             self.wires.append(([(line, y + height / 2), (line, y - height / 2)], GREY))
         for weight, level in zip(weights, _levels(y, len(weights))):
             text = "⋮" if weight is None else number_text(weight)
             self.texts.append(((line - 0.3, level - 0.05), text, {"ha": "right", "color": _color(weight)}))
-        self.texts.append(((line + widths.label / 2, y - 0.05), label, {}))
+        self.texts.append(((line + widths[1] / 2, y - 0.05), label, {}))
 
     def draw(self, ax: Axes | None, title: str) -> Axes:
         """Put the parts on the Axes."""
@@ -198,6 +186,12 @@ class _Drawing:
         if title:
             canvas.entitle(ax, title)
         return ax
+
+
+def _widths(weights: Sequence[Exact | None], labels: Sequence[str]) -> list[float]:
+    """The widths of the two parts of a box that would hold any of these weights and labels."""
+    digits = max((len(number_text(weight)) for weight in weights if weight), default=1)
+    return [0.7 + _LETTER * digits, 0.8 + _LETTER * max(map(len, labels), default=1)]
 
 
 def _levels(middle: float, count: int) -> list[float]:
