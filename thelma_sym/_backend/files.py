@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple, TypeAlias
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 FilePath: TypeAlias = str | os.PathLike[str]
-File: TypeAlias = FilePath | IO[Any]
+File: TypeAlias = "FilePath | IO[Any] | Text"
 
 #: The largest file that is read. A reader holds a few copies of it in memory.
 MAX_BYTES = 1 << 29
@@ -38,14 +38,14 @@ class Text(NamedTuple):
             raise type(error)(f"{self.name}{',' if str(error).startswith('line ') else ':'} {error}") from None
 
 
-def read(file: File | Text) -> Text:
+def read(file: File) -> Text:
     """The text of a path or an open stream."""
     return file if isinstance(file, Text) else decoded(*read_bytes(file))
 
 
 def read_bytes(file: File) -> tuple[bytes, str]:
     """The bytes of a path or an open stream, and what messages call it. A stream of text is encoded as UTF-8."""
-    if not isinstance(file, (str, os.PathLike)) and not hasattr(file, "read"):
+    if isinstance(file, Text) or not (isinstance(file, (str, os.PathLike)) or hasattr(file, "read")):
         raise InputError(f"file must be a path or an open stream, not {brief(file)}")
     if isinstance(file, str) and ("\n" in file or "\0" in file):
         raise InputError(f"{brief(file)} is not a path; to read text itself, pass io.StringIO(text)")
@@ -77,7 +77,7 @@ def write(file: File, content: str) -> None:
     """Write to an open stream, or to a path, whole or not at all."""
     if isinstance(file, (str, os.PathLike)):
         write_files({file: content})
-    elif hasattr(file, "write"):
+    elif not isinstance(file, Text) and hasattr(file, "write"):
         is_binary = isinstance(file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(getattr(file, "mode", ""))
         file.write(content.encode() if is_binary else content)
     else:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym.census.counting import KINDS, METHODS, count_threshold_functions, take_census
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     has_pool = args.jobs is not None or (is_long and args.cluster is None)
     try:
         with process_pool(args.jobs) if has_pool else nullcontext(args.cluster) as executor:
-            options = {"executor": executor, "folder": folder, "progress": not args.quiet}
+            options: dict[str, Any] = {"executor": executor, "folder": folder, "progress": not args.quiet}
             if args.kind == "every":
                 counts, largest = take_census(args.n, **options)
                 answer = {"counts": counts, "largest_weight": largest}

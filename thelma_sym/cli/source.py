@@ -103,13 +103,14 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
     from thelma_sym import formats
     from thelma_sym.formats.detection import NETLISTS, ONLY_WRITTEN, format_by_suffix, format_of
 
-    syntax, name = format_by_suffix(path or "") if args.syntax == "auto" else args.syntax, path
-    if syntax not in NETLISTS | ONLY_WRITTEN:
-        data, name = (os.fsencode(args.function), "the argument") if path is None else read_bytes(opened(path))
+    foreign, name = NETLISTS | ONLY_WRITTEN, path or "the argument"
+    syntax = format_by_suffix(name) if args.syntax == "auto" else args.syntax
+    if syntax not in foreign:
+        data, name = (os.fsencode(args.function), name) if path is None else read_bytes(opened(path))
         syntax = syntax or format_of(data, name)
-    if foreign := (NETLISTS | ONLY_WRITTEN).get(syntax):
+    if syntax in foreign:
         cure = "thelma-sym map reads circuits" if syntax in NETLISTS else "that format is only written"
-        raise InputError(f"{name} is in {foreign} format, and is no table or expression; {cure}")
+        raise InputError(f"{name} is in {foreign[syntax]} format, and is no table or expression; {cure}")
     text = decoded(data, name)
     if syntax != "csv" and (args.outputs or args.unlisted):
         complain("--outputs and --unlisted are for CSV tables, and have no effect here")
