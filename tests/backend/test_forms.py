@@ -10,7 +10,7 @@ from oracles import cube, defined, fires, is_proof, structures, truth_vector, ve
 from oxidd.util import DDMemoryError
 
 import thelma_sym as ts
-from thelma_sym._backend import covers, formula, pareto_knapsack
+from thelma_sym._backend import covers, form_choice, formula, pareto_knapsack
 from thelma_sym._backend import tables as packed
 from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.form import Diagram
@@ -90,7 +90,8 @@ def test_the_first_difference_of_two_sums(pair, huge):
     pair = [([weight * scale + 1 for weight in weights], bound * scale) for weights, bound in pair]
     rows = zip(cube(len(pair[0][0])), *(truth_vector(*structure) for structure in pair))
     first = next((point for point, a, b in rows if a != b), None)
-    assert weighted(*pair[0]).first_difference(weighted(*pair[1])) == first
+    one, other = (weighted(*structure) for structure in pair)
+    assert form_choice.first_difference(one.formula, other.formula, [f"v{i}" for i in range(one.n)]) == first
 
 
 @given(tables, st.randoms(use_true_random=True))

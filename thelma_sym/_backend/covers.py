@@ -13,6 +13,7 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.diagrams.manager import guarded
+from thelma_sym._backend.evaluation import recurse
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.set_cover import smallest_cover
 from thelma_sym.errors import LimitExceeded
@@ -83,8 +84,26 @@ class _Cover(NamedTuple):
 
 def irredundant(form: Form, needed: Any, allowed: Any, most: int = MAX_TERMS) -> list[Product]:
     """A sum of at most so many primes of ``allowed`` that covers ``needed`` and has no term to spare."""
+    zero, one = form.constant(0, 0), [form.constant(1, level) for level in range(form.n + 1)]
+    known: dict[tuple[Any, Any, int], _Cover] = {}
+
+    def between(lower: Any, upper: Any, level: int) -> Generator[Any, _Cover, _Cover]:
+        if lower == zero or upper == one[level]:
+            return _Cover(zero, 0) if lower == zero else _Cover(upper, 1)
+        if (lower, upper, level) not in known:
+            (lower0, lower1), (upper0, upper1) = form.split(lower, level), form.split(upper, level)
+            low = yield between(lower0 ^ (lower0 & upper1), upper0, level + 1)
+            high = yield between(lower1 ^ (lower1 & upper0), upper1, level + 1)
+            left = (lower0 ^ (lower0 & low.function)) | (lower1 ^ (lower1 & high.function))
+            free = yield between(left, upper0 & upper1, level + 1)
+            require_terms(terms := low.terms + high.terms + free.terms, most)
+            function = form.join(low.function | free.function, high.function | free.function, level)
+            known[lower, upper, level] = _Cover(function, terms, (low, high, free))
+        return known[lower, upper, level]
+
+    whole = _guarded(form, lambda: recurse(between(needed, allowed, 0)))
     products: list[Product] = []
-    stack: list[tuple[_Cover, int, Product]] = [(_guarded(form, _minato_morreale, form, needed, allowed, most), 0, ())]
+    stack: list[tuple[_Cover, int, Product]] = [(whole, 0, ())]
     while stack:
         cover, level, product = stack.pop()
         if cover.parts:
@@ -93,39 +112,6 @@ def irredundant(form: Form, needed: Any, allowed: Any, most: int = MAX_TERMS) ->
         elif cover.terms:
             products.append(product)
     return products
-
-
-def _minato_morreale(form: Form, needed: Any, allowed: Any, most: int) -> _Cover:
-    """The recursion is as deep as there are variables. So a call yields its arguments, and is sent its result."""
-    zero, one = form.constant(0, 0), [form.constant(1, level) for level in range(form.n + 1)]
-
-    def between(lower: Any, upper: Any, level: int) -> Generator[tuple[Any, Any, int], _Cover, _Cover]:
-        (lower0, lower1), (upper0, upper1) = form.split(lower, level), form.split(upper, level)
-        low = yield lower0 ^ (lower0 & upper1), upper0, level + 1
-        high = yield lower1 ^ (lower1 & upper0), upper1, level + 1
-        left = (lower0 ^ (lower0 & low.function)) | (lower1 ^ (lower1 & high.function))
-        free = yield left, upper0 & upper1, level + 1
-        require_terms(terms := low.terms + high.terms + free.terms, most)
-        function = form.join(low.function | free.function, high.function | free.function, level)
-        return _Cover(function, terms, (low, high, free))
-
-    known: dict[tuple[Any, Any, int], _Cover] = {}
-    calls: list[tuple[Any, Generator[Any, Any, _Cover]]] = []
-    arguments, nothing = (needed, allowed, 0), _Cover(zero, 0)
-    while True:
-        lower, upper, level = arguments
-        result = nothing if lower == zero else _Cover(upper, 1) if upper == one[level] else known.get(arguments)
-        if result is None:
-            calls.append((arguments, between(*arguments)))
-        while calls:
-            try:
-                arguments = calls[-1][1].send(result)
-                break
-            except StopIteration as done:
-                result = known[calls.pop()[0]] = done.value
-        else:
-            assert result is not None
-            return result
 
 
 def of_points(needed: np.ndarray, barred: np.ndarray) -> list[Product]:

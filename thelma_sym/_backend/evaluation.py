@@ -6,7 +6,8 @@ import operator
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,11 +15,26 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import integer_type
 
+T = TypeVar("T")
+
 _OPERATORS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 #: From this many terms on, a normal form is tabulated as a list of cubes, which is far quicker than a table for each.
 _MANY_TERMS = 64
 #: Sums are formed for 2**16 points at a time, so that they stay in the processor's cache.
 _CHUNK_BITS = 16
+
+
+def recurse(call: Generator[Any, Any, T]) -> T:
+    """The result of a recursion of any depth, in which a generator yields each call and is sent its result."""
+    calls, result = [call], None
+    while True:
+        try:
+            calls.append(calls[-1].send(result))
+            result = None
+        except StopIteration as done:
+            if calls.pop() is call:
+                return done.value
+            result = done.value
 
 
 class Algebra(ABC):
@@ -53,43 +69,36 @@ class Algebra(ABC):
             return value
         uses = Counter(argument for node in formula.nodes() for argument in node.args if argument.args)
         shared: dict[Formula, Any] = {}
-        stack, value = [(formula, self._work(formula))], None
-        while stack:
-            try:
-                node = stack[-1][1].send(value)
-            except StopIteration as done:
-                node, value = stack.pop()[0], done.value
-            else:
-                value = self.variable(node.data) if node.op == "var" else shared.pop(node, None)
-                if value is None:
-                    stack.append((node, self._work(node)))
-                    continue
-            if uses.get(node, 0) > 1:
+
+        def value_of(node: Formula) -> Generator[Any, Any, Any]:
+            if node.op == "var":
+                return self.variable(node.data)
+            value = shared.pop(node) if node in shared else (yield from self._operation(node, value_of))
+            if uses[node] > 1:
                 uses[node] -= 1
                 shared[node] = value
-        return value
+            return value
 
-    def _work(self, node: Formula) -> Generator[Formula, Any, Any]:
-        """Compute one node, asking for the value of an argument by yielding it."""
-        if node.op == "var":
-            return self.variable(node.data)
+        return recurse(value_of(formula))
+
+    def _operation(self, node: Formula, value_of: Callable[[Formula], object]) -> Generator[Any, Any, Any]:
         if node.op == "const":
             return self.one if node.data else self.zero
         if node.op == "not":
-            return self.apply(operator.xor, self.one, (yield node.args[0]))
+            return self.apply(operator.xor, self.one, (yield value_of(node.args[0])))
         if (value := self.shortcut(node)) is not None:
             return value
         values = []
         if node.op not in _OPERATORS:
             for argument in node.args:
-                values.append((yield argument))
-            return (
-                self.table(node.data, values) if node.op == "table" else self.linear(node.data[0], node.data[1], values)
-            )
+                values.append((yield value_of(argument)))
+            if node.op == "table":
+                return self.table(node.data, values)
+            return self.linear(node.data[0], node.data[1], values)
         # Merging like a binary counter keeps few values alive, and operands of similar size.
         operation = _OPERATORS[node.op]
         for count, argument in enumerate(node.args, 1):
-            value = yield argument
+            value = yield value_of(argument)
             carries = (count & -count).bit_length() - 1
             for _ in range(carries):
                 value = self.apply(operation, values.pop(), value)
@@ -111,27 +120,17 @@ class Columns(Algebra):
         return self.values[name]
 
     def linear(self, weights: Sequence[int], threshold: int, values: Sequence[int]) -> int:
-        return self._by_sums(weights, values, lambda sums: sums >= threshold, abs(threshold))
+        return self._by_sums(weights, values, lambda sums: sums >= threshold)
 
     def table(self, bits: int, values: Sequence[int]) -> int:
         strides = [1 << place for place in reversed(range(len(values)))]
-        truth = tables.to_array(bits, 1 << len(values)) if self.size >> _CHUNK_BITS else None
-        return self._by_sums(
-            strides, values, lambda rows: tables.values_at(bits, len(values), rows) if truth is None else truth[rows]
-        )
+        if self.size >> _CHUNK_BITS:  # one byte for each row is quicker to read
+            return self._by_sums(strides, values, tables.to_array(bits, 1 << len(values)).take)
+        return self._by_sums(strides, values, partial(tables.values_at, bits, len(values)))
 
-    def _by_sums(
-        self,
-        weights: Sequence[int],
-        values: Sequence[int],
-        decide: Callable[[np.ndarray], np.ndarray],
-        largest_other: int = 0,
-    ) -> int:
-        """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time.
-
-        The sums get a type that also holds ``largest_other``, with which ``decide`` compares them.
-        """
-        magnitude = sum(map(abs, weights)) + largest_other
+    def _by_sums(self, weights: Sequence[int], values: Sequence[int], decide: Callable[[Any], np.ndarray]) -> int:
+        """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time."""
+        magnitude = sum(map(abs, weights))
         kind = np.int32 if magnitude < 1 << 31 else integer_type(magnitude)
         terms = [
             (np.array([weight], kind), np.frombuffer(value.to_bytes((self.size + 7) >> 3, "little"), np.uint8))

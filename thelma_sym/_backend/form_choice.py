@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -39,16 +39,7 @@ class Definition(Protocol):
     @property
     def form(self) -> Form: ...
 
-
-class _Rewritten(NamedTuple):
-    """The definition of a function by another formula than its own."""
-
-    names: tuple[str, ...]
-    formula: Formula
-
-    @property
-    def form(self) -> Form:
-        return form_of(self.formula, self.names)
+    def of(self, names: tuple[str, ...], definition: Formula) -> Definition: ...
 
 
 def form_of(formula: Formula, names: Sequence[str]) -> Form:
@@ -83,9 +74,10 @@ def large_form(f: Definition, exact: Blocs) -> Diagram | Table:
 def first_difference(first: Formula, second: Formula, names: Sequence[str]) -> Point | None:
     """The first point in row order at which two formulas differ."""
     one, other = weighted_of(first, names), weighted_of(second, names)
-    with suppress(LimitExceeded):
-        if one and other:
-            return one.first_difference(other)
+    if one and other:
+        with suppress(LimitExceeded):
+            found = one.first_excess(other), other.first_excess(one)
+            return min((point for point in found if point is not None), default=None)
     return form_of(Formula("xor", (first, second)), names).first()
 
 
@@ -93,12 +85,9 @@ def are_equal(f: Definition, g: Definition) -> bool:
     """Whether two functions of the same variables have the same values."""
     if sample(f.formula, f.names) != sample(g.formula, f.names):
         return False
-    f_sum, g_sum = weighted_of(f.formula, f.names), weighted_of(g.formula, f.names)
-    with suppress(LimitExceeded):
-        if f_sum and g_sum:
-            return f_sum.first_difference(g_sum) is None
-    if inequality := g_sum or f_sum:
-        return _agrees(f if g_sum else g, inequality, (1, 0))
+    for one, other in ((f, g), (g, f)):
+        if inequality := weighted_of(other.formula, f.names):
+            return _agrees(one, inequality, (1, 0))
     return _is_never_true(Formula("xor", (f.formula, g.formula)), f.names)
 
 
@@ -145,16 +134,16 @@ def _agrees(f: Definition, inequality: Weighted, values: Sequence[int]) -> bool:
         lightest = diagram.lightest([sign * weight for weight in blocs.bloc_weights(inequality.weights)], value)
         return lightest is None or lightest[0] >= least
 
+    if own := weighted_of(f.formula, f.names):
+        pairs = [(own, inequality) if value else (inequality, own) for value in values]
+        with suppress(LimitExceeded):
+            return all(true.first_excess(false) is None for true, false in pairs)
     exact = Blocs(f.formula, f.names, inequality.weights)
     for blocs, diagram in quick_diagrams(f, exact, inequality.weights):
         if (agrees := all(agrees_on(blocs, diagram, value) for value in values)) or blocs.is_exact:
             return agrees
     if (simpler := without_implied(f.formula, f.names)) is not f.formula:
-        with suppress(LimitExceeded):
-            if own := weighted_of(simpler, f.names):
-                pairs = [(own, inequality) if value else (inequality, own) for value in values]
-                return all(true.first_excess(false) is None for true, false in pairs)
-        return _agrees(_Rewritten(f.names, simpler), inequality, values)
+        return _agrees(f.of(f.names, simpler), inequality, values)
     if isinstance(form := large_form(f, exact), Diagram):
         return all(agrees_on(exact, form, value) for value in values)
     differences = form.root ^ Tables(f.names).evaluate(inequality.formula)

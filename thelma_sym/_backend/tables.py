@@ -108,8 +108,6 @@ def from_array(values: np.ndarray) -> int:
 
 def to_text(bits: int, n: int) -> str:
     """The truth vector, row 0 first."""
-    if n <= 10:
-        return format(bits, f"0{1 << n}b")[::-1]
     digits = to_array(bits, 1 << n)
     digits += ord("0")
     return str(digits.data, "ascii")
@@ -145,17 +143,16 @@ def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
     """
     high = max(0, n - 6)
     words = np.zeros(1 << high, "<u8")
-    if not len(care):
-        return words
     patterns = _patterns(n - high)[care & 63, value & 63]
     first, free = value >> 6, (~care >> 6) & ((1 << high) - 1)  # of the number of a word: its least, and its free bits
-    if (len(care) << high) <= (1 << 13):  # few enough to try each cube on each word
-        return np.bitwise_or.reduce(patterns * ((np.arange(1 << high)[:, None] & ~free) == first), axis=1)
     sizes = np.bitwise_count(free)
     for size in np.bincount(sizes).nonzero()[0].tolist():
         cubes = (sizes == size).nonzero()[0]
         if size > _LISTED:
-            _mark_slices(words.reshape((2,) * high), first[cubes], free[cubes], patterns[cubes])
+            for k in cubes:
+                axes = zip(point_of(first[k], high), point_of(free[k], high))
+                index = tuple(slice(None) if is_free else bit for bit, is_free in axes)
+                words.reshape((2,) * high)[index] |= patterns[k]
             continue
         for start in range(0, len(cubes), step := (1 << 16) >> size):
             part = cubes[start : start + step]
@@ -173,15 +170,6 @@ def _patterns(n: int) -> np.ndarray:
     """The table of each cube of up to 6 inputs, by its care and value."""
     care, value, row = np.ogrid[:64, :64, :64]
     return np.packbits(((row & care) == value) & (row < (1 << n)), axis=2, bitorder="little").view("<u8")[..., 0]
-
-
-def _mark_slices(words: np.ndarray, first: np.ndarray, free: np.ndarray, patterns: np.ndarray) -> None:
-    merged: dict[Cube, int] = {}
-    for key, pattern in zip(zip(first.tolist(), free.tolist()), patterns.tolist()):
-        merged[key] = merged.get(key, 0) | pattern
-    places = range(words.ndim)[::-1]
-    for (value, dashes), pattern in merged.items():
-        words[tuple(slice(None) if (dashes >> place) & 1 else (value >> place) & 1 for place in places)] |= pattern
 
 
 def from_weights(weights: Sequence[int], threshold: int) -> int:
@@ -251,10 +239,14 @@ def flip(bits: int, n: int, *places: int) -> int:
     return packed(table)
 
 
+def halves(bits: int, n: int) -> tuple[int, int]:
+    """The tables of the other n - 1 variables, with the first held at 0 and at 1."""
+    high = bits >> (1 << (n - 1))
+    return bits ^ (high << (1 << (n - 1))), high
+
+
 def drop(bits: int, n: int, i: int, value: int) -> int:
     """The table of the other n - 1 variables, with variable i held at ``value``."""
-    if i == 0:
-        return bits >> (1 << (n - 1)) if value else bits & full(n - 1)
     if n - i > 6:
         return from_words(to_words(bits, n).reshape(1 << i, 2, -1)[:, value])
     return from_array(to_array(bits, 1 << n).reshape(1 << i, 2, -1)[:, value].ravel())

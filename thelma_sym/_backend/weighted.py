@@ -1,4 +1,4 @@
-"""A weighted sum as a :class:`~thelma_sym._backend.forms.Form`: what the weights can answer needs no diagram."""
+"""A weighted sum as a form: what the weights can answer needs no diagram."""
 
 from __future__ import annotations
 
@@ -150,11 +150,6 @@ class Weighted(Diagram):
             self.weights, self.threshold, [-w for w in other.weights], 1 - other.threshold
         )
 
-    def first_difference(self, other: Weighted) -> Point | None:
-        """The first point in row order at which two such functions differ. It may raise LimitExceeded."""
-        found = self.first_excess(other), other.first_excess(self)
-        return min((point for point in found if point is not None), default=None)
-
 
 def without_implied(formula: Formula, names: Sequence[str]) -> Formula:
     """The formula without the inequalities that another one in the same AND or OR evidently makes redundant.
@@ -163,29 +158,22 @@ def without_implied(formula: Formula, names: Sequence[str]) -> Formula:
     """
 
     def simplified(node: Formula, args: list[Formula]) -> Formula:
-        kept = args
-        if node.op in ("and", "or") and len(args) <= _MAX_OPERANDS and any(map(_is_sum, args)):
-            kept = _irredundant(args, node.op, names)
-            if len(kept) == 1:
-                return kept[0]
-        return node if kept == list(node.args) else Formula(node.op, kept, node.data)
+        has_sum = any((~argument if argument.op == "not" else argument).op == "linear" for argument in args)
+        if node.op in ("and", "or") and len(args) <= _MAX_OPERANDS and has_sum:
+            args = _irredundant(args, node.op, names)
+            if len(args) == 1:
+                return args[0]
+        return node if args == list(node.args) else Formula(node.op, args, node.data)
 
     return formula.fold(simplified)
 
 
-def _is_sum(node: Formula) -> bool:
-    return (node.args[0] if node.op == "not" else node).op == "linear"
-
-
 def _irredundant(operands: list[Formula], operation: str, names: Sequence[str]) -> list[Formula]:
     """The operands that remain if of two inequalities an AND keeps the stricter, and an OR the laxer."""
-    inequalities = [inequality for operand in operands if (inequality := weighted_of(operand, names))]
-    kept = dict(enumerate(inequalities))
-    for i, j in permutations(range(len(inequalities)), 2):
-        if i in kept and j in kept:
-            stricter, laxer = (kept[i], kept[j]) if operation == "and" else (kept[j], kept[i])
+    kept = {operand: weighted_of(operand, names) for operand in operands}
+    for first, second in permutations(kept, 2):
+        if (one := kept.get(first)) and (other := kept.get(second)):
             with suppress(LimitExceeded):
-                if stricter.first_excess(laxer) is None:
-                    del kept[j]
-    redundant = {one.formula for one in inequalities} - {one.formula for one in kept.values()}
-    return [operand for operand in operands if operand not in redundant]
+                if (one.first_excess(other) if operation == "and" else other.first_excess(one)) is None:
+                    del kept[second]
+    return list(kept)

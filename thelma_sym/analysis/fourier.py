@@ -19,7 +19,7 @@ from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_sum, rebuilding
 from thelma_sym.core.names import Variable
 from thelma_sym.core.real_numbers import real_number, without_floats
-from thelma_sym.core.values import Named
+from thelma_sym.core.values import Named, Value
 from thelma_sym.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def noise_stability(f: FunctionLike, rho: NumberLike | Expr) -> Number:
     return outward(total)
 
 
-class Spectrum(Named, Mapping[tuple["Symbol", ...], Number]):
+class Spectrum(Named, Mapping[tuple["Symbol", ...], Number], Value):
     """A read-only dict from tuples of variables to Fourier coefficients, by degree. Each is made when asked for.
 
     Only those other than 0 are listed, but any set of variables or names can be looked up, in any order.
@@ -57,37 +57,34 @@ class Spectrum(Named, Mapping[tuple["Symbol", ...], Number]):
     (-1/2, 0, (0, 3/4, 0, 1/4))
     """
 
-    __slots__ = ("_f", "_numerators")
+    __match_args__ = ("_f",)
 
     def __init__(self, f: FunctionLike) -> None:
         self._f = as_total(f)
         transforms.require_inputs(self._f.arity)
-        self._names, self._numerators = self._f.names, transforms.real_coefficients(self._f.bits, self._f.arity, True)
-
-    @property
-    def numerators(self) -> np.ndarray:
-        """All the coefficients times 2**n, each at the row whose ones are its variables."""
-        self._numerators.flags.writeable = False
-        return self._numerators
+        self.names = self._f.names
+        #: All the coefficients times 2**n, each at the row whose ones are its variables.
+        self.numerators = transforms.real_coefficients(self._f.bits, self.arity, bipolar=True)
+        self.numerators.flags.writeable = False
 
     @property
     def weights(self) -> tuple[Number, ...]:
         """For each degree from 0 to n, the sum of the squares of its coefficients."""
         sums = np.zeros(self.arity + 1, np.int64)
         degrees = np.bitwise_count(np.arange(1 << self.arity, dtype=np.uint32))
-        np.add.at(sums, degrees, np.square(self._numerators, dtype=np.int64))
+        np.add.at(sums, degrees, np.square(self.numerators, dtype=np.int64))
         return tuple(outward(total, 4**self.arity) for total in sums.tolist())
 
     def _rows(self) -> Iterator[int]:
-        rows = np.flatnonzero(self._numerators)[::-1]
+        rows = np.flatnonzero(self.numerators)[::-1]
         return map(int, rows[np.argsort(np.bitwise_count(rows), kind="stable")])
 
     def __getitem__(self, variables: Variable | Iterable[Variable]) -> Number:
         try:
-            places = [naming.position(self._names, name) for name in naming.checked_names(variables)]
+            places = [naming.position(self.names, name) for name in naming.checked_names(variables)]
         except InputError:
             raise KeyError(variables) from None
-        return outward(int(self._numerators[sum(1 << (self.arity - 1 - i) for i in places)]), 1 << self.arity)
+        return outward(int(self.numerators[sum(1 << (self.arity - 1 - i) for i in places)]), 1 << self.arity)
 
     def __contains__(self, variables: Any) -> bool:
         return bool(self.get(variables))
@@ -97,17 +94,14 @@ class Spectrum(Named, Mapping[tuple["Symbol", ...], Number]):
         return (tuple(compress(symbols, tables.point_of(row, self.arity))) for row in self._rows())
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self._numerators))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Spectrum, (self._f,)
+        return int(np.count_nonzero(self.numerators))
 
     def __repr__(self) -> str:
         summary = f"Spectrum of {len(self):,} coefficients"
         return rebuilding(repr(dict(self)), summary) if len(self) < MAX_REPR else f"<{summary}>"
 
     def _latex(self, printer: object = None) -> str:
-        rows, names = list(islice(self._rows(), MAX_SHOWN)), list(map(latex_name, self._names))
-        coefficients = [ratio(int(self._numerators[row]), 1 << self.arity) for row in rows]
+        rows, names = list(islice(self._rows(), MAX_SHOWN)), list(map(latex_name, self.names))
+        coefficients = [ratio(int(self.numerators[row]), 1 << self.arity) for row in rows]
         monomials = [r"\,".join(compress(names, tables.point_of(row, self.arity))) for row in rows]
         return latex_sum(coefficients, monomials) + (r" + \cdots" if len(self) > len(rows) else "")

@@ -132,7 +132,6 @@ def shift_extremal_tables(bits: int, names: Names, ranking: Ranking) -> tuple[in
         return _shift_extremal_words(bits, names, ranking)
     everything, columns, active = tables.full(n), tables.columns(n), ranking.active
     implied = weaker_is_on = weaker_stride = 0
-    # This spells out _literal_table and _moved, whose calls would cost realize some percent at 10 inputs.
     for i in reversed(ranking.order):
         is_on, stride = columns[i], 1 << (n - 1 - i)
         if not active[i]:
@@ -175,14 +174,12 @@ def _irregularity(bits: int, link: dict[int, int], names: Names) -> Obstruction:
 
 def with_symmetric_images(bits: int, n: int, ranking: Ranking) -> int:
     """The rows of a table, and all that arise from them by exchanging literals of a group and by negating dummies."""
-    everything = tables.full(n)
     for group in ranking.groups:
-        literals = [_literal_table(n, i, ranking.active, everything) for i in group]
         # Every permutation is a product of exchanges of neighbours, some of those that a bubble sort makes.
         for end in range(len(group), 1, -1):
-            for (first, first_stride), (second, second_stride) in pairwise(literals[:end]):
-                distance = first_stride - second_stride
-                bits |= _moved(bits & first & ~second, -distance) | _moved(bits & second & ~first, distance)
+            for pair in pairwise(group[:end]):
+                for i, j in (pair, pair[::-1]):
+                    bits |= tables.moved(tables.moved(bits, n, i, ranking.active[i]), n, j, 1 - ranking.active[j])
     for dummy in ranking.order[max(ranking.ends, default=0) :]:
         bits |= tables.flip(bits, n, dummy)
     return bits
@@ -206,13 +203,3 @@ def shift_extremal_profiles(f: BooleanFunction, ranking: Ranking) -> tuple[np.nd
         implied[upper] |= values[lower]
         implied[lower] |= ~values[upper]
     return np.argwhere(values & ~implied), np.argwhere(~values & ~implied)
-
-
-def _literal_table(n: int, i: int, active: Sequence[int], everything: int) -> tuple[int, int]:
-    """The rows in which the literal of variable i is on, and what switching it on adds to a row number."""
-    column, stride = tables.column(n, i), 1 << (n - 1 - i)
-    return (column, stride) if active[i] else (column ^ everything, -stride)
-
-
-def _moved(bits: int, distance: int) -> int:
-    return bits << distance if distance > 0 else bits >> -distance

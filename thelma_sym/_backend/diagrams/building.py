@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from thelma_sym._backend import tables
 from thelma_sym._backend.diagrams.graph import Graph
 from thelma_sym._backend.diagrams.manager import SHARED_NODES, guarded, require_nodes, roomy_manager
 from thelma_sym._backend.evaluation import Algebra
-from thelma_sym._backend.forms import Table
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import integer_type
 
@@ -108,7 +108,8 @@ class Diagrams(Algebra):
         return result
 
     def table(self, bits: int, values: Sequence[BDDFunction]) -> BDDFunction:
-        return assembled(bits, values, Table(bits, len(values)).split, (self.zero, self.one).__getitem__)
+        leaf = (self.zero, self.one).__getitem__
+        return assembled(bits, values, lambda part, level: tables.halves(part, len(values) - level), leaf)
 
     def linear(self, weights: Sequence[int], threshold: int, values: Sequence[BDDFunction]) -> BDDFunction:
         terms = sorted((term for term in zip(weights, values) if term[0]), key=lambda term: term[1].node_level() or 0)
@@ -133,20 +134,21 @@ def _shortfalls(sizes: Sequence[int], needed: int, limit: int | None) -> list[tu
 
     A node is the amount still needed. Rounding it up to a sum that the remaining sizes can make merges equal nodes, so
     that even huge weights take at most about 2**(n/2) of them. Those sums are listed from the last level up, for as
-    long as they are fewer than the nodes.
+    long as they are fewer than the nodes. With ``return_index``, np.unique merges ascending runs in linear time.
     """
     kind, left = integer_type(2 * sum(sizes)), sum(sizes)
     nodes, layers, total = np.array([needed], kind), [], 0
     makeable = [np.zeros(1, kind)]  # by all sizes after the last level, the last but one, ...
     for level, size in enumerate(sizes):
         while len(makeable) < len(sizes) - level and len(makeable[-1]) < len(nodes):
-            makeable.append(_distinct(np.concatenate((makeable[-1], makeable[-1] + sizes[-len(makeable)])))[0])
+            sums = np.concatenate((makeable[-1], makeable[-1] + sizes[-len(makeable)]))
+            makeable.append(np.unique(sums, return_index=True)[0])
         left -= size
         after = np.concatenate((np.array([0, left + 1], kind), nodes, nodes - size))
         if len(makeable) == len(sizes) - level:
             sums = makeable.pop()
             after = np.append(sums, np.array([left + 1], kind))[np.searchsorted(sums, after)]
-        amounts, indices = _distinct(after)
+        amounts, _, indices = np.unique(after, return_index=True, return_inverse=True)
         # Amounts of 0 or less are all true, and those above what is left are all false.
         true, false = indices[:2]
         successors = np.clip(indices[2:], true, false) - true
@@ -154,13 +156,3 @@ def _shortfalls(sizes: Sequence[int], needed: int, limit: int | None) -> list[tu
         nodes = amounts[true + 1 : false]
         require_nodes(total := total + len(nodes), limit)
     return layers
-
-
-def _distinct(runs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """np.unique with its inverse, for a few ascending runs: the stable sort merges those in linear time."""
-    order = np.argsort(runs, kind="stable")
-    merged = runs[order]
-    is_new = np.append(True, merged[1:] != merged[:-1])
-    indices = np.empty(len(runs), np.int64)
-    indices[order] = is_new.cumsum() - 1
-    return merged[is_new], indices

@@ -1,4 +1,4 @@
-"""A decision diagram as a :class:`~thelma_sym._backend.forms.Form`."""
+"""A decision diagram as a form. It answers the questions that :class:`~thelma_sym._backend.forms.Table` describes."""
 
 from __future__ import annotations
 
