@@ -123,6 +123,7 @@ def test_where_thelma_fails():
         (lambda: gap.BooleanFunctionBySTE([[0, 1]], 2), "value on the kernel"),
         (lambda: gap.BooleanFunctionBySTE([[0, 1], [1]], 1), "mixes widths"),
         (lambda: gap.PDBooleanFunctionBySTE([[0, 1]], [[0, 1]]), "both true and false"),
+        (lambda: gap.PDBooleanFunctionBySTE([], []), "number of variables"),
         (lambda: gap.PolynomialToBooleanFunction("p*q*r", 2), "n must be at least"),
         (lambda: gap.Indeterminate(GF(3), "x"), r"over GF\(2\)"),
         (lambda: gap.WinnowAlgorithm("0111", 1, 10), "step"),

@@ -7,8 +7,8 @@ from oracles import cube, random_weights, truth_vector
 from thelma_sym._backend import tables
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.tolerance import staircase_search
+from thelma_sym.tolerance.method import as_staircase
 from thelma_sym.tolerance.staircase_search import greedy_cover
-from thelma_sym.tolerance.staircases import as_staircase
 
 
 def kernels():

@@ -8,11 +8,11 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from thelma_sym._backend.files import read_text
+from thelma_sym._backend.files import read
 from thelma_sym.cli import NO, YES
+from thelma_sym.core.display import counted
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.gap import Session
-from thelma_sym.inequality_systems.notation import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
                 import_module("readline")
         session.prompt()
         return YES
-    text = read_text(args.file)
+    text = read(args.file).content
     try:
         if not args.file.lower().endswith(".tst") and not re.search(r"(?m)^gap>", text):
             session.run(text, echo=args.echo)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from thelma_sym.core import names as naming
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, one_line, shortened
+from thelma_sym.core.display import Displayed, latex_name, one_line, rebuilding, shortened
 from thelma_sym.core.inputs import by_name, native
 from thelma_sym.core.names import Variable, Variables
 from thelma_sym.errors import InputError
@@ -86,11 +86,9 @@ class FieldThresholdElement(Displayed):
     def __repr__(self) -> str:
         f, prime = self.function, field(self.order).prime
         *weights, threshold = (int(x) if x.order == prime else x for x in (*self.weights, self.threshold))
-        text = (
-            f"FieldThresholdElement({tuple(weights)}, {threshold!r}, {self.order}, "
-            f"radices={f.radices}, levels={f.levels}{naming.variables_argument(f.names)})"
-        )
-        return text if len(text) < MAX_REPR else f"<FieldThresholdElement of {f.arity} variables>"
+        shape = f"radices={f.radices}, levels={f.levels}{naming.variables_argument(f.names)}"
+        call = f"FieldThresholdElement({tuple(weights)}, {threshold!r}, {self.order}, {shape})"
+        return rebuilding(call, f"FieldThresholdElement of {f.arity} variables")
 
     def __str__(self) -> str:
         f = self.function

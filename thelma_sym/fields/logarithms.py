@@ -94,11 +94,9 @@ class Field:
         return self._reduced[a + self._zech[b - a]]
 
     def subtract(self, a: Any, b: Any) -> Any:
-        """The differences."""
         return self.add(a, self.multiply(b, self.minus_one))
 
     def multiply(self, a: Any, b: Any) -> Any:
-        """The products."""
         return self._reduced[a + b]
 
     def divide(self, a: Any, b: Any) -> Any:

@@ -15,9 +15,9 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core import BooleanFunction, inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table
+from thelma_sym.core.display import MAX_SHOWN, latex_name, latex_table
 from thelma_sym.core.names import Variable, Variables
-from thelma_sym.core.values import Keyed, Named
+from thelma_sym.core.values import Named, Value
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: A table of so many rows takes 64 MB.
@@ -26,7 +26,7 @@ MAX_ROWS = 1 << 24
 MAX_RADIX = 1 << 30
 
 
-class ManyValuedFunction(Named, Keyed):
+class ManyValuedFunction(Named, Value):
     """A table of values from 0 to ``levels`` - 1, with the rows in lexicographic order.
 
     ``radices`` gives the number of values of each input, or one number for all. ``levels`` is by default that one
@@ -36,8 +36,6 @@ class ManyValuedFunction(Named, Keyed):
     >>> f(1, 0), f.radices, f.levels
     (1, (2, 3), 3)
     """
-
-    __slots__ = ("_array", "_levels")
 
     def __init__(
         self,
@@ -51,40 +49,30 @@ class ManyValuedFunction(Named, Keyed):
             radix = natural(radices, "a radix", 2)
             levels = radix if levels is None else levels
             radices = [radix] * next(n for n in itertools.count() if radix**n >= len(array))
-        shape, self._levels = checked_shape(radices, levels)
+        shape, levels = checked_shape(radices, levels)
         if len(array) != (rows := prod(shape)):
             raise InputError(f"there are {len(array)} values, but the radices {brief(shape)} need {rows}: one a row")
-        if (stray := (array < 0) | (array >= self._levels)).any():
+        if (stray := (array < 0) | (array >= levels)).any():
             row = int(stray.argmax())
-            raise InputError(f"row {row} must be from 0 to {self._levels - 1}, not {brief(int(array[row]))}")
-        self._array = array.astype(np.int32).reshape(shape)
-        self._array.flags.writeable = False
-        self._names = naming.checked_names(variables, len(shape))
-
-    @property
-    def radices(self) -> tuple[int, ...]:
-        """The number of values of each input."""
-        return self._array.shape
-
-    @property
-    def levels(self) -> int:
-        """The number of values of the output."""
-        return self._levels
+            raise InputError(f"row {row} must be from 0 to {levels - 1}, not {brief(int(array[row]))}")
+        #: The number of values of each input.
+        self.radices = shape
+        #: The number of values of the output.
+        self.levels = levels
+        #: The values as a read-only array with an axis for each input.
+        self.array = array.astype(np.int32).reshape(shape)
+        self.array.flags.writeable = False
+        self.names = naming.checked_names(variables, len(shape))
 
     @property
     def values(self) -> tuple[int, ...]:
         """The value in each row."""
-        return tuple(self._array.ravel().tolist())
-
-    @property
-    def array(self) -> np.ndarray:
-        """The values as a read-only array with an axis for each input."""
-        return self._array
+        return tuple(self.array.ravel().tolist())
 
     @property
     def is_boolean(self) -> bool:
         """Whether every input, and the output, has two values."""
-        return {*self.radices, self._levels} == {2}
+        return {*self.radices, self.levels} == {2}
 
     def points(self) -> Iterator[tuple[int, ...]]:
         """The inputs, in row order."""
@@ -93,39 +81,37 @@ class ManyValuedFunction(Named, Keyed):
     def to_boolean(self) -> BooleanFunction:
         """The same function as a :class:`BooleanFunction`, if every radix is 2."""
         if not self.is_boolean:
-            raise InputError(f"a Boolean function has only the radix 2, unlike {brief((*self.radices, self._levels))}")
-        return BooleanFunction.from_table(self._array.ravel(), self._names)
+            raise InputError(f"a Boolean function has only the radix 2, unlike {brief((*self.radices, self.levels))}")
+        return BooleanFunction.from_table(self.array.ravel(), self.names)
 
     def __call__(self, *point: int | Iterable[int] | Mapping[Variable, int]) -> int:
         """The value at a point, given as arguments, as one sequence, or as a mapping from variables."""
         given: Any = point[0] if len(point) == 1 and isinstance(point[0], Iterable) else point
         if (labels := inputs.labels(given)) is not None:
             entries = list(given.values() if isinstance(given, Mapping) else given)
-            given = [entries[i] for i in inputs.label_places(labels, self._names, "the point")]
+            given = [entries[i] for i in inputs.label_places(labels, self.names, "the point")]
         digits = tuple(natural(digit, "an input") for digit in given)
         if len(digits) != self.arity or any(digit >= radix for digit, radix in zip(digits, self.radices)):
             raise InputError(f"the point {brief(digits)} needs one digit below each of {brief(self.radices)}")
-        return int(self._array[digits])
+        return int(self.array[digits])
 
     def _key(self) -> tuple[Any, ...]:
-        return self._array.tobytes(), self.radices, self._levels, self._names
+        return self.array.tobytes(), self.radices, self.levels, self.names
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a many-valued function has no truth value; look at its values")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ManyValuedFunction, (self._array.ravel(), self.radices, self._levels, self._names)
+    def _arguments(self) -> tuple[Any, ...]:
+        return self.array.ravel().tolist(), self.radices, self.levels, self.names
 
-    def __repr__(self) -> str:
-        values, ending = self._array.ravel()[:MAX_REPR].tolist(), naming.variables_argument(self._names)
-        text = f"ManyValuedFunction({values}, {self.radices}, {self._levels}{ending})"
-        return text if len(text) < MAX_REPR else f"<ManyValuedFunction of {self.arity} variables>"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ManyValuedFunction, (self.array.ravel(), self.radices, self.levels, self.names)
 
     def _latex(self, printer: object = None) -> str:
-        size = self._array.size
+        size = self.array.size
         shown = range(size) if size <= MAX_SHOWN else [*range(MAX_SHOWN), *range(size - MAX_SHOWN, size)]
-        rows = [[*map(str, np.unravel_index(row, self.radices)), str(self._array.flat[row])] for row in shown]
-        return latex_table([*map(latex_name, self._names), "f"], rows, "c" * self.arity + "|c")
+        rows = [[*map(str, np.unravel_index(row, self.radices)), str(self.array.flat[row])] for row in shown]
+        return latex_table([*map(latex_name, self.names), "f"], rows, "c" * self.arity + "|c")
 
 
 ManyValuedLike: TypeAlias = ManyValuedFunction | FunctionLike

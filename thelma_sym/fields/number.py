@@ -12,7 +12,7 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, Self, SupportsInt, TypeAlias
 
 from thelma_sym.core.display import Displayed
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
 from thelma_sym.fields.logarithms import Field, field
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from flint import fq_default
 
 
-class FieldNumber(Displayed, Keyed):
+class FieldNumber(Displayed, Value):
     """The primitive element of GF(order) to the power ``exponent``, or zero if that is None.
 
     The primitive element is the root of the Conway polynomial; for a prime, the least primitive root. In arithmetic,
@@ -31,7 +31,7 @@ class FieldNumber(Displayed, Keyed):
     (FieldNumber(3, 0), FieldNumber(3, 1), 2, FieldNumber(3, None))
     """
 
-    __slots__ = ("_exponent", "_order")
+    __match_args__ = ("order", "exponent")
 
     def __init__(self, order: int, exponent: int | None = 1) -> None:
         whole = field(order)
@@ -39,8 +39,10 @@ class FieldNumber(Displayed, Keyed):
             raise InputError(f"exponent must be an integer, or None for zero, not {brief(exponent)}")
         log = 0 if exponent is None else operator.index(exponent) % whole.units
         orders = (whole.prime**degree for degree in range(1, whole.degree + 1) if whole.degree % degree == 0)
-        self._order = next(order for order in orders if log * (order - 1) % whole.units == 0)
-        self._exponent = None if exponent is None else log * (self._order - 1) // whole.units
+        #: The order of the smallest field that holds the number.
+        self.order = next(order for order in orders if log * (order - 1) % whole.units == 0)
+        #: The logarithm in that field, or None for zero.
+        self.exponent = None if exponent is None else log * (self.order - 1) // whole.units
 
     @classmethod
     def from_log(cls, within: Field, log: Any) -> Self:
@@ -50,28 +52,18 @@ class FieldNumber(Displayed, Keyed):
         """
         return cls(within.order, None if log == within.zero else log)
 
-    @property
-    def order(self) -> int:
-        """The order of the smallest field that holds the number."""
-        return self._order
-
-    @property
-    def exponent(self) -> int | None:
-        """The logarithm in that field, or None for zero."""
-        return self._exponent
-
     def to_flint(self, order: int | None = None) -> fq_default:
         """The number as a flint fq_default in GF(order); by default, in its smallest field."""
-        within = field(self._order if order is None else order)
+        within = field(self.order if order is None else order)
         log = log_in(within, self)
         return within.context.zero() if log == within.zero else within.generator**log
 
     def _combined(self, operation: Callable[[Field, int, int], Any], other: Any, reflected: bool = False) -> Any:
-        within = field(self._order)
+        within = field(self.order)
         if isinstance(other, FieldNumber):
-            if other._order % within.prime:
-                raise InputError(f"GF({self._order}) and GF({other._order}) lie in no common field")
-            within = field(within.prime ** lcm(within.degree, field(other._order).degree))
+            if other.order % within.prime:
+                raise InputError(f"GF({self.order}) and GF({other.order}) lie in no common field")
+            within = field(within.prime ** lcm(within.degree, field(other.order).degree))
         elif not hasattr(other, "__index__"):
             return NotImplemented
         a, b = (log_in(within, number) for number in ((other, self) if reflected else (self, other)))
@@ -104,32 +96,23 @@ class FieldNumber(Displayed, Keyed):
 
     def __pow__(self, power: int) -> Self:
         power = operator.index(power)
-        if self._exponent is None and power:
+        if self.exponent is None and power:
             return self if power > 0 else 1 / self
-        return type(self)(self._order, (self._exponent or 0) * power)
+        return type(self)(self.order, (self.exponent or 0) * power)
 
     def __int__(self) -> int:
-        within = field(self._order)
+        within = field(self.order)
         if within.degree > 1:
             raise InputError(f"{self} is outside the prime field, so it is no integer")
-        return 0 if self._exponent is None else int(within.generator**self._exponent)
+        return 0 if self.exponent is None else int(within.generator**self.exponent)
 
     def __bool__(self) -> bool:
-        return self._exponent is not None
-
-    def _key(self) -> tuple[int, int | None]:
-        return self._order, self._exponent
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._key()
-
-    def __repr__(self) -> str:
-        return f"FieldNumber({self._order}, {self._exponent})"
+        return self.exponent is not None
 
     def __str__(self) -> str:
-        if field(self._order).degree == 1:
+        if field(self.order).degree == 1:
             return str(int(self))
-        return f"Z({self._order})" + f"^{self._exponent}" * (self._exponent != 1)
+        return f"Z({self.order})" + f"^{self.exponent}" * (self.exponent != 1)
 
     def _sympy_(self) -> Any:
         """Sympy converts the keys of a dict that it prints, and expects its own error if they are no numbers."""
@@ -141,9 +124,9 @@ class FieldNumber(Displayed, Keyed):
             raise SympifyError(self) from None
 
     def _latex(self, printer: object = None) -> str:
-        if field(self._order).degree == 1:
+        if field(self.order).degree == 1:
             return str(int(self))
-        return rf"\varepsilon_{{{self._order}}}" + f"^{{{self._exponent}}}" * (self._exponent != 1)
+        return rf"\varepsilon_{{{self.order}}}" + f"^{{{self.exponent}}}" * (self.exponent != 1)
 
 
 #: A FieldNumber, an integer, or an element of a finite field in flint or galois.

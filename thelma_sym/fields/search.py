@@ -64,12 +64,15 @@ def realize_over_field(f: ManyValuedLike, order: int, *, budget: int = 10**8) ->
     f, within = as_many_valued(f), field(native(order))
     limit = natural(budget, "budget", 1)
     refusal = f"the search over GF({within.order}) tried {limit:,} partial structures without an answer; raise budget"
-    with Budget(limit, refusal, progress=True, label="Searching") as work:
-        search = _Search(f, within, work)
-        sums = search.first()
-    if sums is None:
+    search = _Search(f, within, Budget(limit, refusal, progress=True, label="Searching"))
+    last_sums = np.arange(search.width, dtype=np.int32) + search.wanted.flat[0] * search.width
+    with search.budget:
+        found = search.descend(0, last_sums[:, None], np.zeros(search.width, int))
+    if found is None:
         return NoFieldElement(within.order, search.reached + 1)
-    *weights, threshold = (FieldNumber.from_log(within, log) for log in search.structure(sums))
+    last_sum, *weights = (FieldNumber.from_log(within, log) for log in (last_sums[found[0]], *found[1]))
+    highest_inputs = (FieldNumber.from_log(within, values[0]) for values in search.inputs)
+    threshold = last_sum - sum(weight * x for weight, x in zip(weights, highest_inputs))
     return FieldThresholdElement(weights, threshold, within.order, f.radices, f.levels, f.names)
 
 
@@ -81,30 +84,18 @@ class _Search:
         self.width = int(within.roots(f.levels)[1])
         self.wanted = np.flip(f.array).copy()
         self.inputs = [within.roots(radix)[::-1] for radix in f.radices]
-        #: For each variable and digit, how far the input is from that of the highest digit.
-        self.steps = [within.subtract(values, values[0]) for values in self.inputs]
 
-    def first(self) -> np.ndarray | None:
-        """The sums at all rows for the lexicographically first offsets that fit, with that of the last row last."""
-        sums = np.arange(self.width, dtype=np.int32) + self.wanted.flat[0] * self.width
-        return self._descend(0, sums[:, None], np.zeros(self.width, int))
+    def descend(self, i: int, sums: np.ndarray, groups: np.ndarray) -> tuple[int, list[int]] | None:
+        """The first choice so far that can be completed, and its weights from variable i on.
 
-    def structure(self, sums: np.ndarray) -> list[int]:
-        """The weights and the constant term that give these sums."""
-        within, grid = self.field, sums.reshape(self.wanted.shape)
-        weights, threshold = [], sums[0]
-        for i, values in enumerate(self.inputs):
-            lowered = grid[tuple(int(j == i) for j in range(grid.ndim))]
-            weights.append(within.divide(within.subtract(lowered, sums[0]), self.steps[i][1]))
-            threshold = within.subtract(threshold, within.multiply(weights[-1], values[0]))
-        return [*weights, threshold]
-
-    def _descend(self, i: int, sums: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
-        """``sums`` has a row for each choice so far, in order. A group differs only in the offset of the last row."""
+        ``sums`` has a row for each choice, in lexicographic order of the offsets with that of the last row last. The
+        choices of a group differ only in that offset.
+        """
         self.reached = max(self.reached, i)
         if i == self.wanted.ndim:
-            return sums[0]
-        within, steps = self.field, self.steps[i]
+            return 0, []
+        within = self.field
+        steps = within.subtract(self.inputs[i], self.inputs[i][0])  # from the input of the highest digit to each
         wanted = self.wanted.reshape(sums.shape[1], len(steps), -1)[:, :, 0]
         for parents, choices in self._batches(groups, wanted.size):
             lowered = wanted[0, 1] * self.width + (choices % self.width).astype(np.int32)
@@ -119,8 +110,9 @@ class _Search:
                 parents, choices, weights, done = parents[kept], choices[kept], weights[kept], done + len(stretch)
             if len(parents):
                 extended = within.add(sums[parents][:, :, None], within.multiply(weights[:, None, None], steps))
-                if (answer := self._descend(i + 1, extended.reshape(len(parents), -1), choices)) is not None:
-                    return answer
+                if answer := self.descend(i + 1, extended.reshape(len(parents), -1), choices):
+                    chosen, later_weights = answer
+                    return parents[chosen], [weights[chosen], *later_weights]
         return None
 
     def _batches(self, groups: np.ndarray, rows: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:

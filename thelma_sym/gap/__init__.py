@@ -7,36 +7,23 @@
 This package converts, calls the library and prints. The library takes its objects, and it takes the library's.
 """
 
-from thelma_sym.gap.elements import (
-    BooleanFunctionBySTE,
-    IsThresholdElement,
-    OutputOfThresholdElement,
-    PDBooleanFunctionBySTE,
-    RandomThresholdElement,
-    StructureOfThresholdElement,
-    ThresholdElement,
-)
 from thelma_sym.gap.fields import GF, One, Z, Zero
 from thelma_sym.gap.functions import (
     CharacteristicVectorOfFunction,
     InfluenceOfVariable,
     IsCharacteristicVectorOfSTE,
-    IsLogicFunction,
+    IsInverseInKernel,
+    IsKernelContainingPrecedingVectors,
+    IsRKernelBiggerOfCombSum,
     IsUnateBooleanFunction,
     IsUnateInVariable,
-    LogicFunction,
+    KernelOfBooleanFunction,
     PolynomialToBooleanFunction,
+    ReducedKernelOfBooleanFunction,
     SelfDualExtensionOfBooleanFunction,
     SplitBooleanFunction,
 )
 from thelma_sym.gap.interpreter.session import Difference, Session
-from thelma_sym.gap.kernels import (
-    IsInverseInKernel,
-    IsKernelContainingPrecedingVectors,
-    IsRKernelBiggerOfCombSum,
-    KernelOfBooleanFunction,
-    ReducedKernelOfBooleanFunction,
-)
 from thelma_sym.gap.multivalued import (
     IsMVThresholdElement,
     MVBooleanFunctionBySTE,
@@ -44,23 +31,32 @@ from thelma_sym.gap.multivalued import (
     OutputOfMVThresholdElement,
     StructureOfMVThresholdElement,
 )
-from thelma_sym.gap.networks import (
-    BooleanFunctionByNeuralNetwork,
-    BooleanFunctionByNeuralNetworkDASG,
+from thelma_sym.gap.objects import (
+    IsLogicFunction,
     IsNeuralNetwork,
+    IsThresholdElement,
+    LogicFunction,
     NeuralNetwork,
     OutputOfNeuralNetwork,
+    OutputOfThresholdElement,
+    RandomThresholdElement,
+    StructureOfThresholdElement,
+    ThresholdElement,
 )
 from thelma_sym.gap.output import Display, Print, to_gap
 from thelma_sym.gap.polynomials import Indeterminate
-from thelma_sym.gap.state import reset_random
-from thelma_sym.gap.training import (
+from thelma_sym.gap.realization import (
+    BooleanFunctionByNeuralNetwork,
+    BooleanFunctionByNeuralNetworkDASG,
+    BooleanFunctionBySTE,
+    PDBooleanFunctionBySTE,
     STESynthesis,
     ThresholdElementBatchTraining,
     ThresholdElementTraining,
     Winnow2Algorithm,
     WinnowAlgorithm,
 )
+from thelma_sym.gap.state import reset_random
 from thelma_sym.gap.values import fail, false, true
 
 __all__ = [

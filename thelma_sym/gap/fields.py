@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core.inputs import native
-from thelma_sym.core.values import Keyed, Wrapper
+from thelma_sym.core.values import Value, Wrapper
 from thelma_sym.errors import brief
 from thelma_sym.fields import FieldNumber
 from thelma_sym.fields.logarithms import field
@@ -18,7 +18,6 @@ from thelma_sym.fields.logarithms import field
 class FFE(FieldNumber):
     """A finite field element that is written as in GAP."""
 
-    __slots__ = ()
     _repr_latex_ = None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
@@ -51,14 +50,14 @@ class FFE(FieldNumber):
         return Integer(int(self))
 
 
-class GF(Keyed, Wrapper):
+class GF(Value, Wrapper):
     """The finite field ``GF(q)``, or ``GF(p, k)``.
 
     >>> GF(9), list(GF(3))
     (GF(3^2), [0*Z(3), Z(3)^0, Z(3)])
     """
 
-    __slots__ = ("_order",)
+    __match_args__ = ("_order",)
 
     def __init__(self, order: int, degree: int = 1) -> None:
         base = field(native(order)).order
@@ -77,9 +76,6 @@ class GF(Keyed, Wrapper):
         digits = [FFE(within.prime, exponent) for exponent in (None, *range(within.prime - 1))]
         for coefficients in product(digits, repeat=within.degree):
             yield sum((c * FFE(self._order, i) for i, c in enumerate(coefficients)), digits[0])
-
-    def _key(self) -> tuple[object, ...]:
-        return (self._order,)
 
     def __repr__(self) -> str:
         return f"GF({_order_text(self._order)})"

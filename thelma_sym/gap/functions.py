@@ -1,105 +1,31 @@
-"""Thelma's logic functions, Boolean or many-valued, and its operations on them. Variables count from 1."""
+"""What Thelma reads off a function: its unateness, its Chow parameters, its kernel. Variables count from 1."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
-from thelma_sym import analysis
+import numpy as np
+
+from thelma_sym import analysis, tolerance
 from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.points import to_tuples
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.inputs import bit, native
+from thelma_sym.core.inputs import Points, bit, native, point_matrix
+from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError
-from thelma_sym.fields.many_valued import ManyValuedFunction, as_many_valued, checked_shape
-from thelma_sym.fields.number import FieldLike
+from thelma_sym.fields import ManyValuedFunction
 from thelma_sym.gap.fields import digits
-from thelma_sym.gap.objects import GapObject, as_gap, numbered
+from thelma_sym.gap.objects import LogicFunction, numbered
 from thelma_sym.gap.polynomials import is_polynomial, polynomial_function
-from thelma_sym.gap.values import List, list_text, view
+from thelma_sym.gap.values import List, Vector, list_text
+from thelma_sym.tolerance import Kernel, kernel_of
 
-#: Thelma displays the table of an element or a network of up to so many inputs.
-_TABLE_INPUTS = 4
-
-
-class LogicFunction(GapObject, wraps=(BooleanFunction, ManyValuedFunction)):
-    """The function of n variables with these values. ``d`` is one radix, or n input radices and the output radix.
-
-    >>> LogicFunction(2, 2, [0, 0, 0, 1]), LogicFunction(1, [3, 2], [0, 1, 1])
-    (< Boolean function of 2 variables >, < logic function of 1 variables and dimension vector [ 3, 2 ]>)
-    """
-
-    #: Whether ``d`` was a list. That then shows even where one radix would do.
-    __slots__ = ("_shows_shape",)
-
-    def __init__(self, n: int, d: int | Iterable[int], values: Iterable[FieldLike] | str) -> None:
-        n, self._shows_shape = natural(n, "the number of variables", 1), isinstance(d, Iterable)
-        if self._shows_shape or d != 2:
-            *radices, levels = dimensions_of(d, n)
-            self._value = ManyValuedFunction(digits(values), radices, levels)
-        else:
-            self._value = BooleanFunction.from_table(digits(values))
-            if self._value.arity != n:
-                raise InputError(f"there are {1 << self._value.arity} values, but {n} variables need 2**{n}: one a row")
-
-    def to_library(self) -> BooleanFunction | ManyValuedFunction:
-        """A BooleanFunction if every radix is 2, and else a ManyValuedFunction."""
-        f = self._value
-        return f.to_boolean() if isinstance(f, ManyValuedFunction) and f.is_boolean else f
-
-    def _dimensions(self) -> int | list[int]:
-        """One radix, or the dimension vector."""
-        radices = [2] if isinstance(f := self._value, BooleanFunction) else [*f.radices, f.levels]
-        return radices if getattr(self, "_shows_shape", False) or len(set(radices)) > 1 else radices[0]
-
-    def _title(self) -> str:
-        n, d = self._value.arity, self._dimensions()
-        if isinstance(d, list):
-            return f"logic function of {n} variables and dimension vector {view(d)}"
-        return f"{'Boolean' if d == 2 else f'{d}-valued logic'} function of {n} variables"
-
-    def _parts(self) -> tuple[int, str, str]:
-        return self._value.arity, view(self._dimensions()), list_text(map(str, as_many_valued(self._value).values))
-
-    def __repr__(self) -> str:
-        return f"< {self._title()}>" if isinstance(self._dimensions(), list) else f"< {self._title()} >"
-
-    def __str__(self) -> str:
-        return "[{}, {},{}]".format(*self._parts())
-
-    def display(self) -> str:
-        f = as_many_valued(self._value)
-        points = itertools.product(*(map(str, range(radix)) for radix in f.radices))
-        rows = [f"{list_text(point)} || {value}" for point, value in zip(points, f.values)]
-        return "\n".join(rows if isinstance(self._dimensions(), list) else [f"{self._title()}.", *rows])
-
-    def source(self) -> str:
-        return "LogicFunction({}, {}, {})".format(*self._parts())
-
-
-def dimensions_of(d: int | Iterable[int], n: int) -> list[int]:
-    """The radices of the n inputs and of the output, from one radix or a list."""
-    if not isinstance(d, Iterable):
-        checked_shape([natural(d, "d, unless it is a list,", 2)] * min(n, 64))  # before a huge n makes a huge list
-        return [d] * (n + 1)
-    if len(dimensions := list(d)) != n + 1:
-        raise InputError(f"d has {len(dimensions)} radices; it needs one for each of {n} inputs and one for the output")
-    return dimensions
-
-
-def realizes(f: BooleanFunction) -> str:
-    """The end of the display of an element or a network: a small table, and the rows of the kernel."""
-    lines = ["realizes the function f :"]
-    if f.arity <= _TABLE_INPUTS:
-        lines.append(LogicFunction.wrapping(f).display())
-    true = f.count()
-    if true in (0, 1 << f.arity):
-        lines.append(f"Function = {int(true > 0)}")
-    else:
-        label, kernel = ("Sum of Products", f) if 2 * true <= 1 << f.arity else ("Product of Sums", ~f)
-        lines.append(f"{label}:{list_text(map(str, kernel.minterms()))}")
-    return "\n".join(lines)
+#: The reduced kernels of more points are made one at a time.
+_LISTED = 256
 
 
 def boolean(f: Any, n: int | None = None) -> BooleanFunction:
@@ -111,11 +37,6 @@ def boolean(f: Any, n: int | None = None) -> BooleanFunction:
         return polynomial_function(f, n)
     f = native(f)
     return numbered(f.to_boolean() if isinstance(f, ManyValuedFunction) else as_total(digits(f)))
-
-
-def IsLogicFunction(value: object) -> bool:
-    """Whether the value is a function, of Thelma or of the library."""
-    return isinstance(as_gap(value), LogicFunction)
 
 
 def PolynomialToBooleanFunction(polynomial: FunctionLike, n: int) -> LogicFunction:
@@ -173,3 +94,111 @@ def _with_variable(f: FunctionLike, i: int) -> tuple[BooleanFunction, str]:
     if natural(i, "the number of a variable", 1) > f.arity:
         raise InputError(f"there is no variable {i}: they are numbered from 1 to {f.arity}")
     return f, f.names[i - 1]
+
+
+class KernelPoints(List):
+    """The points of a kernel. They know their width even if there are none."""
+
+    def __init__(self, points: Iterable[Iterable[int]], width: int) -> None:
+        super().__init__(map(Vector, points))
+        self.width = width
+
+
+class KernelAndValue(List, Wrapper):
+    """``[points, value]``."""
+
+    def to_library(self) -> Kernel:
+        """The library's own kernel."""
+        return Kernel(to_tuples(matrix_of(self[0], "the kernel")), self[1])
+
+
+class ReducedKernels(Sequence[List]):
+    """A list of the reduced kernels that makes each when it is asked for, since all would be quadratic."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self._matrix = matrix
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return List(self[i] for i in range(len(self))[index])
+        return KernelPoints((self._matrix ^ self._matrix[index]).tolist(), self._matrix.shape[1])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(own == theirs for own, theirs in zip(self, other))
+
+    def __repr__(self) -> str:
+        return list_text([f"< {len(self)} reduced kernels of {self._matrix.shape[1]} variables >"])
+
+
+def KernelOfBooleanFunction(f: FunctionLike) -> List:
+    """``[points, value]``: the smaller of the true and the false set, and the true set on a tie."""
+    f = boolean(f)
+    points, value = kernel_of(f)
+    return KernelAndValue([KernelPoints(points, f.arity), value])
+
+
+def ReducedKernelOfBooleanFunction(points: Points) -> Sequence[List]:
+    """For each point in order, the list of all points XOR that one."""
+    reduced = ReducedKernels(matrix_of(points, "the kernel"))
+    return reduced if len(reduced) > _LISTED else reduced[:]
+
+
+def IsInverseInKernel(f: FunctionLike | Points) -> bool:
+    """Whether the kernel holds a point and its complement. Takes a function or a kernel."""
+    return tolerance.kernel_has_opposites(_function_or_kernel(f))
+
+
+def IsKernelContainingPrecedingVectors(f: FunctionLike | Points) -> bool:
+    """Whether some reduced kernel is closed downwards. Takes a function or a kernel."""
+    return tolerance.kernel_is_closed(_function_or_kernel(f))
+
+
+def IsRKernelBiggerOfCombSum(f: FunctionLike | Points) -> bool:
+    """Whether the kernel has 2**k points or more, where k is the least, over the reduced kernels, of the most ones.
+
+    Takes a function, a kernel or the reduced kernels.
+    """
+    return tolerance.kernel_is_large_enough(_function_or_kernel(f))
+
+
+def matrix_of(points: Any, what: str) -> np.ndarray:
+    """Points as a matrix. Their entries may be elements of GF(2), and the kernel's value may come with them."""
+    if has_value(points):
+        points = points[0]
+    if isinstance(points, KernelPoints) and not points:
+        return np.zeros((0, points.width), np.uint8)
+    if isinstance(points, KernelPoints) and set(map(len, points)) == {points.width}:
+        with suppress(TypeError, ValueError):  # unless they have been edited, these need no conversion one by one
+            points = np.frombuffer(b"".join(map(bytes, points)), np.uint8).reshape(len(points), points.width)
+    return point_matrix(list(map(digits, points)) if isinstance(points, (list, tuple)) else points, what)
+
+
+def has_value(value: Any) -> bool:
+    """Whether it is a pair of a kernel and the value on it."""
+    is_pair = isinstance(value, (list, tuple)) and len(value) == 2
+    return is_pair and is_nested(value[0]) and not isinstance(value[1], Iterable)
+
+
+def is_nested(value: Any) -> bool:
+    """Whether it is a list of lists, as kernels are and truth vectors are not."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 1
+    return isinstance(value, (list, tuple)) and (not value or isinstance(value[0], (list, tuple)))
+
+
+def _function_or_kernel(value: Any) -> Any:
+    if isinstance(value, Iterator):  # such as the library's reduced kernels, of which one is enough
+        first = list(islice(value, 1))
+        value = first if first and is_nested(first[0]) else [*first, *value]
+    if isinstance(value, ReducedKernels):
+        value = value[:1]
+    if not is_nested(value):
+        return boolean(value)
+    # The pair with the value starts with the kernel, and any one reduced kernel has the same reduced kernels as that.
+    points = value[0] if len(value) and is_nested(value[0]) else value
+    return Kernel(matrix_of(points, "the kernel"), 1)  # type: ignore[arg-type]

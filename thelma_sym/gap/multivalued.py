@@ -19,8 +19,8 @@ from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.many_valued import ManyValuedLike, as_many_valued, checked_shape
 from thelma_sym.fields.number import log_in
 from thelma_sym.gap.fields import FFE, GF
-from thelma_sym.gap.functions import LogicFunction, boolean, dimensions_of
-from thelma_sym.gap.objects import GapObject, as_gap
+from thelma_sym.gap.functions import boolean
+from thelma_sym.gap.objects import GapObject, LogicFunction, as_gap, dimensions_of
 from thelma_sym.gap.values import Fail, List, fail, list_text, view
 
 
@@ -80,8 +80,8 @@ class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):
         heading = "Structure vector = {}\nDimension vector = [{}]\nField: {}".format(*self._parts())
         return "\n".join([heading, "Multi-Valued Threshold Element realizes the function f :", *rows])
 
-    def source(self) -> str:
-        return f"MVThresholdElement({view(self._structure)}, {view(self._dimensions)}, {self._domain})"
+    def _arguments(self) -> tuple[str, str, str]:
+        return view(self._structure), view(self._dimensions), view(self._domain)
 
 
 def IsMVThresholdElement(value: object) -> bool:

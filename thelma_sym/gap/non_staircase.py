@@ -1,6 +1,6 @@
 """The weights that Thelma 1.3 gives a kernel that is no staircase. These are its quirks, and no method to be followed.
 
-The words are those of :mod:`thelma_sym.tolerance.staircases`. Thelma *scans* the codes from each anchor for a block and
+The words are those of :mod:`thelma_sym.tolerance.method`. Thelma *scans* the codes from each anchor for a block and
 runs, keeps the anchor with the largest find, and tries five routes to the costs of the places. *Layer* p has the codes
 whose highest bit is p. A route passes to the next by returning None. Where Thelma crashes, a route raises IndexError.
 Nothing here is known to be right, so the caller checks the element.
@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from thelma_sym._backend import points, tables
-from thelma_sym.tolerance.staircases import structure_from_costs
+from thelma_sym.tolerance.method import structure_from_costs
 
 #: The costs of the places, and the code whose cost is the budget.
 _Costs: TypeAlias = tuple[list[int], int]

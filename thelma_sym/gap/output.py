@@ -12,8 +12,8 @@ from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.number import log_in
 from thelma_sym.gap import state
 from thelma_sym.gap.fields import FFE
-from thelma_sym.gap.functions import LogicFunction, boolean
-from thelma_sym.gap.objects import GapObject, as_gap
+from thelma_sym.gap.functions import boolean
+from thelma_sym.gap.objects import GapObject, LogicFunction, as_gap
 from thelma_sym.gap.polynomials import from_sympy, is_polynomial
 from thelma_sym.gap.values import Vector, is_string, list_text, view
 

@@ -58,7 +58,6 @@ def add(a: Any, b: Any) -> Any:
 
 
 def subtract(a: Any, b: Any) -> Any:
-    """The difference."""
     return add(a, multiply(-1, b))
 
 

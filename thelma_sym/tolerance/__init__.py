@@ -8,7 +8,8 @@ from thelma_sym.tolerance.kernels import (
     kernel_of,
     reduced_kernels,
 )
-from thelma_sym.tolerance.method import best_staircase, realize_by_tolerance
+from thelma_sym.tolerance.method import realize_by_tolerance
+from thelma_sym.tolerance.staircase_search import best_staircase
 
 __all__ = [
     "Kernel",

@@ -12,8 +12,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from thelma_sym._backend import points, tables
+from thelma_sym.core import FunctionLike
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.tolerance.staircases import Staircase
+from thelma_sym.tolerance.kernels import Kernel, kernel_indicator
+from thelma_sym.tolerance.method import Staircase
 
 #: The largest kernel that is searched. The work is quadratic, and takes seconds here.
 MAX_POINTS = 1 << 16
@@ -21,6 +23,17 @@ MAX_POINTS = 1 << 16
 _CELLS = 1 << 21
 #: The inputs for which a table of all 3**n subcubes can pay, and how many are tabled in the time that a point takes.
 _SUBCUBE_INPUTS, _SUBCUBES_PER_POINT = range(12, 18), 4
+
+
+def best_staircase(f: FunctionLike | Kernel) -> tuple[tables.Point, ...]:
+    """The largest staircase in the kernel of f, from its anchor on. Takes a function or a :class:`Kernel`.
+
+    >>> best_staircase("a & b ^ c")
+    ((0, 0, 1), (1, 0, 1), (0, 1, 1))
+    """
+    kernel = kernel_indicator(f)
+    staircase = next(greedy_cover(kernel.bits, kernel.arity), None)
+    return tuple(tables.point_of(row, kernel.arity) for row in staircase.rows()) if staircase else ()
 
 
 def greedy_cover(bits: int, n: int) -> Iterator[Staircase]:
