@@ -139,7 +139,7 @@ def latex_name(name: str) -> str:
 
 def latex_table(header: Sequence[str], rows: Sequence[Sequence[str]], align: str = "", limit: int = MAX_SHOWN) -> str:
     """An array of cells that are LaTeX already. A long one loses its middle rows, except those under a rule."""
-    ruled = {i for i, row in enumerate(rows) if row[0].startswith(r"\hline")}
+    ruled = {i for i, row in enumerate(rows) if row and row[0].startswith(r"\hline")}
     kept = ruled.union(shortened(range(len(rows)), 0, limit))  # row 0 is kept anyway, so it can stand for the gap
     lines = [(r"\vdots \\ " if i and i - 1 not in kept else "") + " & ".join(rows[i]) for i in sorted(kept)]
     body = r" \\ ".join(lines)

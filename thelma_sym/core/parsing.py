@@ -61,7 +61,6 @@ class Parser:
         self.tokens, self.variables, self.allowance = tokens, variables, Allowance(length)
         self.present = set(tokens)
         self.atoms: dict[str, Value] = {}
-        self.negations: dict[Formula, Formula] = {}
         self.voters: list[Formula] | None = None
         self.bare_equations: set[Formula] = set()
 
@@ -79,7 +78,7 @@ class Parser:
             if value is not None:
                 level = infix.get(token)
                 if level is None and token == "'" and "~" in self.PREFIX:
-                    value = self._negated(value)
+                    value = ~self.truth(value)
                     continue
                 if level is None and token in (")", ","):
                     value = self._end_argument(stack, value, token)
@@ -200,7 +199,7 @@ class Parser:
         if level in _GATES:
             return Formula(_GATES[level], self._truths(operands))
         if level in (NOT, PYTHON_NOT):
-            return self._negated(last)
+            return ~self.truth(last)
         if level == PRODUCT:
             return arithmetic.multiplied(self.allowance, operands, signs)
         if level in (SUM, SIGN):
@@ -212,14 +211,9 @@ class Parser:
             self.bare_equations.add(holds)
         return holds
 
-    def _negated(self, value: Value) -> Formula:
-        """The negation of a value. A long normal form negates a few variables over and over, so each is kept."""
-        truth = self.truth(value)
-        return self.negations.get(truth) or self.negations.setdefault(truth, ~truth)
-
     def _truths(self, operands: list[Value]) -> list[Formula]:
         """The operands of a connective."""
-        args = [operand if isinstance(operand, Formula) else self.truth(operand) for operand in operands]
+        args = list(map(self.truth, operands))
         if self.bare_equations and not self.bare_equations.isdisjoint(args):
             raise InputError("an equation stands beside a connective; put brackets round it or round its sides")
         return args

@@ -99,8 +99,6 @@ def parse(text: str, variables: Names | None = None) -> Formula:
 
 
 def _replaced(tokens: list[str], replacements: dict[str, list[str]]) -> list[str]:
-    if replacements.keys().isdisjoint(tokens):
-        return tokens
     return [new for token in tokens for new in replacements.get(token, (token,))]
 
 
