@@ -213,7 +213,7 @@ class Parser:
 
     def _truths(self, operands: list[Value]) -> list[Formula]:
         """The operands of a connective."""
-        args = list(map(self.truth, operands))
+        args = [operand if isinstance(operand, Formula) else self.truth(operand) for operand in operands]
         if self.bare_equations and not self.bare_equations.isdisjoint(args):
             raise InputError("an equation stands beside a connective; put brackets round it or round its sides")
         return args
