@@ -5,7 +5,7 @@ import pytest
 from oracles import cube, defined, is_proof
 
 import thelma_sym as ts
-from thelma_sym.realization.asummability import shortest as asummability
+from thelma_sym.realization import asummability
 
 THREE_A_SIDE = "".join(
     "01"[

@@ -11,13 +11,13 @@ from thelma_sym.certification.trees import least_weights
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, LimitExceeded
-from thelma_sym.proofs.certificate import CLAIMS, Certificate, Checkable, Claim
-from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
+from thelma_sym.proofs.certificate import CLAIMS, Certificate, Claim
+from thelma_sym.proofs.least_weights import Objective
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.shortest import ShortestObstruction
-from thelma_sym.proofs.tree import Objective
-from thelma_sym.realization.asummability.shortest import TradeSearch
+from thelma_sym.realization.asummability import TradeSearch
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.degree.least import DegreeSearch
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
@@ -53,14 +53,14 @@ def certify(
     effort, seed, budget = checked_effort(effort), checked_seed(seed), natural(budget, "budget")
     if claim != "minimal" and (objective != "sum" or symmetric or budget != BUDGET):
         raise InputError(f"objective, symmetric and budget belong to the claim 'minimal', and not to {claim!r}")
-    proof: Checkable
+    proof: Proof
     if claim == "threshold":
         proof = realize(f)
     elif claim == "minimal":
         units = budget if effort == 1 else int(budget * effort)
         proof = least_weights(WeightSearch(f, objective, symmetric, units, progress, keeps_tree=True))
     elif claim == "degree":
-        proof = _degree(f, progress)
+        proof = DegreeSearch(f, progress).run()
     elif claim == "shortest":
         proof = _shortest(f)
     else:
@@ -68,16 +68,6 @@ def certify(
 
         proof = synthesize(f, claim, effort=effort, seed=seed, progress=progress)
     return Certificate(f, proof, claim=claim)
-
-
-def _degree(f: Function, progress: bool) -> ThresholdDegree | DegreeObstruction:
-    search = DegreeSearch(f, progress)
-    try:
-        return search.run()
-    except LimitExceeded:
-        if search.below is None:
-            raise
-        return search.below
 
 
 def _shortest(f: Function) -> ShortestObstruction | ThresholdElement:

@@ -20,11 +20,10 @@ from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.proofs.least_weights import LeastWeights
+from thelma_sym.proofs.least_weights import Branch, Leaf, LeastWeights, Objective, cost
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.sides import Sides
 from thelma_sym.proofs.symmetry import averaged
-from thelma_sym.proofs.tree import Branch, Leaf, Objective, cost
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.weights.models import Model, RankedModel
 from thelma_sym.realization.weights.search import WeightSearch

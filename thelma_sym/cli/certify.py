@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 
 from thelma_sym.certification import certify
-from thelma_sym.cli.batch import Finding, add_batch, run_batch, shows_progress
+from thelma_sym.cli.batch import Finding, add_batch, add_search, run_batch, search_options
 from thelma_sym.core.coercion import Function
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import Certificate, LeastWeights
 from thelma_sym.proofs.certificate import CLAIMS
-from thelma_sym.proofs.tree import OBJECTIVES
+from thelma_sym.proofs.least_weights import OBJECTIVES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--claim", choices=CLAIMS, default="threshold", help="what to prove (default: threshold)")
     parser.add_argument("--objective", choices=OBJECTIVES, default="sum", help="what is least, for --claim minimal")
     parser.add_argument("--symmetric", action="store_true", help="admit only equal weights for symmetric variables")
-    parser.add_argument("--effort", type=float, default=1, help="the factor on the work of the search (default: 1)")
-    parser.add_argument("--seed", type=int, default=0, help="the seed of the search for a network (default: 0)")
+    add_search(parser)
 
 
 def least_sum(f: Function, progress: bool) -> Certificate:
@@ -32,10 +31,8 @@ def least_sum(f: Function, progress: bool) -> Certificate:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = {"symmetric": args.symmetric, "effort": args.effort, "seed": args.seed, "progress": shows_progress(args)}
-
     def work(f: Function) -> Finding:
-        certificate = certify(f, args.claim, args.objective, **options)
+        certificate = certify(f, args.claim, args.objective, symmetric=args.symmetric, **search_options(args))
         return Finding(certificate, [certificate.statement], certificate.__str__)
 
     return run_batch(args, work, ["statement"], "l")

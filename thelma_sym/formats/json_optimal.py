@@ -1,21 +1,20 @@
-"""The proofs of least weights, of shortest obstructions and of the threshold degree, as JSON objects."""
+"""The proofs that weights, a degree, an obstruction or a network are least, as JSON objects."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
 
-from thelma_sym._backend.numbers import Exact, written
+from thelma_sym._backend.numbers import written
+from thelma_sym._backend.points import digits
 from thelma_sym.core.names import Names, Variable, name_of, position
-from thelma_sym.errors import InputError
+from thelma_sym.formats import json_values as values
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.formats.json_values import read_element, read_obstruction, read_sides, write_sides, write_structure
-from thelma_sym.proofs import DegreeObstruction, ThresholdDegree, WeightBound
-from thelma_sym.proofs.bounds import Bounds
-from thelma_sym.proofs.least_weights import LeastWeights
-from thelma_sym.proofs.shortest import ShortestObstruction
-from thelma_sym.proofs.sides import Sides
-from thelma_sym.proofs.tree import Branch, Leaf
+from thelma_sym.proofs import Conflicts, DegreeObstruction, ShortestObstruction, Sides, ThresholdDegree, WeightBound
+from thelma_sym.proofs.least_weights import Bounds, Branch, Leaf, LeastWeights
+from thelma_sym.proofs.networks import Synthesis
+from thelma_sym.synthesis.bare_conflicts import BareConflicts
 
 
 def _write_bound(bound: WeightBound) -> dict[str, Any]:
@@ -23,9 +22,7 @@ def _write_bound(bound: WeightBound) -> dict[str, Any]:
 
 
 def _read_bound(fields: Fields) -> WeightBound:
-    true, false = read_sides(fields)
-    fields.allowance.scale([*true.values(), *false.values()])
-    return WeightBound(true, false, read_element(fields))
+    return WeightBound(*read_sides(fields), read_element(fields))
 
 
 def _write_groups(groups: Iterable[Iterable[Variable]]) -> dict[str, Any]:
@@ -41,9 +38,7 @@ def _write_obstruction(proof: DegreeObstruction) -> dict[str, Any]:
 
 
 def _read_obstruction(fields: Fields) -> DegreeObstruction:
-    (true, false), names = read_sides(fields), fields.names()
-    fields.allowance.scale([*true.values(), *false.values()])
-    return DegreeObstruction(true, false, fields.get("degree", int), names, _read_groups(fields))
+    return DegreeObstruction(*read_sides(fields), fields.get("degree", int), fields.names(), _read_groups(fields))
 
 
 def _write_degree(claim: ThresholdDegree) -> dict[str, Any]:
@@ -59,8 +54,7 @@ def _read_degree(fields: Fields) -> ThresholdDegree:
         monomial = tuple(term.items("variables", str))
         terms[monomial] = terms.get(monomial, 0) + term.number("coefficient")
     below = _read_obstruction(fields.child("obstruction")) if "obstruction" in fields else None
-    names = fields.names()
-    return ThresholdDegree(fields.get("degree", int), terms, below, names, _read_groups(fields))
+    return ThresholdDegree(fields.get("degree", int), terms, below, fields.names(), _read_groups(fields))
 
 
 def _write_bounds(bounds: Bounds) -> dict[str, Any]:
@@ -69,19 +63,9 @@ def _write_bounds(bounds: Bounds) -> dict[str, Any]:
 
 
 def _read_bounds(fields: Fields) -> Bounds:
-    keys = ("least", "least") if fields.one_of("least", "at_least") == "least" else ("at_least", "at_most")
-    return _whole(fields.number(keys[0]), fields), _whole(fields.number(keys[1]), fields)
-
-
-def _read_integers(fields: Fields, key: str) -> tuple[int, ...]:
-    what = f"{fields.path}.{key}: each"
-    return tuple(_whole(fields.allowance.number(item, what), fields) for item in fields.items(key, str, int))
-
-
-def _whole(number: Exact, fields: Fields) -> int:
-    if not isinstance(number, int):
-        raise InputError(f"{fields.path} must hold integers, unlike {written(number)}")
-    return number
+    if fields.one_of("least", "at_least") == "least":
+        return fields.integer("least"), fields.integer("least")
+    return fields.integer("at_least"), fields.integer("at_most")
 
 
 def _write_node(node: Branch | Leaf) -> dict[str, Any]:
@@ -93,8 +77,8 @@ def _write_node(node: Branch | Leaf) -> dict[str, Any]:
 
 def _read_node(fields: Fields, names: Names) -> Branch | Leaf:
     if fields.one_of("branch", "true_points") == "branch":
-        return Branch(_read_integers(fields, "branch"), _whole(fields.number("floor"), fields))
-    return Leaf(Sides(*read_sides(fields), names), _read_integers(fields, "multipliers"))
+        return Branch(tuple(fields.each("branch", Fields.integer)), fields.integer("floor"))
+    return Leaf(Sides(*read_sides(fields), names), tuple(fields.each("multipliers", Fields.integer)))
 
 
 def _write_least(proof: LeastWeights) -> dict[str, Any]:
@@ -123,8 +107,36 @@ def _write_shortest(proof: ShortestObstruction) -> dict[str, Any]:
 
 
 def _read_shortest(fields: Fields) -> ShortestObstruction:
-    weights = _read_integers(fields, "weights")
+    weights = fields.each("weights", Fields.integer)
     return ShortestObstruction(read_obstruction(fields), _read_bounds(fields), weights, _read_groups(fields))
+
+
+def _write_conflicts(proof: Conflicts) -> dict[str, Any]:
+    claim = {**write_names(proof.names), "output": proof.output, "bound": proof.bound}
+    fields = claim | {"points": list(map(digits, proof.points)), "listed": list(map(write_sides, proof.listed))}
+    if proof.tree is not None:
+        return fields | {"tree": proof.tree}
+    needs_lemmas = not proof.is_pairwise and not isinstance(proof, BareConflicts)
+    return fields | {"lemmas": proof.lemmas} if proof.lemmas or needs_lemmas else fields
+
+
+def _read_conflicts(fields: Fields) -> Conflicts:
+    points: Any = fields.items("points", str)
+    listed, bound = tuple(map(read_obstruction, fields.children("listed"))), fields.get("bound", int)
+    key = fields.one_of("tree", "lemmas")
+    argument = {key: fields.get(key, list)} if key in fields else {}
+    kind = Conflicts if argument or len(points) == bound else BareConflicts
+    return kind(fields.get("output", str), bound, points, listed, fields.names(), **argument)
+
+
+def _write_synthesis(found: Synthesis) -> dict[str, Any]:
+    parts = {"network": values.write_network(found.network), "proofs": list(map(_write_conflicts, found.proofs))}
+    return parts | ({"output": found.output} if found.output else {})
+
+
+def _read_synthesis(fields: Fields) -> Synthesis:
+    network, proofs = values.read_network(fields.child("network")), map(_read_conflicts, fields.children("proofs"))
+    return Synthesis(network, tuple(proofs), fields.optional("output", str))
 
 
 CODECS = [
@@ -133,4 +145,6 @@ CODECS = [
     Codec("weight_bound", WeightBound, _write_bound, _read_bound),
     Codec("threshold_degree", ThresholdDegree, _write_degree, _read_degree),
     Codec("degree_obstruction", DegreeObstruction, _write_obstruction, _read_obstruction),
+    Codec("synthesis", Synthesis, _write_synthesis, _read_synthesis),
+    Codec("conflicts", Conflicts, _write_conflicts, _read_conflicts),
 ]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import written
 from thelma_sym.core import names as naming
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.coercion import Function, as_function
 from thelma_sym.core.display import MAX_TEXT, Displayed, latex_lines, latex_text, one_line, rebuilding, shortened
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.inputs import native
 from thelma_sym.core.partial import PartialFunction
+from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
 from thelma_sym.proofs.least_weights import LeastWeights
@@ -37,17 +38,7 @@ _ANSWERS: dict[Claim, tuple[type, ...]] = {
 _LINE_WIDTH = 90
 
 
-class Checkable(Protocol):
-    """What every proof has."""
-
-    @property
-    def statement(self) -> str:
-        """What a successful :meth:`verify` shows, as a clause with all its conditions and no full stop."""
-
-    def verify(self, f: FunctionLike) -> bool:
-        """Whether this proves its statement about ``f``."""
-
-    def _latex(self, printer: object = None) -> str: ...
+Checkable = Proof
 
 
 @dataclass(frozen=True)
@@ -62,14 +53,13 @@ class Certificate(Displayed):
     """
 
     function: Function
-    proof: Checkable
+    proof: Proof
     claim: Claim | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "function", as_function(self.function))
-        object.__setattr__(self, "proof", native(self.proof))
+        vars(self).update(function=as_function(self.function), proof=native(self.proof))
         if self.claim is not None:
-            object.__setattr__(self, "claim", checked_choice(self.claim, CLAIMS, "claim"))
+            vars(self).update(claim=checked_choice(self.claim, CLAIMS, "claim"))
         kind = type(self.proof)  # a test of the instance would compute its statement
         if not hasattr(kind, "statement") or not hasattr(kind, "verify") or issubclass(kind, Certificate):
             raise InputError(f"proof must be an element, an obstruction or another proof, not {brief(self.proof)}")
@@ -101,7 +91,7 @@ class Certificate(Displayed):
         return f" (here {naming.ranges(own)} stand for the function's {naming.ranges(other)}, in that order)"
 
     @property
-    def witness(self) -> Checkable:
+    def witness(self) -> Proof:
         """The element, obstruction, polynomial or network of the claim, without the proof that none is better."""
         if isinstance(self.proof, LeastWeights | ShortestObstruction):
             return self.proof.witness

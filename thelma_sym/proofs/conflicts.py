@@ -20,13 +20,15 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.points import digits, to_tuples
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
-from thelma_sym.core.display import MAX_REPR
+from thelma_sym.core.display import MAX_REPR, counted, rebuilding
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
+from thelma_sym.core.proof import Proof
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.errors import InputError, brief
 from thelma_sym.proofs.clauses import colouring_clauses, is_refutation
@@ -41,7 +43,7 @@ UNLISTED_INPUTS, UNLISTED_PAIRWISE_INPUTS = 12, 22
 
 
 @dataclass(frozen=True, repr=False)
-class Conflicts(Tabulated):
+class Conflicts(Tabulated, Proof):
     """Points that fewer than ``bound`` hidden elements cannot share out: true points under OR, false ones under AND.
 
     No element can take all the points on one side of an obstruction. The obstructions are those ``listed``, and the
@@ -70,14 +72,11 @@ class Conflicts(Tabulated):
         if not isinstance(self.listed, (tuple, list)) or not all(isinstance(o, Obstruction) for o in self.listed):
             raise InputError(f"listed must be a list of obstructions, not {brief(self.listed)}")
         try:
-            object.__setattr__(self, "tree", _checked_tree(self.tree))
-            object.__setattr__(self, "lemmas", tuple(map(_integers, self.lemmas)))
+            tree, lemmas = _checked_tree(self.tree), tuple(map(_integers, self.lemmas))
         except (TypeError, ValueError, RecursionError):
             raise InputError("a tree is (prices, point, branches) and a lemma is a list, all of integers") from None
-        object.__setattr__(self, "bound", natural(self.bound, "bound"))
-        object.__setattr__(self, "points", tuple(map(tuple, matrix.tolist())))
-        object.__setattr__(self, "listed", tuple(self.listed))
-        object.__setattr__(self, "names", naming.checked_names(self.names, width))
+        vars(self).update(bound=natural(self.bound, "bound"), points=to_tuples(matrix), listed=tuple(self.listed))
+        vars(self).update(names=naming.checked_names(self.names, width), tree=tree, lemmas=lemmas)
 
     @property
     def is_pairwise(self) -> bool:
@@ -86,8 +85,7 @@ class Conflicts(Tabulated):
 
     @property
     def statement(self) -> str:
-        """What the proof shows about a function for which it verifies."""
-        return f"a network under {self.output.upper()} needs at least {counted_elements(self.bound)}"
+        return f"a network under {self.output.upper()} needs at least {counted(self.bound, 'hidden element')}"
 
     def obstructions(self, f: FunctionLike) -> Iterator[Obstruction]:
         """All the obstructions of the proof, lazily: those listed, and those of the exchanges that are not."""
@@ -101,10 +99,12 @@ class Conflicts(Tabulated):
 
     def verify(self, f: FunctionLike) -> bool:
         """Whether this proves that every network for ``f`` under this gate has at least ``bound`` hidden elements."""
-        f, size = self._restricted(f), len(self.points)
+        return self._holds_for(self._restricted(f))
+
+    def _holds_for(self, f: Function) -> bool:
         if not self._has_true_premises(f):
             return False
-        groups = self._listed_groups()
+        groups, size = self._listed_groups(), len(self.points)
         if self.is_pairwise or self.bound < 2:
             unexplained = ((j, i) for i, masks in enumerate(self._exchanges(f)) for j in np.flatnonzero(masks == 0))
             return self.bound < 2 or all(pair in groups for pair in unexplained)
@@ -160,19 +160,12 @@ class Conflicts(Tabulated):
         return (list(map(str, self.points[index])) for index in indices)
 
     def __repr__(self) -> str:
-        points = ["".join(map(str, point)) for point in self.points[:MAX_REPR]]
+        points = list(map(digits, self.points[:MAX_REPR]))
         listed = f", {list(self.listed[:MAX_REPR])!r}" if self.listed else ""
         names = "" if points and naming.is_unnamed(self.names) else f", names={self.names!r}"
         reason = f", tree={self.tree}" if self.tree else f", lemmas={self.lemmas[:MAX_REPR]}" if self.lemmas else ""
-        text = f"Conflicts({self.output!r}, {self.bound}, {points!r}{listed}{names}{reason})"
-        if len(text) < MAX_REPR and "<Obstruction of" not in text:
-            return text
-        return f"<Conflicts of {len(self.points)} points: at least {self.bound} elements under {self.output.upper()}>"
-
-
-def counted_elements(count: int) -> str:
-    """So many hidden elements, in words."""
-    return f"{count} hidden element" + ("" if count == 1 else "s")
+        summary = f"Conflicts of {len(self.points)} points: at least {self.bound} elements under {self.output.upper()}"
+        return rebuilding(f"Conflicts({self.output!r}, {self.bound}, {points!r}{listed}{names}{reason})", summary)
 
 
 def exchanges(points: Sequence[Point], opposite: int) -> Iterator[np.ndarray]:

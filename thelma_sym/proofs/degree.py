@@ -6,17 +6,23 @@ exchanges of symmetric variables keeps its signs and does not raise its degree, 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn
+from fractions import Fraction
+from functools import cached_property
+from math import gcd
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.covers import require_terms
-from thelma_sym._backend.numbers import exact, natural, over_common_denominator, written
+from thelma_sym._backend.numbers import Exact, exact, natural, over_common_denominator
+from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs, symbolic
 from thelma_sym.core import names as naming
-from thelma_sym.core.coercion import Function, FunctionLike, as_function, in_order_of
-from thelma_sym.core.display import MAX_REPR, Displayed, latex_name, latex_sum, text_sum
+from thelma_sym.core.coercion import Function
+from thelma_sym.core.display import latex_name, latex_sum, text_sum
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names, Variable, Variables
 from thelma_sym.core.proof import Proof
@@ -30,7 +36,22 @@ if TYPE_CHECKING:
     from sympy import Poly, Symbol
 
 
-class DegreeObstruction(Sides, Proof):
+class _UpToSymmetry(Proof):
+    """A proof that is written up to the exchange of the variables within some groups."""
+
+    _symmetric: tuple[Names, ...] = ()
+
+    @property
+    def symmetric(self) -> tuple[tuple[Symbol, ...], ...]:
+        """The groups of variables over whose rearrangements each point is averaged, or each monomial summed."""
+        return tuple(map(naming.symbols_of, self._symmetric))
+
+    @cached_property
+    def _groups(self) -> list[list[int]]:
+        return partition(self.names, self._symmetric)
+
+
+class DegreeObstruction(Sides, _UpToSymmetry):
     """True and false points on which every monomial up to some degree has the same sum, with multipliers. It is falsy.
 
     A polynomial of that degree then has equal sums too, so it cannot be positive on one side and negative on the other.
@@ -39,8 +60,6 @@ class DegreeObstruction(Sides, Proof):
     >>> DegreeObstruction({"01": 1, "10": 1}, {"00": 1, "11": 1}, 1).verify("a ^ b")
     True
     """
-
-    __slots__ = ("_degree", "_symmetric")
 
     def __init__(
         self,
@@ -51,7 +70,9 @@ class DegreeObstruction(Sides, Proof):
         symmetric: Symmetries = (),
     ) -> None:
         super().__init__(true_points, false_points, variables)
-        self._degree, self._symmetric = natural(degree, "degree"), checked_groups(symmetric, self._names)
+        #: The degree that is ruled out, and with it every lower one.
+        self.degree = natural(degree, "degree")
+        self._symmetric = checked_groups(symmetric, self.names)
 
     @classmethod
     def of(cls, points: Sides, degree: int, symmetric: tuple[Names, ...] = ()) -> DegreeObstruction:
@@ -59,58 +80,64 @@ class DegreeObstruction(Sides, Proof):
 
         :meta private:
         """
-        self = cls.from_counts(points._true, points._false, points.names)
-        self._degree, self._symmetric = degree, symmetric
-        return self
-
-    @property
-    def degree(self) -> int:
-        """The degree that is ruled out, and with it every lower one."""
-        return self._degree
-
-    @property
-    def symmetric(self) -> tuple[tuple[Symbol, ...], ...]:
-        """The groups of variables over whose rearrangements each point is averaged."""
-        return tuple(map(naming.symbols_of, self._symmetric))
+        return cls.from_counts(points._true, points._false, points.names, degree=degree, _symmetric=symmetric)
 
     @property
     def statement(self) -> str:
-        return f"the threshold degree is at least {self._degree + 1} and at most {self.arity}, the number of inputs"
+        return f"the threshold degree is at least {self.degree + 1} and at most {self.arity}, the number of inputs"
+
+    def written_out(self, budget: Budget | None = None) -> DegreeObstruction:
+        """The same without symmetry, in least integers: the rearrangements of a point share its multiplier.
+
+        :meta private:
+        """
+        shares: dict[Point, Exact] = defaultdict(int)
+        for side, sign in ((self._true, 1), (self._false, -1)):
+            for point, times in side.items():
+                # The ones of the rearrangements are the monomials of a term.
+                term = tuple(g for g, group in enumerate(self._groups) for i in group if point[i])
+                count = polynomials.monomial_count(term, list(map(len, self._groups)))
+                (budget or Budget()).charge(self.arity * count)
+                for ones in map(set, polynomials.monomials(term, self._groups)):
+                    shares[tuple([int(i in ones) for i in range(self.arity)])] += Fraction(sign * times, count)
+        whole, _ = over_common_denominator(shares.values())
+        divisor = gcd(*whole)
+        true, false = ({p: k * sign // divisor for p, k in zip(shares, whole) if k * sign > 0} for sign in (1, -1))
+        return self.from_counts(true, false, self.names, degree=self.degree)
 
     def _holds_for(self, f: Function) -> bool:
-        groups = partition(self._names, self._symmetric)
-        return self.are_points_of(f) and is_symmetric_in(f, groups) and self._is_balanced()
+        return self.are_points_of(f) and is_symmetric_in(f, self._groups) and self._is_balanced()
 
     def _is_balanced(self) -> bool:
         if not self._true:
             return False
-        matrix, groups = np.array([*self._true, *self._false], np.int32), partition(self._names, self._symmetric)
-        columns = [(len(group), matrix[:, group].sum(axis=1)) for group in groups]
+        profiles = polynomials.profiles_of(np.array([*self._true, *self._false], np.uint8), self._groups)
         # A group with the same count in every point multiplies both sums alike, and can be left out.
-        columns = [(size, counts) for size, counts in columns if counts.min() < counts.max()]
-        sizes, profiles = [size for size, _ in columns], np.array([counts for _, counts in columns], np.int32)
-        terms = polynomials.terms_up_to(self._degree, sizes)
+        varying = np.flatnonzero((profiles != profiles[0]).any(axis=0))
+        sizes = [len(self._groups[g]) for g in varying]
+        terms = polynomials.terms_up_to(self.degree, sizes)
         times, _ = over_common_denominator([*self._true.values(), *(-t for t in self._false.values())])
         largest = sum(map(abs, times)) * max(polynomials.monomial_count(term, sizes) for term in terms)
-        values = polynomials.term_values(terms, profiles.reshape(len(sizes), len(matrix)).T, largest)
+        values = polynomials.term_values(terms, profiles[:, varying], largest)
         return not (np.array(times, values.dtype) @ values).any()
 
     def __bool__(self) -> bool:
         return False
 
-    def _arguments(self) -> tuple[Any, ...]:
+    def _further_arguments(self) -> tuple[Any, ...]:
         if self._symmetric:
-            return self._degree, self._names, self._symmetric
-        return (self._degree, self._names) if naming.variables_argument(self._names) else (self._degree,)
+            return self.degree, self.names, self._symmetric
+        # ``repr`` shows a copy of the names by position.
+        return (self.degree,) if naming.is_unnamed(self.names) else (self.degree, (*self.names,))
 
     def _conclusion(self) -> tuple[str, list[str]]:
         notes = [f"Average each point over the rearrangements of {naming.ranges(group)}." for group in self._symmetric]
         if not self._is_balanced():
             return "Not a proof: some monomial has different sums on the two sides.", notes
-        return f"Not of degree {self._degree}: each monomial up to that degree has the same sum on both sides.", notes
+        return f"Not of degree {self.degree}: each monomial up to that degree has the same sum on both sides.", notes
 
 
-class ThresholdDegree(int, Displayed):
+class ThresholdDegree(int, _UpToSymmetry):
     """The threshold degree, as an ``int`` that carries its proof.
 
     ``terms`` maps monomials, as tuples of variables, to integers. If there are groups of ``symmetric`` variables, a
@@ -121,10 +148,9 @@ class ThresholdDegree(int, Displayed):
     (True, 2*a - 1, True)
     """
 
+    #: The proof that one degree less is not enough; None for degree 0.
+    obstruction: DegreeObstruction | None
     _terms: dict[Term, int]
-    _obstruction: DegreeObstruction | None
-    _names: Names
-    _symmetric: tuple[Names, ...]
 
     def __new__(
         cls,
@@ -150,12 +176,7 @@ class ThresholdDegree(int, Displayed):
 
     @classmethod
     def of(
-        cls,
-        degree: int,
-        terms: dict[Term, int],
-        below: DegreeObstruction | None,
-        names: Names,
-        groups: tuple[Names, ...],
+        cls, degree: int, terms: dict[Term, int], below: DegreeObstruction | None, names: Names, groups: Symmetries = ()
     ) -> ThresholdDegree:
         """The quick constructor, for terms in the groups of :func:`partition`. It checks nothing.
 
@@ -163,7 +184,7 @@ class ThresholdDegree(int, Displayed):
         """
         self = int.__new__(cls, degree)
         kept = {term: terms[term] for term in sorted(sorted(terms), key=len, reverse=True) if terms[term]}
-        vars(self).update(_terms=kept, _obstruction=below, _names=names, _symmetric=groups)
+        vars(self).update(_terms=kept, obstruction=below, names=names, _symmetric=groups)
         return self
 
     @property
@@ -172,43 +193,25 @@ class ThresholdDegree(int, Displayed):
         return int(self)
 
     @property
-    def obstruction(self) -> DegreeObstruction | None:
-        """The proof that one degree less is not enough; None for degree 0."""
-        return self._obstruction
-
-    @property
-    def names(self) -> Names:
-        """The names of the variables."""
-        return self._names
-
-    @property
-    def variables(self) -> tuple[Symbol, ...]:
-        """The variables, as sympy symbols."""
-        return naming.symbols_of(self._names)
-
-    @property
-    def symmetric(self) -> tuple[tuple[Symbol, ...], ...]:
-        """The groups of variables that the polynomial treats alike."""
-        return tuple(map(naming.symbols_of, self._symmetric))
-
-    @property
     def terms(self) -> dict[Names, int]:
         """The polynomial up to symmetry: the coefficient of one monomial of each kind, as a tuple of names."""
-        groups = partition(self._names, self._symmetric)
         return {
-            tuple(self._names[i] for i in polynomials.first_monomial(term, groups)): coefficient
+            tuple(self.names[i] for i in polynomials.first_monomial(term, self._groups)): coefficient
             for term, coefficient in self._terms.items()
         }
 
     def monomials(self) -> dict[tuple[int, ...], int]:
         """The polynomial written out: the coefficient of each monomial, as the ascending indices of its variables."""
-        groups = partition(self._names, self._symmetric)
-        require_terms(sum(polynomials.monomial_count(term, list(map(len, groups))) for term in self._terms))
+        require_terms(sum(self._monomial_counts()))
         return {
             tuple(sorted(monomial)): coefficient
             for term, coefficient in self._terms.items()
-            for monomial in polynomials.monomials(term, groups)
+            for monomial in polynomials.monomials(term, self._groups)
         }
+
+    def _monomial_counts(self) -> list[int]:
+        sizes = list(map(len, self._groups))
+        return [polynomials.monomial_count(term, sizes) for term in self._terms]
 
     @property
     def polynomial(self) -> Poly:
@@ -221,13 +224,11 @@ class ThresholdDegree(int, Displayed):
 
     @property
     def statement(self) -> str:
-        """What holds of a function for which :meth:`verify` is true."""
         return f"the threshold degree is {self}"
 
-    def verify(self, f: FunctionLike) -> bool:
+    def _holds_for(self, f: Function) -> bool:
         """Whether the polynomial has this degree and the signs of f, and the obstruction rules out less."""
-        f, below = in_order_of(as_function(f), self._names), self._obstruction
-        groups = partition(self._names, self._symmetric)
+        below, groups = self.obstruction, self._groups
         if self and not (below is not None and below.degree >= self - 1 and below.verify(f)):
             return False
         if any(len(term) > self for term in self._terms) or not is_symmetric_in(f, groups):
@@ -240,11 +241,14 @@ class ThresholdDegree(int, Displayed):
         values = profiles.evaluate(self._terms)
         return bool(np.where(profiles.values, values > 0, values < 0).all())
 
-    def __setattr__(self, name: str, value: Any) -> NoReturn:
-        raise AttributeError("a ThresholdDegree is immutable")
+    def _arguments(self) -> tuple[Any, ...]:
+        variables = self.arity if naming.is_unnamed(self.names) else (*self.names,)
+        return int(self), self.terms, self.obstruction, variables, *([self._symmetric] if self._symmetric else [])
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ThresholdDegree, (int(self), self.terms, self._obstruction, self._names, self._symmetric)
+    def _summary(self) -> str:
+        return f"ThresholdDegree {self} of {self.arity} variables"
+
+    __repr__ = Proof.__repr__
 
     def __str__(self) -> str:
         return str(int(self))
@@ -255,22 +259,12 @@ class ThresholdDegree(int, Displayed):
         polynomial = text_sum(self._terms.values(), labels).removesuffix("*1")
         groups = " and of ".join(f"{{{naming.ranges(group)}}}" for group in self._symmetric)
         start = f"With each term summed over its rearrangements of {groups}, this" if groups else "This"
-        below = "" if self._obstruction is None else self._obstruction
+        below = "" if self.obstruction is None else self.obstruction
         return f"{start} polynomial has the sign of the function: {polynomial}.\n{below}".strip()
 
-    def __repr__(self) -> str:
-        terms = ", ".join(f"{monomial!r}: {written(value)}" for monomial, value in self.terms.items())
-        below, symmetric = repr(self._obstruction), f", {self._symmetric!r}" * bool(self._symmetric)
-        variables = len(self._names) if naming.is_unnamed(self._names) else self._names
-        text = f"ThresholdDegree({self}, {{{terms}}}, {below}, {variables!r}{symmetric})"
-        if len(text) < MAX_REPR and not below.startswith("<"):
-            return text
-        return f"<ThresholdDegree {self} of {len(self._names)} variables>"
-
     def _latex(self, printer: Any = None) -> str:
-        groups, labels = partition(self._names, self._symmetric), []
-        for term, monomial in zip(self._terms, self.terms):
+        labels = []
+        for monomial, count in zip(self.terms, self._monomial_counts()):
             label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"
-            is_alone = polynomials.monomial_count(term, list(map(len, groups))) == 1
-            labels.append(label if is_alone else rf"\sum_{{\mathrm{{sym}}}} {label}")
+            labels.append(label if count == 1 else rf"\sum_{{\mathrm{{sym}}}} {label}")
         return rf"\text{{degree }} {self}: \quad {latex_sum(self._terms.values(), labels)}"

@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym.core.coercion import FunctionLike, as_function
-from thelma_sym.core.display import MAX_REPR, Displayed
+from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.display import MAX_REPR, counted
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.network import Network
+from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
-from thelma_sym.proofs.conflicts import Conflicts, counted_elements
+from thelma_sym.proofs.conflicts import Conflicts
+from thelma_sym.proofs.least_weights import in_words
 
 #: The choices of output, each with the words for it. None is the better of OR and AND.
 OUTPUTS = {"or": "OR", "and": "AND", "threshold": "a threshold element", None: "OR or AND"}
@@ -25,7 +27,7 @@ def gates_of(output: str | None) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, repr=False)
-class Synthesis(Displayed):
+class Synthesis(Proof):
     """A network, and the proofs of how few hidden elements any network with the requested ``output`` can have.
 
     >>> from thelma_sym import synthesize
@@ -41,16 +43,15 @@ class Synthesis(Displayed):
     output: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "output", checked_choice(self.output, OUTPUTS, "output"))
-        gates = gates_of(self.output)
+        gates = gates_of(output := checked_choice(self.output, OUTPUTS, "output"))
         if not isinstance(self.network, Network):
             raise InputError(f"network must be a Network, not {brief(self.network)}")
         proofs = tuple(self.proofs) if isinstance(self.proofs, (tuple, list)) else ()
         if tuple(isinstance(proof, Conflicts) and proof.output for proof in proofs) != gates:
             raise InputError(f"proofs must list the Conflicts for {' and for '.join(map(repr, gates))}")
-        if self.output != "threshold" and self.network.output not in gates:
+        if output != "threshold" and self.network.output not in gates:
             raise InputError(f"the network must be under {' or '.join(map(repr, gates))}")
-        object.__setattr__(self, "proofs", proofs)
+        vars(self).update(proofs=proofs, output=output, names=self.network.names)
 
     @property
     def lower_bound(self) -> int:
@@ -65,9 +66,7 @@ class Synthesis(Displayed):
 
     @property
     def statement(self) -> str:
-        """What the network and the proofs show about a function for which they verify."""
-        size = len(self.network.elements)
-        number = str(size) if self.is_optimal else f"at least {self.lower_bound} and at most {size}"
+        number = in_words((self.lower_bound, len(self.network.elements)))
         return f"the least number of hidden elements under {OUTPUTS[self.output]} is {number}"
 
     @property
@@ -77,12 +76,14 @@ class Synthesis(Displayed):
 
     def verify(self, f: FunctionLike) -> bool:
         """Whether the network agrees with ``f`` wherever that is defined, and the proofs of the bound hold."""
-        f = as_function(f)
+        return self._holds_for(as_function(f))
+
+    def _holds_for(self, f: Function) -> bool:
         return self.network.verify(f) and all(proof.verify(f) for proof in self.proofs)
 
     def _verdict(self) -> str:
         gate = self.network.output if isinstance(self.network.output, str) else "threshold"
-        found = f"{counted_elements(len(self.network.elements))} under {OUTPUTS[gate]}"
+        found = f"{counted(len(self.network.elements), 'hidden element')} under {OUTPUTS[gate]}"
         if self.is_optimal:
             return f"{found}, the fewest possible"
         return f"{found}, and at least {self.lower_bound} are needed under {OUTPUTS[self.output]}"

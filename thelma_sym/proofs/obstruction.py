@@ -25,8 +25,6 @@ class Obstruction(Sides, Proof):
     Any weights w and threshold T would need w.sum >= 2*T and w.sum < 2*T.
     """
 
-    __slots__ = ()
-
     def _checked_multiplier(self, times: NumberLike, what: str) -> int:
         return natural(times, f"a multiplicity in {what}", 1)
 
@@ -58,4 +56,4 @@ class Obstruction(Sides, Proof):
         )
 
     def _total(self) -> tuple[str, list[Exact]] | None:
-        return ("sum", Sides.from_counts(self._true, {}, self._names).difference()) if self._is_balanced() else None
+        return ("sum", Sides.from_counts(self._true, {}, self.names).difference()) if self._is_balanced() else None

@@ -57,14 +57,17 @@ def monomials(term: Term, groups: Groups) -> list[tuple[int, ...]]:
     return [sum(parts, ()) for parts in product(*choices)]
 
 
+def profiles_of(points: np.ndarray, groups: Groups) -> np.ndarray:
+    """The profile of each row of a matrix."""
+    profiles = np.zeros((len(points), len(groups)), np.int32)
+    for g, group in enumerate(groups):
+        profiles[:, g] = points[:, group].sum(axis=1)
+    return profiles
+
+
 def term_values(terms: Sequence[Term], profiles: np.ndarray, largest: int) -> np.ndarray:
     """One row for each profile and one column for each term. ``largest`` bounds the values."""
     kind = integer_type(largest)
-    if profiles.shape[1] < 63 and profiles.max(initial=0) <= 1 and all(len({*term}) == len(term) for term in terms):
-        # The profiles are points, and a monomial is 1 where its mask lies within that of the point.
-        masks = np.array([sum([1 << g for g in term]) for term in terms], np.int64)
-        points = profiles @ (1 << np.arange(profiles.shape[1]))
-        return ((points[:, None] & masks) == masks).astype(kind)
     known: dict[tuple[int, int], np.ndarray] = {}
     values: np.ndarray = np.ones((len(terms), len(profiles)), kind)
     for row, term in zip(values, terms):
@@ -86,9 +89,7 @@ class Profiles:
             self.values = profile_values(f, groups).ravel()
         else:
             matrix, self.values = f.listed
-            self._listed = np.zeros((len(matrix), len(groups)), np.int32)
-            for g, group in enumerate(groups):
-                self._listed[:, g] = matrix[:, group].sum(axis=1)
+            self._listed = profiles_of(matrix, groups)
 
     def counts(self, chosen: np.ndarray) -> np.ndarray:
         """The profiles with these numbers, one a row."""
@@ -100,28 +101,17 @@ class Profiles:
         """The value of a polynomial at every profile, in a type in which ``headroom`` can be added to it."""
         terms = [term for term, coefficient in polynomial.items() if coefficient]
         largest = headroom + 2 * sum(abs(polynomial[term]) * monomial_count(term, self.sizes) for term in terms)
-        kind = integer_type(largest)
+        coefficients = np.array([polynomial[term] for term in terms], integer_type(largest))
         if self._listed is not None:
-            coefficients = np.array([polynomial[term] for term in terms], kind)
             step = _VALUES_AT_ONCE // (len(terms) + 1) + 1
             blocks = np.split(self._listed, range(step, len(self._listed), step))
             return np.concatenate([term_values(terms, block, largest) @ coefficients for block in blocks])
-        # Along each group, the coefficients are the forward differences at 0 of the values (Newton's formula).
-        powers = [tuple(map(term.count, range(len(self.sizes)))) for term in terms]
-        values: np.ndarray = np.zeros([max(column) + 1 for column in zip([0] * len(self.sizes), *powers)], kind)
-        for term, power in zip(terms, powers):
-            values[power] = polynomial[term]
-        for g, size in reversed(list(enumerate(self.sizes))):
-            values = _from_differences(values, g, size)
+        # The coefficients fill an array with an axis for each group. Binomials turn the powers on an axis into counts.
+        powers = [[term.count(g) for term in terms] for g in range(len(self.sizes))]
+        axes = [sorted({0, *column}) for column in powers]
+        values = np.zeros(list(map(len, axes)), coefficients.dtype)
+        values[tuple(map(np.searchsorted, axes, powers))] = coefficients
+        for size, axis in zip(self.sizes, axes):
+            binomials = np.array([[comb(k, power) for k in range(size + 1)] for power in axis], values.dtype)
+            values = values.reshape(len(axis), -1).T @ binomials  # the first axis becomes the last
         return values.ravel()
-
-
-def _from_differences(differences: np.ndarray, axis: int, size: int) -> np.ndarray:
-    """Along one axis, the values at 0 to ``size`` of the polynomial with these forward differences at 0."""
-    *rest, top = differences.swapaxes(axis, 0)[:, None]
-    values = np.repeat(top, size + 1 - len(rest), axis=0)
-    for first in reversed(rest):
-        values = np.concatenate((first, values))
-        for k in range(1, len(values)):
-            values[k] += values[k - 1]
-    return values.swapaxes(0, axis)

@@ -10,8 +10,7 @@ variables count as one.
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from thelma_sym._backend.points import dot
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, brief
-from thelma_sym.proofs.bounds import Bounds, checked_bounds, in_words
+from thelma_sym.proofs.least_weights import Bounds, checked_bounds, in_words
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.polynomials import Profiles
 from thelma_sym.proofs.symmetry import Symmetries, checked_groups, is_symmetric_in, partition
@@ -29,7 +28,6 @@ from thelma_sym.proofs.symmetry import Symmetries, checked_groups, is_symmetric_
 MAX_SUMS = 1 << 22
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ShortestObstruction(Proof):
     """A ``witness`` whose size is the upper of two ``bounds``, when none is shorter than the lower. It is falsy.
 
@@ -39,20 +37,18 @@ class ShortestObstruction(Proof):
     True
     """
 
-    witness: Obstruction
-    bounds: Bounds
-    weights: tuple[int, ...] = ()
-    symmetric: Symmetries = ()
+    __match_args__ = ("witness", "bounds", "weights", "symmetric")
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.witness, Obstruction):
-            raise InputError(f"witness must be an Obstruction, not {brief(self.witness)}")
-        object.__setattr__(self, "_names", self.witness.names)
-        weights = tuple(self.weights) if isinstance(self.weights, tuple | list) else (None,)
-        if len(weights) not in (0, self.arity) or not all(isinstance(weight, int) for weight in weights):
-            raise InputError(f"weights must list no integer or {self.arity}, not {brief(self.weights)}")
-        groups = checked_groups(self.symmetric, self._names)
-        vars(self).update(bounds=checked_bounds(self.bounds), weights=weights, symmetric=groups)
+    def __init__(
+        self, witness: Obstruction, bounds: Bounds, weights: Sequence[int] = (), symmetric: Symmetries = ()
+    ) -> None:
+        if not isinstance(witness, Obstruction):
+            raise InputError(f"witness must be an Obstruction, not {brief(witness)}")
+        are_integers = isinstance(weights, tuple | list) and all(isinstance(weight, int) for weight in weights)
+        if not are_integers or len(weights) not in (0, witness.arity):
+            raise InputError(f"weights must list no integer or {witness.arity}, not {brief(weights)}")
+        self.witness, self.names, self.weights = witness, witness.names, tuple(weights)
+        self.symmetric, self.bounds = checked_groups(symmetric, self.names), checked_bounds(bounds)
 
     @property
     def statement(self) -> str:
@@ -60,7 +56,7 @@ class ShortestObstruction(Proof):
         return f"the function is not threshold, and its shortest obstruction has {size} points a side, repeats counted"
 
     def _holds_for(self, f: Function) -> bool:
-        (lower, upper), groups = self.bounds, partition(self._names, self.symmetric)
+        (lower, upper), groups = self.bounds, partition(self.names, self.symmetric)
         if not (lower <= upper == self.witness.size and self.witness.verify(f)):
             return False
         if lower <= 2:
@@ -79,12 +75,6 @@ class ShortestObstruction(Proof):
 
     def __bool__(self) -> bool:
         return False
-
-    def _key(self) -> tuple[Any, ...]:
-        return self.witness, self.bounds, self.weights, self.symmetric
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ShortestObstruction, self._key()
 
     def __repr__(self) -> str:
         return f"<ShortestObstruction of {self.arity} variables: {in_words(self.bounds)} points a side>"

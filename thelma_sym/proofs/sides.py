@@ -13,25 +13,16 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from thelma_sym._backend import points
-from thelma_sym._backend.numbers import (
-    Exact,
-    Number,
-    NumberLike,
-    exact,
-    outward,
-    over_common_denominator,
-    ratio,
-    written,
-)
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, outward, over_common_denominator, ratio
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import inputs
 from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import Function
-from thelma_sym.core.display import one_line, rebuilding
+from thelma_sym.core.display import one_line
 from thelma_sym.core.inputs import PointLike
 from thelma_sym.core.names import Names, Variables
 from thelma_sym.core.tabulated import Style, Tabulated
-from thelma_sym.core.values import Keyed, Named
+from thelma_sym.core.values import Named, Value
 from thelma_sym.errors import InputError, brief
 
 #: A mapping from points to multipliers, or a list of points that count once each.
@@ -41,29 +32,25 @@ SideLike: TypeAlias = Mapping[Point, NumberLike] | Mapping[str, NumberLike] | It
 _ALL_COLUMNS = 16
 
 
-class Sides(Tabulated, Named, Keyed):
+class Sides(Tabulated, Named, Value):
     """Two sets of points over named variables, each point with a positive multiplier.
 
     >>> Sides({"11": 2}, ["01", "10"]).difference()
     [0, 1, 1]
     """
 
-    __slots__ = ("_false", "_true")
-
     def __init__(self, true_points: SideLike, false_points: SideLike, variables: Variables = None) -> None:
         self._true = self._checked_side(true_points, "true_points")
         self._false = self._checked_side(false_points, "false_points")
-        self._names = inputs.point_names((*self._true, *self._false), variables)
+        self.names = inputs.point_names((*self._true, *self._false), variables)
 
     @classmethod
-    def from_counts(cls, true_points: dict[Point, Any], false_points: dict[Point, Any], names: Names) -> Self:
+    def from_counts(cls, true: dict[Point, Any], false: dict[Point, Any], names: Names, **attributes: object) -> Self:
         """The quick constructor for the library's own results. It checks nothing.
 
         :meta private:
         """
-        sides = object.__new__(cls)
-        sides._true, sides._false, sides._names = true_points, false_points, names
-        return sides
+        return cls.unchecked(_true=true, _false=false, names=names, **attributes)
 
     def _checked_side(self, given_side: SideLike, what: str) -> dict[Point, Exact]:
         if isinstance(given_side, str) or not isinstance(given_side, Iterable):
@@ -115,28 +102,18 @@ class Sides(Tabulated, Named, Keyed):
         totals = [sum(multipliers), *(sum(compress(multipliers, column)) for column in columns)]
         return [ratio(total, denominator) for total in totals]
 
-    def _arguments(self) -> tuple[Any, ...]:
+    def _further_arguments(self) -> tuple[Any, ...]:
         """What the constructor takes after the two sides."""
-        return (self._names,)
+        return (self.names,)
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return dict(sorted(self._true.items())), dict(sorted(self._false.items())), *self._further_arguments()
 
     def _key(self) -> tuple[Any, ...]:
-        return frozenset(self._true.items()), frozenset(self._false.items()), self._arguments()
+        return frozenset(self._true.items()), frozenset(self._false.items()), self._further_arguments()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._true, self._false, *self._arguments())
-
-    def __repr__(self) -> str:
-        true, false = (
-            "{" + ", ".join(f"{point}: {_literal(times)}" for point, times in sorted(side.items())) + "}"
-            for side in (self._true, self._false)
-        )
-        rest = "".join(f", {argument!r}" for argument in self._arguments())
-        if self._arguments() == (self._names,):
-            rest = naming.variables_argument(self._names)
-        kind, count = type(self).__name__, self._entry_count()
-        return rebuilding(
-            f"{kind}({true}, {false}{rest})", f"{kind} of {self.arity} variables: {count} distinct points"
-        )
+    def _summary(self) -> str:
+        return f"{super()._summary()}: {self._entry_count()} distinct points"
 
     # The table has a row for each point. A subclass adds what follows from them through the next two methods.
 
@@ -158,7 +135,7 @@ class Sides(Tabulated, Named, Keyed):
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         left_out = self._constant_columns()
-        names = [style.name(name) for i, name in enumerate(self._names) if i not in left_out]
+        names = [style.name(name) for i, name in enumerate(self.names) if i not in left_out]
         return ["", style.words("times"), *names], "lr|" + "r" * len(names)
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
@@ -173,7 +150,7 @@ class Sides(Tabulated, Named, Keyed):
 
     def _sentences(self) -> tuple[list[str], list[str]]:
         (heading, closing), left_out, notes = self._conclusion(), self._constant_columns(), []
-        if always_on := [self._names[i] for i, value in left_out.items() if value]:
+        if always_on := [self.names[i] for i, value in left_out.items() if value]:
             notes.append(f"These are 1 in every point: {naming.ranges(always_on)}.")
         if 0 in left_out.values():
             notes.append("The other variables are 0 in every point.")
@@ -183,8 +160,3 @@ class Sides(Tabulated, Named, Keyed):
         """The whole table, since a proof with a gap cannot be checked."""
         above, below = self._sentences()
         return "\n".join([*map(one_line, above), self.table(), *map(one_line, below)])
-
-
-def _literal(number: Exact) -> str:
-    """A number as a constructor takes it."""
-    return written(number) if number.denominator == 1 else repr(written(number))

@@ -31,26 +31,21 @@ class WeightBound(Sides, Proof):
     Any w with w.true >= T and w.false <= T - 1 has w.difference >= 4.
     """
 
-    __slots__ = ("_element",)
-
     def __init__(self, true_points: SideLike, false_points: SideLike, element: ThresholdElement) -> None:
-        self._element = as_element(element)
-        super().__init__(true_points, false_points, self._element.names)
-
-    @property
-    def element(self) -> ThresholdElement:
-        """The optimum. Every false point falls short of its threshold by at least 1."""
-        return self._element
+        #: The optimum. Every false point falls short of its threshold by at least 1.
+        self.element = as_element(element)
+        super().__init__(true_points, false_points, self.element.names)
+        self._value = sum(map(abs, self.element.exact[:-1]))
 
     @property
     def value(self) -> Number:
         """The sum of ``|w|`` of the optimum. No integer weights have a smaller one."""
-        return outward(self._weight_sum())
+        return outward(self._value)
 
     @property
     def statement(self) -> str:
         return (
-            f"the least sum of |w| over the rationals is {written(self._weight_sum())}, "
+            f"the least sum of |w| over the rationals is {written(self._value)}, "
             "if every false point has to fall short of the threshold by at least 1"
         )
 
@@ -58,27 +53,23 @@ class WeightBound(Sides, Proof):
         """The multipliers give the bound, and the element realizes f even with its threshold lowered by almost 1."""
         if not self.are_points_of(f) or not self._is_balanced():
             return False
-        (*weights, threshold), margin = over_common_denominator(self._element.exact)
-        lowered = ThresholdElement.from_integers(tuple(weights), threshold - margin + 1, self._names)
-        return self._element.verify(f) and lowered.verify(f)
-
-    def _weight_sum(self) -> Exact:
-        return sum(max(weight, -weight) for weight in self._element.exact[:-1])
+        (*weights, threshold), margin = over_common_denominator(self.element.exact)
+        lowered = ThresholdElement.from_integers(tuple(weights), threshold - margin + 1, self.names)
+        return self.element.verify(f) and lowered.verify(f)
 
     def _is_balanced(self) -> bool:
         count, *entries = self.difference()
-        is_tight = self.count() == self._weight_sum()
-        return is_tight and count == 0 and all(-1 <= entry <= 1 for entry in entries)
+        return self.count() == self._value and count == 0 and all(-1 <= entry <= 1 for entry in entries)
 
-    def _arguments(self) -> tuple[Any, ...]:
-        return (self._element,)
+    def _further_arguments(self) -> tuple[Any, ...]:
+        return (self.element,)
 
     def _conclusion(self) -> tuple[str, list[str]]:
         if not self._is_balanced():
             return "Not a proof: the multipliers do not match the sum of |w|.", []
-        total = written(self._weight_sum())
+        total = written(self._value)
         return (
-            f"The least sum of |w| is {total}, reached by {self._element}.",
+            f"The least sum of |w| is {total}, reached by {self.element}.",
             [f"Any w with w.true >= T and w.false <= T - 1 has w.difference >= {total}."],
         )
 

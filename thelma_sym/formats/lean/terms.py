@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from thelma_sym._backend import tables
+from thelma_sym._backend import points, tables
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.core.coercion import Function
@@ -37,7 +37,7 @@ def numbers(values: Iterable[Exact]) -> str:
 
 def digits(point: Sequence[int]) -> str:
     """A point as a binary numeral."""
-    return "0b" + ("".join(map(str, point)) or "0")
+    return "0b" + (points.digits(point) or "0")
 
 
 def multiples(side: Mapping[tuple[int, ...], int]) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from fractions import Fraction
 from importlib.resources import files
 from itertools import pairwise
 from string import Template
 from typing import Any, TypeAlias
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.numbers import over_common_denominator, written
+from thelma_sym._backend.files import File, write
+from thelma_sym._backend.numbers import written
 from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.coercion import Function, in_order_of, total_if_possible
@@ -19,15 +19,12 @@ from thelma_sym.core.names import Names, places
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.lean import terms
 from thelma_sym.formats.lean.terms import digits, listed, multiples, numbers
-from thelma_sym.formats.text import File, write
 from thelma_sym.proofs import Certificate, DegreeObstruction, Obstruction, ThresholdDegree
-from thelma_sym.proofs.least_weights import LeastWeights
+from thelma_sym.proofs.least_weights import Branch, LeastWeights
 from thelma_sym.proofs.networks import Synthesis
-from thelma_sym.proofs.polynomials import monomial_count, monomials
 from thelma_sym.proofs.shortest import ShortestObstruction
 from thelma_sym.proofs.sides import Sides
-from thelma_sym.proofs.symmetry import averaged, partition
-from thelma_sym.proofs.tree import Branch
+from thelma_sym.proofs.symmetry import averaged
 
 #: The names of some templates, and the text for their gaps.
 Parts: TypeAlias = tuple[list[str], dict[str, object]]
@@ -106,15 +103,15 @@ def _tables(f: Function, weights: Iterable[int]) -> list[str]:
     return ["listed" if f.is_sparse else "cube", "tables"]
 
 
-def _spread(values: tuple[int, ...], names: Names, f: Function) -> list[int]:
+def _spread(values: tuple[int, ...], names: Names, f: Function) -> Point:
     """The weights or the point of a proof about some of the variables of f, with 0 for the others."""
     given = dict(zip(places(names, f.names, subset=True), values))
-    return [given.get(i, 0) for i in range(f.arity)]
+    return tuple(given.get(i, 0) for i in range(f.arity))
 
 
 def _sides(points: Sides, f: Function) -> str:
     true, false = (
-        multiples({tuple(_spread(point, points.names, f)): times for point, times in side.items()})
+        multiples({_spread(point, points.names, f): times for point, times in side.items()})
         for side in (points.true_points, points.false_points)
     )
     return f"⟨{true},\n    {false}⟩"
@@ -170,20 +167,13 @@ def _nodes(f: Function, proof: LeastWeights) -> str:
 
 
 def _degree_bound(f: Function, obstruction: DegreeObstruction | None) -> Parts:
-    """A point that stands for its rearrangements shares its multiplier out among them."""
-    shares: dict[Point, Any] = {}
+    shares: dict[Point, int] = {}
     if obstruction is not None:
-        groups, budget = partition(obstruction.names, obstruction.symmetric), _budget("the obstruction")
-        for side, sign in ((obstruction.true_points, 1), (obstruction.false_points, -1)):
-            for point, times in side.items():
-                term = tuple(g for g, group in enumerate(groups) for i in group if point[i])
-                budget.charge(f.arity * (count := monomial_count(term, list(map(len, groups)))))
-                for ones in monomials(term, groups):
-                    image = tuple(_spread(tuple(int(i in ones) for i in range(f.arity)), obstruction.names, f))
-                    shares[image] = shares.get(image, 0) + Fraction(sign * times, count)
-    points = multiples(dict(zip(shares, over_common_denominator(shares.values())[0])))
+        plain = obstruction.written_out(_budget("the obstruction"))
+        for side, sign in ((plain.true_points, 1), (plain.false_points, -1)):
+            shares |= {_spread(point, plain.names, f): sign * times for point, times in side.items()}
     lower = 0 if obstruction is None else obstruction.degree + 1
-    return ["polynomial", "degree_bound"], {"points": points, "lower": lower}
+    return ["polynomial", "degree_bound"], {"points": multiples(shares), "lower": lower}
 
 
 def _degree(f: Function, proof: ThresholdDegree) -> Parts:

@@ -8,23 +8,18 @@ its degree is the number of times that it changes as the ones increase (Minsky a
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from itertools import pairwise
-from math import gcd, inf, prod
+from math import comb, gcd, inf, lcm, prod
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.numbers import Exact, over_common_denominator
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetry_classes
-from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
-from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, monomials
-from thelma_sym.proofs.sides import Sides
+from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
+from thelma_sym.proofs.polynomials import Profiles, Term
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.degree import small_tables
 from thelma_sym.realization.degree.term_program import TermProgram
@@ -48,28 +43,31 @@ def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegr
     DegreeObstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, 1, ('a', 'b'))
     """
     search = DegreeSearch(as_function(f), progress)
-    try:
-        return search.run()
-    except LimitExceeded as error:
-        if search.below is None:
-            raise
-        known = f"the threshold degree is at least {search.below.degree + 1}"
-        raise LimitExceeded(f'{known}, but {error}; certify(f, "degree") proves that bound') from None
+    if isinstance(claim := search.run(), DegreeObstruction):
+        known = f"the threshold degree is at least {claim.degree + 1}"
+        raise LimitExceeded(f'{known}, but {search.refusal}; certify(f, "degree") proves that bound')
+    return claim
 
 
 class DegreeSearch:
-    """The climb through the degrees of f. Its best obstruction stays in ``below``, even if it passes a limit."""
+    """The climb through the degrees of f."""
 
     def __init__(self, f: Function, progress: bool) -> None:
         self._f, self._progress = total_if_possible(f), progress
-        self.below: DegreeObstruction | None = None
 
-    def run(self) -> ThresholdDegree:
-        """The threshold degree with its proofs."""
+    def run(self) -> ThresholdDegree | DegreeObstruction:
+        """The threshold degree with its proofs. Past a limit, the best obstruction, and ``refusal`` says why."""
+        if isinstance(linear := realize(self._f), ThresholdElement):
+            return _linear_degree(self._f, linear)
+        self._below = DegreeObstruction.of(linear, 1)
+        try:
+            return self._higher_degree()
+        except LimitExceeded as error:
+            self.refusal = str(error)
+            return self._below
+
+    def _higher_degree(self) -> ThresholdDegree:
         f = self._f
-        if isinstance(linear := realize(f), ThresholdElement):
-            return _linear_degree(f, linear)
-        self.below = DegreeObstruction.of(linear, 1)
         if isinstance(f, BooleanFunction):
             classes = symmetry_classes(f)
             used = [g for g, group in enumerate(classes) if f.form.influence(group[0])]
@@ -81,21 +79,19 @@ class DegreeSearch:
         weights, threshold = self._by_sign_changes() if len(used) == 1 else self._by_programs()
         terms = {tuple([used[g] for g in term]): 2 * weight for term, weight in weights.items()}
         symmetric = tuple(tuple(f.names[i] for i in group) for group in classes if len(group) > 1)
-        return ThresholdDegree.of(
-            self.below.degree + 1, {(): 1 - 2 * threshold, **terms}, self.below, f.names, symmetric
-        )
+        terms[()] = 1 - 2 * threshold
+        return ThresholdDegree.of(self._below.degree + 1, terms, self._below, f.names, symmetric)
 
     def _by_programs(self) -> tuple[dict[Term, int], int]:
         """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
         f = self._f
         table = f if isinstance(f, BooleanFunction) and 3 < f.arity <= small_tables.MAX_INPUTS else None
         if table is not None and (cube := small_tables.parity_cube(table)) is not None:
-            self.below = DegreeObstruction.of(cube, 2)
+            self._below = cube
         refusal = f"the programs have taken over {MAX_STEPS:,} steps, as floating point proposed nothing usable"
         with Budget(MAX_STEPS, refusal, progress=self._progress, label="threshold degree", expected=inf) as budget:
             while True:
-                assert self.below is not None
-                degree = self.below.degree + 1
+                degree = self._below.degree + 1
                 budget.report(f"at least {degree}")
                 is_plain = len(self._groups) == f.arity
                 if table is not None and is_plain and (fitted := small_tables.fitted_polynomial(table, degree)):
@@ -126,33 +122,29 @@ class DegreeSearch:
         threshold = int(profiles.evaluate(weights)[~profiles.values].max()) + 1
 
         nodes = [changes[0] - 1, *changes]
-        shares = {k: Fraction(1, abs(prod(k - other for other in nodes if other != k))) for k in nodes}
+        products = {k: abs(prod(k - other for other in nodes if other != k)) for k in nodes}
+        common = lcm(*products.values())
         if len(changes) > 2:
-            self._rule_out(len(changes) - 1, [{(k,): shares[k] for k in nodes if values[k] == side} for side in (1, 0)])
+            sides = [{(k,): common // products[k] for k in nodes if values[k] == value} for value in (1, 0)]
+            self._rule_out(len(changes) - 1, sides)
         return weights, threshold
 
-    def _rule_out(self, degree: int, sides: Sequence[Mapping[Point, Exact]]) -> None:
+    def _rule_out(self, degree: int, sides: Sequence[Mapping[Point, int]]) -> None:
         """Take these true and false profiles for the obstruction: all points of each if they are few, or else one."""
-        names, groups, sizes = self._f.names, self._groups, self._profiles.sizes
+        names, groups = self._f.names, self._groups
+        true, false = ({self._point(profile): times for profile, times in side.items()} for side in sides)
+        symmetric = tuple(tuple(names[i] for i in group) for group in groups if len(group) > 1)
+        self._below = DegreeObstruction.from_counts(true, false, names, degree=degree, _symmetric=symmetric)
+        if symmetric:
+            count = sum(prod(map(comb, self._profiles.sizes, profile)) for side in sides for profile in side)
+            self._below = self._below.written_out() if count <= _MOST_WRITTEN_POINTS else self._below
+
+    def _point(self, profile: Point) -> Point:
+        """A point with this profile."""
         if not isinstance(self._f, BooleanFunction):
-            sides = [{self._listed.completed(profile): times for profile, times in side.items()} for side in sides]
-        if not isinstance(self._f, BooleanFunction) or len(groups) == len(names):
-            self.below = DegreeObstruction.of(Sides.from_counts(dict(sides[0]), dict(sides[1]), names), degree)
-            return
-        # The points of a profile are the monomials of the term that takes as many variables from each group.
-        terms = {p: tuple(g for g, ones in enumerate(p) for _ in range(ones)) for side in sides for p in side}
-        is_written_out = sum(monomial_count(term, sizes) for term in terms.values()) <= _MOST_WRITTEN_POINTS
-        shares: list[dict[Point, Exact]] = [{}, {}]
-        for side, share in zip(sides, shares):
-            for profile, times in side.items():
-                term = terms[profile]
-                orbit = monomials(term, groups) if is_written_out else [first_monomial(term, groups)]
-                for ones in map(set, orbit):
-                    share[tuple([int(i in ones) for i in range(len(names))])] = Fraction(times, len(orbit))
-        whole = iter(over_common_denominator(times for share in shares for times in share.values())[0])
-        true, false = ({point: next(whole) for point in share} for share in shares)
-        symmetric = [tuple(names[i] for i in group) for group in groups if len(group) > 1 and not is_written_out]
-        self.below = DegreeObstruction.of(reduced(true, false, names), degree, tuple(symmetric))
+            return self._listed.completed(profile)
+        ones = {i for group, count in zip(self._groups, profile) for i in group[:count]}
+        return tuple([int(i in ones) for i in range(self._f.arity)])
 
 
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
@@ -160,7 +152,7 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     weights, threshold = element.integers
     terms: dict[Term, int] = {(): 1 - 2 * threshold, **{(i,): 2 * weight for i, weight in enumerate(weights)}}
     if not any(weights):
-        return ThresholdDegree.of(0, terms, None, f.names, ())
+        return ThresholdDegree.of(0, terms, None, f.names)
     if isinstance(f, BooleanFunction):
         true, false = [int(weight > 0) for weight in weights], [int(weight < 0) for weight in weights]
     elif f.is_sparse:
@@ -168,4 +160,4 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
         true, false = matrix[values.argmax()].tolist(), matrix[values.argmin()].tolist()
     else:
         true, false = (list(next(side.points())) for side in f.sides)
-    return ThresholdDegree.of(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names, ())
+    return ThresholdDegree.of(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)

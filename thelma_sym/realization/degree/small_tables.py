@@ -8,8 +8,8 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.proofs.degree import DegreeObstruction
 from thelma_sym.proofs.polynomials import Term, terms_up_to
-from thelma_sym.proofs.sides import Sides
 
 #: The matrices of more inputs would take tens of megabytes.
 MAX_INPUTS = 10
@@ -21,7 +21,7 @@ _MOST_STEPS = 40
 _MOMENTUM = 0.8
 
 
-def parity_cube(f: BooleanFunction) -> Sides | None:
+def parity_cube(f: BooleanFunction) -> DegreeObstruction | None:
     """Eight points that rule out degree 2, if they can be found among the last inputs.
 
     They are a point with any of three disjoint sets of its variables negated, and f is the parity of those three
@@ -33,7 +33,7 @@ def parity_cube(f: BooleanFunction) -> Sides | None:
         return None
     points = [tables.point_of(row, f.arity) for row in rows[found[0]].tolist()]
     true_points, false_points = ({point: 1 for point in points if f.at(point) == value} for value in (1, 0))
-    return Sides.from_counts(true_points, false_points, f.names)
+    return DegreeObstruction.from_counts(true_points, false_points, f.names, degree=2)
 
 
 @cache

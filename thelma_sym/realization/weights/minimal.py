@@ -16,8 +16,8 @@ from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs.least_weights import OBJECTIVES, Objective
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.proofs.tree import OBJECTIVES, Objective
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.programs.choice import pose

@@ -23,8 +23,8 @@ from thelma_sym.analysis.symmetry import symmetric_literals
 from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
+from thelma_sym.proofs.least_weights import OBJECTIVES, Objective
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.proofs.tree import OBJECTIVES, Objective
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.partial import PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
