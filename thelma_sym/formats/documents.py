@@ -19,12 +19,12 @@ from thelma_sym.proofs import Certificate
 if TYPE_CHECKING:
     from thelma_sym.circuits import Circuit
     from thelma_sym.core import Function
+    from thelma_sym.core.proof import Proof
     from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Scorecard
-    from thelma_sym.proofs.certificate import Checkable
 
     DataValue: TypeAlias = Scorecard | ForbiddenStructure | Binarization | BoxGrid | Axis
     #: What a document can hold. Elements and networks are among the proofs.
-    Saved: TypeAlias = Function | Checkable | Certificate | Circuit | DataValue | dict[str, "Saved"]
+    Saved: TypeAlias = Function | Proof | Certificate | Circuit | DataValue | dict[str, "Saved"]
 
 FORMAT, VERSION = "thelma-sym", 1
 
@@ -87,9 +87,9 @@ def _codecs() -> Iterator[Codec]:
     yield Codec("collection", dict, _write_collection, _read_collection)
     yield from json_values.CODECS
     # These layers load only for their own values.
-    from thelma_sym.formats import json_data, json_optimal, json_synthesis
+    from thelma_sym.formats import json_data, json_optimal
 
-    yield from (*json_optimal.CODECS, *json_synthesis.CODECS, *json_data.CODECS)
+    yield from (*json_optimal.CODECS, *json_data.CODECS)
 
 
 def _write(value: object) -> dict[str, Any]:

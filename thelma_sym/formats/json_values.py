@@ -18,8 +18,6 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction
 
-point_text = points.digits
-
 
 def _write_function(f: BooleanFunction) -> dict[str, Any]:
     if f.arity <= ALWAYS_TABLE:
