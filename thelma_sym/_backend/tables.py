@@ -7,7 +7,7 @@ wherever care is 1. Where a function below has two methods, the number of inputs
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -88,6 +88,13 @@ def value_at(bits: int, row: int) -> int:
 def values_at(bits: int, n: int, rows: np.ndarray) -> np.ndarray:
     """Many rows of a table, as an array of bool."""
     return ((to_words(bits, n).view(np.uint8)[rows >> 3] >> (rows & 7).astype(np.uint8)) & 1).view(bool)
+
+
+def members(bits: int) -> Iterator[int]:
+    """The places of the ones in an integer, ascending. For more than a few, :func:`to_rows` is quicker."""
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1
 
 
 def to_words(bits: int, n: int) -> np.ndarray:
