@@ -15,6 +15,7 @@ from operator import and_, mul
 from typing import NamedTuple, TypeAlias
 
 from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.tables import members
 
 Vector: TypeAlias = tuple[int, ...]
 
@@ -81,21 +82,21 @@ class Cone(NamedTuple):
             shared = [(second, self.rays[first] & self.rays[second]) for second in others]
             for second, planes in [pair for pair in shared if pair[1].bit_count() >= fewest_planes]:
                 budget.charge(4)
-                if reduce(and_, (faces[i] for i in _members(planes)), all_rays).bit_count() == 2:
+                if reduce(and_, (faces[i] for i in members(planes)), all_rays).bit_count() == 2:
                     yield first, second, planes
 
     def _faces(self) -> list[int]:
         """For each half-space, the rays on its plane, as a set of bits."""
         faces = [0] * len(self.half_spaces)
         for index, planes in enumerate(self.rays.values()):
-            for i in _members(planes):
+            for i in members(planes):
                 faces[i] |= 1 << index
         return faces
 
     def _flat(self) -> list[HalfSpace]:
         """The half-spaces on whose plane the whole cone lies."""
         planes = reduce(and_, self.rays.values(), (1 << len(self.half_spaces)) - 1)
-        return [self.half_spaces[i] for i in _members(planes)]
+        return [self.half_spaces[i] for i in members(planes)]
 
     @property
     def is_empty(self) -> bool:
@@ -120,9 +121,3 @@ class Cone(NamedTuple):
             if not any(other.strict or not half_space.strict for other in larger):
                 kept.append((face, half_space))
         return equations, [half_space for _, half_space in kept if half_space not in given]
-
-
-def _members(bits: int) -> Iterator[int]:
-    while bits:
-        yield (bits & -bits).bit_length() - 1
-        bits &= bits - 1
