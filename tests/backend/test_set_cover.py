@@ -3,8 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.set_cover import LocalSearch, find_cover, smallest_cover
+from thelma_sym._backend.set_cover import find_cover, smallest_cover
 from thelma_sym.proofs.conflicts_tree import as_bits, refutes_cover
 
 
@@ -32,13 +31,3 @@ def test_the_smallest_cover_and_its_proof(seed):
 
 def test_a_point_in_no_set_has_no_cover():
     assert find_cover(np.array([[True, False]]), 5) == ((0, 0), 1, ())
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_local_search_reaches_the_optimum(seed):
-    sets = random_sets(seed)
-    search = LocalSearch(14, np.random.default_rng(0), Budget())
-    search.offer([search.add(row) for row in sets])
-    for _ in range(100):
-        search.step()
-    assert len(search.best) == fewest(sets)

@@ -6,7 +6,7 @@ from hypothesis import given
 from oracles import defined, truth_vector, vectors
 
 import thelma_sym as ts
-from thelma_sym.synthesis.classical import dasg
+from thelma_sym.synthesis import classical
 
 METHODS = [ts.staircase_network, ts.dasg_network, ts.dnf_network]
 
@@ -59,7 +59,7 @@ def test_dasg_splits_unate_pieces_and_realizes_those_that_are_no_staircases(text
 
 
 def test_dasg_has_a_limit(monkeypatch):
-    monkeypatch.setattr(dasg, "MAX_ELEMENTS", 4)
+    monkeypatch.setattr(classical, "MAX_ELEMENTS", 4)
     with pytest.raises(ts.LimitExceeded, match="4 elements"):
         ts.dasg_network("a ^ b ^ c ^ d")
 

@@ -12,8 +12,9 @@ from rules import CANADA, SECURITY_COUNCIL, total
 
 import thelma_sym as ts
 from thelma_sym._backend.budget import Budget
-from thelma_sym.synthesis import constructions, reduction
+from thelma_sym.synthesis import or_search, smallest
 from thelma_sym.synthesis.covering import Covering
+from thelma_sym.synthesis.problem import problem_of, single_literals
 
 
 def size(found):
@@ -154,23 +155,35 @@ def test_the_default_is_the_better_of_the_gates_even_when_the_work_runs_out():
 
 @pytest.mark.parametrize("output", ["or", "and"])
 def test_the_constructions_for_large_tables_are_right(output, monkeypatch):
-    monkeypatch.setattr(constructions, "_BLOCK_INPUTS", 8)
+    monkeypatch.setattr(or_search, "_BLOCK_INPUTS", 8)
     f = ts.BooleanFunction.from_int(random_function(7, seed=5).bits << 64 | (1 << 512) - (1 << 256), 9)
     for g in (f, ~f):
-        blocks = constructions.by_blocks(g, 1000, np.random.default_rng(0), Budget())
+        blocks = or_search.by_blocks(g, 1000, np.random.default_rng(0), Budget())
         assert ts.Network(blocks).verify(g)
-        assert ts.Network(constructions.classical(g, output, 1000)).verify(g if output == "or" else ~g)
+        assert ts.Network(smallest._classical(g, output, 1000)).verify(g if output == "or" else ~g)
 
 
 def test_an_unfinished_greedy_cover_is_completed_and_not_dropped():
     f = random_function(8, seed=1)
-    problem = reduction.plain_problem(f, Budget())
+    problem = problem_of(f, single_literals(8), Budget())
     covering, terms = Covering(problem, np.random.default_rng(0)), ts.dnf_network(f, "or").elements
-    while covering.covered_fraction < 0.8:
-        covering.extend()
+    steps = covering.cover_greedily(1e9)
+    while (covering.counts > 0).mean() < 0.8:
+        next(steps)
     covering.offer(problem.half_space(list(e.weights)) for e in terms)
     assert covering.size < len(terms) - 5
     assert ts.Network(covering.elements(0)).verify(f)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_local_search_reaches_the_optimum(seed):
+    f = random_function(4, seed)
+    problem = problem_of(f, single_literals(4), Budget())
+    covering = Covering(problem, np.random.default_rng(0))
+    covering.offer(problem.half_space(list(e.weights)) for e in ts.dnf_network(f).elements)
+    for _ in range(100):
+        covering.improve()
+    assert covering.size == fewest(f.table, "or") < len(ts.dnf_network(f).elements)
 
 
 def test_constants_need_no_element_under_the_right_gate():
@@ -253,5 +266,5 @@ def test_bad_arguments_are_named(arguments):
 
 def test_a_sparse_table_is_never_too_irregular_for_a_normal_form():
     f = ts.BooleanFunction.from_minterms(random.Random(7).sample(range(1 << 18), 2000), 18)
-    assert len(constructions.normal_form(f, 2000)) <= 2000
-    assert constructions.normal_form(~f, 2000) is None
+    assert len(or_search.normal_form(f, 2000)) <= 2000
+    assert or_search.normal_form(~f, 2000) is None

@@ -68,7 +68,7 @@ def test_the_dimension_of_rules_that_have_no_diagram():
 
 def test_a_refusal_under_one_gate_names_a_gate_that_works(monkeypatch):
     """As with the Lisbon rule, the network under OR is past the limit, so more effort would not help."""
-    monkeypatch.setattr("thelma_sym.synthesis.constructions.MAX_ELEMENTS", 8)
+    monkeypatch.setattr("thelma_sym.synthesis.or_search.MAX_ELEMENTS", 8)
     f = ts.as_function(" & ".join(f"(a{i} | b{i})" for i in range(6)))
     with pytest.raises(ts.LimitExceeded, match=r"at most 8 hidden elements.*'and' may need fewer") as refusal:
         ts.synthesize(f, "or", effort=0)

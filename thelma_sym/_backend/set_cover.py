@@ -1,16 +1,14 @@
 """Set cover: the fewest of some sets that together hold every point. Sets are the rows of a Boolean matrix.
 
-The exact method is branch and bound on the dual of the linear relaxation. Give each point a *price*, and call the total
+The method is branch and bound on the dual of the linear relaxation. Give each point a *price*, and call the total
 price of a set its *load*. Then k sets hold at most k times the greatest load. So a set is of use only if it and k - 1
 of the heaviest reach the total price, and the search branches on the useful sets that hold one point. Floating point
 proposes the prices, and they are rounded to integers before they count.
-
-The heuristic is the local search with row weighting of Gao, Yao, Weise and Li (2015).
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
@@ -98,89 +96,3 @@ def smallest_cover(sets: np.ndarray, budget: Budget | None = None) -> list[int]:
     while not isinstance(found := find_cover(sets, most, budget), list):
         most += 1
     return found
-
-
-class LocalSearch:
-    """A search among a pool of sets that may grow. ``best`` lists the smallest cover so far, once there is one.
-
-    The search holds one set fewer than that. Each step drops the set that matters least, and takes one that holds an
-    uncovered point. Points that stay uncovered gain weight, so that later steps prefer them.
-    """
-
-    def __init__(self, size: int, rng: np.random.Generator, budget: Budget) -> None:
-        self.best: list[int] | None = None
-        #: The sets that the search holds, the oldest first.
-        self.chosen: list[int] = []
-        #: For each point, how hard it has been to cover, and how many chosen sets hold it.
-        self.weights, self.counts = np.ones(size, np.int64), np.zeros(size, np.int64)
-        # For each point, the sum of the indices of the chosen sets that hold it. If just one does, this is its index.
-        self._index_sums = np.zeros(size, np.int64)
-        self._pool = np.zeros((4, size), bool)
-        self._indices: dict[bytes, int] = {}
-        self._rng, self._budget = rng, budget
-
-    def add(self, points: np.ndarray) -> int:
-        """The index of a set in the pool, which it joins if it is new."""
-        index = self._indices.setdefault(np.packbits(points).tobytes(), len(self._indices))
-        if index == len(self._pool):
-            self._pool = np.concatenate((self._pool, np.zeros_like(self._pool)))
-        self._pool[index] = points
-        return index
-
-    def take(self, index: int) -> None:
-        """Choose a set. If that completes a cover, record it, and drop sets until it is incomplete again."""
-        self.chosen.append(index)
-        self.counts += self._pool[index]
-        self._index_sums[self._pool[index]] += index
-        while self.counts.all():
-            self.best = self.chosen[:]
-            self._drop(self._least_needed(self.chosen))
-
-    def offer(self, indices: Sequence[int]) -> None:
-        """Adopt a cover that is smaller than the best. Without a best one, first use it to complete the chosen sets."""
-        indices = list(dict.fromkeys(indices))
-        if not self._pool[indices].any(axis=0).all():
-            return
-        for index in sorted(indices, key=self._uncovered_count, reverse=True):
-            if self.best is None and self._uncovered_count(index):
-                self.take(index)
-        if self.best and len(indices) < len(self.best):
-            for index in self.chosen[:]:
-                self._drop(index)
-            for index in indices:
-                self.take(index)
-
-    def step(self, enlarge_pool: Callable[[int], object] | None = None) -> None:
-        """Exchange one set for another. ``enlarge_pool`` may first add sets that hold the point which it is given."""
-        self._budget.charge(70 + (len(self.counts) + len(self._indices)) // 40)
-        dropped = self._least_needed(self.chosen[:-1] or self.chosen)  # the newest stays, unless it is alone
-        self._drop(dropped)
-        uncovered = (self.counts == 0).nonzero()[0]
-        point, taken = int(uncovered[self._rng.integers(len(uncovered))]), dropped
-        try:
-            if enlarge_pool:
-                enlarge_pool(point)
-            holders = self._pool[: len(self._indices), point].nonzero()[0]
-            holders = holders[holders != dropped] if len(holders) > 1 else holders
-            self._budget.charge(len(holders) * len(uncovered) // 200)
-            gains = self._pool[np.ix_(holders, uncovered)] @ self.weights[uncovered]
-            ties = holders[gains == gains.max()]
-            taken = int(ties[self._rng.integers(len(ties))])
-        finally:  # if the budget runs out, the dropped set returns
-            self.take(taken)
-        self.weights[self.counts == 0] += 1
-
-    def _uncovered_count(self, index: int) -> int:
-        """How many points of a set no chosen set holds."""
-        return int(np.count_nonzero(self._pool[index] & (self.counts == 0)))
-
-    def _drop(self, index: int) -> None:
-        self.chosen.remove(index)
-        self.counts -= self._pool[index]
-        self._index_sums[self._pool[index]] -= index
-
-    def _least_needed(self, indices: list[int]) -> int:
-        """The one of these chosen sets whose removal uncovers the least weight."""
-        is_sole = self.counts == 1
-        losses = np.bincount(self._index_sums[is_sole], self.weights[is_sole], len(self._indices))
-        return indices[losses[indices].argmin()]

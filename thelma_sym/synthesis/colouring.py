@@ -55,27 +55,19 @@ class Colouring:
         from pysat.solvers import Minisat22
 
         self.k, self._budget, self._solver = k, budget, Minisat22()
-        #: The position of each point in the order of arrival.
+        #: The position of each point in the order of arrival, and the groups so far.
         self.positions: dict[int, int] = {}
+        self.groups: list[tuple[int, ...]] = []
 
     def add_point(self, point: int) -> None:
         """Demand a colour for a point."""
         position = self.positions[point] = len(self.positions)
         self._solver.add_clause([-self._variable(point, self.k), *point_clause(position, self.k + 1)[: self.k]])
 
-    def forbid(self, group: Sequence[int]) -> None:
+    def forbid(self, group: tuple[int, ...]) -> None:
         """Keep a group of points from sharing a colour."""
+        self.groups.append(group)
         self._solver.append_formula(group_clauses([self.positions[point] for point in group], self.k + 1)[: self.k])
-
-    def prefer(self, colours: dict[int, int]) -> None:
-        """Try these colours for these points first."""
-        self._solver.set_phases(
-            [
-                self._variable(point, colour) * (1 if colour == preferred else -1)
-                for point, preferred in colours.items()
-                for colour in range(self.k)
-            ]
-        )
 
     def solve(self) -> bool | None:
         """One slice of work: whether there is a colouring, or None if that is still open."""

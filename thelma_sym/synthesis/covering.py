@@ -1,73 +1,110 @@
 """The upper bound: a greedy cover by half-spaces, which a local search then makes smaller.
 
-The local search chooses among all the half-spaces so far. Every few steps a new one is grown from an uncovered point.
-It takes first the points that have been hard to cover and lie near that one.
+The local search is that with row weighting of Gao, Yao, Weise and Li (2015). It holds one half-space fewer than the
+best cover. Each step drops the one that matters least, and takes from a pool of all so far one that holds an uncovered
+point. Points that stay uncovered gain weight, so that later steps prefer them. Every few steps a new half-space is
+grown from that point. It takes first the points that have been hard to cover and lie near that one.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from math import inf
 
 import numpy as np
 
-from thelma_sym._backend.set_cover import LocalSearch
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.synthesis.half_spaces import grown, with_small_weights
+from thelma_sym.core import ThresholdElement
+from thelma_sym.synthesis.half_spaces import grown, trained_cover, with_small_weights
 from thelma_sym.synthesis.problem import HalfSpace, Problem
-from thelma_sym.synthesis.training import fitted, trained_cover
 
+#: The greedy cover is given up once the fraction of its work that is spent exceeds the fraction covered by this much.
+_HEAD_START = 0.05
 #: Weights up to this size are not worth a linear program that looks for smaller ones.
 _SMALL_WEIGHT = 3
 
 
 class Covering:
-    """The search for a small cover of one problem."""
+    """The search for a small cover of one problem. A half-space is known by its index in the pool."""
 
     def __init__(self, problem: Problem, rng: np.random.Generator) -> None:
-        self.problem, self.search = problem, LocalSearch(problem.size, rng, problem.budget)
-        self._half_spaces: dict[int, HalfSpace] = {}  # by their indices in the search's pool
-        self._rng, self._steps, self._trained = rng, 0, 1
-        #: Whether some true point lies in no half-space, which can happen when literals share weights.
-        self.is_hopeless = False
+        self.problem, self._rng = problem, rng
+        self._best: list[int] = []
+        self._chosen: list[int] = []  # the oldest first
+        #: For each point, how hard it has been to cover, and how many chosen half-spaces hold it.
+        self.weights, self.counts = np.ones(problem.size, np.int64), np.zeros(problem.size, np.int64)
+        # For each point, the sum of the indices of those half-spaces. If there is just one, this is its index.
+        self._index_sums = np.zeros(problem.size, np.int64)
+        self._pool: list[HalfSpace] = []
+        self._covered = np.zeros((4, problem.size), bool)  # a row for each of the pool, and room for more
+        self._indices: dict[bytes, int] = {}
+        self._steps, self._trained = 0, 1
 
     @property
     def size(self) -> float:
         """The number of half-spaces in the best cover."""
-        return inf if self.search.best is None else len(self.search.best)
+        return len(self._best) or inf
 
-    @property
-    def covered_fraction(self) -> float:
-        """The fraction of the points that the greedy cover holds so far."""
-        return np.count_nonzero(self.search.counts) / self.problem.size
+    def cover_greedily(self, work: float) -> Iterator[None]:
+        """Grow each half-space from the most isolated point that is uncovered, with a pause before each.
 
-    def extend(self) -> None:
-        """One step of the greedy cover, from the most isolated point that is uncovered."""
-        index = self._grow(int(np.where(self.search.counts, -1, self.problem.isolation).argmax()))
-        if index is None:
-            self.is_hopeless = True
-        else:
-            self.search.take(index)
+        It gives up if the rate of progress shows that the work will not do, or if some point lies in no half-space,
+        which can happen when literals share weights.
+        """
+        budget, spent = self.problem.budget, 0
+        while not self._best and spent <= work * (np.count_nonzero(self.counts) / len(self.counts) + _HEAD_START):
+            yield
+            before = budget.spent
+            with budget.allowing(work):
+                if (index := self._grow(int(np.where(self.counts, -1, self.problem.isolation).argmax()))) is None:
+                    return
+                self._take(index)
+            spent += budget.spent - before
 
     def offer(self, half_spaces: Iterable[HalfSpace]) -> None:
-        """Add half-spaces that were found in another way. They may be a whole cover."""
-        self.search.offer([self._add(half_space) for half_space in half_spaces])
+        """Add half-spaces to the pool. A whole cover completes an unfinished one, and is adopted if it is smaller."""
+        indices = list(dict.fromkeys(map(self._add, half_spaces)))
+        if not self._covered[indices].any(axis=0).all():
+            return
+        for index in sorted(indices, key=self._uncovered_count, reverse=True):
+            if not self._best and self._uncovered_count(index):
+                self._take(index)
+        if len(indices) < self.size:
+            for index in self._chosen[:]:
+                self._drop(index)
+            for index in indices:
+                self._take(index)
 
     def improve(self) -> None:
-        """One step of the local search. Every few steps it grows a new half-space, more often if the cover is small."""
+        """One step of the local search. It grows a new half-space more often if the cover is small."""
+        budget, period = self.problem.budget, 8 if len(self._chosen) > 5 else 2
+        budget.charge(70 + (self.problem.size + len(self._pool)) // 40)
         self._steps += 1
-        period = 8 if len(self.search.chosen) > 5 else 2
-        self.search.step(self._grow if self._steps % period == 0 else None)
+        taken = dropped = self._least_needed(self._chosen[:-1] or self._chosen)  # the newest stays, unless it is alone
+        self._drop(dropped)
+        uncovered = (self.counts == 0).nonzero()[0]
+        point = int(uncovered[self._rng.integers(len(uncovered))])
+        try:
+            if self._steps % period == 0:
+                self._grow(point)
+            holders = self._covered[: len(self._pool), point].nonzero()[0]
+            holders = holders[holders != dropped] if len(holders) > 1 else holders
+            budget.charge(len(holders) * len(uncovered) // 200)
+            gains = self._covered[np.ix_(holders, uncovered)] @ self.weights[uncovered]
+            ties = holders[gains == gains.max()]
+            taken = int(ties[self._rng.integers(len(ties))])
+        finally:  # if the budget runs out, the dropped one returns
+            self._take(taken)
+        self.weights[self.counts == 0] += 1
 
     def train(self) -> None:
         """Try a cover by k trained half-spaces. From call to call, k rises from 2 to one less than the best."""
-        most = int(self.size) - 1
+        most = len(self._best) - 1
         self._trained = 2 if self._trained >= most else min(self._trained + 1 + self._trained // 3, most)
         self.offer(trained_cover(self.problem, self._trained, most, self._rng))
 
     def elements(self, work: float) -> list[ThresholdElement]:
         """The best cover. While the work lasts, each half-space gets small weights for the points that need it."""
-        cover = {index: self._half_spaces[index] for index in self.search.best or ()}
+        cover = {index: self._pool[index] for index in self._best}
         counts = sum((half_space.covered for half_space in cover.values()), np.zeros(self.problem.size, int))
         with self.problem.budget.allowing(work):
             for index in sorted(cover, key=lambda index: -sum(map(abs, cover[index].weights))):
@@ -83,16 +120,42 @@ class Covering:
 
     def _grow(self, seed: int) -> int | None:
         """Add a half-space that holds this point to the pool, and return its index; None if there is none."""
-        problem, counts, weights = self.problem, self.search.counts, self.search.weights
+        problem = self.problem
         problem.budget.charge(50 + problem.size // 6)
-        if problem.is_high_dimensional:
-            return self._add(fitted(problem, seed, weights * (counts == 0)))
         # Uncovered points go first, then those covered once, then the rest; within each kind, those of high merit.
-        merit = weights * (1 + self._rng.random(problem.size) / 2) / (1 + problem.distances(seed))
-        found = grown(problem, seed, np.lexsort((-merit, np.minimum(counts, 2))), counts == 0)
+        merit = self.weights * (1 + self._rng.random(problem.size) / 2) / (1 + problem.distances(seed))
+        order = np.lexsort((-merit, np.minimum(self.counts, 2)))
+        found = grown(problem, seed, order, self.weights * (self.counts == 0))
         return None if found is None else self._add(found)
 
     def _add(self, half_space: HalfSpace) -> int:
-        index = self.search.add(half_space.covered)
-        self._half_spaces.setdefault(index, half_space)
+        index = self._indices.setdefault(np.packbits(half_space.covered).tobytes(), len(self._pool))
+        if index == len(self._covered):
+            self._covered = np.concatenate((self._covered, np.zeros_like(self._covered)))
+        if index == len(self._pool):
+            self._pool.append(half_space)
+            self._covered[index] = half_space.covered
         return index
+
+    def _take(self, index: int) -> None:
+        """Choose a half-space. If that completes a cover, record it, and drop some until it is incomplete again."""
+        self._chosen.append(index)
+        self.counts += self._covered[index]
+        self._index_sums[self._covered[index]] += index
+        while self.counts.all():
+            self._best = self._chosen[:]
+            self._drop(self._least_needed(self._chosen))
+
+    def _drop(self, index: int) -> None:
+        self._chosen.remove(index)
+        self.counts -= self._covered[index]
+        self._index_sums[self._covered[index]] -= index
+
+    def _uncovered_count(self, index: int) -> int:
+        return int(np.count_nonzero(self._covered[index] & (self.counts == 0)))
+
+    def _least_needed(self, indices: list[int]) -> int:
+        """The one of these chosen half-spaces whose removal uncovers the least weight."""
+        is_sole = self.counts == 1
+        losses = np.bincount(self._index_sums[is_sole], self.weights[is_sole], len(self._pool))
+        return indices[losses[indices].argmin()]

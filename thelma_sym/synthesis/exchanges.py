@@ -10,9 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from thelma_sym._backend import points, tables
+from thelma_sym._backend import points
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.evaluation import Columns
 from thelma_sym.analysis.trades import find_exchanges
 from thelma_sym.core.function import BooleanFunction
 
@@ -23,25 +22,20 @@ _RANDOM_MASKS = 256
 
 
 class Exchanges:
-    """The exchanges in a table of n inputs with these false rows. Masks of few variables are tried first."""
+    """The exchanges in a table of n inputs with these rows marked as false. Masks of few variables go first."""
 
-    def __init__(self, false: int, n: int, budget: Budget) -> None:
-        self.n, self.budget = n, budget
-        self._table = tables.to_array(false, 1 << n).view(bool)
-
-    def is_false(self, rows: np.ndarray) -> np.ndarray:
-        """Which of these points are false."""
-        return self._table.take(rows)
+    def __init__(self, is_false: np.ndarray, n: int, budget: Budget) -> None:
+        self.n, self.budget, self._is_false = n, budget, is_false
 
     def false_neighbours(self, rows: np.ndarray) -> np.ndarray:
         """For each point, how many of its n neighbours are false."""
-        return sum((self.is_false(rows ^ (1 << bit)) for bit in range(self.n)), np.zeros(len(rows), int))
+        return sum((self._is_false[rows ^ (1 << bit)] for bit in range(self.n)), np.zeros(len(rows), int))
 
     def between(self, row: int, others: np.ndarray) -> np.ndarray:
         """For each other point, a mask whose exchange with this point makes both false, or 0 if none was found."""
         masks = _small_masks(self.n)
-        masks = masks[self.is_false(masks ^ row)]
-        found, cells = find_exchanges(row, others, masks, self.is_false, (1 << 14) + 16 * len(others))
+        masks = masks[self._is_false[masks ^ row]]
+        found, cells = find_exchanges(row, others, masks, self._is_false.take, (1 << 14) + 16 * len(others))
         self.budget.charge(60 + cells // 150)
         return found
 
@@ -61,7 +55,10 @@ class FormulaExchanges(Exchanges):
     def false_neighbours(self, rows: np.ndarray) -> np.ndarray:
         return np.zeros(len(rows), int)  # counting them would cost more than it helps
 
-    def is_false(self, rows: np.ndarray) -> np.ndarray:
+    def between(self, row: int, others: np.ndarray) -> np.ndarray:
+        return find_exchanges(row, others, self._masks, self._evaluate)[0]
+
+    def _evaluate(self, rows: np.ndarray) -> np.ndarray:
         self.budget.charge(10 * self.n + rows.size * self.n // 500)
         size = (self.n + 63) // 64 * 8
         if rows.dtype == object:
@@ -69,11 +66,7 @@ class FormulaExchanges(Exchanges):
         else:
             octets = rows.astype(">u8").view(np.uint8)
         columns = np.unpackbits(octets.reshape(-1, size).T.copy(), axis=0)[-self.n :]
-        algebra = Columns(rows.size, dict(zip(self._false.names, map(tables.from_array, columns))))
-        return tables.to_array(algebra.evaluate(self._false.formula), rows.size).view(bool).reshape(rows.shape)
-
-    def between(self, row: int, others: np.ndarray) -> np.ndarray:
-        return find_exchanges(row, others, self._masks, self.is_false)[0]
+        return self._false.values_at(columns.T).reshape(rows.shape)
 
 
 @cache

@@ -13,21 +13,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from thelma_sym._backend import points, set_cover, tables
-from thelma_sym._backend.lp import Combination, Program, Solver
+from thelma_sym._backend.lp import Program, Refutation, Solver
 from thelma_sym._backend.lp.program import evenly_spread
 from thelma_sym.analysis.trades import crossing
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.proofs import conflicts_tree
 from thelma_sym.proofs.conflicts import UNLISTED_INPUTS, UNLISTED_PAIRWISE_INPUTS, Conflicts
+from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization import lookup
+from thelma_sym.realization.programs.separation import is_of_true_point
 from thelma_sym.synthesis.colouring import Colouring, refutation
-from thelma_sym.synthesis.half_spaces import Separator
+from thelma_sym.synthesis.half_spaces import separated
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 
 #: A clique is sought among so many of the points, starting from about this share of the best one so far.
@@ -57,8 +59,7 @@ class LowerBound:
         self.problem, self._rng = problem, rng
         self._best = _Evidence(1, [0])
         self._clique: list[int] = []
-        self._groups: dict[tuple[int, ...], Combination] = {}  # each with the rows that refute it
-        self._pairs: dict[tuple[int, int], int] = {}  # each with its exchange, where a proof has to list those
+        self._groups: dict[tuple[int, ...], Refutation] = {}  # those that no exchange shows
         self._solved: dict[tuple[int, ...], HalfSpace] = {}
         #: The maximal sets without a known group, if they are few.
         self.sets: list[int] = []
@@ -143,7 +144,7 @@ class LowerBound:
         problem, n = self.problem, len(self.problem.names)
         if n > lookup.MAX_INPUTS:
             return None
-        rows = tables.from_rows(problem.packed[: problem.size][chosen], n)
+        rows = tables.from_rows(problem.packed[chosen], n)
         if (element := lookup.look_up(BooleanFunction.of(problem.names, rows))) is None:
             return None
         return problem.half_space(problem.weights((problem.directions * element.integers[0]).tolist()))
@@ -168,51 +169,47 @@ class LowerBound:
 
     def try_colouring(self) -> list[HalfSpace]:
         """Work on colouring the points with as many colours as the bound. Returns the half-spaces that it meets."""
-        problem, colouring = self.problem, self._colouring
+        problem, colouring, known = self.problem, self._colouring, len(self._groups)
         # The points of a clique go first, since that fixes their colours.
         if colouring is None or self._posed != (self.bound, len(self._clique)):
-            earlier = list(colouring.positions) if colouring else [0]
+            earlier = colouring.positions if colouring else [0]
             colouring = Colouring(self.bound, problem.budget)
-            self._add_points(colouring, [*self._clique, *earlier, *(p for group in self._groups for p in group)])
-            for group in self._groups:
-                colouring.forbid(group)
+            self._add_points(colouring, [*self._clique, *earlier])
             self._colouring, self._posed = colouring, (self.bound, len(self._clique))
+        for group in sorted(self._groups.keys() - colouring.groups):
+            self._add_points(colouring, group)
+            colouring.forbid(group)
         verdict = colouring.solve()
         if verdict is False:
             self._prove(colouring)
         if not verdict:
             return []
-        classes = [members for members in colouring.classes() if members]
-        known = len(self._groups)
-        found = [self._half_space(members) for members in classes]
+        found = [self._half_space(members) for members in colouring.classes() if members]
         if len(self._groups) == known:
             problem.find_uncovered(found)
-            # How far each point is from each half-space, in units of that one's largest weight.
-            gaps = np.array([(t - problem.sums_at(problem.true, w)) / max(1, *map(abs, w)) for w, t, _ in found], float)
-            farthest = np.argsort(-gaps.min(axis=0), kind="stable")[: 2 + len(colouring.positions) // 8]
-            newcomers = [point for point in farthest.tolist() if gaps[:, point].min() > 0]
-            self._add_points(colouring, newcomers)
-            colours = {point: colour for colour, members in enumerate(classes) for point in members}
-            colouring.prefer(colours | {point: int(gaps[:, point].argmin()) for point in newcomers})
+            # How far each point is from the nearest half-space, in units of that one's largest weight.
+            shortfalls = [(t - problem.sums(w)[: problem.size]) / max(1, *map(abs, w)) for w, t, _ in found]
+            gaps = np.array(shortfalls, float).min(axis=0)
+            farthest = np.argsort(-gaps, kind="stable")[: 2 + len(colouring.positions) // 8]
+            self._add_points(colouring, farthest[gaps[farthest] > 0].tolist())
         return found
 
-    def _add_points(self, colouring: Colouring, newcomers: list[int]) -> None:
+    def _add_points(self, colouring: Colouring, newcomers: Sequence[int]) -> None:
         """Add the points that are new to the colouring, with their conflicts with earlier ones."""
         for point in newcomers:
             if point not in colouring.positions:
                 earlier = np.array(list(colouring.positions), int)
-                masks = self.problem.exchange_masks(point, earlier)
-                self.problem.budget.charge(2 * colouring.k * int(np.count_nonzero(masks)))
+                rivals = earlier[self.problem.conflicts(point, earlier)].tolist()
+                self.problem.budget.charge(2 * colouring.k * len(rivals))
                 colouring.add_point(point)
-                for other, mask in zip(earlier[masks != 0].tolist(), masks[masks != 0].tolist()):
-                    self._pairs[other, point] = mask
-                    colouring.forbid((other, point))
+                for other in rivals:
+                    colouring.forbid((point, other))
 
     def _prove(self, colouring: Colouring) -> None:
         """Refute the uncolourable points again, to get lemmas. With the clique listed first, fewer are needed."""
         core = list(dict.fromkeys([*(p for p in self._clique if p in colouring.positions), *colouring.core()]))
         position = {point: i for i, point in enumerate(core)}
-        groups = [group for group in (*self._pairs, *self._groups) if all(point in position for point in group)]
+        groups = [group for group in colouring.groups if all(point in position for point in group)]
         numbered = [[position[point] for point in group] for group in groups]
         lemmas = refutation(len(core), numbered, colouring.k, self.problem.budget)
         assert lemmas is not None
@@ -220,40 +217,41 @@ class LowerBound:
 
     def _half_space(self, members: tuple[int, ...]) -> HalfSpace:
         """A half-space for as many of the points as fit. Until they do, record a minimal group and drop one of it."""
-        while members not in self._solved:
-            if (separator := Separator.of(self.problem, members)).is_feasible:
-                self._solved[members] = separator.with_small_weights()
-                break
-            group = separator.culprits()
-            for point in group[:]:
+        while isinstance(found := self._solved.get(members) or separated(self.problem, np.array(members)), Refutation):
+            group = self._culprits(found, members)
+            for point in group:
                 others = [other for other in group if other != point]
                 if point not in group or len(others) < 2:
                     continue
-                if not (smaller := Separator.of(self.problem, others)).is_feasible:
-                    separator, group = smaller, smaller.culprits()
-            self._groups[tuple(group)] = separator.refutation.rows
+                if isinstance(smaller := separated(self.problem, np.array(others)), Refutation):
+                    found, group = smaller, self._culprits(smaller, others)
+            self._groups[group] = found
             self.sets = conflicts_tree.without_group(self.sets, group)
-            if self._colouring:
-                self._add_points(self._colouring, group)
-                self._colouring.forbid(group)
             self.problem.budget.charge(len(self.sets) // 2)
             latest = max(group, key=members.index)
             members = tuple(point for point in members if point != latest)
-        return self._solved[members]
+        self._solved[members] = found
+        return found
+
+    def _culprits(self, found: Refutation, members: Sequence[int]) -> tuple[int, ...]:
+        """The true points that a refutation needs."""
+        self.problem.budget.charge(len(found.rows) * (10 + len(members) // 16))
+        return tuple(sorted({self.problem.index_of(row, members) for row, _ in found.rows if is_of_true_point(row)}))
 
     def proof(self, enough: int) -> Conflicts:
         """The proof of the bound under OR. A clique whose pairs have to be listed is cut down to what is enough."""
-        problem, (bound, chosen, groups, tree, lemmas) = self.problem, self._best
-        n, as_tuple = len(problem.names), dict(zip(chosen, points.to_tuples(problem.true[chosen])))
-        listed = [problem.obstruction(self._groups[g], np.array(g)) for g in groups if g in self._groups]
-        pairs = {pair: self._pairs[pair] for pair in groups if pair in self._pairs and n > UNLISTED_INPUTS}
+        problem, n, (bound, chosen, groups, tree, lemmas) = self.problem, len(self.problem.names), self._best
         if not groups and n > UNLISTED_PAIRWISE_INPUTS:
             bound, chosen = min(bound, enough), chosen[:enough]
-            for i, point in enumerate(chosen):
-                later = chosen[i + 1 :]
-                pairs |= zip(((point, p) for p in later), problem.exchange_masks(point, np.array(later, int)).tolist())
-        for (first, second), mask in pairs.items():
-            exchanged = [i for i, bit in enumerate(tables.point_of(mask, n)) if bit]
-            listed.append(crossing(as_tuple[first], as_tuple[second], exchanged, problem.names))
-        used = tuple(as_tuple[point] for point in chosen)
-        return Conflicts("or", bound, used, tuple(listed), problem.names, tree, lemmas)
+            groups = list(combinations(chosen, 2))
+        listed = tuple(self._obstruction(group) for group in groups if group in self._groups or n > UNLISTED_INPUTS)
+        return Conflicts("or", bound, points.to_tuples(problem.true[chosen]), listed, problem.names, tree, lemmas)
+
+    def _obstruction(self, group: tuple[int, ...]) -> Obstruction:
+        problem = self.problem
+        if group in self._groups:
+            return problem.obstruction(self._groups[group], group)
+        mask = int(problem.exchange_masks(group[0], np.array(group[1:]))[0])
+        exchanged = [i for i, bit in enumerate(tables.point_of(mask, len(problem.names))) if bit]
+        first, second = points.to_tuples(problem.true[list(group)])
+        return crossing(first, second, exchanged, problem.names)

@@ -21,13 +21,6 @@ from thelma_sym.realization.decision import realize
 MAX_OPERANDS, MAX_ATOMS = 1 << 12, 20
 
 
-def among(names: Names, element: ThresholdElement) -> ThresholdElement:
-    """The same element among more variables."""
-    weights, threshold = element.integers
-    given = dict(zip(element.names, weights))
-    return ThresholdElement.from_integers(tuple(given.get(name, 0) for name in names), threshold, names)
-
-
 def negation(f: Function) -> Function:
     """``~f``, which keeps the way f is written even if that has a table."""
     is_written = isinstance(f, BooleanFunction) and f.formula.op != "table"
@@ -40,7 +33,7 @@ def element_for(formula: Formula, names: Names) -> ThresholdElement | None:
         return ThresholdElement.from_integers(tuple(written.weights), written.threshold, names)
     with suppress(LimitExceeded):
         if isinstance(found := realize(BooleanFunction.of(tuple(formula.names()), formula)), ThresholdElement):
-            return among(names, found)
+            return found.over(names)
     return None
 
 

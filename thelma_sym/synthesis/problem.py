@@ -1,7 +1,12 @@
 """The problem behind every network under OR: cover the true points by half-spaces that hold no false point.
 
-A coordinate of a point counts the literals that are on in one *class* of literals, which share a weight. If each class
-is a single variable the problem is *plain*, and then what is impossible in it is impossible for the function.
+Symmetry. If literals can be exchanged freely, the function depends only on its *profile*: how many literals of each
+*class* are on. A cover of the profiles is a cover of the cube, though perhaps not the smallest. If each class is a
+single variable the problem is *plain*, and then what is impossible in it is impossible for the function.
+
+Unateness. If lowering a coordinate keeps every false point false, a negative weight there can be replaced by 0, and
+the half-space only grows. So that weight is at least 0, only the lowest true points have to be covered, and only the
+highest false ones avoided. This loses nothing.
 
 Work is charged to the budget in steps of about a microsecond, by formulas that were fitted to timings.
 """
@@ -11,45 +16,36 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend import points, tables
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Combination
+from thelma_sym._backend.lp import Refutation
 from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.analysis.trades import equalized
-from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core import BooleanFunction, PartialFunction, ThresholdElement
+from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import Names
+from thelma_sym.core.profiles import MAX_PROFILES, profile_rows, profile_values
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.realization.programs.partial import ListedProgram
 from thelma_sym.realization.programs.separation import is_of_true_point, separation_rows
 from thelma_sym.synthesis.exchanges import Exchanges
 
 Classes: TypeAlias = Sequence[Sequence[Literal]]
 
+#: The most points of a problem, after the reductions.
+MAX_POINTS = 1 << 20
 #: With up to this many false points, pivoting on all of them is quicker than generating those that matter.
 _FALSE_POINTS_AT_ONCE = 160
 #: With up to this many true points, the exchanges of a point with all the others are found at once and remembered.
 _REMEMBERED_POINTS = 4096
-
-
-def single_literals(n: int) -> Classes:
-    """The classes of a plain problem."""
-    return [[(i, 1)] for i in range(n)]
-
-
-def element_of(names: Names, classes: Classes, weights: Sequence[int], threshold: int) -> ThresholdElement:
-    """The element that gives each literal the weight of its class."""
-    by_variable = [0] * len(names)
-    for weight, literals in zip(weights, classes):
-        for i, on in literals:
-            by_variable[i] = weight if on else -weight
-            threshold -= 0 if on else weight
-    return ThresholdElement.from_integers(tuple(by_variable), threshold, names)
 
 
 class HalfSpace(NamedTuple):
@@ -61,7 +57,7 @@ class HalfSpace(NamedTuple):
 
 
 class Problem:
-    """True and false points as the rows of matrices. A true point is known by its index.
+    """True and false points as the rows of matrices, with a column for each class. A point is known by its index.
 
     ``signs`` has the classes that may get a weight, each with the sign of that weight, or with 0 if it is free.
     """
@@ -86,61 +82,44 @@ class Problem:
         self.directions = np.array([sign or 1 for sign in signs.values()], int)
         self.cost = [len(classes[column]) for column in signs] + [0]
         self.free = [j for j, sign in enumerate((*signs.values(), 0)) if sign == 0]
-        first_count = len(false) if len(false) <= _FALSE_POINTS_AT_ONCE else 0
-        self.first_rows = self.rows(self.size + np.arange(first_count))
-        #: Whether these are listed points of so many variables that exact pivots would be slow.
-        self.is_high_dimensional = len(self.cost) + len(self.free) > EXACT_UNKNOWNS + 2
-        self.is_high_dimensional &= self.largest_class == 1 and exchanges is None
-        self._conflicts: dict[int, np.ndarray] = {}
+        self.first_rows = self.rows(self.size + np.arange(len(false) if len(false) <= _FALSE_POINTS_AT_ONCE else 0))
+        #: Whether these are listed points, and whether they have so many variables that exact pivots would be slow.
+        self.is_listed = self.largest_class == 1 and exchanges is None
+        self.is_high_dimensional = self.is_listed and len(self.cost) + len(self.free) > EXACT_UNKNOWNS + 2
+        self._masks: dict[int, np.ndarray] = {}
 
     @property
     def true(self) -> np.ndarray:
         return self.points[: self.size]
 
-    @property
-    def false(self) -> np.ndarray:
-        return self.points[self.size :]
-
     @cached_property
     def packed(self) -> np.ndarray:
-        """Each point of a plain problem as one integer: its row in the truth table."""
-        return points.to_rows(self.points)
+        """Each true point of a plain problem as one integer: its row in the truth table."""
+        return points.to_rows(self.true)
 
     @cached_property
     def isolation(self) -> np.ndarray:
         """How hard each true point looks to cover: its false neighbours, or else its distance from the centre."""
         if self.exchanges:
-            return self.exchanges.false_neighbours(self.packed[: self.size])
+            return self.exchanges.false_neighbours(self.packed)
         return abs(self.true - self.true.sum(axis=0) // self.size).sum(axis=1)
 
     def distances(self, point: int) -> np.ndarray:
         """How far each true point is from this one."""
-        self.budget.charge(10 + (self.size if self._is_dense else self.true.size) // 200)
-        if self._is_dense:
-            return np.bitwise_count(self.packed[: self.size] ^ self.packed[point])
+        self.budget.charge(10 + (self.size if self.exchanges else self.true.size) // 200)
+        if self.exchanges:
+            return np.bitwise_count(self.packed ^ self.packed[point])
         return abs(self.true - self.true[point]).sum(axis=1)
-
-    @cached_property
-    def _is_dense(self) -> bool:
-        """Whether a pass over the truth table is quicker than one over the matrix of points."""
-        return self.exchanges is not None and self.points.size > 2 << len(self.names)
 
     def sums(self, weights: Sequence[int], room: int = 0) -> np.ndarray:
         """``w.x`` for the true points and then the false ones, in a type that can also add ``room``."""
-        if self._is_dense and sum(map(abs, weights)) + room < 1 << 30:
-            self.budget.charge(60 + ((1 << len(weights)) + 4 * len(self.points)) // 500)
-            return tables.subset_sums(weights, np.int32).take(self.packed)
-        return self.sums_at(self.points, weights, room)
-
-    def sums_at(self, matrix: np.ndarray, weights: Sequence[int], room: int = 0) -> np.ndarray:
-        """The same for any points."""
         kind = integer_type(2 * self.largest_class * sum(map(abs, weights)) + room)
-        self.budget.charge(40 + matrix.size // (8 if kind is object else 500))
-        return points.dot(matrix, weights, self.largest_class).astype(kind, copy=False)
+        self.budget.charge(40 + self.points.size // (8 if kind is object else 1500))
+        return points.dot(self.points, weights, self.largest_class).astype(kind, copy=False)
 
-    def half_space(self, weights: list[int], sums: np.ndarray | None = None) -> HalfSpace:
+    def half_space(self, weights: list[int]) -> HalfSpace:
         """The largest half-space with these weights that holds no false point."""
-        sums = self.sums(weights) if sums is None else sums
+        sums = self.sums(weights)
         threshold = int(sums[self.size :].max()) + 1
         return HalfSpace(weights, threshold, sums[: self.size] >= threshold)
 
@@ -168,30 +147,91 @@ class Problem:
             return np.zeros(len(others), int)
         if self.size > _REMEMBERED_POINTS:
             return self.exchanges.between(self.packed[point], self.packed[others])
-        known = self._conflicts.get(point, self.packed[:0])
+        known = self._masks.get(point, self.packed[:0])
         if len(known) < self.size:
-            more = self.exchanges.between(self.packed[point], self.packed[len(known) : self.size])
-            known = self._conflicts[point] = np.concatenate((known, more))
+            more = self.exchanges.between(self.packed[point], self.packed[len(known) :])
+            known = self._masks[point] = np.concatenate((known, more))
         return known[others]
 
     def rows(self, chosen: np.ndarray) -> np.ndarray:
         """The rows of the linear program for the points with these indices."""
         return separation_rows(self.points[chosen][:, self.columns] * self.directions, chosen < self.size)
 
-    def index_of(self, row: Sequence[int], among: np.ndarray) -> int:
-        """The point, among those with the given indices, from which a row was made."""
-        entries = self.directions * row[:-2] * (1 if is_of_true_point(row) else -1)
-        return int(among[(self.points[among][:, self.columns] == entries).all(axis=1).argmax()])
+    def index_of(self, row: Sequence[int], members: Sequence[int]) -> int:
+        """The point from which a row was made: a false one, or one of these true ones."""
+        among = np.array(members) if is_of_true_point(row) else np.arange(self.size, len(self.points))
+        return int(among[(self.points[among][:, self.columns] == np.abs(row[:-2])).all(axis=1).argmax()])
 
-    def obstruction(self, refutation: Combination, members: np.ndarray) -> Obstruction:
+    def obstruction(self, refutation: Refutation, members: Sequence[int]) -> Obstruction:
         """The obstruction between some true points of a plain problem and its false points.
 
         Where a weight has a sign, the sums of a refutation may differ. Moving false points in the direction that keeps
         them false makes up the difference.
         """
-        true: Counter[Point] = Counter()
-        false: Counter[Point] = Counter()
-        for row, times in refutation:
-            side, among = (true, members) if is_of_true_point(row) else (false, np.arange(self.size, len(self.points)))
-            side[tuple(self.points[self.index_of(row, among)].tolist())] += times
+        true, false = Counter[tables.Point](), Counter[tables.Point]()
+        for row, times in refutation.rows:
+            point = tuple(self.points[self.index_of(row, members)].tolist())
+            (true if is_of_true_point(row) else false)[point] += times
         return equalized(true, false, [(i, int(sign > 0)) for i, sign in self.signs.items() if sign], self.names)
+
+
+def single_literals(n: int) -> Classes:
+    """The classes of a plain problem."""
+    return [[(i, 1)] for i in range(n)]
+
+
+def element_of(names: Names, classes: Classes, weights: Sequence[int], threshold: int) -> ThresholdElement:
+    """The element that gives each literal the weight of its class."""
+    by_variable = [0] * len(names)
+    for weight, literals in zip(weights, classes):
+        for i, on in literals:
+            by_variable[i] = weight if on else -weight
+            threshold -= 0 if on else weight
+    return ThresholdElement.from_integers(tuple(by_variable), threshold, names)
+
+
+def has_table(f: Function) -> bool:
+    """Whether f is best treated as a table, and not as a diagram or a list of points."""
+    return 1 << f.arity <= MAX_PROFILES and not f.is_sparse
+
+
+def profiles(f: Function, classes: Classes) -> tuple[np.ndarray, np.ndarray] | None:
+    """Which profiles are true and which are false, as arrays with an axis for each class; None if they are too many."""
+    shape, n = [len(literals) + 1 for literals in classes], f.arity
+    if prod(shape) > MAX_PROFILES or (isinstance(f, PartialFunction) and not has_table(f)):
+        return None
+    groups, on = [[i for i, _ in literals] for literals in classes], [value for _, value in sorted(chain(*classes))]
+    if isinstance(f, BooleanFunction):
+        return (true := profile_values(f, groups, on)), ~true
+    true, false = (tables.values_at(mask, n, profile_rows(n, groups, on)).view(bool) for mask in f.masks)
+    return true.reshape(shape), false.reshape(shape)
+
+
+def problem_of(f: Function, classes: Classes, budget: Budget) -> Problem | None:
+    """The problem in which the literals of each class share a weight, unless it is too large."""
+    is_plain = len(classes) == f.arity
+    if is_plain and f.is_sparse and f.size <= MAX_POINTS:
+        assert isinstance(f, PartialFunction)
+        matrix, values = f.listed
+        signs = dict.fromkeys(ListedProgram(f).columns, 0)  # columns that repeat others need no weight
+        return Problem(f.names, classes, signs, matrix[values], matrix[~values], budget)
+    if (found := profiles(f, classes)) is None:
+        return None
+    true, false = found
+    lowest, highest, signs = true.copy(), false.copy(), dict.fromkeys(range(len(classes)), 0)
+    for axis in signs:
+        lower, upper = ((slice(None),) * axis + (part,) for part in (slice(-1), slice(1, None)))
+        for sign, below, above in ((1, lower, upper), (-1, upper, lower)):
+            if not signs[axis] and not (false[above] & ~false[below]).any():  # a step down keeps false points false
+                signs[axis] = sign
+                lowest[above] &= ~true[below]
+                highest[below] &= ~false[above]
+    if np.count_nonzero(lowest) + np.count_nonzero(highest) > MAX_POINTS:
+        return None
+    exchanges = Exchanges(false.ravel(), f.arity, budget) if is_plain else None
+    return Problem(f.names, classes, signs, coordinates(lowest), coordinates(highest), budget, exchanges)
+
+
+def coordinates(marked: np.ndarray) -> np.ndarray:
+    """The marked profiles as the rows of a matrix."""
+    return np.array(marked.nonzero(), np.int16 if max(marked.shape) < 1 << 15 else np.int64).T

@@ -18,18 +18,16 @@ from thelma_sym._backend.arguments import checked_choice, checked_effort, checke
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import is_dummy, symmetric_literals
+from thelma_sym.core import BooleanFunction, Network, ThresholdElement
 from thelma_sym.core.base import ALWAYS_TABLE
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.network import Network
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.conflicts import DECISIVE, Conflicts
 from thelma_sym.proofs.networks import MAX_THRESHOLD_BOUND, OUTPUTS, Synthesis, gates_of
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
-from thelma_sym.synthesis import constructions, operands, peeling
-from thelma_sym.synthesis.or_search import OrSearch
+from thelma_sym.synthesis import classical, operands, peeling
+from thelma_sym.synthesis.or_search import OrSearch, most_elements
 from thelma_sym.synthesis.problem import Classes
 
 #: The work of a round. For most functions of up to 7 inputs, one round settles a gate and shows which gate is better.
@@ -62,7 +60,7 @@ def synthesize(
     assert isinstance(obstruction, Obstruction)
     with Budget(progress=progress, label="synthesize") as budget:
         network, proofs = _best(essential, obstruction, output, effort, seed, budget)
-    hidden = network.elements if essential is f else [operands.among(f.names, e) for e in network.elements]
+    hidden = [element.over(f.names) for element in network.elements]
     network = Network(hidden, network.output_element if output == "threshold" else network.output)
     if not network.verify(f):
         raise AssertionError("the network that was found does not compute the function")
@@ -74,15 +72,15 @@ def _best(
 ) -> tuple[Network, tuple[Conflicts, ...]]:
     """The smallest network that is found, and the proof of the bound under each gate."""
     symmetry: Callable[[], Classes] = cache(lambda: symmetric_literals(f))
-    sides = {"or": (f, obstruction), "and": (operands.negation(f), _mirrored(obstruction))}
-    searches = {gate: OrSearch(*sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
+    sides = {"or": f, "and": operands.negation(f)}
+    searches = {gate: OrSearch(sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
     networks = peeling.networks_without_search(f, symmetry) if output == "threshold" else []
-    most = min([constructions.most_elements(f), *(len(network.elements) - 1 for network in networks)])
+    most = min([most_elements(f), *(len(network.elements) - 1 for network in networks)])
     _advance({search: search.searches() for search in searches.values()}, most, budget)
     _advance({search: search.constructions() for search in searches.values()}, most, budget)
     for gate, search in searches.items():  # Thelma's own methods come last, under each gate that could still win
         if search.bound < min(s.size for s in searches.values()) and search.size < inf:
-            search.offer(constructions.classical(f, gate, search.most))
+            search.offer(_classical(f, gate, search.most))
 
     gate = min(searches, key=lambda gate: searches[gate].size)
     if searches[gate].size < inf:
@@ -93,8 +91,8 @@ def _best(
     if not networks:
         raise LimitExceeded(_refusal(f, output, searches))
     network = min(networks, key=lambda network: len(network.elements))
-    proofs = {gate: search.proof(max(2, len(network.elements))) for gate, search in searches.items()}
-    return network, tuple(proof if gate == "or" else _under_and(proof) for gate, proof in proofs.items())
+    enough = max(2, len(network.elements))
+    return network, tuple(_proof(search, gate, obstruction, enough) for gate, search in searches.items())
 
 
 def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget) -> None:
@@ -114,7 +112,7 @@ def _advance(running: dict[OrSearch, Iterator[None]], most: int, budget: Budget)
 
 
 def _refusal(f: Function, output: str | None, searches: Mapping[str, OrSearch]) -> str:
-    most, bound = constructions.most_elements(f), min(search.bound for search in searches.values())
+    most, bound = most_elements(f), min(search.bound for search in searches.values())
     limit = f"a network of {f.arity} inputs has at most {most:,} hidden elements"
     others = {"or": "the output 'and'", "and": "the output 'or'", None: "the output 'threshold'"}
     remedy = f"{others[output]} may need fewer, and " if output in others else ""
@@ -130,9 +128,22 @@ def _mirrored(obstruction: Obstruction) -> Obstruction:
     return Obstruction.from_counts(dict(obstruction.false_points), dict(obstruction.true_points), obstruction.names)
 
 
-def _under_and(proof: Conflicts) -> Conflicts:
-    """The proof for f under AND, from that for its negation under OR."""
+def _proof(search: OrSearch, gate: str, obstruction: Obstruction, enough: int) -> Conflicts:
+    """The proof for f under a gate. Under AND it comes from that for the negation under OR."""
+    if gate == "or":
+        return search.proof(obstruction, enough)
+    proof = search.proof(_mirrored(obstruction), enough)
     return replace(proof, output="and", listed=tuple(map(_mirrored, proof.listed)))
+
+
+def _classical(f: Function, gate: str, most: int) -> list[ThresholdElement] | None:
+    """The elements from whichever of Thelma's two methods uses this gate for f. Under AND they are negated."""
+    with suppress(LimitExceeded):
+        if isinstance(f, BooleanFunction) and f.is_tabular:
+            is_dasg = classical.dasg_gate(f) == gate
+            elements = classical.dasg_elements(f) if is_dasg else classical.staircase_network(f).elements
+            return [e if gate == "or" else ~e for e in islice(elements, most + 1)]
+    return None
 
 
 def _for_threshold_function(f: Function, element: ThresholdElement, output: str | None) -> Synthesis:

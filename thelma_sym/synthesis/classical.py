@@ -1,27 +1,91 @@
-"""The DASG method of Subirats, Jerez and Franco (2008): split a function on its variables until all is threshold.
+"""The classical constructions of networks, which need no search.
 
-A piece is f on a subcube, and outside it the value that the output gate ignores. It is held as the small table of the
-subcube alone, so each depth of splitting costs one pass over the table.
+- A product of literals is a threshold function, so a normal form is a network.
+- Staircases are threshold sets, so a cover of the kernel by them is one too (Geche, Polivko and Robotishin, 1983).
+- DASG splits a function on its variables until each piece is threshold (Subirats, Jerez and Franco, 2008). A piece is f
+  on a subcube, and outside it the value that the output gate ignores. It is held as the small table of the subcube
+  alone, so each depth of splitting costs one pass over the table.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from thelma_sym._backend import tables
-from thelma_sym.core.coercion import FunctionLike, as_total
-from thelma_sym.core.element import ThresholdElement
-from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import default_names
-from thelma_sym.core.network import Network
+from thelma_sym._backend.arguments import checked_choice
+from thelma_sym.analysis.symmetry import Literal
+from thelma_sym.core import BooleanFunction, Network, ThresholdElement
+from thelma_sym.core.coercion import FunctionLike, as_function, as_total
+from thelma_sym.core.names import Names, default_names
 from thelma_sym.errors import LimitExceeded
-from thelma_sym.realization.decision import realize
-from thelma_sym.synthesis.subcubes import on_subcube
-from thelma_sym.tolerance.method import realize_by_tolerance, total_element
+from thelma_sym.realization import realize
+from thelma_sym.tolerance.kernels import kernel_value
+from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
+from thelma_sym.tolerance.staircase_search import greedy_cover
 
+__all__ = ["dasg_network", "dnf_network", "staircase_network"]
+
+#: The most elements that DASG makes.
 MAX_ELEMENTS = 1 << 18
+
+
+def on_subcube(
+    weights: Iterable[tuple[int, int]], threshold: int, cube: Sequence[Literal], names: Names
+) -> ThresholdElement:
+    """The element that fires where the literals of ``cube`` are on and a weighted sum reaches the threshold.
+
+    ``weights`` are pairs of a variable's position and its weight. Each literal that is off costs more than the other
+    variables ever have to spare.
+
+    >>> print(on_subcube([(0, 1), (1, 1)], 1, [(2, 0)], ("a", "b", "c")))
+    a + b - 2*c >= 1
+    """
+    all_weights = [0] * len(names)
+    for i, weight in weights:
+        all_weights[i] = weight
+    for i, value in cube:
+        threshold, all_weights[i] = threshold - all_weights[i] * value, 0
+    penalty = max(0, sum(weight for weight in all_weights if weight > 0) - threshold) + 1
+    for i, value in cube:
+        all_weights[i] = penalty if value else -penalty
+        threshold += penalty * value
+    return ThresholdElement.from_integers(tuple(all_weights), threshold, names)
+
+
+def dnf_network(f: FunctionLike, output: str = "or") -> Network:
+    """One element for each term of ``f.sop()``, under OR; or with ``output="and"`` for each clause of ``f.pos()``.
+
+    f is total or partial.
+
+    >>> print(dnf_network("a & ~b | c"))
+    h1: a - b >= 1
+    h2: c >= 1
+    output: h1 | h2
+    """
+    f, output = as_function(f), checked_choice(output, ("or", "and"), "output")
+    terms = [on_subcube((), 0, product, f.names) for product in sorted(f.products(int(output == "or")))]
+    return Network(terms if output == "or" else [~term for term in terms], output, f.names)
+
+
+def staircase_network(f: FunctionLike) -> Network:
+    """One element for the largest staircase in the kernel, one for the largest in the rest, and so on.
+
+    The gate is OR if the kernel is the true set, and else AND. A threshold function gets one element.
+
+    >>> print(staircase_network("x & y ^ z"))
+    h1: -x - 2*y + 4*z >= 2
+    h2: x + 2*y - 3*z >= 3
+    output: h1 | h2
+    """
+    f = as_total(f)
+    if isinstance(element := realize_by_tolerance(f), ThresholdElement):
+        return Network([element])
+    value = kernel_value(f)
+    pieces = greedy_cover(f.masks[1 - value], f.arity)
+    elements = [kernel_element(*piece.counts(), value, f.names) for piece in pieces]
+    return Network(cast(list[ThresholdElement], elements), "or" if value else "and")  # each piece is a staircase
 
 
 class _Piece(NamedTuple):
@@ -102,7 +166,7 @@ def dasg_elements(
         size, free_ones = tables.ones(piece.bits, len(piece.free))
         ones = dict(zip(piece.free, free_ones)) | {i: size * value for i, value in piece.fixed}
         chow = [ones[i] if is_or else (1 << (n - 1)) - ones[i] for i in range(n)]
-        if element := total_element(size if is_or else (1 << n) - size, chow, f.names):
+        if element := kernel_element(size if is_or else (1 << n) - size, chow, 1, f.names):
             return element
         if unate_element:
             bits = tables.rearrange(piece.bits, piece.free, n)
