@@ -32,8 +32,9 @@ class Blocs:
         top = Formula("and", (formula,))
         uses: defaultdict[str, Counter[object]] = defaultdict(Counter)
         for node in top.nodes():
-            for name, use, weight in _literals(node):
-                uses[name][use] += weight
+            for weight, _, name, use in _terms(node):
+                if name is not None:
+                    uses[name][use] += weight
         for name, weight in zip(names, weights):
             uses[name]["the weighted sum"] = weight
         #: For each variable, its shares of its class.
@@ -73,14 +74,13 @@ class Blocs:
             blocs[names[self.classes[index][0]]].append((variable(name), size))
         shares, rewritten = dict(zip(names, self.shares)), dict[Formula, Formula]()
         for node in top.nodes():
-            weighted = zip(node.data[0] if node.op == "linear" else [1] * len(node.args), node.args)
             terms = []
-            for position, (weight, argument) in enumerate(weighted if _literal(node) is None else ()):
-                if (literal := _literal(argument)) is None:
+            for weight, argument, name, use in _terms(node):
+                if name is None:
                     terms.append((weight, rewritten[argument]))
-                elif total := uses[name := literal[0]].pop(_use(node, position, literal[1]), 0):
-                    unit = total // shares[name]
-                    terms += [(unit * size, ~bloc if literal[1] else bloc) for bloc, size in blocs.get(name, ())]
+                elif total := uses[name].pop(use, 0):
+                    unit, is_negated = total // shares[name], argument.op == "not"
+                    terms += [(unit * size, ~bloc if is_negated else bloc) for bloc, size in blocs.get(name, ())]
             args = [argument for weight, argument in terms if node.op != "xor" or weight % 2]
             data = (tuple(weight for weight, _ in terms), node.data[1]) if node.op == "linear" else node.data
             rewritten[node] = Formula(node.op, args, data)
@@ -115,20 +115,15 @@ def _bloc_sizes(total: int) -> list[int]:
     return [*sizes, total - sum(sizes)] if total > sum(sizes) else sizes
 
 
-def _literal(node: Formula) -> tuple[str, bool] | None:
-    """The name of a variable or of a negated variable, and whether it is negated."""
-    inner = node.args[0] if node.op == "not" else node
-    return (inner.data, inner is not node) if inner.op == "var" else None
+def _terms(node: Formula) -> Iterator[tuple[int, Formula, str | None, object]]:
+    """Each argument of an operation with its weight; for a literal, its variable's name; and where it stands.
 
-
-def _use(node: Formula, position: int, is_negated: bool) -> object:
-    """Where a literal stands. Only a table tells its arguments apart by position."""
-    return node, is_negated, position if node.op == "table" else None
-
-
-def _literals(node: Formula) -> Iterator[tuple[str, object, int]]:
-    """The variable, the use and the weight of each literal among the arguments of an operation."""
-    if _literal(node) is None:
-        for position, argument in enumerate(node.args):
-            if (literal := _literal(argument)) is not None:
-                yield literal[0], _use(node, position, literal[1]), node.data[0][position] if node.op == "linear" else 1
+    A negated variable is a literal, and so no operation. Only a table tells its arguments apart by position.
+    """
+    if node.op == "not" and node.args[0].op == "var":
+        return
+    for position, argument in enumerate(node.args):
+        inner = argument.args[0] if argument.op == "not" else argument
+        weight = node.data[0][position] if node.op == "linear" else 1
+        use = node, argument.op, position if node.op == "table" else None
+        yield weight, argument, inner.data if inner.op == "var" else None, use

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate
 from math import prod
 from typing import TypeVar
@@ -20,6 +20,7 @@ import numpy as np
 from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.forms import Form
+from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.subset_counts import MAX_WORK, count_light
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.symmetry import symmetry_classes
@@ -29,8 +30,8 @@ from thelma_sym.errors import LimitExceeded
 from thelma_sym.voting.weighting import Weighting, weighting_of
 
 T = TypeVar("T")
-#: So many rows of a truth table are looked at together.
-_BLOCK = 1 << 18
+#: So many profiles are looked at together, and stay in the processor's cache.
+_BLOCK = 1 << 16
 #: With so many voters of each weight on average, listing profiles was measured to beat the table.
 _CROWD = 12
 #: So many profiles of a crowd are listed in about a second.
@@ -83,15 +84,10 @@ def weighted_swings(rule: Weighting, progress: bool, limit: float = MAX_WORK) ->
 def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
     """Entry (i, c): the winning coalitions, or the minimal ones, that have c critical members, among them voter i."""
 
-    def from_coalitions() -> np.ndarray:
-        groups = symmetry_classes(f)
-        if prod(len(group) + 1 for group in groups) > MAX_PROFILES and f.arity <= tables.MAX_TABLE_INPUTS:
-            return _critical_from_table(f, only_minimal, progress)
-        return _critical_from_profiles(f, groups, only_minimal)
-
+    from_profiles = partial(_critical_from_profiles, f, only_minimal, progress)
     if (rule := weighting_of(f)) is None or not rule.is_by_size:
-        return from_coalitions()
-    return _either(f, lambda rule: _critical_from_weights(rule, only_minimal, progress), from_coalitions)
+        return from_profiles()
+    return _either(f, lambda rule: _critical_from_weights(rule, only_minimal, progress), from_profiles)
 
 
 def count_minimal(f: BooleanFunction) -> int:
@@ -191,33 +187,29 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
     return reduce(np.add, (memberships(levels[0], level, smaller) for smaller, level in steps))
 
 
-def _critical_from_profiles(f: BooleanFunction, groups: list[list[int]], only_minimal: bool) -> np.ndarray:
-    """A profile says how many voters of each kind a coalition has, and that decides who is critical in it."""
-    wins = profile_values(f, groups)
-    members: list[np.ndarray] = list(np.indices(wins.shape, sparse=True))
-    is_critical = [np.diff(wins, axis=g, prepend=False) for g in range(len(groups))]
-    critical = reduce(np.add, (count * flags for count, flags in zip(members, is_critical)))
-    is_counted = critical == sum(members) if only_minimal else wins
-    kind = np.int64 if f.arity + f.arity.bit_length() < 63 else object
-    coalitions = reduce(np.multiply.outer, (np.array(binomials(len(group)), kind) for group in groups))
-    found = np.zeros((f.arity, f.arity + 1), kind)
-    for group, count, flags in zip(groups, members, is_critical):
-        chosen = flags & is_counted
-        with_voter = coalitions[chosen] * np.broadcast_to(count, wins.shape)[chosen] // len(group)
-        np.add.at(found[group[0]], critical[chosen], with_voter)
-        found[group] = found[group[0]]
-    return found.astype(object)
-
-
-def _critical_from_table(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
-    """Look at every winning row of the truth table, and at each row that has one member less."""
-    n, wins = f.arity, tables.to_array(f.bits, 1 << f.arity).view(bool)
-    found = np.zeros((n, n + 1), np.int64)
-    for start in Budget.track(range(0, 1 << n, _BLOCK), "coalitions", progress):
-        rows = start + np.flatnonzero(wins[start : start + _BLOCK])
-        is_critical = np.array([~wins[rows & ~(1 << (n - 1 - i))] for i in range(n)])
-        critical = is_critical.sum(axis=0, dtype=np.uint8)
-        if only_minimal:
-            is_critical &= critical == np.bitwise_count(rows)
-        found += [np.bincount(critical[flags], minlength=n + 1) for flags in is_critical]
+def _critical_from_profiles(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
+    """A profile says how many voters of each kind a coalition has. Look at each, and at those with one member less."""
+    n, kinds = f.arity, symmetry_classes(f)
+    if prod(len(kind) + 1 for kind in kinds) > MAX_PROFILES and n <= tables.MAX_TABLE_INPUTS:
+        kinds, wins = [[i] for i in range(n)], tables.to_array(f.bits, 1 << n).view(bool)  # each row is a profile
+    else:
+        wins = profile_values(f, kinds).ravel()
+    strides = [prod(len(kind) + 1 for kind in kinds[g + 1 :]) for g in range(len(kinds))]
+    found = np.zeros((n, n + 1), integer_type(n << n))
+    ways = [np.array(binomials(len(kind)), found.dtype) for kind in kinds]
+    for start in Budget.track(range(0, len(wins), _BLOCK), "coalitions", progress):
+        cells = left = start + np.flatnonzero(wins[start : start + _BLOCK]).astype(np.int32)
+        members, critical = np.zeros((2, len(kinds), len(cells)), np.min_scalar_type(n))
+        for g, stride in enumerate(strides):
+            members[g] = digit = left // stride
+            left = left - digit * stride
+            critical[g] = members[g] * ~wins.take(cells - stride, mode="clip")
+        totals, sizes = (counts.sum(axis=0, dtype=counts.dtype) for counts in (critical, members))
+        counted = np.flatnonzero(totals == sizes if only_minimal else totals)
+        coalitions = prod(row[counts[counted]] for row, counts in zip(ways, members) if len(row) > 2)
+        columns = totals[counted].astype(np.intp)
+        for kind, counts in zip(kinds, critical):
+            np.add.at(found[kind[0]], columns, coalitions * counts.take(counted).astype(found.dtype))
+    for kind in kinds:
+        found[kind] = found[kind[0]] // len(kind)
     return found.astype(object)

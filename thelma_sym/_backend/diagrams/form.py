@@ -71,7 +71,7 @@ class Diagram:
         return guarded(self.manager, self.root.sat_count, self.n)
 
     def ones(self) -> tuple[int, list[int]]:
-        return self._ones[0], list(self._ones[1])
+        return self._ones
 
     @cached_property
     def _ones(self) -> tuple[int, list[int]]:
