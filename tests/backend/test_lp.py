@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from thelma_sym._backend.lp import Program, Solver, solver
+from thelma_sym._backend.lp import Program, Solver, exact, solver
 from thelma_sym._backend.lp.caratheodory import minimal_dependency
 from thelma_sym._backend.lp.exact import null_vector
 from thelma_sym._backend.lp.newton import CUBED_HINGE, LOGISTIC, SQUARED_HINGE, Newton
@@ -15,8 +15,7 @@ from thelma_sym._backend.lp.newton import CUBED_HINGE, LOGISTIC, SQUARED_HINGE, 
 
 def check(program, result, rows):
     """Assert that the result proves what it claims about the program under these rows."""
-    d, equalities = len(program.cost), program.equalities.tolist()
-    allowed = rows.tolist() + equalities + [[-a for a in row] for row in equalities]
+    d, allowed = len(program.cost), rows.tolist()
     proof = result.duals if result else result.rows
     assert all(row in allowed and times > 0 for row, times in proof)
     total = [Fraction(sum(row[j] * t for row, t in proof), result.point[-1] if result else 1) for j in range(d + 1)]
@@ -25,14 +24,14 @@ def check(program, result, rows):
         if j not in program.free:
             assert total[j] <= cost[j]
         else:
-            assert abs(total[j]) <= cost[j] if program.absolute else total[j] == cost[j]
+            assert abs(total[j]) <= cost[j]
     if not result:
         assert total[d] < 0
         return
     x = result.values
     assert all(sum(a * v for a, v in zip(row, [*x, 1])) >= 0 for row in allowed)
     assert all(x[j] >= 0 for j in range(d) if j not in program.free)
-    assert result.value == -total[d] == sum(c * (abs(v) if program.absolute else v) for c, v in zip(cost, x))
+    assert result.value == -total[d] == sum(c * abs(v) for c, v in zip(cost, x))
 
 
 @pytest.mark.parametrize("exact_unknowns", [0, 36])
@@ -43,15 +42,15 @@ def test_random_programs(exact_unknowns, monkeypatch):
         d, size = rng.integers(1, 6), [9, 10**7, 10**30][trial % 3]
         box = np.column_stack((np.vstack((np.eye(d, dtype=int), -np.eye(d, dtype=int))), np.full(2 * d, size, object)))
         rows = np.vstack((box, rng.integers(-3, 4, (rng.integers(0, 7), d + 1))))
-        absolute = trial % 5 == 0
+        equalities = rng.integers(-3, 4, (rng.integers(0, 3), d + 1))
         program = Program(
-            rng.integers(0 if absolute else -3, 4, d).tolist(),
+            rng.integers(0, 4, d).tolist(),
             rows if trial % 2 else None,
-            equalities=rng.integers(-3, 4, (rng.integers(0, 3), d + 1)),
+            equalities=equalities,
             free=np.flatnonzero(rng.random(d) < 0.5).tolist(),
-            absolute=absolute,
             oracle=None if trial % 2 else lambda point, rows=rows: rows[rows.dot(np.array(point, object)) < 0][:2],
         )
+        rows = np.vstack((rows, equalities, -equalities))
         first = Solver(program, lexicographic=trial % 7 == 0)
         check(program, result := first.solve(), rows)
         cut = rng.integers(-3, 4, (1, d + 1))
@@ -61,15 +60,10 @@ def test_random_programs(exact_unknowns, monkeypatch):
     assert verdicts == {True, False}
 
 
-def test_an_unbounded_program_is_an_error():
-    with pytest.raises(ValueError, match="no lower bound"):
-        Solver(Program([-1, 0], np.array([[1, -1, 0]]))).solve()
-
-
 @pytest.mark.parametrize("count", [30, 900])
 def test_find_on_free_unknowns(count):
     rows = np.column_stack((np.random.default_rng(count).integers(-1, 2, (count, 25)), np.full(count, -1)))
-    program = Program([1] * 25, rows, free=range(25), absolute=True)
+    program = Program([1] * 25, rows, free=range(25))
     found = Solver(program).find(lambda point: point if (rows[:, :-1] @ point[:-1] > 0).all() else None)
     assert bool(found) == (count == 30)
     if not found:
@@ -100,6 +94,15 @@ def test_minimal_dependency_of_rows_without_full_rank():
     kept = minimal_dependency(rows.astype(float), np.ones(41))
     assert min(null_vector(rows[kept].T)) > 0
     assert np.linalg.matrix_rank(rows[kept]) == len(kept) - 1
+
+
+@pytest.mark.parametrize("height", [30, 40])
+def test_refinement_gives_the_null_vector_of_flint(height, monkeypatch):
+    square = np.random.default_rng(4).integers(-1, 2, (30, 31))
+    matrix = np.vstack((square, -square))[:height]
+    expected = null_vector(matrix)
+    monkeypatch.setattr(exact, "_FLINT_UNKNOWNS", 0)
+    assert null_vector(matrix) in (expected, [-entry for entry in expected]) and exact._refined_null_vector(matrix)
 
 
 def test_the_callers_own_use_of_highs_is_unaffected():

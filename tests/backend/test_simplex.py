@@ -4,6 +4,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Program
 from thelma_sym._backend.lp.simplex import Simplex
 from thelma_sym._backend.points import dot
 
@@ -23,9 +25,9 @@ def product(first, second):
 @given(programs())
 def test_optima_and_contradictions_are_proved(program):
     cost, rows = program
-    simplex, backwards = Simplex(cost), Simplex(cost)
+    simplex, backwards = Simplex(Program(cost), Budget()), Simplex(Program(cost), Budget())
     is_feasible = simplex.satisfy(np.array(rows, object))
-    proof = simplex.duals if is_feasible else simplex.refutation
+    proof = simplex.optimum.duals if is_feasible else simplex.refutation.rows
     assert all(row in rows and times > 0 for row, times in proof)
     *sums, last = (sum(row[i] * times for row, times in proof) for i in range(len(cost) + 1))
     assert backwards.satisfy(np.array(rows[::-1], object)) == is_feasible

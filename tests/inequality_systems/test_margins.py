@@ -68,10 +68,13 @@ def test_a_margin_whose_weights_outgrow_64_bits():
 def test_floating_point_proposals_change_no_margin(monkeypatch):
     tables = [*samples(4, 5), "01101001"]
     expected = list(map(ts.margin, tables))
-    monkeypatch.setattr("thelma_sym.inequality_systems.nearest._EXACT_DIMENSION", 0)
-    assert list(map(ts.margin, tables)) == expected
-    for forged in (lambda lowest, first: first * 2, lambda lowest, first: [*first, lowest([1] * len(first[0]))]):
-        monkeypatch.setattr("thelma_sym.inequality_systems.nearest._proposed", forged)
+    rng = random.Random(0)
+    for forged in (
+        lambda matrix, sides: None,
+        lambda matrix, sides: [*sides, 1],
+        lambda matrix, sides: [*(rng.randint(-1, 9) for _ in sides[1:]), 99, 1],
+    ):
+        monkeypatch.setattr("thelma_sym._backend.lp.nearest._rough_solution", forged)
         assert list(map(ts.margin, tables)) == expected
 
 
@@ -110,6 +113,10 @@ def test_littlestones_bound_is_within_the_published_one():
     n, r = 7, 3  # at least r of n: delta is 1/r, and each weight 1/r
     bound = ts.littlestone_bound(ts.ThresholdElement([1] * n, r), factor=1 + Fraction(1, 2 * r), threshold=n)
     assert bound <= 8 * r**2 + (5 * r + 14 * r**2 * math.log(n)) * n / r
+
+
+def test_littlestones_bound_takes_its_options_in_any_letter_case():
+    assert ts.littlestone_bound("a & b", factor="3/2", demotion="Divide") == 36
 
 
 def test_where_littlestones_proof_does_not_apply():

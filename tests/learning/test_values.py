@@ -40,7 +40,7 @@ def test_values_are_values(make):
     assert latex in value._repr_latex_() and latex.count("{") == latex.count("}") and "<b>" not in latex
     assert "<b>" not in getattr(value, "_repr_html_", str)()
     with pytest.raises((AttributeError, TypeError)):
-        value.element = None
+        setattr(value, "f" if isinstance(value, ts.Inequalities) else "element", None)
 
 
 def test_large_values_abbreviate():
@@ -63,7 +63,7 @@ def test_tables_in_latex_and_html():
 
 
 def test_a_history_is_a_sequence(monkeypatch):
-    monkeypatch.setattr("thelma_sym.learning.history._PAGE", 4)
+    monkeypatch.setattr("thelma_sym.learning.training._PAGE", 4)
     history = ts.perceptron("a & b", start=((0, -1), 0)).history
     updates = tuple(history)
     assert len(updates) == len(history) == 13 and tuple(reversed(history)) == updates[::-1]

@@ -10,8 +10,7 @@ a vertex of the cube. So are the nearest false points. In a table, only shift-ex
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import compress, product
+from itertools import product
 
 import numpy as np
 
@@ -32,68 +31,60 @@ _TABLE_INPUTS = 22
 _MOVE_ENDS = 64
 
 
+def points_of(obstruction: Obstruction) -> PartialFunction:
+    """The function that is defined only at the points of an obstruction."""
+    return PartialFunction.from_points(list(obstruction.true_points), list(obstruction.false_points), obstruction.names)
+
+
 def border(f: Function) -> Sample:
     """Rows that have the same solutions as all rows of f, and include those nearest to any solution's plane."""
     if not isinstance(f, BooleanFunction):
         return Sample(f)
     verdict = realize(f)
-    if isinstance(verdict, Obstruction):
-        return rows_of(verdict)
-    extremal, ranking = _shift_extremal(f)
-    return Sample(_restricted(f, with_symmetric_images(extremal, f.arity, ranking)))
+    return Sample(points_of(verdict) if isinstance(verdict, Obstruction) else _with_images(f, _shift_extremal(f)))
 
 
 def essential_rows(f: Function) -> PartialFunction:
     """Rows that have the same solutions as all rows of f, and of which none can be left out."""
-    verdict = realize(f)
-    if isinstance(verdict, Obstruction):
-        sample = Sample(rows_of(verdict).f)
-        return _pruned(sample, list(range(sample.size)), range(sample.size))
-    if isinstance(f, BooleanFunction):
-        return _essential_in_table(f, verdict)
-    sample = Sample(f)
+    if isinstance(verdict := realize(f), Obstruction):
+        sample = Sample(points_of(verdict))
+        return _pruned(sample, [], list(range(sample.size)))
+    sample = Sample(_restricted(f, _shift_extremal(f)) if isinstance(f, BooleanFunction) else f)
     ranked, is_nearest = _ranked(sample, verdict)
-    if f.arity <= _TABLE_INPUTS:
+    if isinstance(f, BooleanFunction) or f.arity <= _TABLE_INPUTS:
         ranked = _not_implied_by_moves(f, sample, ranked)
-    # The rows near the plane come first, as they imply the most.
-    kept, doubtful = is_nearest.nonzero()[0].tolist(), []
-    for row in _tested(ranked[~is_nearest[ranked]]):
-        if _is_needed(sample, [*kept, row], row):
+    essential, doubtful = is_nearest.nonzero()[0].tolist(), ranked[~is_nearest[ranked]].tolist()
+    if len(doubtful) > MAX_TESTS:
+        raise LimitExceeded(
+            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program, and f needs "
+            f"{len(doubtful):,}; list fewer points, or leave out irredundant"
+        )
+    tested = Budget.track(doubtful, "Testing rows")
+    if isinstance(f, BooleanFunction):
+        # A point is essential if f stays threshold when it alone changes. One test serves all its symmetric images.
+        rows = points.to_rows(sample.listed[0]).tolist()
+        essential += [row for row in tested if realize(BooleanFunction(f.names, f.bits ^ (1 << rows[row])))]
+        return _with_images(f, tables.from_rows([rows[row] for row in essential], f.arity))
+    kept: list[int] = []
+    for row in tested:  # the rows near the plane come first, as they imply the most
+        if _is_needed(sample, essential + kept, row):
             kept.append(row)
-            doubtful.append(row)
-    return _pruned(sample, kept, doubtful)
+    return _pruned(sample, essential, kept)
 
 
-def rows_of(obstruction: Obstruction) -> Sample:
-    """The points of an obstruction, the true ones first."""
-    true, false = list(obstruction.true_points), list(obstruction.false_points)
-    return Sample(PartialFunction.from_points(true, false, obstruction.names), true + false)
-
-
-def _shift_extremal(f: BooleanFunction) -> tuple[int, Ranking]:
+def _shift_extremal(f: BooleanFunction) -> int:
     """The table of the shift-extremal points of a threshold function, which stand for their symmetric images."""
-    ranking = Ranking(*f.form.ones())
-    sides = shift_extremal_tables(f.bits, f.names, ranking)
+    sides = shift_extremal_tables(f.bits, f.names, Ranking(*f.form.ones()))
     assert not isinstance(sides, Obstruction), "a threshold function is regular"
-    return sides[0] | sides[1], ranking
+    return sides[0] | sides[1]
 
 
 def _restricted(f: BooleanFunction, rows: int) -> PartialFunction:
     return PartialFunction(f.names, (rows & f.bits, rows & ~f.bits))
 
 
-def _essential_in_table(f: BooleanFunction, solution: ThresholdElement) -> PartialFunction:
-    """A point is essential if f stays threshold when it alone changes. One test serves all its symmetric images."""
-    extremal, ranking = _shift_extremal(f)
-    sample = Sample(_restricted(f, extremal))
-    ranked, is_nearest = _ranked(sample, solution)
-    rows = points.to_rows(sample.listed[0]).tolist()
-    essential = list(compress(rows, is_nearest))
-    candidates = _not_implied_by_moves(f, sample, ranked)
-    for position in _tested(candidates[~is_nearest[candidates]]):
-        if realize(BooleanFunction(f.names, f.bits ^ (1 << rows[position]))):
-            essential.append(rows[position])
-    return _restricted(f, with_symmetric_images(tables.from_rows(essential, f.arity), f.arity, ranking))
+def _with_images(f: BooleanFunction, rows: int) -> PartialFunction:
+    return _restricted(f, with_symmetric_images(rows, f.arity, Ranking(*f.form.ones())))
 
 
 def _not_implied_by_moves(f: Function, sample: Sample, positions: np.ndarray) -> np.ndarray:
@@ -124,24 +115,16 @@ def _ranked(sample: Sample, solution: ThresholdElement) -> tuple[np.ndarray, np.
     return np.argsort(distances, kind="stable"), is_nearest
 
 
-def _pruned(sample: Sample, kept: list[int], doubtful: Iterable[int]) -> PartialFunction:
-    for row in doubtful:
-        if not _is_needed(sample, kept, row):
-            kept.remove(row)
-    return sample.selected(np.sort(np.array(kept, np.intp)))
+def _pruned(sample: Sample, essential: list[int], doubtful: list[int]) -> PartialFunction:
+    """The essential rows, and each doubtful one that does not follow from the rows that are still there."""
+    for row in list(doubtful):
+        doubtful.remove(row)
+        if _is_needed(sample, essential + doubtful, row):
+            essential.append(row)
+    return sample.selected(np.array(sorted(essential), np.intp))
 
 
-def _is_needed(sample: Sample, rows: list[int], row: int) -> bool:
-    """Whether some element disagrees with one of the rows and agrees with the others."""
-    matrix, values = sample.listed
-    chosen = np.sort(rows)
+def _is_needed(sample: Sample, others: list[int], row: int) -> bool:
+    """Whether some element disagrees with the row and agrees with the others."""
+    (matrix, values), chosen = sample.listed, np.sort([*others, row])
     return bool(realize(PartialFunction.of_listed(sample.names, matrix[chosen], values[chosen] ^ (chosen == row))))
-
-
-def _tested(rows: np.ndarray) -> Iterable[int]:
-    if len(rows) > MAX_TESTS:
-        raise LimitExceeded(
-            f"an irredundant system tests at most {MAX_TESTS:,} rows, each by a linear program, and f needs "
-            f"{len(rows):,}; list fewer points, or leave out irredundant"
-        )
-    return Budget.track(rows.tolist(), "Testing rows")

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thelma_sym._backend.lp.nearest import nearest_point
+from thelma_sym._backend.numbers import over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement, as_function
 from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.nearest import nearest_point
 from thelma_sym.inequality_systems.sample import Sample, aligned
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
@@ -40,10 +41,10 @@ def margin(f: FunctionLike, element: ElementLike | None = None) -> sympy.Expr:
     if element is None:
         if not f.count(1) or not f.count(0):
             return oo
-        point, denominator = _between_hulls(border(f))
+        *point, denominator = _between_hulls(border(f))
         return _root(sum(entry * entry for entry in point)) / Integer(2 * denominator)
     sample = Sample(f)
-    weights, threshold = aligned(element, sample.names, "element").integers
+    (*weights, threshold), _ = over_common_denominator(aligned(element, sample.names, "element").exact)
     if not any(weights):
         raise InputError("element has only weights of 0, and so no plane to measure from")
     if not sample.size:
@@ -62,7 +63,7 @@ def widest_element(f: FunctionLike) -> ThresholdElement | Obstruction:
     if not f.count(1) or not f.count(0):
         return realize(f)
     sample = border(f)
-    weights, _ = _between_hulls(sample)
+    *weights, _ = _between_hulls(sample)
     if not any(weights):
         return realize(f)
     sums, values = dot(sample.listed[0], weights), sample.listed[1]
@@ -70,20 +71,10 @@ def widest_element(f: FunctionLike) -> ThresholdElement | Obstruction:
     return ThresholdElement.from_integers(tuple(2 * w for w in weights), middle, f.names).scaled_to_integers()
 
 
-def lowest_row(matrix: np.ndarray, weights: list[int]) -> np.ndarray:
-    """A row of entries -1, 0 and 1 with the least weighted sum."""
-    return matrix[dot(matrix, weights).argmin()].astype(np.int64)
-
-
-def _between_hulls(sample: Sample) -> tuple[list[int], int]:
-    """The shortest vector from the hull of the false points to that of the true points."""
+def _between_hulls(sample: Sample) -> list[int]:
+    """The shortest vector from the hull of the false points to that of the true points, and its denominator."""
     matrix, values = sample.listed
-    true, false = matrix[values], matrix[~values]
-
-    def lowest(weights: list[int]) -> list[int]:
-        return (lowest_row(true, weights) - lowest_row(false, [-weight for weight in weights])).tolist()
-
-    return nearest_point(lowest, sample.n, sample.size)
+    return nearest_point(matrix[values].astype(np.int8), -matrix[~values].astype(np.int8))
 
 
 def _root(square: int) -> sympy.Expr:

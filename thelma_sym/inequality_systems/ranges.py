@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Exact, NumberLike, exact, integer_type, outward, over_common_denominator
 from thelma_sym.core import FunctionLike, as_function
 from thelma_sym.core.names import Variable, name_of, ranges
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.notation import unknown_names
-from thelma_sym.inequality_systems.sample import Sample, checked_strict, row_oracle
+from thelma_sym.inequality_systems.sample import Sample, row_oracle, unknown_names
 
 if TYPE_CHECKING:
     import sympy
@@ -45,7 +45,7 @@ def weight_range(
     """
     from sympy import EmptySet, Interval, oo
 
-    f, strict = as_function(f), checked_strict(strict)
+    f, strict = as_function(f), checked_choice(strict, (False, True), "strict")
     indices = {name: i for i, name in enumerate(unknown_names(f.arity))}
     index, chosen = _index(unknown, indices), _chosen({} if given is None else given, indices)
     if index in chosen:
@@ -93,7 +93,7 @@ def _is_solvable(sample: Sample, chosen: dict[int, Exact], strict: bool) -> bool
     free, size = range(len(threshold) - 1), max(1, *(abs(form[-1]) for form in forms))
     oracle = row_oracle(sample, [*([*form, 0] for form in weights), [*threshold, int(strict)], [*threshold, -1]])
     factor_is_positive = np.array([[*[0] * len(free), size, -1]], integer_type(size))
-    program = Program([1] * len(free) + [size], factor_is_positive, free=free, absolute=True, oracle=oracle)
+    program = Program([1] * len(free) + [size], factor_is_positive, free=free, oracle=oracle)
     return bool(Solver(program).solve())
 
 

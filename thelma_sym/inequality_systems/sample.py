@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend import points, tables
-from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.lp import most_violated
-from thelma_sym._backend.lp.program import LEAST_BATCH, largest_entry
+from thelma_sym._backend.lp.program import LEAST_BATCH, largest_entry, most_violated
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.trades import reduced
 from thelma_sym.core import BooleanFunction, PartialFunction
-from thelma_sym.core.coercion import Function, FunctionLike, as_function, as_partial
+from thelma_sym.core.coercion import FunctionLike, as_function, as_partial
 from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.inputs import PointLike, minterm_rows
 from thelma_sym.core.names import Names, matched
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
@@ -35,16 +32,16 @@ MAX_ROWS = 1 << 22
 _WIDE_ENTRIES = 1 << 22
 
 
-class Sample(Keyed):
+class Sample(Value):
     """The defined points of a function with their values, in row order or in a given one. They are listed on demand."""
 
+    __match_args__ = ("f", "order")
     #: The common denominator of the coordinates.
     scale = 1
 
     def __init__(self, f: FunctionLike, order: Order | None = None) -> None:
-        self.f: Function = as_function(f)
-        self.names, self.n = self.f.names, self.f.arity
-        self.size = self.f.size
+        self.f = as_function(f)
+        self.names, self.n, self.size = self.f.names, self.f.arity, self.f.size
         self.order = None if order is None else self._checked_order(order)
 
     def require_rows(self) -> None:
@@ -83,10 +80,6 @@ class Sample(Keyed):
         """The point at a position."""
         return tuple(self.listed[0][row].tolist())
 
-    def row(self, row: int) -> tuple[Point, int]:
-        """The point at a position, and its value."""
-        return self.point(row), int(self.values[row])
-
     def selected(self, rows: np.ndarray) -> PartialFunction:
         """The function on some of the rows, given as a mask or as ascending positions."""
         return PartialFunction.of_listed(self.names, self.listed[0][rows], self.values[rows])
@@ -104,12 +97,6 @@ class Sample(Keyed):
         """The sample as the arguments of a call."""
         return repr(self.f) if self.order is None else f"{self.f!r}, order={self.order}"
 
-    def _key(self) -> tuple[Hashable, ...]:
-        return self.f, self.order
-
-    def __reduce__(self) -> tuple[type, tuple[Hashable, ...]]:
-        return Sample, self._key()
-
     def _checked_order(self, order: Order) -> tuple[Point, ...]:
         if isinstance(order, (str, set, frozenset)) or not isinstance(order, Iterable):
             raise InputError(f"order must be a list of points or of row numbers, not {brief(order)}")
@@ -120,24 +107,22 @@ class Sample(Keyed):
         return listed
 
 
-def aligned(element: ElementLike, names: Names, what: str, rational: bool = True) -> ThresholdElement:
-    """The element in an argument, over these variables in their order. By default its numbers must be rational."""
+def unknown_names(n: int) -> tuple[str, ...]:
+    """w1 ... wn, the weights of the variables in their order, and T."""
+    return (*(f"w{i}" for i in range(1, n + 1)), "T")
+
+
+def aligned(element: ElementLike, names: Names, what: str) -> ThresholdElement:
+    """The element in an argument, over these variables in their order."""
     given = as_element(element, what)
     if given.arity != len(names):
         raise InputError(f"{what} has {given.arity} weights for {len(names)} variables; give one for each")
-    *weights, threshold = given.exact if rational else given.numbers
-    by_name = dict(zip(matched(given.names, names), weights))
-    if by_name.keys() != set(names):
+    if set(matched(given.names, names)) != set(names):
         raise InputError(
             f"{what} has the variables {brief(given.names)}, and f has {brief(names)}; "
             "give a pair (weights, threshold) to match them by position"
         )
-    return ThresholdElement([by_name[name] for name in names], threshold, names)
-
-
-def checked_strict(strict: object) -> bool:
-    """Whether a true row needs w.x > T, rather than w.x >= T."""
-    return checked_choice(strict, (False, True), "strict")
+    return given.over(names)
 
 
 def row_oracle(sample: Sample, forms: Sequence[Sequence[int]]) -> Callable[[list[int]], np.ndarray]:
@@ -150,8 +135,8 @@ def row_oracle(sample: Sample, forms: Sequence[Sequence[int]]) -> Callable[[list
     matrix, values = sample.listed
 
     def violated_rows(point: list[int]) -> np.ndarray:
-        *weights, low, high = evaluated = dot(expressions, point, largest).tolist()
-        sums = dot(matrix, weights).astype(integer_type(sum(map(abs, evaluated))), copy=False)
+        *weights, low, high = evaluated = points.dot(expressions, point, largest).tolist()
+        sums = points.dot(matrix, weights).astype(integer_type(sum(map(abs, evaluated))), copy=False)
         chosen = most_violated(np.where(values, sums - low, high - sums), max(LEAST_BATCH, len(point)))
         sides = matrix[chosen].astype(expressions.dtype) @ expressions[:-2]
         return np.where(values[chosen, None], sides - expressions[-2], expressions[-1] - sides)

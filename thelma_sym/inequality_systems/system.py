@@ -8,6 +8,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -17,21 +18,68 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, Number, exact, written
 from thelma_sym._backend.points import to_tuples
 from thelma_sym._backend.tables import Point
-from thelma_sym.core import BooleanFunction, Function, FunctionLike, PartialFunction, ThresholdElement, as_function
-from thelma_sym.core.display import rebuilding
+from thelma_sym.core import BooleanFunction, FunctionLike, PartialFunction, ThresholdElement, as_function
+from thelma_sym.core.display import counted, rebuilding
 from thelma_sym.core.element import ElementLike
 from thelma_sym.core.inputs import native
-from thelma_sym.core.tabulated import HTML, Style, Tabulated
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.names import symbols_of
+from thelma_sym.core.tabulated import HTML, TEXT, Style, Tabulated
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.irredundant import essential_rows, rows_of
-from thelma_sym.inequality_systems.notation import counted, inequality_text, relation, sign_text, unknowns
-from thelma_sym.inequality_systems.sample import Sample, aligned, checked_strict
+from thelma_sym.inequality_systems.irredundant import essential_rows, points_of
+from thelma_sym.inequality_systems.sample import Sample, aligned, unknown_names
 from thelma_sym.proofs import Obstruction
 from thelma_sym.realization import realize
 
 if TYPE_CHECKING:
     from sympy import Rel, Symbol
+
+
+class _Rows(Tabulated, Value):
+    """Some rows of a function, each with its inequality. ``repr`` is a call of the function ``_maker``."""
+
+    _maker: str
+
+    def __init__(self, sample: Sample, strict: bool) -> None:
+        self._sample, self._strict = sample, checked_choice(strict, (False, True), "strict")
+        sample.require_rows()
+
+    def __len__(self) -> int:
+        return self._sample.size
+
+    @cached_property
+    def unknowns(self) -> tuple[Symbol, ...]:
+        """The sympy symbols w1 ... wn and T."""
+        return symbols_of(unknown_names(self._sample.n))
+
+    def _sign(self, style: Style, value: int) -> str:
+        """How the sum of a row of this value must compare with T."""
+        return "<" if not value else ">" if self._strict else style.at_least
+
+    def _relation(self, counts: Sequence[int], value: int, times: int = 1) -> Rel:
+        """The sympy relation of a row, or of the sum of so many rows of one value."""
+        from sympy import Add, Rel
+
+        *weights, threshold = self.unknowns
+        left = Add(*(count * weight for count, weight in zip(counts, weights) if count))
+        return Rel(left, times * threshold, self._sign(TEXT, value), evaluate=False)
+
+    def _cell(self, style: Style, counts: Sequence[int], value: int, times: int = 1) -> str:
+        """The same relation as text."""
+        left = style.terms(counts, map(style.name, unknown_names(len(counts))))
+        return f"{left} {self._sign(style, value)} {style.terms([times], 'T')}"
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for row in indices:
+            point, value = self._sample.point(row), int(self._sample.values[row])
+            yield [style.point(point), str(value), self._cell(style, point, value)]
+
+    def _summary(self) -> str:
+        return f"{type(self).__name__} of {counted(len(self), 'row')}"
+
+    def __repr__(self) -> str:
+        arguments = ", ".join(map(repr, self._arguments()[:-1])) + ", strict=True" * self._strict
+        return rebuilding(f"{self._maker}({arguments})", self._summary())
 
 
 def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = False) -> Inequalities:
@@ -49,54 +97,28 @@ def inequalities(f: FunctionLike, *, irredundant: bool = False, strict: bool = F
     return Inequalities(essential_rows(as_function(f)) if is_pruned else f, strict)
 
 
-class Inequalities(Tabulated, Sequence["Rel"], Keyed):
+class Inequalities(_Rows, Sequence["Rel"]):
     """A sequence of sympy relations, one for each row of a function. Each is made when it is asked for."""
 
-    __slots__ = ("_sample", "_strict")
+    __match_args__, _maker = ("f", "_strict"), "inequalities"
 
     def __init__(self, f: FunctionLike, strict: bool = False) -> None:
-        self._sample, self._strict = Sample(f), checked_strict(strict)
-        self._sample.require_rows()
-
-    @property
-    def f(self) -> Function:
-        """The function whose defined rows these are."""
-        return self._sample.f
+        super().__init__(Sample(f), strict)
+        #: The function whose defined rows these are.
+        self.f = self._sample.f
 
     @property
     def points(self) -> tuple[Point, ...]:
         """The point of each relation."""
         return to_tuples(self._sample.listed[0])
 
-    @property
-    def unknowns(self) -> tuple[Symbol, ...]:
-        """The sympy symbols w1 ... wn and T."""
-        return unknowns(self._sample.n)
-
-    def __len__(self) -> int:
-        return self._sample.size
-
     def __getitem__(self, index: int | slice) -> Rel | tuple[Rel, ...]:
         if isinstance(index, slice):
             return tuple(map(self.__getitem__, range(len(self))[index]))
-        return relation(*self._sample.row(operator.index(index)), self._strict)
+        return self._relation(self._sample.point(row := operator.index(index)), self._sample.values[row])
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "value", "inequality"))], "rrl"
-
-    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        for point, value in map(self._sample.row, indices):
-            yield [style.point(point), str(value), inequality_text(style, point, value, self._strict)]
-
-    def _key(self) -> tuple[object, ...]:
-        return self.f, self._strict
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), self._key()
-
-    def __repr__(self) -> str:
-        call = f"inequalities({self.f!r}{', strict=True' * self._strict})"
-        return rebuilding(call, f"Inequalities of {counted(len(self), 'row')}")
 
 
 def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -> WrongRows:
@@ -108,8 +130,8 @@ def wrong_rows(f: FunctionLike, element: ElementLike, *, strict: bool = False) -
     {(1, 1): w1 + w2 < T}
     """
     sample = Sample(f)
-    f, element, strict = sample.f, aligned(element, sample.names, "element", rational=False), checked_strict(strict)
-    too_low = _at_most(element) if strict else ~element
+    f, element = sample.f, aligned(element, sample.names, "element")
+    too_low = _at_most(element) if checked_choice(strict, (False, True), "strict") else ~element
     if isinstance(f, BooleanFunction):
         wrong = PartialFunction(f.names, (too_low.function.bits & f.bits, element.function.bits & ~f.bits))
     else:
@@ -124,53 +146,44 @@ def _at_most(element: ThresholdElement) -> ThresholdElement:
     return ThresholdElement(weights, threshold, element.names)
 
 
-class WrongRows(Tabulated, Mapping[Point, "Rel"]):
+class WrongRows(Mapping[Point, "Rel"], _Rows):
     """A mapping from each wrong point to the sympy relation that the element violates there. It is falsy if empty."""
 
-    __slots__ = ("_element", "_rows")
+    __match_args__, _maker = ("_f", "element", "_strict"), "wrong_rows"
+    __len__ = _Rows.__len__
 
     def __init__(self, rows: PartialFunction, element: ElementLike, strict: bool = False) -> None:
-        self._rows = Inequalities(rows, strict)
-        self._element = aligned(element, self._rows.f.names, "element", rational=False)
-
-    @property
-    def element(self) -> ThresholdElement:
-        """The proposed element."""
-        return self._element
-
-    def __len__(self) -> int:
-        return len(self._rows)
+        super().__init__(Sample(rows), strict)
+        self._f = self._sample.f
+        #: The proposed element.
+        self.element = aligned(element, self._f.names, "element")
 
     def __iter__(self) -> Iterator[Point]:
-        return iter(self._rows.points)
+        return iter(to_tuples(self._sample.listed[0]))
 
     def __getitem__(self, point: Point) -> Rel:
         with suppress(InputError):
-            if isinstance(point, tuple) and (value := self._rows.f(point)) is not None:
-                return relation(tuple(map(int, point)), value, self._rows._strict)
+            if isinstance(point, tuple) and (value := self._f(point)) is not None:
+                return self._relation(tuple(map(int, point)), value)
         raise KeyError(point)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "value", "needs", "has"))], "rrll"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        (*weights, threshold), strict = self._element.numbers, self._rows._strict
-        at_most = _at_most(self._element)
+        (*weights, threshold), at_most = self.element.numbers, _at_most(self.element)
         number = written if style is HTML and not isinstance(threshold, Exact) else style.number
-        for (point, value), cells in zip(map(self._rows._sample.row, indices), self._rows._lines(style, indices)):
-            total = sum(compress(weights, point))
-            sign = "=" if strict and self._element(point) and at_most(point) else sign_text(style, 1 - value, strict)
-            yield [*cells, f"{number(total)} {sign} {number(threshold)}"]
+        for row, cells in zip(indices, super()._lines(style, indices)):
+            point = self._sample.point(row)
+            is_on_plane = self._strict and self.element(point) and at_most(point)
+            sign = "=" if is_on_plane else self._sign(style, not self._sample.values[row])
+            yield [*cells, f"{number(sum(compress(weights, point)))} {sign} {number(threshold)}"]
 
-    def __hash__(self) -> int:
-        return hash(frozenset(self))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return WrongRows, (self._rows.f, self._element, self._rows._strict)
-
-    def __repr__(self) -> str:
-        call = f"wrong_rows({self._rows.f!r}, {self._element!r}{', strict=True' * self._rows._strict})"
-        return rebuilding(call, counted(len(self), "wrong row"))
+    def _summary(self) -> str:
+        return counted(len(self), "wrong row")
 
 
 def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Contradiction:
@@ -190,50 +203,35 @@ def contradiction(f: Obstruction | FunctionLike, *, strict: bool = False) -> Con
 class Contradiction(Inequalities):
     """A sequence of sympy relations, those of true points first, that no weights satisfy together."""
 
-    __slots__ = ("_obstruction",)
+    __match_args__, _maker = ("obstruction", "_strict"), "contradiction"
 
     def __init__(self, obstruction: Obstruction, strict: bool = False) -> None:
         if not isinstance(obstruction, Obstruction):
             raise InputError(f"obstruction must be an Obstruction, not {brief(obstruction)}")
-        self._obstruction, self._sample, self._strict = obstruction, rows_of(obstruction), checked_strict(strict)
+        true, false = obstruction.true_points, obstruction.false_points
+        super().__init__(points_of(obstruction), strict)
         if not obstruction.verify(self.f):
             raise InputError("the sides of the obstruction differ in their count or their sum, so it proves nothing")
-
-    @property
-    def obstruction(self) -> Obstruction:
-        """The points behind the relations."""
-        return self._obstruction
-
-    @property
-    def multipliers(self) -> tuple[Number, ...]:
-        """How many times each relation is taken."""
-        return *self._obstruction.true_points.values(), *self._obstruction.false_points.values()
+        #: The points behind the relations.
+        self.obstruction = obstruction
+        #: How many times each relation is taken.
+        self.multipliers: tuple[Number, ...] = (*true.values(), *false.values())
+        self._sample = Sample(self.f, [*true, *false])
+        self._total = [sum(map(operator.mul, column, true.values())) for column in zip(*true)]
 
     @property
     def sums(self) -> tuple[Rel, Rel]:
         """The sum of the relations of the true points, and the sum of those of the false points, its opposite."""
-        true, false = (relation(self._total(), value, self._strict, self._obstruction.size) for value in (1, 0))
+        true, false = (self._relation(self._total, value, self.obstruction.size) for value in (1, 0))
         return true, false
-
-    def _total(self) -> list[int]:
-        side = self._obstruction.true_points
-        return [sum(map(operator.mul, column, side.values())) for column in zip(*side)]
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return [*map(style.words, ("point", "times", "inequality"))], "rrl"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        multipliers = self.multipliers
         for index, (point, _, inequality) in zip(indices, super()._lines(style, indices)):
-            yield [point, style.number(exact(multipliers[index])), inequality]
+            yield [point, style.number(exact(self.multipliers[index])), inequality]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
-        true, false = (inequality_text(style, self._total(), v, self._strict, self._obstruction.size) for v in (1, 0))
+        true, false = (self._cell(style, self._total, value, self.obstruction.size) for value in (1, 0))
         return [*lines, [*map(style.words, ("true", "sum")), true], [*map(style.words, ("false", "sum")), false]]
-
-    def _key(self) -> tuple[object, ...]:
-        return self._obstruction, self._strict
-
-    def __repr__(self) -> str:
-        call = f"contradiction({self._obstruction!r}{', strict=True' * self._strict})"
-        return rebuilding(call, f"Contradiction of {counted(len(self), 'row')}")

@@ -12,12 +12,13 @@ import numpy as np
 
 from thelma_sym._backend.numbers import Number, NumberLike, exact
 from thelma_sym.core import Function, FunctionLike, PartialFunction, ThresholdElement, as_function
-from thelma_sym.core.display import rebuilding
+from thelma_sym.core.display import counted
 from thelma_sym.core.inputs import labels, point_matrix
 from thelma_sym.core.names import Names, name_of, union
 from thelma_sym.core.tabulated import Style, Tabulated
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.notation import counted, unknown_names
+from thelma_sym.inequality_systems.sample import unknown_names
 from thelma_sym.learning.hebb_rule import hebb
 from thelma_sym.learning.training import Outcome, Run
 
@@ -56,7 +57,7 @@ def pattern_associator(
 
 
 @dataclass(frozen=True, repr=False)
-class Associator(Tabulated):
+class Associator(Tabulated, Value):
     """A trained layer. Called on a pattern, it gives the outputs as 0 and 1. It is truthy if it recalls every target.
 
     >>> print(pattern_associator({"carry": "a & b", "sum": "a ^ b"}))
@@ -114,13 +115,12 @@ class Associator(Tabulated):
             numbers = (style.number(exact(number)) for number in (*weights, bias))
             yield [style.name(self.outputs[index]), *numbers, style.words(run.outcome)]
 
-    def __repr__(self) -> str:
-        summary = f"Associator of {counted(len(self), 'output')}: {self.outcome}"
-        return rebuilding(f"Associator({self.outputs!r}, {self.runs!r})", summary)
+    def _summary(self) -> str:
+        return f"Associator of {counted(len(self), 'output')}: {self.outcome}"
 
 
 def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
-    is_binary = ("encoding", "binary") in run.history._recipe.options
+    is_binary = ("encoding", "binary") in run.history._options
     return (run.weights, -run.threshold) if is_binary else ThresholdElement(run.weights, run.threshold).bipolar
 
 

@@ -9,17 +9,15 @@ from operator import ge, gt, mul
 
 import numpy as np
 
-from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.lp import Optimum, Program, Solver
+from thelma_sym._backend.lp.nearest import nearest_point
 from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
 from thelma_sym.core import FunctionLike
 from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.inequality_systems.irredundant import border
-from thelma_sym.inequality_systems.margins import lowest_row
-from thelma_sym.inequality_systems.nearest import nearest_point
-from thelma_sym.inequality_systems.sample import Sample, aligned, row_oracle
-from thelma_sym.learning.rule import above, checked_options
+from thelma_sym.inequality_systems.sample import Sample, row_oracle
+from thelma_sym.learning.rule import checked_options
 
 #: The longest power of the factor that is computed. Longer ones take seconds each.
 _POWER_BITS = 1 << 20
@@ -36,24 +34,23 @@ def novikoff_bound(
     >>> novikoff_bound("a & b"), novikoff_bound("a & b", start=((0, -1), 0)), novikoff_bound("a ^ b")
     (51, 55, oo)
     """
-    sample, rate = Sample(f), above(rate, 0, "rate")
-    *weights, threshold = (0,) * (sample.n + 1) if start is None else aligned(start, sample.names, "start").exact
-    repeats = sample.size if checked_choice(batch, (False, True), "batch") else 1
+    sample = Sample(f)
+    first, step, in_batches = checked_options(sample.names, start=start, rate=rate, batch=batch).values()
+    *weights, threshold = (0,) * (sample.n + 1) if first is None else first.exact
     if not sample.size:
         return 0
-    rows = border(sample.f)
-    p, denominator = nearest_point(lambda w: lowest_row(rows.signed, w).tolist(), sample.n + 1, rows.size)
+    *p, denominator = nearest_point(border(sample.f).signed)
     if not any(p):
         return _infinity()
-    is_whole = sample.size == 1 << sample.n
-    radius_squared = repeats * (sample.n + 1 if is_whole else int(sample.listed[0].sum(axis=1).max()) + 1)
+    most_ones = sample.n if sample.f.is_total else int(sample.listed[0].sum(axis=1).max())
+    radius_squared = (most_ones + 1) * (sample.size if in_batches else 1)
     # With a the start over the rate, k mistakes leave a vector v with p.v >= p.a + k|p|^2 and |v|^2 <= |a|^2 + kR^2.
     # By Cauchy and Schwarz, k is at most the larger root of (p.a + k|p|^2)^2 = |p|^2 (|a|^2 + kR^2).
-    a = [Fraction(entry) / rate for entry in (*weights, -threshold)]
+    a = [Fraction(entry) / step for entry in (*weights, -threshold)]
     square, along = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
     coefficients = square**2, square * (radius_squared - 2 * along), square * sum(map(mul, a, a)) - along**2
-    (second, first, constant), _ = over_common_denominator(coefficients)
-    return (first + isqrt(first**2 + 4 * second * constant)) // (2 * second)
+    (quadratic, linear, constant), _ = over_common_denominator(coefficients)
+    return (linear + isqrt(linear**2 + 4 * quadratic * constant)) // (2 * quadratic)
 
 
 def littlestone_bound(
@@ -74,7 +71,7 @@ def littlestone_bound(
     """
     sample = Sample(f)
     options = checked_options(sample.names, factor=factor, demotion=demotion, threshold=threshold, strict=strict)
-    n, alpha, divides = sample.n, Fraction(options["factor"]), demotion == "divide"
+    n, alpha, divides = sample.n, Fraction(options["factor"]), options["demotion"] == "divide"
     theta = options["threshold"] or Fraction(n, 2)
     if not theta:
         return _infinity() if sample.f.count(0) else 0

@@ -12,7 +12,7 @@ from math import gcd
 from operator import mul
 
 from thelma_sym._backend import points, tables
-from thelma_sym.analysis import chow_parameters
+from thelma_sym._backend.numbers import over_common_denominator
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
 from thelma_sym.inequality_systems.sample import Sample
@@ -48,7 +48,7 @@ class Dertouzos(Rule):
         self.wanted = sample.f.bits if isinstance(sample.f, BooleanFunction) else tables.from_array(sample.values)
         self.b = c = correlations(sample)
         if start is not None:
-            weights, threshold = start.integers
+            (*weights, threshold), _ = over_common_denominator(start.exact)
             c = [*weights, sum(weights) - 2 * threshold]
         self._accept(c, *self._sides(c))
 
@@ -65,9 +65,6 @@ class Dertouzos(Rule):
             earlier_ties = ties
         self._accept(c, beyond, ties)
         yield None
-
-    def run_pass(self) -> int:
-        return len(list(self.updates()))
 
     def _sides(self, c: list[int]) -> tuple[int, int]:
         """The rows above the plane of c, and those on it."""
@@ -88,10 +85,7 @@ class Dertouzos(Rule):
             self.fired |= ties if ties_fire else 0
         divisor = gcd(*c) or 1
         self.c, self.is_right = [entry // divisor for entry in c], self.fired == self.wanted
-        if isinstance(self.sample.f, BooleanFunction):
-            self.h = list(chow_parameters(BooleanFunction(self.sample.names, self.fired)))
-        else:
-            self.h = correlations(self.sample, tables.to_array(self.fired, self.sample.size))
+        self.h = correlations(self.sample, self.fired)
 
     def state(self) -> Hashable:
         return tuple(self.h)

@@ -6,7 +6,7 @@ the weights that result are the Chow parameters. Without a teacher, the output i
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from operator import mul
 
 import numpy as np
@@ -17,10 +17,9 @@ from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
 from thelma_sym.inequality_systems.sample import Order, Sample
-from thelma_sym.learning.history import History
 from thelma_sym.learning.real_points import RealPoints, RealSample, with_threshold
-from thelma_sym.learning.rule import Cause, Recipe, Rule, checked_options
-from thelma_sym.learning.training import Run, train
+from thelma_sym.learning.rule import Cause, Rule, checked_options
+from thelma_sym.learning.training import History, Run, train
 
 
 def hebb(
@@ -68,15 +67,15 @@ def unsupervised_hebb(
     """
     sample, passes = RealSample(points), natural(passes, "passes", 1)
     options = checked_options(sample.names, start=with_threshold(start), rate=rate, output=output, strict=strict)
-    recipe = Recipe(unsupervised_hebb, UnsupervisedHebb, sample, tuple(options.items()), (("passes", passes),))
-    return History(recipe, passes * sample.size)
+    keywords = (*options.items(), ("passes", passes))
+    return History(unsupervised_hebb, UnsupervisedHebb, sample, keywords, passes * sample.size)
 
 
-def correlations(sample: Sample, values: np.ndarray | None = None) -> list[int]:
-    """The Chow parameters, summed over the defined points alone: of the function, or of other values at its points."""
-    if values is None and isinstance(sample.f, BooleanFunction):
-        return list(chow_parameters(sample.f))
-    targets = np.where(sample.values if values is None else values, 1, -1)
+def correlations(sample: Sample, fired: int | None = None) -> list[int]:
+    """The Chow parameters, summed over the defined points alone: of f, or of the outputs that are these bits."""
+    if isinstance(sample.f, BooleanFunction):
+        return list(chow_parameters(sample.f if fired is None else BooleanFunction(sample.names, fired)))
+    targets = np.where(sample.values if fired is None else tables.to_array(fired, sample.size), 1, -1)
     balance = int(targets.sum())
     return [*(2 * np.einsum("i,ij->j", targets, sample.listed[0]) - balance).tolist(), balance]
 
@@ -95,15 +94,14 @@ class Hebb(Rule):
         self.rate, self.encoding, self.has_bias, self.sums = rate, encoding, bias, [0] * (sample.n + 1)
 
     def updates(self) -> Iterator[Cause]:
-        for row in range(self.sample.size):
-            point, value = self.sample.row(row)
-            target, inputs = 2 * value - 1, [*(2 * x - 1 for x in point), 1]
+        for row, value in enumerate(self.sample.values.tobytes()):
+            target, inputs = 2 * value - 1, [*(2 * x - 1 for x in self.sample.point(row)), 1]
             self.sums = [total + target * y for total, y in zip(self.sums, inputs)]
             yield row, value
 
     def run_pass(self) -> int:
         self.sums = correlations(self.sample)
-        self.is_right = self.element().verify(self.sample.f)
+        self.is_right = self.unit()[0].verify(self.sample.f)
         return self.sample.size
 
     def structure(self) -> ThresholdElement:
@@ -116,9 +114,6 @@ class Hebb(Rule):
         *weights, threshold = (first + self.rate * change for first, change in zip(self.start, changes))
         return ThresholdElement(weights, threshold, self.sample.names)
 
-    def state(self) -> Hashable:
-        return None  # the first pass is also the last
-
     def repetition(self, earlier: int, now: int) -> str:
         return "its one pass leaves some rows wrong, and it does not correct mistakes"
 
@@ -126,6 +121,7 @@ class Hebb(Rule):
 class UnsupervisedHebb(Rule):
     """Hebb's rule without a teacher."""
 
+    budget_keyword, has_teacher = "passes", False
     sample: RealSample
 
     def __init__(self, sample: RealSample, start: ThresholdElement, rate: Exact, output: str, strict: bool) -> None:

@@ -21,11 +21,11 @@ from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_co
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
+from thelma_sym.errors import InputError
 from thelma_sym.inequality_systems.sample import Order, Sample
-from thelma_sym.learning.real_points import RealObstruction, RealPoints, RealSample
+from thelma_sym.learning.real_points import RealPoints, RealSample
 from thelma_sym.learning.rule import Cause, Examples, Rule, rows_falling_short
 from thelma_sym.learning.training import Run, train
-from thelma_sym.proofs import Obstruction
 
 #: More updates than a run can make in weeks. The integer type is chosen so that this many cannot overflow it.
 _MOST_UPDATES = 1 << 44
@@ -54,7 +54,9 @@ def perceptron(
     >>> print(perceptron([(0.5, 2), (1.5, -1)], [1, 0]).element)
     -3/2*x1 + x2 >= 1
     """
-    sample = Sample(f, order) if labels is None else RealSample(f, labels, order)
+    if labels is not None and order is not None:
+        raise InputError("listed points are visited as they are listed; leave out order")
+    sample = Sample(f, order) if labels is None else RealSample(f, labels)
     return train(perceptron, Perceptron, sample, max_passes, start=start, rate=rate, batch=batch, strict=strict)
 
 
@@ -72,7 +74,6 @@ class Perceptron(Rule):
         numbers = [*weights, -threshold, Fraction(rate, sample.scale)]
         (*self.start, self.rate), self.denominator = over_common_denominator(numbers)
         reach = (sample.n + 1) * self.largest**2 * _MOST_UPDATES
-        self.targets = sample.values.tobytes()
         #: The sum of the rows that were wrong so far.
         self.added = np.zeros(sample.n + 1, integer_type(reach))
         # A sum of 0 is right for a true row and wrong for a false one, or with strict firing the reverse.
@@ -82,25 +83,18 @@ class Perceptron(Rule):
             self.needs = (-(surplus // self.rate)).clip(-reach, reach).astype(self.added.dtype)
 
     def updates(self) -> Iterator[Cause]:
-        if self.batch:
-            yield from [None] * self.run_pass()
-            return
-        for row, _ in rows_falling_short(self.rows, self.added, self.needs):
-            self.added += self.rows[row]
-            yield row, self.targets[row]
-
-    def _batch_pass(self) -> list[int]:
-        is_wrong = dot(self.rows, self.added.tolist(), self.largest) < self.needs
-        self.added += self.rows[is_wrong].sum(axis=0, dtype=self.added.dtype)
-        return is_wrong.nonzero()[0].tolist()
-
-    def run_pass(self) -> int:
         if not self.batch:
-            return super().run_pass()
-        wrong = self._batch_pass()
-        self.mistakes += len(wrong)
-        self.is_right = not wrong
-        return min(1, len(wrong))
+            targets = self.sample.values.tobytes()
+            for row, _ in rows_falling_short(self.rows, self.added, self.needs):
+                self.added += self.rows[row]
+                self.mistakes += 1
+                yield row, targets[row]
+            return
+        self.wrong_rows = np.flatnonzero(dot(self.rows, self.added.tolist(), self.largest) < self.needs)
+        if len(self.wrong_rows):
+            self.added += self.rows[self.wrong_rows].sum(axis=0, dtype=self.added.dtype)
+            self.mistakes += len(self.wrong_rows)
+            yield None
 
     def state(self) -> Hashable:
         return tuple(self.added.tolist())
@@ -112,8 +106,10 @@ class Perceptron(Rule):
         *fractions, threshold = (Fraction(numerator, self.denominator) for numerator in (*weights, -bias))
         return ThresholdElement(fractions, threshold, self.sample.names)
 
-    def obstruction(self, period: int) -> Obstruction | RealObstruction:
-        times: Counter[int] = Counter()
+    def cancelling_rows(self, period: int) -> dict[int, int]:
+        times, mistakes = Counter[int](), self.mistakes
         for _ in range(period):
-            times.update(self._batch_pass() if self.batch else (cause[0] for cause in self.updates() if cause))
-        return self.sample.obstruction(times)
+            for cause in self.updates():
+                times.update(self.wrong_rows.tolist() if cause is None else [cause[0]])
+        self.mistakes = mistakes
+        return times

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from math import gcd
@@ -17,22 +16,30 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend import numbers
 from thelma_sym._backend.lp import Program, Refutation, Solver
-from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, natural, outward, written
-from thelma_sym.core.display import rebuilding
+from thelma_sym._backend.numbers import (
+    Exact,
+    Number,
+    NumberLike,
+    exact,
+    integer_type,
+    natural,
+    outward,
+    over_common_denominator,
+)
+from thelma_sym.core.display import literal, rebuilding
 from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
 from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
-from thelma_sym.core.names import Variable, checked_names
+from thelma_sym.core.names import Variable, Variables, checked_names
 from thelma_sym.core.tabulated import Style, Tabulated
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
-from thelma_sym.inequality_systems.notation import vector_text
-from thelma_sym.inequality_systems.sample import Order, aligned
+from thelma_sym.inequality_systems.sample import aligned
 
-RealPoint: TypeAlias = tuple[Exact, ...]
 RealPoints: TypeAlias = Iterable[Iterable[NumberLike]]
+#: Pairs of a point and its multiplicity.
+Side: TypeAlias = Iterable[tuple[Iterable[NumberLike], int]]
 
 
 def weighted_sum(
@@ -56,33 +63,38 @@ def with_threshold(value: ElementLike | Iterable[NumberLike]) -> ThresholdElemen
     return as_element(value) if is_pair or isinstance(value, ThresholdElement) else ThresholdElement(value, 0)
 
 
-class RealSample(Keyed):
+def vector_text(style: Style, point: Iterable[NumberLike]) -> str:
+    """A point of any numbers."""
+    return f"({', '.join(style.number(exact(x)) for x in point)})"
+
+
+class RealSample(Value):
     """Points in the order of a pass, and their labels as 0 and 1 if they have any. It serves in place of a Sample.
 
     The columns of a DataFrame name the variables, and its rows match a Series by label.
     """
 
-    def __init__(self, points: Any, labels: Any = None, order: Order | None = None) -> None:
-        if order is not None:
-            raise InputError("listed points are visited as they are listed; leave out order")
+    __match_args__ = ("points", "labels", "names")
+
+    def __init__(self, points: Any, labels: Any = None, variables: Variables = None) -> None:
         if hasattr(points, "columns") and hasattr(labels, "reindex") and not labels.index.equals(points.index):
             labels = labels.reindex(points.index)
         self.points = tuple(map(_coordinates, _listed(points, "the points")))
         if len(widths := sorted(set(map(len, self.points)))) != 1:
             raise InputError(f"give at least one point, and all with one number of coordinates, not {brief(widths)}")
         self.n, self.size = widths[0], len(self.points)
-        self.names = checked_names(labels_of(points), self.n)
+        self.names = checked_names(variables or labels_of(points), self.n)
         self.labels = None if labels is None else _checked_labels(labels, self.size)
         self.values = np.array(self.labels or (), bool)
         #: The common denominator of the coordinates.
-        self.scale = numbers.over_common_denominator(chain(*self.points))[1]
+        self.scale = over_common_denominator(chain(*self.points))[1]
 
     @cached_property
     def signed(self) -> np.ndarray:
         """(x, 1) for a true point and -(x, 1) for a false one, all times ``scale``."""
         factors = (self.scale if value else -self.scale for value in self.values)
         rows = np.array([[int(factor * x) for x in (*point, 1)] for point, factor in zip(self.points, factors)], object)
-        return rows.astype(numbers.integer_type(abs(rows).max()))
+        return rows.astype(integer_type(abs(rows).max()))
 
     def point(self, row: int) -> tuple[Number, ...]:
         """The point at a position, as users get it."""
@@ -94,12 +106,12 @@ class RealSample(Keyed):
         divisor = gcd(*times.values())
         for row in sorted(times):
             sides[self.values[row]][self.point(row)] += times[row] // divisor
-        return RealObstruction(tuple(sides[True].items()), tuple(sides[False].items()))
+        return RealObstruction(list(sides[True].items()), list(sides[False].items()))
 
     def refutation(self) -> RealObstruction | None:
         """The obstruction from the program that asks for a sum of at least 1 in each signed row, if there is one."""
         rows = np.column_stack((self.signed, np.full(self.size, -1)))
-        result = Solver(Program([1] * (self.n + 1), rows, free=range(self.n + 1), absolute=True)).solve()
+        result = Solver(Program([1] * (self.n + 1), rows, free=range(self.n + 1))).solve()
         if not isinstance(result, Refutation):
             return None
         positions = {tuple(row): position for position, row in enumerate(rows.tolist())}
@@ -107,35 +119,27 @@ class RealSample(Keyed):
 
     def arguments(self) -> str:
         """The sample as the arguments of a call."""
-        points = list(map(_argument, self.points))
-        return repr(points) if self.labels is None else f"{points}, {list(self.labels)}"
-
-    def _key(self) -> tuple[object, ...]:
-        return self.points, self.labels, self.names
+        return literal(list(self.points)) + ("" if self.labels is None else f", {list(self.labels)}")
 
 
-@dataclass(frozen=True, repr=False)
-class RealObstruction(Tabulated):
+class RealObstruction(Tabulated, Value):
     """The proof that no plane separates rational points: equally many true and false ones have equal sums. It is falsy.
 
     >>> RealObstruction([((0,), 2), ((1.5,), 1)], [((0.5,), 3)]).verify([[0], [1.5], [0.5]], [1, 1, 0])
     True
     """
 
-    #: Pairs of a true point and its multiplicity.
-    true_points: tuple[tuple[tuple[Number, ...], int], ...]
-    #: The same for the false points.
-    false_points: tuple[tuple[tuple[Number, ...], int], ...]
+    __match_args__ = ("true_points", "false_points")
 
-    def __post_init__(self) -> None:
-        for name in ("true_points", "false_points"):
-            pairs = _listed(getattr(self, name), name)
-            side = tuple((tuple(map(outward, _coordinates(x))), natural(k, "a multiplicity", 1)) for x, k in pairs)
-            object.__setattr__(self, name, side)
+    def __init__(self, true_points: Side, false_points: Side) -> None:
+        #: Pairs of a true point and its multiplicity.
+        self.true_points = _checked_side(true_points, "true_points")
+        #: The same for the false points.
+        self.false_points = _checked_side(false_points, "false_points")
 
     def __repr__(self) -> str:
-        true, false = ([(_argument(x), k) for x, k in side] for side in (self.true_points, self.false_points))
-        return rebuilding(f"RealObstruction({true}, {false})", f"RealObstruction of {len(self)} points")
+        call = f"RealObstruction({literal(list(self.true_points))}, {literal(list(self.false_points))})"
+        return rebuilding(call, f"RealObstruction of {len(self)} points")
 
     def verify(self, points: RealPoints, labels: Iterable[int]) -> bool:
         """Whether the sides balance, and the points have these labels. This takes only addition."""
@@ -173,14 +177,14 @@ def _checked_labels(labels: Any, count: int) -> tuple[int, ...]:
     return tuple(int(target == 1) for target in targets)
 
 
-def _total(side: Iterable[tuple[Iterable[Number], int]]) -> list[Exact]:
+def _total(side: Side) -> list[Exact]:
     """The count of a side, followed by its sum."""
     return [sum(column) for column in zip(*([times * x for x in (1, *_coordinates(point))] for point, times in side))]
 
 
-def _argument(point: Iterable[NumberLike]) -> tuple[int | str, ...]:
-    """A point as Python rebuilds it exactly."""
-    return tuple(x if isinstance(x, int) else written(x) for x in _coordinates(point))
+def _checked_side(side: Side, what: str) -> tuple[tuple[tuple[Number, ...], int], ...]:
+    pairs = _listed(side, what)
+    return tuple((tuple(map(outward, _coordinates(x))), natural(k, "a multiplicity", 1)) for x, k in pairs)
 
 
 def _listed(items: Any, what: str) -> list[Any]:
@@ -190,5 +194,5 @@ def _listed(items: Any, what: str) -> list[Any]:
     return list(items)
 
 
-def _coordinates(point: Iterable[NumberLike]) -> RealPoint:
+def _coordinates(point: Iterable[NumberLike]) -> tuple[Exact, ...]:
     return tuple(exact(x, "a coordinate") for x in _listed(point, "a point"))

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice
-from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, over_common_denominator, written
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, exact, over_common_denominator
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.sample import Sample, aligned
-from thelma_sym.learning.real_points import RealObstruction, RealSample
-from thelma_sym.proofs import Obstruction
+from thelma_sym.learning.real_points import RealSample
 
 Examples: TypeAlias = Sample | RealSample
 #: The row that caused an update and the output wanted there, or None if all rows caused it together.
@@ -40,6 +38,7 @@ class Rule(ABC):
     #: The name for a reader, and the keyword of the budget.
     title: ClassVar[str]
     budget_keyword: ClassVar[str] = "max_passes"
+    has_teacher: ClassVar[bool] = True
     #: The rows that the default budget visits, which is about a minute's work, and the most passes that it allows.
     default_rows: ClassVar[int] = 1 << 27
     most_passes: ClassVar[int] = 100_000
@@ -63,63 +62,36 @@ class Rule(ABC):
         """The weights and the threshold as they stand."""
 
     def run_pass(self) -> int:
-        """Make one pass, and count its updates. Each answers one mistake, and a pass with none is the last."""
+        """Make one pass, and count its updates. A pass with none shows that the weights are right."""
         count = sum(1 for _ in self.updates())
-        self.mistakes += count
-        self.is_right = not count
+        self.is_right |= not count
         return count
 
     def state(self) -> Hashable:
-        """A value whose return, after a pass that was not the last, ends the run."""
-        return self.structure()
+        """A value whose return, after a pass that was not the last, ends the run. A rule with none makes one pass."""
+        return None
 
-    def element(self) -> ThresholdElement:
-        """An element with the present outputs. Elements fire on w.x >= T, so strict firing needs a higher T."""
+    def unit(self) -> tuple[ThresholdElement, Number | None]:
+        """An element with the present outputs, and the rule's own T if the unit fires on w.x > T."""
         structure = self.structure()
         if not self.strict:
-            return structure
+            return structure, None
         *weights, threshold = structure.exact
         least_difference = Fraction(1, over_common_denominator(structure.exact)[1] * self.sample.scale)
-        return ThresholdElement(weights, threshold + least_difference, structure.names)
-
-    def strict_threshold(self) -> Number | None:
-        """The rule's own T, if the unit fires on w.x > T."""
-        return self.structure().threshold if self.strict else None
+        return ThresholdElement(weights, threshold + least_difference, structure.names), structure.threshold
 
     def repetition(self, earlier: int, now: int) -> str:
         """What it means that the state after pass ``now`` is that after pass ``earlier``."""
         before = f"after pass {earlier}" if earlier else "at the start"
         return f"the weights after pass {now} are those {before}, so the same mistakes recur for ever"
 
-    def obstruction(self, period: int) -> Obstruction | RealObstruction | None:
-        """The obstruction that a cycle of so many passes from the present state spells out, if it must."""
-        return None
+    def cancelling_rows(self, period: int) -> dict[int, int]:
+        """How often a cycle of so many passes from the present state takes each row, if that is an obstruction."""
+        return {}
 
     def handicap(self) -> str:
         """Why the rule can never learn the function, even if that is threshold; empty if no reason is known."""
         return ""
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A call of a rule with its checked arguments: all that it takes to make the run again."""
-
-    function: Callable[..., object]
-    kind: type[Rule]
-    sample: Examples
-    options: tuple[tuple[str, Hashable], ...]
-    #: The keyword of the budget with its value.
-    budget: tuple[tuple[str, int | None], ...]
-
-    def rule(self) -> Rule:
-        """The rule before its first pass."""
-        return self.kind(self.sample, **dict[str, Any](self.options))
-
-    def __repr__(self) -> str:
-        defaults = self.function.__kwdefaults__ or {}
-        keywords = [(name, value) for name, value in (*self.options, *self.budget) if value != defaults.get(name)]
-        arguments = [self.sample.arguments(), *(f"{name}={_argument(value)}" for name, value in keywords)]
-        return f"{self.function.__name__}({', '.join(arguments)})"
 
 
 def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -160,9 +132,3 @@ def checked_options(names: Names, **options: Any) -> dict[str, Any]:
         elif name != "threshold" or value is not None:
             options[name] = above(value, 1 if name == "factor" else 0, name)
     return options
-
-
-def _argument(value: object) -> str:
-    if isinstance(value, bool) or not isinstance(value, Exact):
-        return repr(value)
-    return written(value) if isinstance(value, int) else repr(written(value))

@@ -1,20 +1,25 @@
-"""The loop that runs any rule until the weights are right, a state returns or the budget ends, and its result."""
+"""The loop that runs any rule until the weights are right, a state returns or the budget ends, and its record.
+
+No update is stored. A rule is deterministic, so a history runs it again for the updates that are asked for.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count, islice
+from typing import Any, Literal, TypeAlias, overload
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.numbers import Number, natural
+from thelma_sym._backend.numbers import Exact, Number, exact, natural, outward
 from thelma_sym.core import Function, ThresholdElement
-from thelma_sym.core.display import Displayed, latex_lines, latex_text, rebuilding
+from thelma_sym.core.display import Displayed, counted, latex_lines, latex_text, literal, rebuilding
+from thelma_sym.core.tabulated import LATEX, TEXT, Style, Tabulated
 from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.notation import counted
-from thelma_sym.learning.history import History, firing_latex, firing_text
-from thelma_sym.learning.real_points import RealObstruction, RealSample
-from thelma_sym.learning.rule import Examples, Recipe, Rule, checked_options
+from thelma_sym.inequality_systems.sample import Sample, unknown_names
+from thelma_sym.learning.real_points import RealObstruction, vector_text
+from thelma_sym.learning.rule import Examples, Rule, checked_options
 from thelma_sym.proofs import Obstruction
 
 Outcome: TypeAlias = Literal["converged", "impossible", "out_of_budget"]
@@ -28,6 +33,132 @@ _LEAST_PASSES = 100
 _REMEMBERED = 128
 #: With more inputs and also more points than this, the solver can take far longer than the training.
 _SOLVER_SIZE = 256
+#: The updates that are kept after indexing, so that a loop over the indices does not repeat the run for each.
+_PAGE = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Update(Displayed):
+    """One update, with the weights that it left.
+
+    >>> from thelma_sym import perceptron
+    >>> update = perceptron("a & b").history[0]
+    >>> update.pass_number, update.point, update.target, update.weights, update.threshold
+    (1, (0, 0), 0, (0, 0), 1)
+    """
+
+    #: The pass, counted from 1.
+    pass_number: int
+    #: The point that caused it, or None if all points did together.
+    point: tuple[Number, ...] | None
+    #: The wanted output at that point; without a teacher, the unit's own.
+    target: Number | None
+    #: An element with the outputs of the unit after the update.
+    element: ThresholdElement
+    #: The unit's T if it fires on w.x > T. That of ``element`` is then a little higher.
+    strict_threshold: Number | None = None
+
+    @property
+    def weights(self) -> tuple[Number, ...]:
+        """The weights after the update."""
+        return self.element.weights
+
+    @property
+    def threshold(self) -> Number:
+        """The threshold after the update."""
+        return self.element.threshold if self.strict_threshold is None else self.strict_threshold
+
+    def __repr__(self) -> str:
+        strict = "" if self.strict_threshold is None else f", {self.strict_threshold}"
+        call = f"Update({self.pass_number}, {self.point}, {self.target}, {self.element!r}{strict})"
+        return rebuilding(call, f"Update of {self.element.arity} variables in pass {self.pass_number}")
+
+    def _latex(self, printer: object = None) -> str:
+        cause = "" if self.point is None else rf"\text{{ at }} {vector_text(LATEX, self.point)}"
+        return rf"\text{{pass {self.pass_number}}}{cause}: \quad {_firing(LATEX, self.element, self.strict_threshold)}"
+
+
+@dataclass(frozen=True, repr=False)
+class History(Tabulated, Sequence[Update]):
+    """The sequence of the updates of a run. It prints as a table, whose first line is the start."""
+
+    #: The call that makes the run: a public function, its rule, the examples and the checked keywords.
+    _function: Callable[..., object]
+    _kind: type[Rule]
+    _sample: Examples
+    _options: tuple[tuple[str, Any], ...]
+    _length: int
+    #: The page of updates that was last indexed, by its number.
+    _page: dict[int, tuple[Update, ...]] = field(default_factory=dict, compare=False)
+
+    @property
+    def start(self) -> ThresholdElement:
+        """The weights and the threshold before the first update."""
+        return self._rule().structure()
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Update]:
+        return self._at(range(self._length))
+
+    @overload
+    def __getitem__(self, index: int) -> Update: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Update, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> Update | tuple[Update, ...]:
+        if isinstance(index, slice):
+            chosen = range(self._length)[index]
+            return tuple(self._at(chosen)) if chosen.step > 0 else tuple(self._at(chosen[::-1]))[::-1]
+        if not -self._length <= operator.index(index) < self._length:
+            raise IndexError(f"the history has {self._length} updates, and none at index {index}")
+        number, offset = divmod(index % self._length, _PAGE)
+        if (page := self._page.get(number)) is None:
+            self._page.clear()
+            page = self._page[number] = self[number * _PAGE : (number + 1) * _PAGE]
+        return page[offset]
+
+    def _rule(self) -> Rule:
+        """The rule before its first pass."""
+        options = {name: value for name, value in self._options if name != self._kind.budget_keyword}
+        return self._kind(self._sample, **options)
+
+    def _at(self, indices: Iterable[int]) -> Iterator[Update]:
+        """The updates at ascending indices."""
+        rule, done = self._rule(), 0
+        updates = ((pass_number, cause) for pass_number in count(1) for cause in rule.updates())
+        for index in indices:
+            number, cause = next(islice(updates, index - done, None))
+            done = index + 1
+            point, target = (None, None) if cause is None else (rule.sample.point(cause[0]), outward(cause[1]))
+            yield Update(number, point, target, *rule.unit())
+
+    def _columns(self, style: Style) -> tuple[list[str], str]:
+        output = "target" if self._kind.has_teacher else "output"
+        header = [*map(style.name, ("update", "pass", "point", output, *unknown_names(self._sample.n)))]
+        return header, "r" * len(header)
+
+    def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
+        for index, update in zip(indices, self._at(indices)):
+            cause = ["", ""]
+            if (x := update.point) is not None:
+                point = style.point(x) if isinstance(self._sample, Sample) else vector_text(style, x)
+                cause = [point, style.number(exact(update.target))]
+            numbers = _own_numbers(update.element, update.strict_threshold)
+            yield [str(index + 1), str(update.pass_number), *cause, *map(style.number, numbers)]
+
+    def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
+        return [["0", "", "", "", *map(style.number, self.start.exact)], *lines]
+
+    def _call(self) -> str:
+        defaults = self._function.__kwdefaults__ or {}
+        keywords = [f"{name}={literal(value)}" for name, value in self._options if value != defaults.get(name)]
+        return f"{self._function.__name__}({', '.join([self._sample.arguments(), *keywords])})"
+
+    def __repr__(self) -> str:
+        return rebuilding(self._call() + ".history" * self._kind.has_teacher, f"History of {self._length} updates")
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +211,7 @@ class Run(Displayed):
     @property
     def f(self) -> Function:
         """The function that was to be learned."""
-        if isinstance(sample := self.history._recipe.sample, RealSample):
+        if not isinstance(sample := self.history._sample, Sample):
             raise InputError("this run learned from rational points, which are no Boolean function")
         return sample.f
 
@@ -95,32 +226,30 @@ class Run(Displayed):
         """
         verb = "converged" if self else "stopped"
         effort = f"{counted(self.passes, 'pass')} and {counted(self.updates, 'update')}"
-        return f"{self.history._recipe.kind.title} {verb} after {effort}"
+        return f"{self.history._kind.title} {verb} after {effort}"
 
     def __str__(self) -> str:
-        firing = firing_text(self.last, self.strict_threshold)
+        firing = _firing(TEXT, self.last, self.strict_threshold)
         if self:
             return f"{self.headline}: {firing}"
         ending = f"Last weights: {firing}" if self.obstruction is None else self.obstruction
         return f"{self.headline}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
-        return rebuilding(repr(self.history._recipe), f"Run of {self.last.arity} variables: {self.outcome}")
+        return rebuilding(self.history._call(), f"Run of {self.last.arity} variables: {self.outcome}")
 
     def _latex(self, printer: object = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
-        ending = (
-            firing_latex(self.last, self.strict_threshold) if self.obstruction is None else self.obstruction._latex()
-        )
-        return latex_lines([*lines, ending])
+        firing = _firing(LATEX, self.last, self.strict_threshold)
+        return latex_lines([*lines, firing if self.obstruction is None else self.obstruction._latex()])
 
 
 def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budget: int | None, **options: Any) -> Run:
     """Run the rule of a public function, with the keywords of that function as ``options``."""
     options = checked_options(sample.names, **options)
     budget = None if budget is None else natural(budget, kind.budget_keyword, 1)
-    recipe = Recipe(function, kind, sample, tuple(options.items()), ((kind.budget_keyword, budget),))
-    rule, rows_per_pass = recipe.rule(), max(_LEAST_ROWS, sample.size * (1 + sample.n // _INPUTS_PER_ROW))
+    history = History(function, kind, sample, (*options.items(), (kind.budget_keyword, budget)), 0)
+    rule, rows_per_pass = history._rule(), max(_LEAST_ROWS, sample.size * (1 + sample.n // _INPUTS_PER_ROW))
     limit = budget or min(kind.most_passes, max(_LEAST_PASSES, kind.default_rows // rows_per_pass))
     patience = None if budget else min(limit, 1 + _PATIENCE // rows_per_pass)
 
@@ -135,8 +264,8 @@ def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budg
                 break
             if (state := rule.state()) in seen:
                 reason = rule.repetition(seen[state], passes)
-                if (obstruction := rule.obstruction(passes - seen[state])) is None:
-                    obstruction = _refutation(sample)
+                times = rule.cancelling_rows(passes - seen[state])
+                obstruction = sample.obstruction(times) if times else _refutation(sample)
             elif passes == patience and (obstruction := _refutation(sample)) is not None:
                 reason = "it had not settled, and the solver found an obstruction"
             elif passes == patience and rule.handicap():
@@ -151,9 +280,22 @@ def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budg
         cures = [rule.advice] if reason else [f"raise {kind.budget_keyword} to go on", rule.advice]
         notes = [handicap] if (handicap := rule.handicap()) else cures
         reason = "; ".join([reason or f"the budget of {counted(limit, 'pass')} ran out", *filter(None, notes)])
-    history = History(recipe, updates)
-    return Run(outcome, reason, rule.element(), obstruction, passes, rule.mistakes, history, rule.strict_threshold())
+    (last, strict_threshold), history = rule.unit(), replace(history, _length=updates)
+    return Run(outcome, reason, last, obstruction, passes, rule.mistakes, history, strict_threshold)
 
 
 def _refutation(sample: Examples) -> Obstruction | RealObstruction | None:
     return sample.refutation() if min(sample.n, sample.size) <= _SOLVER_SIZE else None
+
+
+def _own_numbers(element: ThresholdElement, strict_threshold: Number | None) -> list[Exact]:
+    """The weights and the threshold of a unit, in the convention of its rule."""
+    *weights, threshold = element.exact
+    return [*weights, threshold if strict_threshold is None else exact(strict_threshold)]
+
+
+def _firing(style: Style, element: ThresholdElement, strict_threshold: Number | None) -> str:
+    """When a unit fires."""
+    *weights, threshold = _own_numbers(element, strict_threshold)
+    sign = style.at_least if strict_threshold is None else ">"
+    return f"{style.terms(weights, map(style.name, element.names))} {sign} {style.number(threshold)}"

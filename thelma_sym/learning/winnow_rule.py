@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import cache, partial
 from math import ceil, floor
 
 import numpy as np
@@ -50,19 +51,6 @@ def winnow(
     return train(winnow, Winnow, sample, max_passes, **options, start=start, strict=strict)
 
 
-class _Units(dict[int, int]):
-    """The whole units in ``start * factor**exponent``, but at most ``most``, by exponent. Each is computed once."""
-
-    def __init__(self, start: Fraction, factor: Fraction, most: int) -> None:
-        self.start, self.factor, self.most = start, factor, most
-        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so no unit is left below this exponent.
-        self.vanishing = -ceil(1 / (factor - 1)) * ceil(start).bit_length()
-
-    def __missing__(self, exponent: int) -> int:
-        units = 0 if exponent < self.vanishing else floor(self.start * self.factor**exponent)
-        return self.setdefault(exponent, min(units, self.most))
-
-
 class Winnow(Rule):
     """Winnow, with division or with elimination."""
 
@@ -86,6 +74,7 @@ class Winnow(Rule):
         n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
         *self.starts, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
         self.exponents, self.is_positive = [0] * n, np.array(self.starts, bool)
+        self.doubling = ceil(1 / (self.factor - 1))
         self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
 
         # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
@@ -96,9 +85,17 @@ class Winnow(Rule):
         self.enough = floor(limit) + 1 if strict else ceil(limit)
         #: A signed sum of units that reaches this is certainly right.
         self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
-        by_start = {weight: _Units(weight * per_one, self.factor, self.enough) for weight in set(self.starts)}
-        self.units_at = [by_start[weight] for weight in self.starts]
-        self.units = np.array([units_at[0] for units_at in self.units_at], np.int64)
+        by_start = {start: cache(partial(self._units, start * per_one)) for start in set(self.starts)}
+        #: For each weight, the function from its exponent to its units.
+        self.units_at = [by_start[start] for start in self.starts]
+        self.units = np.array([units_at(0) for units_at in self.units_at], np.int64)
+
+    def _units(self, first: Fraction, exponent: int) -> int:
+        """The whole units in ``first * factor**exponent``, but no more than are enough."""
+        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so a much lower exponent leaves no unit.
+        if exponent < -self.doubling * ceil(first).bit_length():
+            return 0
+        return min(floor(first * self.factor**exponent), self.enough)
 
     def updates(self) -> Iterator[Cause]:
         matrix, targets = self.sample.listed[0].view(bool), self.sample.values.tobytes()
@@ -111,9 +108,10 @@ class Winnow(Rule):
                 error = 1 if target else -1
                 for i in active:
                     exponents[i] = exponent = exponents[i] + error
-                    units[i] = units_at[i][exponent]
+                    units[i] = units_at[i](exponent)
             else:
                 self.is_positive[active] = self.units[active] = 0
+            self.mistakes += 1
             yield row, target
 
     def _fires(self, active: list[int], units: int) -> bool:

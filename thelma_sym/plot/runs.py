@@ -40,7 +40,7 @@ def training(run: Run, show: str = "weights", *, ax: Axes | None = None) -> Axes
     if not isinstance(run, Run):
         raise InputError(f"run must be the result of perceptron, winnow, hebb or dertouzos, not {brief(run)}")
     counts_errors = checked_choice(show, ("weights", "errors"), "show") == "errors"
-    sample = run.history._recipe.sample
+    sample = run.history._sample
     work_per_update = (sample.size if counts_errors else _WORK_PER_WEIGHT) * (sample.n + 1)
     limit = max(_LEAST_UPDATES, min(MAX_UPDATES, _WORK // max(1, work_per_update)))
     step = -(-run.updates // limit) or 1

@@ -10,8 +10,7 @@ from thelma_sym.core.partial import PartialFunction
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.programs.choice import decide, pose
-from thelma_sym.realization.programs.regular import two_trade_among
-from thelma_sym.realization.programs.table import TableProgram
+from thelma_sym.realization.programs.regular import TableProgram, two_trade_among
 from thelma_sym.realization.wide import decide_wide
 
 

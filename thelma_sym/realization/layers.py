@@ -22,7 +22,7 @@ from thelma_sym._backend.diagrams.form import Diagram
 from thelma_sym._backend.lp import Refutation, Solver
 from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.names import default_names
-from thelma_sym.realization.programs.diagram import PathProgram
+from thelma_sym.realization.programs.regular import DiagramProgram
 
 
 class Layers:
@@ -102,7 +102,7 @@ class Layers:
         ranks = [0] * start + [strength + 1 for group, strength in zip(groups, strengths) for _ in group]
         ranks += [int(weight > 0) for weight in self._weights[stop:]]
         ranking = Ranking(0, [rank * sign for rank, sign in zip(ranks, self._signs)])
-        program = PathProgram(default_names(below.n), ranking, below, self._sizes[:stop] + self._weights[stop:])
+        program = DiagramProgram(default_names(below.n), ranking, below, self._sizes[:stop] + self._weights[stop:])
         if isinstance(element := Solver(program, self._budget).find(program.rounded), Refutation):
             return False
         *signed, threshold = map(int, (*element.weights, element.threshold))

@@ -7,15 +7,13 @@ variables of the weighted sums in the formula, so that they reach each face of a
 
 from __future__ import annotations
 
-from functools import partial
 from math import log
 
 import numpy as np
 
-from thelma_sym._backend import tables
-from thelma_sym._backend.evaluation import Columns
 from thelma_sym._backend.formula import Formula
-from thelma_sym.analysis.trades import crossing, find_exchanges
+from thelma_sym.analysis.trades import crossing
+from thelma_sym.core import BooleanFunction, Function
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
 
@@ -31,30 +29,25 @@ _MAX_VARIABLES = 1 << 17
 _BITS_AT_ONCE = 1 << 25
 
 
-def probed_trade(true: Formula, false: Formula, names: Names) -> Obstruction | None:
-    """A trade of the function that is true and false where these formulas hold, if the search finds one."""
-    n, generator = len(names), np.random.default_rng(0)
+def probed_trade(f: Function) -> Obstruction | None:
+    """A trade of f, if the search finds one."""
+    (true, false), n, generator = f.sides, f.arity, np.random.default_rng(0)
     if n > _MAX_VARIABLES:
         return None
-    seeds, log_weights = _seeds_and_weights(Formula("or", (true, ~false)), names, generator)
-    sides = [
-        (own, other, _border(own, names, seeds, log_weights, generator))
-        for own, other in ((true, false), (false, true))
-    ]
+    seeds, log_weights = _seeds_and_weights(Formula("or", (true.formula, ~false.formula)), f.names, generator)
+    borders = [_border(side, seeds, log_weights, generator) for side in (true, false)]
     for anchor in range(_ANCHORS):
         densities = (2.0 * n) ** -generator.random((max(8, min(_SAMPLES, _BITS_AT_ONCE // _SAMPLES // n)), 1))
-        masks = _numbers(generator.random((len(densities), n)) < np.minimum(densities, 0.5))
-        for own, other, border in sides:
-            if anchor >= len(border):
+        masks = generator.random((len(densities), n)) < np.minimum(densities, 0.5)
+        for border, other_side in zip(borders, (false, true)):
+            if not len(border):
                 continue
-            found, _ = find_exchanges(border[anchor], border, masks, partial(_holds, other, names))
-            if found.any():
-                partner = int(found.astype(bool).argmax())
-                rows = [border[anchor], border[partner]]
-                if own is false:
-                    rows = [row ^ found[partner] for row in rows]
-                first, second, exchanged = (tuple(tables.to_array(row, n).tolist()) for row in (*rows, found[partner]))
-                return crossing(first, second, np.flatnonzero(exchanged).tolist(), names)
+            changes = (masks[:, None] & (border ^ border[anchor])).reshape(-1, n)
+            ones, others = border[anchor] ^ changes, np.tile(border, (len(masks), 1)) ^ changes
+            for i in np.flatnonzero(other_side.values_at(ones) & other_side.values_at(others)):
+                pair = np.array((ones[i], others[i])) ^ (changes[i] if other_side is false else False)
+                first, second = map(tuple, pair.astype(int).tolist())
+                return crossing(first, second, np.flatnonzero(changes[i]).tolist(), f.names)
     return None
 
 
@@ -87,12 +80,12 @@ def _seeds_and_weights(formula: Formula, names: Names, generator: np.random.Gene
 
 
 def _border(
-    side: Formula, names: Names, seeds: np.ndarray, log_weights: np.ndarray, generator: np.random.Generator
+    side: BooleanFunction, seeds: np.ndarray, log_weights: np.ndarray, generator: np.random.Generator
 ) -> np.ndarray:
-    """Points of a side that leave it when some one variable changes, as numbers."""
-    is_inside, n = _holds(side, names, _numbers(seeds)), len(names)
+    """Points of a side that leave it when some one variable changes."""
+    is_inside, n = side.values_at(seeds), side.arity
     if is_inside.all() or not is_inside.any():
-        return np.zeros(0, object)
+        return seeds[:0]
     inside, outside = (generator.choice(seeds[which], _SAMPLES) for which in (is_inside, ~is_inside))
     bias = generator.normal(size=(_SAMPLES, len(log_weights))) * _STRONGEST_BIAS ** generator.random((_SAMPLES, 1))
     keys = bias @ log_weights + generator.normal(size=(_SAMPLES, n))
@@ -100,20 +93,6 @@ def _border(
     stays, leaves = np.zeros((_SAMPLES, 1), int), np.full((_SAMPLES, 1), n)
     for _ in range(n.bit_length()):
         middle = (stays + leaves) // 2
-        holds = _holds(side, names, _numbers(np.where(steps < middle, outside, inside)))[:, None]
+        holds = side.values_at(np.where(steps < middle, outside, inside))[:, None]
         stays, leaves = np.where(holds, middle, stays), np.where(holds, leaves, middle)
-    return _numbers(np.where(steps < stays, outside, inside))
-
-
-def _numbers(points: np.ndarray) -> np.ndarray:
-    """Each row of a matrix of bool as a Python integer, with column 0 as the lowest bit."""
-    return np.array([int.from_bytes(row, "little") for row in np.packbits(points, axis=1, bitorder="little")], object)
-
-
-def _holds(formula: Formula, names: Names, numbers: np.ndarray) -> np.ndarray:
-    """The value of a formula at each point of an array of such numbers."""
-    octets = b"".join([number.to_bytes(len(names) // 8 + 1, "little") for number in numbers.flat])
-    by_octet = np.ascontiguousarray(np.frombuffer(octets, np.uint8).reshape(numbers.size, -1).T)
-    by_variable = np.unpackbits(by_octet, axis=0, count=len(names), bitorder="little")
-    values = Columns(numbers.size, dict(zip(names, _numbers(by_variable)))).evaluate(formula)
-    return tables.to_array(values, numbers.size).view(bool).reshape(numbers.shape)
+    return np.where(steps < stays, outside, inside)

@@ -30,8 +30,7 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.layers import Layers
 from thelma_sym.realization.probing import probed_trade
 from thelma_sym.realization.programs.choice import decide
-from thelma_sym.realization.programs.diagram import PathProgram, irregularity
-from thelma_sym.realization.programs.regular import trade_of_rows
+from thelma_sym.realization.programs.regular import DiagramProgram, irregularity, trade_of_rows
 from thelma_sym.realization.programs.separation import constant_element
 
 #: The search for weights smaller than an inequality's own may take this many steps, of about a microsecond each.
@@ -81,7 +80,7 @@ def _decide_blocs(
         return _element(*found, blocs, names)
     if is_large and (trade := _early_trade(blocs, diagram, ranking, layers.stuck)) is not None:
         return _mapped(trade, blocs.member_point, names) if blocs.is_exact else None
-    program = PathProgram(blocs.names, ranking, diagram, blocs.sizes)
+    program = DiagramProgram(blocs.names, ranking, diagram, blocs.sizes)
     if not isinstance(result := Solver(program, budget).find(program.rounded), Refutation):
         return _element(list(map(int, result.weights)), int(result.threshold), blocs, names)
     if not blocs.is_exact:
@@ -89,7 +88,7 @@ def _decide_blocs(
     if (trade := _irregularity(blocs, diagram, ranking)) is not None:
         return _mapped(trade, blocs.member_point, names)
     is_long = sum(times for _, times in result.rows) > 4  # more than two points a side
-    if is_long and (trade := probed_trade(f.formula, ~f.formula, names)) is not None:
+    if is_long and (trade := probed_trade(f)) is not None:
         return trade
     return trade_of_rows(result.rows, Ranking(count, blocs.member_values(ones)), names)
 
@@ -112,7 +111,7 @@ def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequen
             return trade
     if _is_narrow(diagram) and (trade := _irregularity(blocs, diagram, ranking)) is not None:
         return trade
-    return probed_trade(blocs.formula, ~blocs.formula, blocs.names)
+    return probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
 
 
 def _irregularity(blocs: Blocs, diagram: Diagram, ranking: Ranking) -> Obstruction | None:
@@ -128,7 +127,7 @@ def _trade_without_diagram(blocs: Blocs) -> Obstruction | None:
     for value in (0, 1):
         if (trade := _trade_within(blocs, first, [value] * len(position))) is not None:
             return trade
-    return probed_trade(blocs.formula, ~blocs.formula, blocs.names)
+    return probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
 
 
 def _trade_within(blocs: Blocs, free: Sequence[int], base: Sequence[int]) -> Obstruction | None:

@@ -10,8 +10,8 @@ from thelma_sym._backend.lp.rounding import FRACTION_BITS, as_point
 
 #: Beside larger values, a margin of 1 is lost in HiGHS's tolerances.
 _LARGEST_TRUSTED = 1e9
-#: Columns with entries of more bits than this are scaled down, since HiGHS itself scales by at most 2**20.
-_UNSCALED_BITS = 20
+#: Columns with larger entries are scaled down, since HiGHS itself scales by at most this factor.
+_LARGEST_UNSCALED = 1 << 20
 #: HiGHS holds back Ctrl-C, so it runs in slices of about this many multiplications, which take under a second.
 _WORK_PER_SLICE = 2 * 10**8
 #: A solve is taken to cycle after this many iterations for each row or unknown, whichever are fewer.
@@ -19,7 +19,7 @@ _MAX_ITERATIONS = 1000
 
 
 class Highs:
-    """A warm HiGHS model of the standard form of a program, under its equalities and the rows given so far."""
+    """A warm HiGHS model of the standard form of a program, under the rows given so far."""
 
     def __init__(self, program: Program, budget: Budget, rows: np.ndarray) -> None:
         import highspy
@@ -30,15 +30,15 @@ class Highs:
             model.setOptionValue(option, value)
         cost = program.standard_cost()
         #: For each column, the power of 2 by which it is divided. Scaling changes no basis.
-        self._shifts = _column_shifts(program.standard_rows(np.concatenate((program.equalities, rows))))
-        top = max(self._shifts)
-        scaled = [price << (top - shift) for price, shift in zip(cost, self._shifts)]
-        unit = 1 << max(0, max(map(abs, scaled), default=0).bit_length() - _UNSCALED_BITS)
+        self._scales = np.ones(len(cost) + 1, object)
+        if largest_entry(rows) >= _LARGEST_UNSCALED:
+            sizes = abs(program.standard_rows(rows)).max(axis=0).tolist()
+            self._scales[:] = [1 << (size // 2).bit_length() for size in sizes]
+        prices = self._divided(cost)
+        prices /= 1 << (largest_entry(prices) // _LARGEST_UNSCALED).bit_length()
         self._lower, self._upper = np.zeros(len(cost)), np.full(len(cost), np.inf)
         model.addVars(len(cost), self._lower, self._upper)
-        model.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), np.array([c / unit for c in scaled]))
-        self._known = 0
-        self._add(program.equalities, are_equalities=True)
+        model.changeColsCost(len(cost), np.arange(len(cost), dtype=np.int32), prices.astype(float))
 
     def set_bounds(self, lower: float | np.ndarray, upper: float | np.ndarray) -> None:
         """Change the bounds of the unknowns of the standard form."""
@@ -48,10 +48,9 @@ class Highs:
 
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether HiGHS claims an optimum under the rows, which begin with those of the last call."""
-        self._add(rows[self._known :])
-        self._known = len(rows)
         model = self._model
-        order, entries = min(model.getNumRow(), len(self._upper)), model.getNumNz()
+        self._add(self._program.standard_rows(rows[model.getNumRow() :]))
+        self._rows, order, entries = rows, min(len(rows), len(self._upper)), model.getNumNz()
         iterations = max(20, _WORK_PER_SLICE // (entries + order**2 + 10**4))
         model.setOptionValue("simplex_iteration_limit", iterations)
         for _ in range(1 + _MAX_ITERATIONS * order // iterations):
@@ -67,49 +66,39 @@ class Highs:
     @property
     def point(self) -> list[int]:
         """The proposed optimum, in the unknowns of the program."""
-        point, top = as_point(self.values.clip(0)), max(self._shifts)
-        return self._program.from_standard([entry << (top - shift) for entry, shift in zip(point, self._shifts)])
+        return self._program.from_standard(self._divided(as_point(self.values.clip(0))).tolist())
 
     def basic_unknowns(self) -> np.ndarray:
         """The unknowns of the standard form that are in the last basis."""
         basis = self._model.getBasicVariables()[1] if self._model.getNumRow() else np.zeros(0, int)
         return np.sort(basis[basis >= 0])
 
-    def binding_rows(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the equalities and rows that define the last vertex."""
-        is_binding = np.array([status.name != "kBasic" for status in self._model.getBasis().row_status], bool)
-        return self._oriented(rows, np.array(self.solution.row_dual))[is_binding.nonzero()[0]]
+    def binding_rows(self) -> np.ndarray:
+        """The rows that define the last vertex."""
+        return self._rows[[status.name != "kBasic" for status in self._model.getBasis().row_status]]
 
-    def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the equalities and rows that seem to contradict each other; none if HiGHS has no such belief."""
+    def contradicting_rows(self) -> np.ndarray:
+        """The rows that seem to contradict each other; none if HiGHS has no such belief."""
         # The status is no guide: HiGHS often has a sound ray, but says "unknown" because its own test of it failed.
         if not self._model.getDualRayExist()[1]:
-            return rows[:0]
-        ray = self._model.getDualRay()[2]
-        return self._oriented(rows, ray)[abs(ray) > 1e-11 * abs(ray).max()]
+            return self._rows[:0]
+        ray = abs(self._model.getDualRay()[2])
+        return self._rows[ray > 1e-11 * ray.max()]
 
-    def _oriented(self, rows: np.ndarray, multipliers: np.ndarray) -> np.ndarray:
-        """The rows of the model, with each equality turned so that its multiplier is not negative."""
-        equalities = self._program.equalities
-        is_negative = multipliers[: len(equalities), None] < 0
-        return np.concatenate((np.where(is_negative, -equalities, equalities), rows[: self._known]))
+    def _divided(self, entries: list[int]) -> np.ndarray:
+        """Each entry over the scale of its column, and all times the largest scale, which keeps them whole."""
+        return np.array(entries, object) * (self._scales.max() // self._scales[: len(entries)])
 
-    def _add(self, rows: np.ndarray, are_equalities: bool = False) -> None:
-        if not len(rows):
-            return
-        rows = self._program.standard_rows(rows)
-        if any(self._shifts) or rows.dtype == object:
+    def _add(self, rows: np.ndarray) -> None:
+        if largest_entry(rows) >= _LARGEST_UNSCALED or self._scales.max() > 1:
             # A later row may be far larger than the first ones. It is cut off, to give a poor proposal and no error.
-            limits = np.array([1 << (shift + 2 * FRACTION_BITS) for shift in self._shifts], object)
-            rows = rows.astype(object).clip(-limits, limits) / np.array([1 << shift for shift in self._shifts], object)
+            limits = self._scales << (2 * FRACTION_BITS)
+            rows = rows.astype(object).clip(-limits, limits) / self._scales
         rows = rows.astype(float)
         indices, columns = rows[:, :-1].nonzero()
         starts = np.searchsorted(indices, np.arange(len(rows))).astype(np.int32)
-        lower = -rows[:, -1]
-        upper = lower if are_equalities else np.full(len(rows), np.inf)
-        self._model.addRows(
-            len(rows), lower, upper, len(indices), starts, columns.astype(np.int32), rows[indices, columns]
-        )
+        bounds = -rows[:, -1], np.full(len(rows), np.inf)
+        self._model.addRows(len(rows), *bounds, len(indices), starts, columns.astype(np.int32), rows[indices, columns])
 
     def _run(self) -> None:
         """Run HiGHS, and leave the caller free to run models of their own with any number of threads.
@@ -122,10 +111,3 @@ class Highs:
             model.setOptionValue("threads", 0)
             model.run()
         model.resetGlobalScheduler(True)
-
-
-def _column_shifts(rows: np.ndarray) -> list[int]:
-    """The number of bits by which to scale each column down."""
-    if largest_entry(rows).bit_length() <= _UNSCALED_BITS:
-        return [0] * rows.shape[1]
-    return [max(0, int(largest).bit_length() - 1) for largest in abs(rows).max(axis=0)]

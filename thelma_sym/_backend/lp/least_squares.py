@@ -29,16 +29,16 @@ _NEGLIGIBLE = 1e-7
 
 
 class LeastSquares:
-    """The best unknowns so far, for a program with no equalities."""
+    """The best unknowns so far."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
         self._budget, self._cost = budget, np.maximum(np.array(program.cost, float), _SLIGHT**2)
         self._x, self._steps, self._penalty = np.zeros(len(self._cost)), 0, 0.0
-        self._shortfalls = np.zeros(0)
 
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether there seem to be unknowns at which every row is above 1/2 without its constant."""
         newton, d = Newton(rows[:, :-1].astype(float), SQUARED_HINGE, self._x), len(self._x)
+        self._rows, self._shortfalls = rows, np.zeros(len(rows))
         self._penalty, loss = self._penalty if self._steps else _FIRST_PENALTY * len(rows), np.inf
         for _ in range(_MOST_STEPS):
             sizes = abs(newton.x)
@@ -66,10 +66,10 @@ class LeastSquares:
         """The proposed solution, scaled so that its least row is 1/2."""
         return as_point(self._x / (2 * self._least))
 
-    def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the rows that seem to contradict each other; none if there is no such belief."""
+    def contradicting_rows(self) -> np.ndarray:
+        """The rows that seem to contradict each other; none if there is no such belief."""
         is_short, d = self._shortfalls > _NEGLIGIBLE, len(self._x)
-        rows, multipliers = rows[is_short.nonzero()[0]], self._shortfalls[is_short]
+        rows, multipliers = self._rows[is_short], self._shortfalls[is_short]
         for count in (5 * d // 2 + 8, 5 * d):
             # A sample leaves less to reduce. Drawn in proportion to their multipliers the rows have mean 0, and more
             # than 2d such rows seldom have a solution (Wendel 1962).

@@ -16,8 +16,7 @@ import numpy as np
 
 from thelma_sym._backend.points import dot
 
-#: Rows with positive multipliers. The rows of ``x >= 0`` are left out: they make up whatever the sum lacks. An equality
-#: appears as its row or as the negative of its row.
+#: Rows with positive multipliers. The rows of ``x >= 0`` are left out: they make up whatever the sum lacks.
 Combination: TypeAlias = list[tuple[list[int], int]]
 
 #: Up to this many rows, pivoting on all of them is quicker than generating the ones that matter (measured on tables).
@@ -31,12 +30,16 @@ class Optimum:
     """A point of least cost, with the proof that no point costs less. It is truthy.
 
     Divided by the point's denominator, the rows of ``duals`` add up to a row that has no coefficient above the cost,
-    and equals the cost at each free unknown. Its constant is the negative of ``value``.
+    and at a free unknown none below the negative of the cost. Its constant is the negative of the least cost.
     """
 
     point: list[int]
     duals: Combination
-    value: Fraction
+
+    @property
+    def value(self) -> Fraction:
+        """The least cost."""
+        return Fraction(-sum(row[-1] * times for row, times in self.duals), self.point[-1])
 
     @property
     def values(self) -> list[Fraction]:
@@ -60,7 +63,7 @@ class Refutation:
 class Program:
     """Minimize ``cost.x`` under ``rows``, ``equalities``, the rows of an oracle, and ``x >= 0`` except at ``free``.
 
-    With ``absolute``, the cost of a free unknown applies to its absolute value. ``oracle`` is for rows that are too
+    No cost is negative, and that of a free unknown applies to its absolute value. ``oracle`` is for rows that are too
     many to list: it takes a point, and returns no rows if the point satisfies them all, and else rows of which at least
     one is violated. A subclass may instead override :meth:`violated_rows` and set :attr:`is_explicit` to false.
     """
@@ -78,10 +81,10 @@ class Program:
         absolute: bool = False,
         oracle: Callable[[list[int]], np.ndarray] | None = None,
     ) -> None:
-        self.cost, self.free, self.absolute, self._oracle = list(cost), list(free), absolute, oracle
-        no_rows = np.empty((0, len(cost) + 1), np.int64)
-        self.rows = no_rows if rows is None else rows
-        self.equalities = no_rows if equalities is None else equalities
+        self.cost, self.free, self._oracle = list(cost), list(free), oracle
+        self.rows = np.empty((0, len(cost) + 1), np.int64) if rows is None else rows
+        if equalities is not None:
+            self.rows = np.concatenate((equalities, -equalities, self.rows))
         #: Whether :meth:`first_rows` are all the rows.
         self.is_explicit = oracle is None and len(self.rows) <= max(ROWS_AT_ONCE, 4 * len(cost))
 
@@ -112,9 +115,7 @@ class Program:
 
     def standard_cost(self) -> list[int]:
         """The cost in standard form."""
-        if not self.free:
-            return self.cost
-        return self.cost + [self.cost[j] if self.absolute else -self.cost[j] for j in self.free]
+        return self.cost + [self.cost[j] for j in self.free]
 
     def standard_rows(self, rows: np.ndarray) -> np.ndarray:
         """Rows in standard form."""
@@ -124,8 +125,6 @@ class Program:
 
     def from_standard(self, point: list[int]) -> list[int]:
         """The point that a point of the standard form stands for."""
-        if not self.free:
-            return point
         d = len(self.cost)
         own = point[:d] + point[-1:]
         for j, negative_part in zip(self.free, point[d:]):

@@ -23,11 +23,10 @@ _SAFE_MASK = (1 << 40) - 1
 
 
 class Tableau:
-    """The method for a program with no equalities and no negative cost. Each solve starts afresh, from the floor."""
+    """The method for a program whose entries fit in floating point. Each solve starts afresh, from the floor."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
         self._program, self._budget = program, budget
-        self._suspects: list[int] = []
 
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether it reaches what seems the optimum under the rows."""
@@ -40,16 +39,16 @@ class Tableau:
         self._budget.charge(20 + d * (5 + tableau.size // 1000))
         ratios, change, basis = np.empty(d + 1), np.empty(tableau.shape), [len(rows)] * d
         factors = ratios[:, None]  # views and buffers are made once, since a pivot costs little more than its calls
+        self._rows, self._tableau, self._basis, self._start = rows, tableau, basis, start
         for _ in range(_MAX_PIVOTS * d):
             worst = vertex.argmin()
             if vertex.item(worst) > -_TOLERANCE:
-                self._tableau, self._basis, self._start = tableau, basis, start
                 return True
             rates = columns[worst]
             k = np.divide(rates, prices, ratios).argmax()  # the edge that gains most for its price
             pivot = rates.item(k)
             if not pivot > _TOLERANCE:
-                self._suspects = [index for index in (*basis, worst) if index < len(rows)]
+                basis.append(worst)
                 break
             # Take from the vertex and the other edges the multiple of edge k that makes them 0 in the worst row.
             ratios[...] = rates
@@ -65,11 +64,11 @@ class Tableau:
         """The proposed optimum."""
         return self._program.from_standard(as_point(self._vertex()[:-1]))
 
-    def integer_solution(self, rows: np.ndarray) -> list[int] | None:
+    def integer_solution(self) -> list[int] | None:
         """The integers nearest to the proposed optimum, if they satisfy the rows exactly. Entries are small."""
         point = (self._vertex() + 0.5).astype(np.int64) & _SAFE_MASK
         point[-1] = 1
-        slack = rows.dot(point)
+        slack = self._rows.dot(point)
         return point.tolist()[:-1] if slack.item(slack.argmin()) >= 0 else None
 
     def _vertex(self) -> np.ndarray:
@@ -91,9 +90,9 @@ class Tableau:
             return None
         return ((rest.dot(self._start[:-1].astype(np.int64)) - totals[:, -1]) // _DENOMINATOR).tolist()
 
-    def contradicting_rows(self, rows: np.ndarray) -> np.ndarray:
-        """Those of the rows that seem to contradict each other; none if there is no such belief."""
-        return rows[self._suspects]
+    def contradicting_rows(self) -> np.ndarray:
+        """After a failure, the rows that seem to contradict each other: those of the basis and the one it violates."""
+        return self._rows[[index for index in self._basis if index < len(self._rows)]]
 
 
 @lru_cache(maxsize=1024)

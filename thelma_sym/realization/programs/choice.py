@@ -9,10 +9,9 @@ from thelma_sym.core.coercion import Function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.programs.diagram import DiagramProgram
 from thelma_sym.realization.programs.partial import partial_program
+from thelma_sym.realization.programs.regular import DiagramProgram, TableProgram
 from thelma_sym.realization.programs.separation import Separation, constant_element
-from thelma_sym.realization.programs.table import TableProgram
 
 
 def pose(f: Function, grouped: bool = True) -> Separation | ThresholdElement | Obstruction:

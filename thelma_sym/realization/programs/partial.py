@@ -52,12 +52,11 @@ def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram 
 
 
 def _formula_program(f: PartialFunction) -> FormulaProgram | ThresholdElement | Obstruction:
-    true, false = (side.formula for side in f.sides)
-    if (trade := probed_trade(true, false, f.names)) is not None:
+    if (trade := probed_trade(f)) is not None:
         return trade
-    sides = Terms(true, f.names), Terms(false, f.names)
-    has_true, has_false = (len(side.lightest([0] * f.arity)) > 0 for side in sides)
-    return FormulaProgram(f, *sides) if has_true and has_false else constant_element(has_true, f.names)
+    true, false = (Terms(side.formula, f.names) for side in f.sides)
+    has_true, has_false = (len(side.lightest([0] * f.arity)) > 0 for side in (true, false))
+    return FormulaProgram(f, true, false) if has_true and has_false else constant_element(has_true, f.names)
 
 
 def _some(indices: np.ndarray, count: int) -> np.ndarray:

@@ -5,6 +5,9 @@ weights. So take the literals in that order. Either moving a 1 to a weaker liter
 obstruction of two points a side at once, or f is regular in them. Then literals with equal parameters are symmetric,
 and can share a weight. The unknowns are the *drops* in weight from each group to the next, and the threshold. The
 features of a point are its *prefix counts*: how many literals it has on in the first group, the first two, and so on.
+
+A table has a row for each shift-minimal true and each shift-maximal false point. In a diagram, the true point that a
+candidate weighs least and the false point that it weighs most are a shortest and a longest path.
 """
 
 from __future__ import annotations
@@ -12,21 +15,30 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from operator import sub
+from operator import gt, sub
 
 import numpy as np
 
+from thelma_sym._backend import tables
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.diagrams.form import Diagram
+from thelma_sym._backend.diagrams.graph import Graph
 from thelma_sym._backend.lp import Combination
+from thelma_sym._backend.lp.tableau import Tableau
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
-from thelma_sym.analysis.shift_order import Ranking
+from thelma_sym.analysis.shift_order import Ranking, broken_link
 from thelma_sym.analysis.trades import equalized, find_trade
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
-from thelma_sym.realization.programs.separation import Separation, is_of_true_point
+from thelma_sym.realization.programs.separation import Separation, is_of_true_point, separation_rows
 
 #: A refutation of up to this many rows is searched for a trade of two points a side. The work grows as their 4th power.
 _SEARCHED_ROWS = 40
+#: The first candidate for a diagram is the Chow parameters, cut to this many bits so that its paths are found in int64.
+_FIRST_BITS = 40
 
 
 class RegularProgram(Separation):
@@ -60,6 +72,100 @@ class RegularProgram(Separation):
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         return trade_of_rows(refutation, self.ranking, self.names)
+
+
+class TableProgram(RegularProgram):
+    """``true`` and ``false`` are the tables of the shift-extremal points. The rows of the true ones come first."""
+
+    def __init__(self, names: Names, ranking: Ranking, true: int, false: int) -> None:
+        n = len(names)
+        numbers = tables.to_rows((false << (1 << n)) | true, n + 1)  # both tables in one pass; a high bit means false
+        negated, prefixes = 0, [0]  # masks on a row number: the negated variables, and the strongest 0, 1, 2, ... ones
+        for i in ranking.order:
+            stride = 1 << (n - 1 - i)
+            negated += 0 if ranking.active[i] else stride
+            prefixes.append(prefixes[-1] + stride)
+        counts = np.bitwise_count((numbers ^ negated)[:, None] & np.array([prefixes[end] for end in ranking.ends], int))
+        super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
+        self._true_count, self.largest_entry = true.bit_count(), n
+        # Of two groups the stronger needs the larger weight, by at least the margin.
+        self.floor = [*map(gt, ranking.strengths, [*ranking.strengths[1:], 0]), 0]
+
+    def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
+        """The optimum of a small table is nearly always integral. Taking it as it is spares a seventh of the time."""
+        tableau = Tableau(self, budget or Budget())
+        if self.is_explicit and tableau.satisfy(self.rows) and (unknowns := tableau.integer_solution()):
+            return self.assembled(self.weights(unknowns), unknowns[-1])
+        return super().decide(budget)
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        sums = self.slack([*self.drops(weights), 0, 0])  # negated at the false points
+        true, false = sums[: self._true_count], sums[self._true_count :]
+        threshold = 1 - false.item(false.argmin())
+        return self.assembled(weights, threshold) if true.item(true.argmin()) >= threshold else None
+
+
+class DiagramProgram(RegularProgram):
+    """Rows come from paths as candidates call for them. A variable weighs its group's weight times its own size."""
+
+    def __init__(self, names: Names, ranking: Ranking, paths: Diagram | Graph, sizes: Sequence[int] = ()) -> None:
+        super().__init__(names, ranking)
+        self._paths, self._sizes, self.is_explicit = paths, sizes or [1] * len(names), False
+        self._ranked_sizes = np.array([self._sizes[i] for i in ranking.order], integer_type(self.feature_sum))
+        self._last_of_groups = [end - 1 for end in ranking.ends]
+        self.cost = [*self._ranked_sizes.cumsum()[self._last_of_groups].tolist(), 0]
+
+    @property
+    def feature_sum(self) -> int:
+        return sum(self._sizes)
+
+    def signed_weights(self, weights: Sequence[int]) -> list[int]:
+        return [weight * size for weight, size in zip(super().signed_weights(weights), self._sizes)]
+
+    def first_rows(self) -> np.ndarray:
+        shift = max(0, max(self.ranking.strengths, default=0).bit_length() - _FIRST_BITS)
+        return self._rows_near([(strength >> shift) + 1 for strength in self.ranking.strengths])
+
+    def violated_rows(self, point: list[int]) -> np.ndarray:
+        rows = self._rows_near(self.weights(point[:-1]))
+        return rows[dot(rows, point, self.feature_sum) < 0]
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        (lowest_true, _), (negated_highest_false, _) = self._nearest(weights, variants=False)
+        if lowest_true + negated_highest_false <= 0:
+            return None
+        threshold = 1 - negated_highest_false
+        return ThresholdElement.from_integers(tuple(self.signed_weights(weights)), threshold, self.names)
+
+    def _nearest(self, weights: Sequence[int], variants: bool) -> tuple[tuple[int, np.ndarray], tuple[int, np.ndarray]]:
+        signed = self.signed_weights(weights)
+        true = self._paths.lightest(signed, 1, variants)
+        false = self._paths.lightest([-weight for weight in signed], 0, variants)
+        assert true and false, "the function is not constant"
+        return true, false
+
+    def _rows_near(self, weights: Sequence[int]) -> np.ndarray:
+        """The distinct rows of the lightest true points and the heaviest false points."""
+        (_, true), (_, false) = self._nearest(weights, variants=True)
+        is_on = (np.concatenate((true, false)) == np.array(self.ranking.active, np.uint8))[:, self.ranking.order]
+        counts = (is_on * self._ranked_sizes).cumsum(axis=1)[:, self._last_of_groups]
+        rows = separation_rows(counts, np.arange(len(counts)) < len(true))
+        return rows if rows.dtype == object else np.unique(rows, axis=0)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        # Testing regularity takes a pass over the diagram for each variable, so it waits until there is no element.
+        assert isinstance(self._paths, Diagram)
+        trade = irregularity(self._paths, self.ranking, self.ranking.order, self.names)
+        return super().obstruction(refutation) if trade is None else trade
+
+
+def irregularity(diagram: Diagram, ranking: Ranking, variables: Sequence[int], names: Names) -> Obstruction | None:
+    """The trade that arises if a shift down raises the function, among these variables in the order of the ranking."""
+    for rank in reversed(range(len(variables))):
+        link = {i: ranking.active[i] ^ is_weaker for is_weaker, i in enumerate(variables[rank : rank + 2])}
+        if (trade := broken_link(diagram, link, names)) is not None:
+            return trade
+    return None
 
 
 def trade_of_rows(refutation: Combination, ranking: Ranking, names: Names) -> Obstruction:

@@ -95,5 +95,5 @@ class SignedSeparation(Separation):
     """A separation program in which nothing is known about signs: the unknowns are so many weights and T, all free."""
 
     def __init__(self, names: Names, weight_count: int, rows: np.ndarray | None = None) -> None:
-        super().__init__([1] * weight_count + [0], rows, free=range(weight_count + 1), absolute=True)
+        super().__init__([1] * weight_count + [0], rows, free=range(weight_count + 1))
         self.names = names
