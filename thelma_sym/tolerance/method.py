@@ -58,10 +58,6 @@ def side_counts(f: Function, value: int) -> tuple[int, Sequence[int]]:
     return f.count(value), matrix[values == value].sum(axis=0, dtype=int).tolist()
 
 
-def total_element(true: int, ones: Sequence[int], names: Names) -> ThresholdElement | None:
-    return kernel_element(true, ones, 1, names)
-
-
 def kernel_element(
     size: int, ones: Sequence[int], value: int, names: Names, anchor: Sequence[int] = ()
 ) -> ThresholdElement | None:
