@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from thelma_sym._backend.files import write_file
+from thelma_sym._backend.files import write
 from thelma_sym.errors import InputError, brief
 
 
@@ -37,7 +37,7 @@ class Checkpoints:
             raise InputError(f"{self.folder} is in use for something else; name a new or an empty folder")
         else:
             self.folder.mkdir(parents=True, exist_ok=True)
-            write_file(record, self._job)
+            write(record, self._job)
 
     def resume(self, first: object, count: int) -> set[int]:
         """The numbers of the finished parts, given a fresh answer for part 0. Damaged parts count as unfinished."""
@@ -53,7 +53,7 @@ class Checkpoints:
     def save(self, number: int, answer: object) -> None:
         """Keep the answer of a part, which :func:`plain` has accepted."""
         text = ascii(answer)
-        write_file(self._path(number), f"{self._checksum(number, text)}\n{text}\n")
+        write(self._path(number), f"{self._checksum(number, text)}\n{text}\n")
 
     def load(self, number: int) -> Any:
         """The answer of a finished part."""

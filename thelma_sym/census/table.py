@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from thelma_sym._backend.files import write_file
+from thelma_sym._backend.files import write_files
 from thelma_sym._backend.lp.batched import solve_in_step
 from thelma_sym.census.enumeration import NODES_IN_STEP, Tree, tree
 from thelma_sym.census.parts import census_part, count_parts
@@ -83,7 +83,7 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, default=Path(PATH), help="default: the file in the package")
     target = parser.parse_args().file
     table = remade(MAX_INPUTS)
-    write_file(target, table.to_bytes())
+    write_files({target: table.to_bytes()})
     print(f"{target}: {len(table.least):,} vectors, {table.least.sum():,} with least weights")
 
 
