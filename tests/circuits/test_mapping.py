@@ -7,7 +7,7 @@ from oracles import cube
 
 import thelma_sym as ts
 from thelma_sym._backend.budget import Budget
-from thelma_sym.circuits import as_circuit, covering, gate_search, structures
+from thelma_sym.circuits import as_circuit, covering, resubstitution, structures
 from thelma_sym.circuits.decomposition import graph_of
 from thelma_sym.circuits.gates import Gate, Library
 
@@ -89,7 +89,7 @@ def test_a_wrong_step_is_never_returned(monkeypatch, step):
     if step == "cover":
         monkeypatch.setattr(Library, "_recipe", lambda self, table, n: (Gate((), 1, ()),))
     else:
-        monkeypatch.setattr(gate_search.GateSearch, "attempt", lambda *args: Gate((), 1, ()))
+        monkeypatch.setattr(resubstitution._GateSearch, "attempt", lambda *args: Gate((), 1, ()))
     names = [f"a{i}" for i in range(30)]
     with pytest.raises(AssertionError, match="differs from its source"):
         ts.map_circuit(bench(names, "y", [f"y = AND({', '.join(names)})"]))

@@ -1,26 +1,34 @@
-"""Circuits: threshold elements that feed one another, with named inputs and outputs."""
+"""Circuits: threshold elements that feed one another, with named inputs and outputs; and what converts to them."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Mapping
+import re
+from collections.abc import Container, Hashable, Mapping, Sequence
 from itertools import compress
+from math import inf
+from os import PathLike
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from thelma_sym._backend import tables
+from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.evaluation import Columns
 from thelma_sym._backend.formula import Formula, constant, variable
 from thelma_sym._backend.numbers import Exact
-from thelma_sym.core import BooleanFunction, Network, ThresholdElement, inputs
-from thelma_sym.core.display import MAX_REPR, latex_lines, latex_name, rebuilding, shortened
+from thelma_sym.circuits.decomposition import graph_of
+from thelma_sym.circuits.netlist import Netlist
+from thelma_sym.core import BooleanFunction, Network, ThresholdElement, as_function, inputs
+from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.display import latex_lines, latex_name, shortened
 from thelma_sym.core.element import as_element
-from thelma_sym.core.names import Variables, checked_names, name_of
-from thelma_sym.core.values import Keyed, Named
+from thelma_sym.core.names import Names, Variables, checked_names, name_of
+from thelma_sym.core.values import Named, Value
 from thelma_sym.errors import InputError, brief
 
 _ROWS_AT_ONCE = 1 << 16  # a signal then takes 8 kB
+_TABLE_STEPS = 60_000_000  # enough for a random truth table of 20 inputs
 
 
 class Wire(NamedTuple):
@@ -33,7 +41,7 @@ class Wire(NamedTuple):
         return str(int(self.is_negated)) if self.signal is None else "~" * self.is_negated + self.signal
 
 
-class Circuit(Named, Keyed):
+class Circuit(Named, Value):
     """Named gates, each an element whose variables are inputs or earlier gates, and named outputs.
 
     ``outputs`` lists signals, or maps the name of each output to a signal or a :class:`Wire`.
@@ -45,123 +53,183 @@ class Circuit(Named, Keyed):
     ({'sum': 0, 'carry': 1}, 2, '01101001')
     """
 
-    __slots__ = ("_gates", "_outputs", "connectives")
-
     def __init__(
         self, variables: Variables, gates: Mapping[str, ThresholdElement], outputs: Mapping[str, str | Wire] | Variables
     ) -> None:
         if not isinstance(gates, Mapping):
             raise InputError(f"gates must be a dict of threshold elements by name, not {brief(gates)}")
-        self._names = checked_names(variables)
-        self._gates = {name_of(name): as_element(gate, "each gate") for name, gate in gates.items()}
-        known = set(self._names)
-        for name, gate in self._gates.items():
+        self.names = checked_names(variables)
+        #: The gates by name, each after those that it uses.
+        self.gates = MappingProxyType({name_of(name): as_element(gate, "each gate") for name, gate in gates.items()})
+        known = set(self.names)
+        for name, gate in self.gates.items():
             if name in known:
                 raise InputError(f"{brief(name)} is both an input and a gate; rename one")
             if unknown := [source for source in gate.names if source not in known]:
                 raise InputError(f"the gate {brief(name)} uses {brief(unknown[0])}, which is no input or earlier gate")
             known.add(name)
         wires = outputs if isinstance(outputs, Mapping) else {name: name for name in checked_names(outputs)}
-        self._outputs = {name_of(name): _checked_wire(wire, known) for name, wire in wires.items()}
-        if not self._outputs:
+        #: What each output shows, in the order of the ports.
+        self.outputs = MappingProxyType({name_of(name): _checked_wire(wire, known) for name, wire in wires.items()})
+        if not self.outputs:
             raise InputError("a circuit needs at least one output")
         #: The gates that were the "or" or the "and" of a network. Verilog and DOT show them as such.
         self.connectives: dict[str, str] = {}
-
-    @classmethod
-    def of_units(cls, units: Mapping[str, ThresholdElement | Network]) -> Circuit:
-        """The circuit with an element or a network for each output. Equal hidden elements become one gate.
-
-        :meta private:
-        """
-        names = tuple(dict.fromkeys(name for unit in units.values() for name in unit.names))
-        taken, hidden = {*names, *units}, dict[ThresholdElement, str]()
-        gates, outputs, connectives = {}, {}, dict[str, str]()
-        for label, unit in units.items():
-            outputs[label] = name = unused_name(label, taken) if label in names else label
-            if isinstance(unit, Network):
-                *given, threshold = unit.output_element.numbers
-                weights: dict[str, Exact] = {}
-                for weight, element in zip(given, unit.elements):
-                    if element not in hidden:
-                        hidden[element] = unused_name(f"h{len(hidden) + 1}", taken)
-                        gates[hidden[element]] = element
-                    weights[hidden[element]] = weights.get(hidden[element], 0) + weight
-                if isinstance(unit.output, str):
-                    connectives[name] = unit.output
-                unit = ThresholdElement(weights, threshold)
-            gates[name] = unit
-        circuit = cls(names, gates, outputs)
-        circuit.connectives = connectives
-        return circuit
-
-    @property
-    def gates(self) -> Mapping[str, ThresholdElement]:
-        """The gates by name, each after those that it uses."""
-        return MappingProxyType(self._gates)
-
-    @property
-    def outputs(self) -> Mapping[str, Wire]:
-        """What each output shows, in the order of the ports."""
-        return MappingProxyType(self._outputs)
 
     @property
     def depth(self) -> int:
         """The most gates on a path to an output."""
         levels: dict[str | None, int] = {}
-        for name, gate in self._gates.items():
+        for name, gate in self.gates.items():
             levels[name] = 1 + max((levels.get(x, 0) for x in compress(gate.names, gate.integers[0])), default=0)
-        return max(levels.get(wire.signal, 0) for wire in self._outputs.values())
+        return max(levels.get(wire.signal, 0) for wire in self.outputs.values())
 
     @property
     def functions(self) -> dict[str, BooleanFunction]:
         """The function of each output, over all the inputs."""
-        formulas: dict[str | None, Formula] = {None: constant(0), **{name: variable(name) for name in self._names}}
-        for name, gate in self._gates.items():
+        formulas: dict[str | None, Formula] = {None: constant(0), **{name: variable(name) for name in self.names}}
+        for name, gate in self.gates.items():
             formulas[name] = Formula("linear", [formulas[source] for source in gate.names], gate.integers)
         return {
-            name: BooleanFunction.of(self._names, ~formulas[signal] if is_negated else formulas[signal])
-            for name, (signal, is_negated) in self._outputs.items()
+            name: BooleanFunction.of(self.names, ~formulas[signal] if is_negated else formulas[signal])
+            for name, (signal, is_negated) in self.outputs.items()
         }
 
     def __call__(self, *point: inputs.PointLike | int) -> dict[str, int]:
         """The outputs at a point, given as arguments, as one sequence, or as a mapping from the inputs."""
-        return dict(zip(self._outputs, map(int, self.fires([inputs.called_point(point, self._names)])[0])))
+        return dict(zip(self.outputs, map(int, self.fires([inputs.called_point(point, self.names)])[0])))
 
     def fires(self, points: inputs.Points) -> np.ndarray:
         """The outputs at each row of a matrix of 0 and 1, as a matrix of bool with a column for each output."""
-        matrix = inputs.point_matrix(points, "points", self._names)
-        result = np.empty((len(matrix), len(self._outputs)), bool)
+        matrix = inputs.point_matrix(points, "points", self.names)
+        result = np.empty((len(matrix), len(self.outputs)), bool)
         for start in range(0, len(matrix), _ROWS_AT_ONCE):
             rows = matrix[start : start + _ROWS_AT_ONCE]
             columns = Columns(len(rows), {})
-            values: dict[str | None, int] = {None: 0, **dict(zip(self._names, map(tables.from_array, rows.T)))}
-            for name, gate in self._gates.items():
+            values: dict[str | None, int] = {None: 0, **dict(zip(self.names, map(tables.from_array, rows.T)))}
+            for name, gate in self.gates.items():
                 values[name] = columns.linear(*gate.integers, [values[source] for source in gate.names])
-            for j, (signal, is_negated) in enumerate(self._outputs.values()):
+            for j, (signal, is_negated) in enumerate(self.outputs.values()):
                 result[start : start + len(rows), j] = tables.to_array(values[signal], len(rows)) != is_negated
         return result
 
     def _key(self) -> tuple[Hashable, ...]:
-        return self._names, tuple(self._gates.items()), tuple(self._outputs.items())
+        return self.names, tuple(self.gates.items()), tuple(self.outputs.items())
 
-    def __repr__(self) -> str:
-        summary = f"Circuit of {self.arity} variables, {len(self._outputs)} outputs and {len(self._gates)} gates"
-        if len(self._gates) > MAX_REPR:
-            return f"<{summary}>"
-        return rebuilding(f"Circuit({self._names!r}, {self._gates!r}, {self._outputs!r})", summary)
+    def _arguments(self) -> tuple[Names, dict[str, ThresholdElement], dict[str, Wire]]:
+        return self.names, dict(self.gates), dict(self.outputs)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Circuit, self._arguments(), {"connectives": self.connectives}
+
+    def _summary(self) -> str:
+        return f"Circuit of {self.arity} variables, {len(self.outputs)} outputs and {len(self.gates)} gates"
 
     def __str__(self) -> str:
-        wires = (name if wire == (name, False) else f"{name} = {wire}" for name, wire in self._outputs.items())
-        return "\n".join([*(f"{name}: {gate}" for name, gate in self._gates.items()), f"outputs: {', '.join(wires)}"])
+        wires = (name if wire == (name, False) else f"{name} = {wire}" for name, wire in self.outputs.items())
+        return "\n".join([*(f"{name}: {gate}" for name, gate in self.gates.items()), f"outputs: {', '.join(wires)}"])
 
     def _latex(self, printer: object = None) -> str:
-        names = shortened(list(self._gates), "")
-        lines = [rf"{latex_name(x)} = \left[{self._gates[x]._latex()}\right]" if x else r"\vdots" for x in names]
-        for name, (signal, is_negated) in self._outputs.items():
+        names = shortened(list(self.gates), "")
+        lines = [rf"{latex_name(x)} = \left[{self.gates[x]._latex()}\right]" if x else r"\vdots" for x in names]
+        for name, (signal, is_negated) in self.outputs.items():
             if (signal, is_negated) != (name, False):
                 lines.append(latex_name(name) + " = " + r"\neg " * is_negated + (latex_name(signal) if signal else "0"))
         return latex_lines(shortened(lines, r"\vdots"))
+
+
+#: A circuit; or a function, an element or a network, or a dict of them by the name of each output.
+Design: TypeAlias = Circuit | FunctionLike | Mapping[str, FunctionLike]
+
+
+def as_circuit(design: Design, *, progress: bool = True) -> Circuit:
+    """The circuit for a design. Elements and networks keep their gates, and functions become ANDs of two inputs.
+
+    A single output is called y1. A partial function is 0 wherever it is undefined.
+
+    >>> print(as_circuit(Network([((1, 1), 1), ((-1, -1), -1)], "and")))
+    h1: x1 + x2 >= 1
+    h2: -x1 - x2 >= -1
+    y1: h1 + h2 >= 2
+    outputs: y1
+    """
+    if isinstance(design, Circuit):
+        return design
+    parts = outputs_of(design)
+    if all(isinstance(part, ThresholdElement | Network) for part in parts.values()):
+        return _circuit_of_units(parts)
+    if paths := [part for part in parts.values() if _is_path(part)]:
+        raise InputError(f"{brief(paths[0])} is a path; read_circuit reads the circuit in a file")
+    functions = {label: as_function(part).completed(0) for label, part in parts.items()}
+    names = tuple(dict.fromkeys(name for f in functions.values() for name in f.names))
+    return circuit_of_formulas(names, {label: f.formula for label, f in functions.items()}, progress)
+
+
+def outputs_of(design: object) -> dict:
+    """The values in a design by the name of their output, with each result of a search replaced by its device."""
+    parts = design if isinstance(design, Mapping) else {"y1": design}
+    if not parts:
+        raise InputError("the dict is empty; a circuit needs at least one output")
+    witnesses = {name_of(label): getattr(part, "witness", part) for label, part in parts.items()}
+    return {label: inputs.native(getattr(witness, "network", witness)) for label, witness in witnesses.items()}
+
+
+def _circuit_of_units(units: Mapping[str, ThresholdElement | Network]) -> Circuit:
+    """The circuit with an element or a network for each output. Equal hidden elements become one gate."""
+    names = tuple(dict.fromkeys(name for unit in units.values() for name in unit.names))
+    taken, hidden = {*names, *units}, dict[ThresholdElement, str]()
+    gates, outputs, connectives = {}, {}, dict[str, str]()
+    for label, unit in units.items():
+        outputs[label] = name = unused_name(label, taken) if label in names else label
+        if isinstance(unit, Network):
+            *given, threshold = unit.output_element.numbers
+            weights: dict[str, Exact] = {}
+            for weight, element in zip(given, unit.elements):
+                if element not in hidden:
+                    hidden[element] = unused_name(f"h{len(hidden) + 1}", taken)
+                    gates[hidden[element]] = element
+                weights[hidden[element]] = weights.get(hidden[element], 0) + weight
+            if isinstance(unit.output, str):
+                connectives[name] = unit.output
+            unit = ThresholdElement(weights, threshold)
+        gates[name] = unit
+    circuit = Circuit(names, gates, outputs)
+    circuit.connectives.update(connectives)
+    return circuit
+
+
+def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: bool = False) -> Circuit:
+    """The circuit of two-input ANDs for some formulas, which may share nodes."""
+    refusal = "the truth tables take more work than a random one of 20 inputs, which is the limit; give a netlist"
+    with Budget(_TABLE_STEPS, refusal, progress=progress, label="decomposing", expected=inf) as budget:
+        return circuit_of_netlist(graph_of(names, list(outputs.values()), budget), names, list(outputs))
+
+
+def _is_path(value: object) -> bool:
+    return isinstance(value, PathLike) or (isinstance(value, str) and bool(re.search(r"\w\.[A-Za-z]+$", value)))
+
+
+def circuit_of_netlist(netlist: Netlist, names: Names, labels: Sequence[str]) -> Circuit:
+    """The netlist as a circuit. A gate takes the name and the sign of the first output that shows it."""
+    signals, are_flipped = dict(enumerate(names, 1)), dict[int, int]()
+    taken, input_names = {*names, *labels}, set(names)
+    for label, literal in zip(labels, netlist.outputs):
+        if literal >> 1 in netlist.gates and literal >> 1 not in signals and label not in input_names:
+            signals[literal >> 1], are_flipped[literal >> 1] = label, literal & 1
+
+    def is_negated(literal: int) -> bool:
+        return (literal & 1) != are_flipped.get(literal >> 1, 0)
+
+    gates = {}
+    for number, (node, gate) in enumerate(netlist.gates.items(), 1):
+        signals[node] = signals.get(node) or unused_name(f"n{number}", taken)
+        terms = sorted(zip(gate.literals, gate.weights))
+        weights = tuple(-weight if is_negated(literal) else weight for literal, weight in terms)
+        threshold = gate.threshold + sum(weight for weight in weights if weight < 0)
+        element = ThresholdElement.from_integers(weights, threshold, tuple(signals[x >> 1] for x, _ in terms))
+        gates[signals[node]] = ~element if are_flipped.get(node) else element
+    wires = [Wire(signals.get(literal >> 1), is_negated(literal)) for literal in netlist.outputs]
+    return Circuit(names, gates, dict(zip(labels, wires)))
 
 
 def unused_name(stem: str, taken: set[str]) -> str:

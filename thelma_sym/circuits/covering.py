@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
-from thelma_sym.circuits.gates import FALSE, Gate, Library, literal_tables
+from thelma_sym.circuits.gates import FALSE, Gate, Library, adder_sum, literal_tables
 from thelma_sym.circuits.netlist import Netlist, require_equal
 
 _MATCHES = 8  # kept for each node, as is usual for priority cuts
@@ -25,7 +25,7 @@ _OTHER_LEAVES = 4  # the most leaves of such a cut
 _EXAMINED = 30  # cuts of a node whose function is worked out
 _PARITIES = 0x96, 0x69  # the tables of XOR and XNOR of three
 _MAJORITY = (1, 1, 1), 2
-_NOT_CARRY = 2 * 3 + 1  # the literal of the negated helper, which is the node after three leaves
+_CARRY = 2 * 3  # the literal of the helper, which is the node after three leaves
 _ROUNDS = 3  # of area recovery; more change almost nothing
 STEPS_PER_NODE = 300  # measured microseconds
 
@@ -128,7 +128,7 @@ class _Covering:
         carries = {tuple(match.leaves): match for _, match in triples if match.gates[-1][:2] == _MAJORITY}
         for node, match in triples:
             if match.table in _PARITIES and (carry := carries.get(tuple(match.leaves))):
-                total = Gate((1, 1, 1, 2), 3, (*carry.gates[0].literals, _NOT_CARRY))
+                total = adder_sum(carry.gates[0].literals, _CARRY)
                 on_row_0 = sum(literal & 1 for literal in carry.gates[0].literals) % 2
                 if on_row_0 != (match.table & 1):
                     total = total._replace(literals=tuple(literal ^ 1 for literal in total.literals))

@@ -16,8 +16,7 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.formula import Formula
 from thelma_sym.analysis.symmetry import symmetric_literals
-from thelma_sym.circuits.adders import narrow_gate
-from thelma_sym.circuits.gates import FALSE, TRUE, Gate
+from thelma_sym.circuits.gates import FALSE, TRUE, at_least, narrowed
 from thelma_sym.circuits.netlist import Netlist
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.names import Names, default_names
@@ -37,17 +36,11 @@ def graph_of(names: Names, outputs: Sequence[Formula], budget: Budget) -> Netlis
         if node.op == "table":
             return decomposition.of_table(node.data, args)
         if node.op == "linear":
-            weights, threshold = node.data
-            return narrow_gate(weights, threshold, [Formula("literal", (), arg) for arg in args]).fold(narrow_literal)
+            return graph.expand(narrowed(node.data[0], node.data[1], args, graph.expand))
         if node.op == "outputs":
             graph.outputs = args
             return FALSE
         return inputs[node.data] if node.op == "var" else node.data  # a constant is its own literal
-
-    def narrow_literal(node: Formula, args: list[int]) -> int:
-        if node.op != "linear":
-            return literal(node, args)
-        return graph.expand(Gate(node.data[0], node.data[1], tuple(args)))
 
     Formula("outputs", outputs).fold(literal)
     return graph.swept()
@@ -100,7 +93,7 @@ class Decomposition:
             return None
         axes = [axis for axis, _ in triple]
         added = tuple(literals[axis] ^ 1 ^ value for axis, value in triple)
-        carry, parity = self.graph.expand(Gate((1, 1, 1), 2, added)), self.graph.tree(self.graph.differ, FALSE, added)
+        carry, parity = self.graph.expand(at_least(2, added)), self.graph.tree(self.graph.differ, FALSE, added)
         table = np.flip(table, tuple(axis for axis, value in triple if not value))
         by_sum = np.moveaxis(table, axes, (-3, -2, -1)).reshape(-1, 8)[:, [0b000, 0b001, 0b011, 0b111]]
         others = [literal for axis, literal in enumerate(literals) if axis not in axes]

@@ -9,7 +9,8 @@ its value falls, and one gate that subtracts the helpers from S (Muroga, 1971). 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -17,12 +18,13 @@ from typing import NamedTuple
 import numpy as np
 
 from thelma_sym._backend import tables
-from thelma_sym.core import BooleanFunction, PartialFunction, ThresholdElement
+from thelma_sym.core import BooleanFunction, ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.realization import lookup, realize
 from thelma_sym.realization.weights import minimal_element
 
 FALSE, TRUE = 0, 1  # the literals of node 0
+MAX_FAN_IN = 12  # Yosys reads no wider node by default
 
 #: Sums are tried with these weights on up to so many inputs. A weight of 2 lets an adder absorb an AND.
 _SUM_WEIGHTS, _SUM_INPUTS = (1, -1, 2, -2), 5
@@ -68,6 +70,47 @@ def diagram(weights: tuple[int, ...], threshold: int) -> tuple[list[tuple[int, i
     return list(steps), root
 
 
+def narrowed(weights: Sequence[int], threshold: int, literals: Sequence[int], make: Callable[[Gate], int]) -> Gate:
+    """The last of some gates of up to ``MAX_FAN_IN`` inputs for any inequality. ``make`` gives the others a literal.
+
+    A wide inequality is halved again and again, once full adders have summed its terms of odd weight. That takes about
+    two gates for each 1 in the binary weights, where the prime implicants can be exponentially many.
+    """
+    threshold -= sum(weight for weight in weights if weight < 0)
+    terms = [(min(abs(weight), threshold), x ^ (weight < 0)) for weight, x in zip(weights, literals) if weight]
+    sizes, literals = [size for size, _ in terms], [literal for _, literal in terms]
+    if not 0 < threshold <= sum(sizes):
+        return Gate((), int(threshold > 0), ())
+    if len(terms) <= MAX_FAN_IN:
+        return Gate(tuple(sizes), threshold, tuple(literals))
+    if (is_or := min(sizes) == threshold) or sum(sizes) - min(sizes) < threshold:  # an OR or an AND becomes a tree
+        parts = (literals[i : i + MAX_FAN_IN] for i in range(0, len(literals), MAX_FAN_IN))
+        joined = [make(at_least(1 if is_or else len(part), part)) for part in parts]
+        return narrowed([1] * len(joined), 1 if is_or else len(joined), joined, make)
+    while len(terms) > 3:
+        odd = deque(literal for weight, literal in terms if weight % 2)
+        terms = [(weight // 2, literal) for weight, literal in terms if weight > 1]
+        while len(odd) > 2:
+            added = [odd.popleft() for _ in range(3)]
+            terms.append((1, carry := make(at_least(2, added))))
+            odd.append(make(adder_sum(added, carry)))
+        # What is left counts for 1 in the half if it is 2, or if it is 1 and the threshold is odd.
+        if len(odd) >= (needed := 2 - threshold % 2):
+            terms.append((1, make(at_least(needed, odd))))
+        threshold = (threshold + 1) // 2
+    return Gate(tuple(weight for weight, _ in terms), threshold, tuple(literal for _, literal in terms))
+
+
+def at_least(count: int, literals: Sequence[int]) -> Gate:
+    """The gate that fires when so many of the literals do."""
+    return Gate((1,) * len(literals), count, tuple(literals))
+
+
+def adder_sum(added: Sequence[int], carry: int) -> Gate:
+    """The parity of three literals, given their majority."""
+    return Gate((1, 1, 1, 2), 3, (*added, carry ^ 1))
+
+
 def literal_tables(n: int) -> list[int]:
     """The truth table of each literal, where node i is variable i of n."""
     return [table for column in tables.columns(n) for table in (column, column ^ tables.full(n))]
@@ -80,7 +123,6 @@ class Library:
         self.fan_in, self.max_weight = fan_in, max_weight
         remembered = lru_cache(maxsize=_REMEMBERED)
         self.gate, self.recipe = remembered(self._gate), remembered(self._recipe)
-        self._separate = remembered(self._separated)
 
     def _gate(self, table: int, n: int) -> Gate | None:
         """The gate with the least weights for a truth table, if there is one."""
@@ -97,21 +139,6 @@ class Library:
                 literals = tuple(2 * i + (weights[i] < 0) for i in used)
                 return Gate(tuple(abs(weights[i]) for i in used), threshold, literals)
         return None
-
-    def between(self, above: int, below: int, true: int, false: int, n: int) -> Gate | int:
-        """A gate that fires on the points ``true`` and not on ``false``, or else the points that are in its way.
-
-        ``above`` has the points at or above a true one, and ``below`` those at or below a false one.
-        """
-        if n > self.fan_in:
-            return 0
-        return self.gate(above, n) or self.gate(below ^ tables.full(n), n) or self._separate(true, false, n)
-
-    def _separated(self, true: int, false: int, n: int) -> Gate | int:
-        answer = realize(PartialFunction(default_names(n), (true, false)))
-        if isinstance(answer, ThresholdElement):
-            return self.gate(answer.function.bits, n) or 0
-        return tables.from_rows([tables.row_of(point) for point in (*answer.true_points, *answer.false_points)], n)
 
     def _recipe(self, table: int, n: int) -> tuple[Gate, ...]:
         """The gates for a threshold function or a function of a sum, or none. They are the nodes n, n + 1, ..."""

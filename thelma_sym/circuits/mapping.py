@@ -1,4 +1,8 @@
-"""Mapping a circuit to threshold gates of bounded fan-in, and the conversions on either side of that.
+"""Mapping a circuit to threshold gates of bounded fan-in.
+
+Several structures of the circuit are covered, and resubstitution improves the most promising cover. When that stalls,
+the gates are expanded to ANDs and covered again, which groups them differently. Expanding the latest inputs last, so
+that the early ones can be grouped on their own, is also how depth is reduced.
 
 The result equals its source because every step is checked as it is made: a match of the cover and a resubstitution on
 all the values of their leaves, a collapsed output on its truth table or diagram, and a rewritten graph by SAT. At the
@@ -7,38 +11,33 @@ end the two circuits are also simulated from their weights, which shares no code
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
+from functools import partial
 from math import inf
-from os import PathLike
-from typing import Literal, TypeAlias
+from random import Random
+from typing import Literal
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.numbers import natural
-from thelma_sym.circuits.adders import MAX_FAN_IN
-from thelma_sym.circuits.circuit import Circuit, Wire, unused_name
-from thelma_sym.circuits.covering import STEPS_PER_NODE
+from thelma_sym.circuits import structures
+from thelma_sym.circuits.circuit import Circuit, Design, as_circuit, circuit_of_netlist
+from thelma_sym.circuits.circuit import outputs_of as outputs_of
+from thelma_sym.circuits.covering import STEPS_PER_NODE, cover
 from thelma_sym.circuits.decomposition import graph_of
-from thelma_sym.circuits.gates import Library
+from thelma_sym.circuits.gates import MAX_FAN_IN, Library
 from thelma_sym.circuits.netlist import Netlist, require_equal
-from thelma_sym.circuits.search import Search
-from thelma_sym.core import Network, ThresholdElement, as_function
-from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.inputs import native
-from thelma_sym.core.names import Names, name_of
-from thelma_sym.errors import InputError, LimitExceeded, brief
-
-#: A circuit; or a function, an element or a network, or a dict of them by the name of each output.
-Design: TypeAlias = Circuit | FunctionLike | Mapping[str, FunctionLike]
+from thelma_sym.circuits.resubstitution import Sweep
+from thelma_sym.errors import LimitExceeded
 
 #: The steps of the search at an effort of 1: for a start, for each AND, and more for each of the first few ANDs.
 _START_STEPS, _AND_STEPS, _EARLY_STEPS, _EARLY_ANDS = 1_000_000, 1_500, 20_000, 400
-_TABLE_STEPS = 60_000_000  # enough for a random truth table of 20 inputs
 _SIMULATED_INPUTS = 12  # the last check takes 2**12 points: all there are, or random ones
+_PROMISING = 1.3  # resubstitution seldom makes up for a cover that is larger than the best by this factor
+_PATIENCE = 4  # rounds in a row that may gain nothing
+_RESTARTS = 12  # likewise for fresh starts, at an effort of 1. Only small circuits end this way, and not by the budget.
 
 
 def map_circuit(
@@ -71,10 +70,10 @@ def map_circuit(
     size = len(graph.gates)
     steps = effort * (_START_STEPS + _AND_STEPS * size + _EARLY_STEPS * min(size, _EARLY_ANDS))
     with Budget(progress=progress, label="mapping", expected=steps + STEPS_PER_NODE * size) as budget:
-        search = Search(graph, Library(fan_in, weight_bound), for_depth, seed, budget)
+        search = _Search(graph, Library(fan_in, weight_bound), for_depth, seed, budget)
         with budget.allowing(steps):
             search.improve(effort)
-    result = _named(search.best, source.names, list(source.outputs))
+    result = circuit_of_netlist(search.best, source.names, list(source.outputs))
     _compare_by_simulation(result, source)
     return result
 
@@ -87,67 +86,101 @@ def _compare_by_simulation(result: Circuit, source: Circuit) -> None:
     require_equal(np.array_equal(result.fires(points), source.fires(points)), True)
 
 
-def as_circuit(design: Design, *, progress: bool = True) -> Circuit:
-    """The circuit for a design. Elements and networks keep their gates, and functions become ANDs of two inputs.
+class _Search:
+    """The best netlist so far, and the ways to find a better one. Each goes on until the budget's block ends."""
 
-    A single output is called y1. A partial function is 0 wherever it is undefined.
+    def __init__(self, graph: Netlist, library: Library, for_depth: bool, seed: int, budget: Budget) -> None:
+        self.graph, self.library, self.for_depth = graph, library, for_depth
+        self.random, self.budget = Random(seed), budget
+        self.slack = 0 if for_depth else inf
+        self.best = cover(graph, library, self.slack, budget)
 
-    >>> print(as_circuit(Network([((1, 1), 1), ((-1, -1), -1)], "and")))
-    h1: x1 + x2 >= 1
-    h2: -x1 - x2 >= -1
-    y1: h1 + h2 >= 2
-    outputs: y1
-    """
-    if isinstance(design, Circuit):
-        return design
-    parts = outputs_of(design)
-    if all(isinstance(part, ThresholdElement | Network) for part in parts.values()):
-        return Circuit.of_units(parts)
-    if paths := [part for part in parts.values() if _is_path(part)]:
-        raise InputError(f"{brief(paths[0])} is a path; read_circuit reads the circuit in a file")
-    functions = {label: as_function(part).completed(0) for label, part in parts.items()}
-    names = tuple(dict.fromkeys(name for f in functions.values() for name in f.names))
-    return circuit_of_formulas(names, {label: f.formula for label, f in functions.items()}, progress)
+    def improve(self, effort: float) -> None:
+        """Try other structures, and then the best netlist again and again."""
+        if self._is_least():
+            return
+        starts = [self.best, *(self._cover(other, self.slack) for other in self._structures())]
+        if self.for_depth:
+            self._find_depth(sorted(starts, key=self._rank))
+        else:
+            starts.append(self._cover(self.graph, 0))  # seeking depth duplicates shared logic, which can free it
+            promising = [start for start in starts if len(start.gates) <= _PROMISING * len(self.best.gates)]
+            self._shrink(min((self._sweep(start, inf) for start in promising), key=self._rank), inf)
+        failures = 0
+        while failures < _RESTARTS * effort and not self._is_least():
+            before = self.best
+            if self.for_depth:
+                self._shrink(self.best, self.best.depth)
+                if (other := self._regrouped(for_depth=True)).depth <= self.best.depth:
+                    self._shrink(other, other.depth)
+                with self.budget.allowing(self.budget.left / 4):
+                    self._flatten(self.best)
+            else:
+                self._shrink(self._regrouped(for_depth=failures % 3 == 1, rewriting=failures % 3 == 2), inf)
+            failures = failures + 1 if self.best is before else 0
 
+    def _is_least(self) -> bool:
+        """Whether every gate is an output, and for depth also at the first level."""
+        are_outputs = self.best.gates.keys() <= {literal >> 1 for literal in self.best.outputs}
+        return are_outputs and (not self.for_depth or self.best.depth <= 1)
 
-def outputs_of(design: object) -> dict:
-    """The values in a design by the name of their output, with each result of a search replaced by its device."""
-    parts = design if isinstance(design, Mapping) else {"y1": design}
-    if not parts:
-        raise InputError("the dict is empty; a circuit needs at least one output")
-    witnesses = {name_of(label): getattr(part, "witness", part) for label, part in parts.items()}
-    return {label: native(getattr(witness, "network", witness)) for label, witness in witnesses.items()}
+    def _structures(self) -> list[Netlist]:
+        """The other graphs that are quick to make, differ in size, and are not over twice as large."""
+        makers: list[Callable[..., Netlist]] = [structures.rewritten, structures.decomposed]
+        makers += [partial(structures.from_diagrams, direction=direction) for direction in (1, -1)]
+        size, found = len(self.graph.gates), {}
+        for make in makers:
+            with self.budget.allowing(self.budget.left / 10):
+                other = make(self.graph, budget=self.budget)
+                found[len(other.gates)] = other
+        return [other for count, other in found.items() if count != size and count < 2 * size]
 
+    def _regrouped(self, for_depth: bool, rewriting: bool = False) -> Netlist:
+        """A new cover of the best netlist."""
+        graph = structures.expanded(self.best, for_depth, self.random)
+        if rewriting:
+            graph = structures.rewritten(graph, self.budget)
+        return self._cover(graph, 0 if for_depth else inf)
 
-def circuit_of_formulas(names: Names, outputs: Mapping[str, Formula], progress: bool = False) -> Circuit:
-    """The circuit of two-input ANDs for some formulas, which may share nodes."""
-    refusal = "the truth tables take more work than a random one of 20 inputs, which is the limit; give a netlist"
-    with Budget(_TABLE_STEPS, refusal, progress=progress, label="decomposing", expected=inf) as budget:
-        return _named(graph_of(names, list(outputs.values()), budget), names, list(outputs))
+    def _find_depth(self, starts: list[Netlist]) -> None:
+        """Seek the least depth from each start and from a small netlist, leaving half the budget to save gates."""
+        with self.budget.allowing(self.budget.left / 2):
+            for start in starts[:2]:
+                with self.budget.allowing(self.budget.left / 3):
+                    self._flatten(start)
+            with self.budget.allowing(self.budget.left / 10):
+                sums = structures.as_sums(self.best, self.library, self.budget)
+                if len(sums.gates) <= 2 * len(self.best.gates):  # their size can grow exponentially
+                    self._noted(sums)
+            smallest = min(starts, key=lambda start: len(start.gates))
+            self._flatten(self._sweep(self._sweep(smallest, inf), inf))
 
+    def _flatten(self, current: Netlist) -> None:
+        """Aim at one level fewer, by covering and by resubstitution in turn."""
+        failures, least = 0, current.depth
+        while failures < _PATIENCE:
+            current = self._cover(structures.expanded(current, True, self.random), -1)
+            current = self._sweep(current, current.depth - 1)
+            failures, least = (0, current.depth) if current.depth < least else (failures + 1, least)
 
-def _is_path(value: object) -> bool:
-    return isinstance(value, PathLike) or (isinstance(value, str) and bool(re.search(r"\w\.[A-Za-z]+$", value)))
+    def _shrink(self, current: Netlist, depth: float) -> None:
+        """Resubstitute for as long as it saves gates."""
+        failures, fewest = 0, len(current.gates)
+        while failures < _PATIENCE:
+            current = self._sweep(current, depth)
+            failures, fewest = (0, len(current.gates)) if len(current.gates) < fewest else (failures + 1, fewest)
 
+    def _cover(self, graph: Netlist, slack: float) -> Netlist:
+        return self._noted(cover(graph, self.library, slack, self.budget))
 
-def _named(netlist: Netlist, names: Names, labels: Sequence[str]) -> Circuit:
-    """The netlist as a circuit. A gate takes the name and the sign of the first output that shows it."""
-    signals, are_flipped = dict(enumerate(names, 1)), dict[int, int]()
-    taken, input_names = {*names, *labels}, set(names)
-    for label, literal in zip(labels, netlist.outputs):
-        if literal >> 1 in netlist.gates and literal >> 1 not in signals and label not in input_names:
-            signals[literal >> 1], are_flipped[literal >> 1] = label, literal & 1
+    def _sweep(self, netlist: Netlist, depth: float) -> Netlist:
+        return self._noted(Sweep(netlist, self.library, depth, self.random, self.budget).run())
 
-    def is_negated(literal: int) -> bool:
-        return (literal & 1) != are_flipped.get(literal >> 1, 0)
+    def _rank(self, netlist: Netlist) -> tuple[int, int]:
+        return (netlist.depth, len(netlist.gates)) if self.for_depth else (len(netlist.gates), netlist.depth)
 
-    gates = {}
-    for number, (node, gate) in enumerate(netlist.gates.items(), 1):
-        signals[node] = signals.get(node) or unused_name(f"n{number}", taken)
-        terms = sorted(zip(gate.literals, gate.weights))
-        weights = tuple(-weight if is_negated(literal) else weight for literal, weight in terms)
-        threshold = gate.threshold + sum(weight for weight in weights if weight < 0)
-        element = ThresholdElement.from_integers(weights, threshold, tuple(signals[x >> 1] for x, _ in terms))
-        gates[signals[node]] = ~element if are_flipped.get(node) else element
-    wires = [Wire(signals.get(literal >> 1), is_negated(literal)) for literal in netlist.outputs]
-    return Circuit(names, gates, dict(zip(labels, wires)))
+    def _noted(self, netlist: Netlist) -> Netlist:
+        """The netlist itself, which is also kept if it is the best so far."""
+        self.best = min(self.best, netlist, key=self._rank)
+        self.budget.report(f"{len(self.best.gates):,} gates, depth {self.best.depth}")
+        return netlist

@@ -14,7 +14,7 @@ from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.manager import MAX_LEVELS, guarded
 from thelma_sym._backend.forms import Table
 from thelma_sym.circuits.decomposition import Decomposition
-from thelma_sym.circuits.gates import FALSE, TRUE, Gate, Library
+from thelma_sym.circuits.gates import FALSE, TRUE, Gate, Library, at_least
 from thelma_sym.circuits.netlist import Netlist, require_equal
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def as_sums(netlist: Netlist, library: Library, budget: Budget) -> Netlist:
     result = netlist.swept()
 
     def conjunction(*literals: int) -> int:
-        return result.add(Gate((1,) * len(literals), len(literals), literals), library)
+        return result.add(at_least(len(literals), literals), library)
 
     tree = partial(result.tree, conjunction, TRUE, width=library.fan_in)
     for position, leaves, table in _output_tables(result, budget, netlist.depth or 1):

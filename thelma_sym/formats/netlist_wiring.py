@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from graphlib import CycleError, TopologicalSorter
 
+from thelma_sym._backend.files import Text
 from thelma_sym._backend.formula import Formula, variable
-from thelma_sym.circuits import Circuit
-from thelma_sym.circuits.mapping import circuit_of_formulas
+from thelma_sym.circuits.circuit import Circuit, circuit_of_formulas
 from thelma_sym.errors import brief
-from thelma_sym.formats.text import Text
 
 SEQUENTIAL = "only combinational circuits are read, so make its input an output and its output an input"
 HIERARCHICAL = "only flat netlists of simple gates are read, so flatten the design first, for example with Yosys"

@@ -13,11 +13,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
+from thelma_sym._backend.files import Text
 from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, linear, variable
 from thelma_sym.circuits import Circuit
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.netlist_wiring import HIERARCHICAL, SEQUENTIAL, Wiring
-from thelma_sym.formats.text import Text
 
 T = TypeVar("T")
 

@@ -30,7 +30,7 @@ class _Separation(Program):
 
     def __init__(self, problem: Problem, members: np.ndarray) -> None:
         rows = np.concatenate((problem.first_rows, problem.rows(members[: _FIRST_MEMBERS * len(problem.cost)])))
-        super().__init__(problem.cost, rows, free=problem.free, absolute=True, oracle=self._violated)
+        super().__init__(problem.cost, rows, free=problem.free, oracle=self._violated)
         self.problem, self.is_member = problem, np.zeros(problem.size, bool)
         self.is_member[members] = True
         #: Which true points the last solution holds.
