@@ -30,3 +30,8 @@ def test_an_option_for_tables_is_refused_with_a_netlist(command, tmp_path):
     (source := tmp_path / "in.bench").write_text(BENCH)
     code, _, errors = command("map", source, "--variables", "a")
     assert code == 2 and "only --select" in errors
+
+
+def test_two_lines_of_digits_are_not_taken_for_one_table(command):
+    code, _, errors = command("map", stdin="0110\n1000\n")
+    assert code == 2 and "several ways" in errors

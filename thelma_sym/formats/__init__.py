@@ -1,15 +1,13 @@
 """Files: the library's own JSON documents, and the formats of other tools."""
 
-from thelma_sym.formats.blif import write_blif
 from thelma_sym.formats.documents import from_json, load, save, to_json
-from thelma_sym.formats.dot import write_dot
 from thelma_sym.formats.lean import write_lean
+from thelma_sym.formats.netlist_writing import write_blif, write_dot, write_verilog
 from thelma_sym.formats.netlists import read_circuit
 from thelma_sym.formats.opb import write_opb
 from thelma_sym.formats.pla import read_pla, write_pla
 from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
 from thelma_sym.formats.truth_csv import read_truth_csv, write_truth_csv
-from thelma_sym.formats.verilog import write_verilog
 from thelma_sym.formats.voters_csv import read_voters
 
 __all__ = [

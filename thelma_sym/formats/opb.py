@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from thelma_sym._backend.files import File, write
 from thelma_sym._backend.numbers import written
-from thelma_sym.circuits.mapping import Design, outputs_of
+from thelma_sym.circuits.circuit import Design, outputs_of
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
-from thelma_sym.formats.circuit_layout import Layout
+from thelma_sym.formats.netlist_writing import Layout
 from thelma_sym.formats.outputs import renamings
 
 
