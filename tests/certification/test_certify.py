@@ -194,8 +194,13 @@ def test_certificates_verify_where_no_solver_can_be_imported(tmp_path):
         (lambda: LeastWeights(((1,), 1), "sum", (1, 1), [Leaf(Sides(["1"], ["0"]), (-1,))]), "a multiplier"),
         (lambda: LeastWeights(((1,), 1), "sum", (1, 1), [Leaf(Sides({"1": 0.5}, []), ())]), "no branch or leaf"),
         (lambda: LeastWeights(((1, 1), 1), "sum", (1, 1), [], [[(0, 1), (0, 0)]]), "disjoint classes"),
+        (lambda: LeastWeights(((1, 1), 1), "sum", (1, 1), [], [[(0,), (1,)]]), "lists of literals"),
     ],
 )
 def test_bad_input(call, message):
     with pytest.raises(ts.InputError, match=message):
         call()
+
+
+def test_the_bound_for_a_function_without_variables_has_latex():
+    assert "at least 1" in sympy.latex(ts.certify("1", "or").proof.proofs[0])

@@ -38,27 +38,21 @@ def run(args: argparse.Namespace) -> int:
     claims = document if isinstance(document, dict) else {UNNAMED: document}
     if not claims:
         raise InputError(f"{args.document} holds no proof")
-    verdicts = _against_data(claims, args) or _against_functions(claims, args)
+    verdicts = _verdicts(claims, args)
     for label, (is_right, sentence) in verdicts.items():
         prefix = f"{label}: " if label else ""
         print(one_line(f"{prefix}{'Verified' if is_right else 'Rejected'}: {sentence}."))
     return YES if all(is_right for is_right, _ in verdicts.values()) else NO
 
 
-def _against_data(claims: dict[str, Any], args: argparse.Namespace) -> dict[str, Verdict]:
-    """The verdicts, if the claims are about the rows of a data file and one is given."""
-    if args.function is None:
-        return {}
-    from thelma_sym.cli.data_source import is_about_data, verify_against_data
-
-    if not all(map(is_about_data, claims.values())):
-        return {}
-    return {label: verify_against_data(claim, args.function, args.label) for label, claim in claims.items()}
-
-
-def _against_functions(claims: dict[str, Any], args: argparse.Namespace) -> dict[str, Verdict]:
+def _verdicts(claims: dict[str, Any], args: argparse.Namespace) -> dict[str, Verdict]:
+    """The verdicts on what is saved with the claims, or on the rows or the functions of ``--against``."""
     if args.function is None:
         return {label: _verdict(label, claims.get(label), None) for label in args.select or claims}
+    from thelma_sym.cli.data_source import is_about_data, verify_against_data
+
+    if all(map(is_about_data, claims.values())):
+        return {label: verify_against_data(claim, args.function, args.label) for label, claim in claims.items()}
     functions = read_functions(args)
     if len(claims) == len(functions) == 1 and UNNAMED in (*claims, *functions):
         claims = dict(zip(functions, claims.values()))

@@ -38,9 +38,6 @@ _ANSWERS: dict[Claim, tuple[type, ...]] = {
 _LINE_WIDTH = 90
 
 
-Checkable = Proof
-
-
 @dataclass(frozen=True)
 class Certificate(Displayed):
     """A function with a proof about it: what one saves, so that somebody else can check it.

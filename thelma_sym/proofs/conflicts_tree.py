@@ -13,6 +13,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
+from thelma_sym._backend.tables import members
+
 #: The prices of the points that are left; one of them; and the branches, each the points taken and a tree for the rest.
 #: None stands where no set may be taken any more.
 Tree: TypeAlias = "tuple[tuple[int, ...], int, tuple[tuple[tuple[int, ...], Tree], ...]] | None"
@@ -21,14 +23,6 @@ Tree: TypeAlias = "tuple[tuple[int, ...], int, tuple[tuple[tuple[int, ...], Tree
 def as_bits(points: Iterable[int]) -> int:
     """The set of these points."""
     return sum(1 << point for point in set(points))
-
-
-def members(bits: int) -> Iterator[int]:
-    """The points of a set, in ascending order."""
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest
 
 
 def maximal_cliques(neighbours: Sequence[int]) -> Iterator[int]:

@@ -74,14 +74,6 @@ class DegreeObstruction(Sides, _UpToSymmetry):
         self.degree = natural(degree, "degree")
         self._symmetric = checked_groups(symmetric, self.names)
 
-    @classmethod
-    def of(cls, points: Sides, degree: int, symmetric: tuple[Names, ...] = ()) -> DegreeObstruction:
-        """The quick constructor for the library's own results. It checks nothing.
-
-        :meta private:
-        """
-        return cls.from_counts(points._true, points._false, points.names, degree=degree, _symmetric=symmetric)
-
     @property
     def statement(self) -> str:
         return f"the threshold degree is at least {self.degree + 1} and at most {self.arity}, the number of inputs"
@@ -165,26 +157,15 @@ class ThresholdDegree(int, _UpToSymmetry):
         names = inputs.counted_names(variables)
         groups = checked_groups(symmetric, names)
         group_of = {names[i]: g for g, group in enumerate(partition(names, groups)) for i in group}
-        merged: dict[Term, int] = {}
+        merged: dict[Term, int] = defaultdict(int)
         for monomial, value in terms.items():
             factors, coefficient = naming.checked_names(monomial), exact(value, "a coefficient")
             if not isinstance(coefficient, int) or not group_of.keys() >= set(factors):
                 raise InputError(f"terms must map tuples of the variables to integers, unlike {brief(monomial)}")
-            term = tuple(sorted(group_of[name] for name in factors))
-            merged[term] = merged.get(term, 0) + coefficient
-        return cls.of(natural(degree, "degree"), merged, obstruction, names, groups)
-
-    @classmethod
-    def of(
-        cls, degree: int, terms: dict[Term, int], below: DegreeObstruction | None, names: Names, groups: Symmetries = ()
-    ) -> ThresholdDegree:
-        """The quick constructor, for terms in the groups of :func:`partition`. It checks nothing.
-
-        :meta private:
-        """
-        self = int.__new__(cls, degree)
-        kept = {term: terms[term] for term in sorted(sorted(terms), key=len, reverse=True) if terms[term]}
-        vars(self).update(_terms=kept, obstruction=below, names=names, _symmetric=groups)
+            merged[tuple(sorted(group_of[name] for name in factors))] += coefficient
+        self = super().__new__(cls, natural(degree, "degree"))
+        self.obstruction, self.names, self._symmetric = obstruction, names, groups
+        self._terms = {term: merged[term] for term in sorted(sorted(merged), key=len, reverse=True) if merged[term]}
         return self
 
     @property

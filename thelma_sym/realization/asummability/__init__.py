@@ -11,7 +11,7 @@ from __future__ import annotations
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Program, Solver
+from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym._backend.numbers import natural
 from thelma_sym.analysis.shift_order import shift_extremal_profiles
 from thelma_sym.analysis.trades import find_trade
@@ -31,8 +31,8 @@ MAX_ENTRIES = 1 << 24
 #: The most sums that one search forms, each limit being some seconds of work. Those of listed points are matched by a
 #: hash. Those of a regular function are compared entry by entry.
 MAX_LISTED_SUMS, MAX_REGULAR_SUMS = 3 << 23, 1 << 21
-#: The weights that rule out sums are rounded to this many bits.
-_WEIGHT_BITS = 24
+#: The weights that rule out sums are rounded to this many bits. A slight ridge makes their fit unique.
+_WEIGHT_BITS, _RIDGE = 24, 1e-6
 
 
 def is_asummable(f: FunctionLike, k: int) -> bool:
@@ -80,7 +80,7 @@ class TradeSearch:
         program, rows = posed
         is_regular, is_true = isinstance(program, RegularProgram), rows[:, -1] == 0
         true, false = rows[is_true], rows[~is_true]
-        features, weights = (true[:, :-2], -false[:, :-2]), self._nearly_separating(program, true, false)
+        features, weights = (true[:, :-2], -false[:, :-2]), self._nearly_separating(program, rows)
         scores = features[0] @ weights, features[1] @ weights
         limit = MAX_REGULAR_SUMS if is_regular else MAX_LISTED_SUMS
         budget = Budget(limit)
@@ -116,22 +116,14 @@ class TradeSearch:
         prefix_counts = np.concatenate((true, false)).cumsum(axis=1)
         return program, separation_rows(prefix_counts, np.arange(len(prefix_counts)) < len(true))
 
-    def _nearly_separating(
-        self, program: RegularProgram | ListedProgram, true: np.ndarray, false: np.ndarray
-    ) -> np.ndarray:
-        """Weights for the features under which the worst row is least wrong, if the two means lie 1 apart."""
-        true, false = program.standard_rows(true)[:, :-1], program.standard_rows(false)[:, :-1]
-        loosened = np.pad(np.concatenate((true, false)), ((0, 0), (0, 2)))
-        loosened[:, -2] = 1
-        means_apart = np.rint(1024 * np.append(true.mean(axis=0) + false.mean(axis=0), [0, -1])).astype(np.int64)
-        estimate = Solver(Program([0] * true.shape[1] + [1], np.vstack((means_apart, loosened)))).estimate()
-        if estimate is None:
-            return np.zeros(len(program.cost) - 1, np.int64)
-        values = estimate.values[:-1].clip(0)
-        rounded = np.rint(values * (2**_WEIGHT_BITS / max(1, values.max()))).astype(np.int64)
-        *unknowns, _ = program.from_standard([*rounded.tolist(), 1])
+    def _nearly_separating(self, program: RegularProgram | ListedProgram, rows: np.ndarray) -> np.ndarray:
+        """Weights for the features under which the rows fall least short, in squares. Drops must not be negative."""
+        matrix = rows[:, :-1].astype(float)
+        fitted = Newton(matrix, SQUARED_HINGE, np.zeros(matrix.shape[1]), ridge=_RIDGE).minimize().x[:-1]
+        rounded = np.rint(fitted * (2**_WEIGHT_BITS / max(1, abs(fitted).max()))).astype(np.int64)
         if isinstance(program, RegularProgram):
-            self.weights = tuple(program.signed_weights(program.weights(unknowns)))
+            rounded = rounded.clip(0)
+            self.weights = tuple(program.signed_weights(program.weights([*rounded.tolist(), 0])))
         else:
-            self.weights = program.all_weights(unknowns[:-1])
-        return np.array(unknowns[:-1])
+            self.weights = program.all_weights(rounded.tolist())
+        return rounded

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import comb, gcd, inf, lcm, prod
+from typing import Any
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.tables import Point
@@ -19,7 +20,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
-from thelma_sym.proofs.polynomials import Profiles, Term
+from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.degree import small_tables
 from thelma_sym.realization.degree.term_program import TermProgram
@@ -59,7 +60,7 @@ class DegreeSearch:
         """The threshold degree with its proofs. Past a limit, the best obstruction, and ``refusal`` says why."""
         if isinstance(linear := realize(self._f), ThresholdElement):
             return _linear_degree(self._f, linear)
-        self._below = DegreeObstruction.of(linear, 1)
+        self._below = DegreeObstruction(linear.true_points, linear.false_points, 1, linear.names)
         try:
             return self._higher_degree()
         except LimitExceeded as error:
@@ -70,17 +71,15 @@ class DegreeSearch:
         f = self._f
         if isinstance(f, BooleanFunction):
             classes = symmetry_classes(f)
-            used = [g for g, group in enumerate(classes) if f.form.influence(group[0])]
+            groups = [group for group in classes if f.form.influence(group[0])]
         else:
             self._listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
-            classes, used = [[i] for i in range(f.arity)], self._listed.columns
-        self._groups = [classes[g] for g in used]
-        self._profiles = Profiles(f, self._groups)
-        weights, threshold = self._by_sign_changes() if len(used) == 1 else self._by_programs()
-        terms = {tuple([used[g] for g in term]): 2 * weight for term, weight in weights.items()}
-        symmetric = tuple(tuple(f.names[i] for i in group) for group in classes if len(group) > 1)
-        terms[()] = 1 - 2 * threshold
-        return ThresholdDegree.of(self._below.degree + 1, terms, self._below, f.names, symmetric)
+            classes = groups = [[i] for i in self._listed.columns]
+        self._groups, self._profiles = groups, Profiles(f, groups)
+        weights, threshold = self._by_sign_changes() if len(groups) == 1 else self._by_programs()
+        terms = {tuple([f.names[i] for i in first_monomial(term, groups)]): 2 * w for term, w in weights.items()}
+        symmetric = [[f.names[i] for i in group] for group in classes if len(group) > 1]
+        return ThresholdDegree(self._below.degree + 1, terms | {(): 1 - 2 * threshold}, self._below, f.names, symmetric)
 
     def _by_programs(self) -> tuple[dict[Term, int], int]:
         """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
@@ -150,9 +149,9 @@ class DegreeSearch:
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     """``2 (w.x - T) + 1`` has the sign of f, and any true point and any false point rule out a constant."""
     weights, threshold = element.integers
-    terms: dict[Term, int] = {(): 1 - 2 * threshold, **{(i,): 2 * weight for i, weight in enumerate(weights)}}
+    terms: dict[Any, int] = {(): 1 - 2 * threshold} | {(name,): 2 * w for name, w in zip(f.names, weights) if w}
     if not any(weights):
-        return ThresholdDegree.of(0, terms, None, f.names)
+        return ThresholdDegree(0, terms, None, f.names)
     if isinstance(f, BooleanFunction):
         true, false = [int(weight > 0) for weight in weights], [int(weight < 0) for weight in weights]
     elif f.is_sparse:
@@ -160,4 +159,4 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
         true, false = matrix[values.argmax()].tolist(), matrix[values.argmin()].tolist()
     else:
         true, false = (list(next(side.points())) for side in f.sides)
-    return ThresholdDegree.of(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
+    return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)

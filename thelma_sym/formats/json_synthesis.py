@@ -1,1 +1,0 @@
-CODECS: list = []
