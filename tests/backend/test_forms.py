@@ -16,7 +16,7 @@ from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.form import Diagram
 from thelma_sym._backend.weighted import weighted_of
 from thelma_sym.analysis.shift_order import Ranking
-from thelma_sym.realization.programs.diagram import DiagramProgram
+from thelma_sym.realization.programs.regular import DiagramProgram
 
 tables = st.one_of(
     vectors(0, 5),

@@ -16,8 +16,10 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from math import gcd, inf, prod
 from operator import mul
+from typing import Any
 
 import numpy as np
 
@@ -115,6 +117,11 @@ def cheapest_method(
             "weights that are rounded to fewer digits give a nearby rule that needs less"
         )
     return method, method.quotas is dual_bounds
+
+
+def binomials(m: int, y: Any = 1) -> list[Any]:
+    """The terms of ``(1 + y)**m``. With y = 1, the numbers of subsets of m things that have 0, 1, ..., m members."""
+    return list(accumulate(range(m), lambda term, j: term * y * (m - j) // (j + 1), initial=y**0))
 
 
 def _by_marks(items: Sequence[Item]) -> np.ndarray:

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial, reduce
-from itertools import accumulate
 from math import prod
 from typing import TypeVar
 
@@ -21,7 +20,7 @@ from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.forms import Form
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym._backend.subset_counts import MAX_WORK, count_light
+from thelma_sym._backend.subset_counts import MAX_WORK, binomials, count_light
 from thelma_sym._backend.weighted import Weighted
 from thelma_sym.analysis.symmetry import symmetry_classes
 from thelma_sym.core import BooleanFunction
@@ -104,11 +103,6 @@ def kinds_of(f: BooleanFunction) -> list[list[int]]:
     for i, count in enumerate(swings(f, progress=True)[1]):
         classes.setdefault(count, []).append(i)
     return list(classes.values())
-
-
-def binomials(m: int) -> list[int]:
-    """The number of subsets of m things that have 0, 1, ..., m members."""
-    return list(accumulate(range(m), lambda ways, j: ways * (m - j) // (j + 1), initial=1))
 
 
 def table_or_diagram(f: BooleanFunction) -> Form:

@@ -25,7 +25,7 @@ from thelma_sym._backend.numbers import (
     ratio,
     written,
 )
-from thelma_sym._backend.subset_counts import MAX_WORK, cheapest_method
+from thelma_sym._backend.subset_counts import MAX_WORK, binomials, cheapest_method
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.names import VariableDict
@@ -126,7 +126,7 @@ def semivalue(
         by_size = [exact(chance, "a chance") for chance in chances]
     if len(by_size) != n or min(by_size) < 0:
         raise InputError(f"chances must be one probability, or one for each number of other voters from 0 to {n - 1}")
-    if (total := sum(map(mul, by_size, counting.binomials(n - 1)))) != 1:
+    if (total := sum(map(mul, by_size, binomials(n - 1)))) != 1:
         raise InputError(f"over all coalitions of the others, the chances add up to {written(total)} and not to 1")
     values = _weighed(counting.swings_by_size(f, progress), *over_common_denominator(by_size))
     return _named(f, _enclosed(values, digits))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from thelma_sym._backend.diagrams.manager import require_nodes
 from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.subset_counts import binomials
 
 if TYPE_CHECKING:
     from oxidd.bdd import BDDFunction
@@ -121,20 +122,15 @@ class Graph:
         # Going up, count the true endings below each node. Going down, count the beginnings above it, and multiply.
         below = [_objects([y**0 * int(node == len(self.levels) - 1) for node in nodes])]
         for step in steps[::-1]:
-            below.append(below[-1][step].dot(_binomials(step.shape[1] - 1, y)))
+            below.append(below[-1][step].dot(_objects(binomials(step.shape[1] - 1, y))))
         whole, above, found = below.pop()[0], _objects([y**0]), []
         for run, step in zip(self.runs, steps):
             values = below.pop()
-            found += [above.dot(np.diff(values[step], axis=1)).dot(_binomials(len(run) - 1, y))] * len(run)
-            arriving = above[:, None] * _binomials(len(run), y)
+            found += [above.dot(np.diff(values[step], axis=1)).dot(_objects(binomials(len(run) - 1, y)))] * len(run)
+            arriving = above[:, None] * _objects(binomials(len(run), y))
             above = np.zeros(len(values), object)
             np.add.at(above, step.ravel(), arriving.ravel())
         return whole, found
-
-
-def _binomials(m: int, y: Any) -> np.ndarray:
-    """The terms of ``(1 + y)**m``."""
-    return _objects(list(accumulate(range(m), lambda term, j: term * y * (m - j) // (j + 1), initial=y**0)))
 
 
 def _objects(items: Sequence[Any]) -> np.ndarray:
