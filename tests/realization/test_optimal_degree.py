@@ -73,7 +73,7 @@ def test_programs_that_floating_point_proposes_for():
 
 
 def test_the_work_is_limited(monkeypatch):
-    monkeypatch.setattr("thelma_sym.realization.degree.least.MAX_STEPS", 10)
+    monkeypatch.setattr("thelma_sym.realization.degree.MAX_STEPS", 10)
     with pytest.raises(ts.LimitExceeded, match=r"at least [23], but .* over 10 steps"):
         ts.threshold_degree(ts.BooleanFunction.from_int(random.Random(1).getrandbits(256), 8) & "y & z")
 

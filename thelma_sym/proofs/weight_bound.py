@@ -35,7 +35,7 @@ class WeightBound(Sides, Proof):
         #: The optimum. Every false point falls short of its threshold by at least 1.
         self.element = as_element(element)
         super().__init__(true_points, false_points, self.element.names)
-        self._value = sum(map(abs, self.element.exact[:-1]))
+        self._value = sum(max(weight, -weight) for weight in self.element.exact[:-1])
 
     @property
     def value(self) -> Number:

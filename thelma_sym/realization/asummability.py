@@ -26,6 +26,8 @@ from thelma_sym.realization.programs.partial import ListedProgram
 from thelma_sym.realization.programs.regular import RegularProgram
 from thelma_sym.realization.programs.separation import separation_rows
 
+__all__ = ["is_asummable", "shortest_obstruction"]
+
 #: The most listed points times variables; their rows then take about a gigabyte.
 MAX_ENTRIES = 1 << 24
 #: The most sums that one search forms, each limit being some seconds of work. Those of listed points are matched by a

@@ -1,4 +1,4 @@
-"""Which search answers which claim, and what is left of its proof if it passes a limit."""
+"""Certificates: which search answers which claim, and what is left of its proof if it passes a limit."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from contextlib import suppress
 from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
 from thelma_sym._backend.numbers import natural
 from thelma_sym.analysis.symmetry import symmetry_classes
-from thelma_sym.certification.trees import least_weights
 from thelma_sym.core.coercion import Function, FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -19,8 +18,11 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.shortest import ShortestObstruction
 from thelma_sym.realization.asummability import TradeSearch
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.degree.least import DegreeSearch
+from thelma_sym.realization.degree import DegreeSearch
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
+from thelma_sym.realization.weights.trees import least_weights
+
+__all__ = ["certify"]
 
 
 def certify(

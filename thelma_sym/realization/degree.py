@@ -1,0 +1,306 @@
+"""The least degree of a polynomial that has the sign of a function.
+
+Such a polynomial is a threshold element on the monomials, so each degree is one separation program, and its refutation
+is the obstruction. Symmetric variables share their coefficients. A function with one kind of variable needs no program:
+its degree is the number of times that it changes as the ones increase (Minsky and Papert, 1969).
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from math import comb, gcd, inf, lcm, prod
+from typing import Any
+
+import numpy as np
+
+from thelma_sym._backend import tables
+from thelma_sym._backend.budget import Budget
+from thelma_sym._backend.lp import Combination, most_violated
+from thelma_sym._backend.lp.program import LEAST_BATCH
+from thelma_sym._backend.tables import Point
+from thelma_sym.analysis.symmetry import symmetry_classes
+from thelma_sym.analysis.trades import reduced
+from thelma_sym.core.coercion import Function, FunctionLike, as_function, total_if_possible
+from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.names import default_names
+from thelma_sym.errors import LimitExceeded
+from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
+from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, term_values, terms_up_to
+from thelma_sym.realization.decision import realize
+from thelma_sym.realization.programs.partial import ListedProgram
+from thelma_sym.realization.programs.separation import SignedSeparation, is_of_true_point, separation_rows
+
+__all__ = ["threshold_degree"]
+
+#: An obstruction of more points than this is given up to symmetry.
+_MOST_WRITTEN_POINTS = 256
+#: The programs of one function get about ten minutes. Only exact pivots on hundreds of terms come near that.
+MAX_STEPS = 600_000_000
+#: The most entries of a program: its terms times the rows that can bind. That admits 1,024 terms, and takes minutes.
+MAX_ENTRIES = 1 << 22
+#: Random rows stop being separable at two for each term (Cover, 1965). Twice that many are taken at once.
+_ROWS_PER_TERM = 4
+#: So few rows cost less than one round of generating them.
+_FEW_ROWS = 256
+#: Up to this many inputs, two shortcuts halve the time. Their matrices for more would take tens of megabytes.
+_SMALL_INPUTS = 10
+#: The rows of so many inputs fit in a machine word. They hold 2,800 cubes, of which a random function has 22 parities.
+_WORD_INPUTS = 6
+#: Nearly all random functions are fitted within so many steps, if there are more terms than half the rows.
+_MOST_STEPS = 40
+#: The share of the last step that is taken again. It was found by trial.
+_MOMENTUM = 0.8
+
+
+def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegree:
+    """The least degree of a polynomial that is positive at the true points of f and negative at its false points.
+
+    The result is an ``int`` that also has the ``polynomial``, and the ``obstruction`` for one degree less.
+
+    >>> d = threshold_degree("a ^ b")
+    >>> d == 2, d.polynomial.as_expr()
+    (True, -4*a*b + 2*a + 2*b - 1)
+    >>> d.obstruction
+    DegreeObstruction({(0, 1): 1, (1, 0): 1}, {(0, 0): 1, (1, 1): 1}, 1, ('a', 'b'))
+    """
+    search = DegreeSearch(as_function(f), progress)
+    if isinstance(claim := search.run(), DegreeObstruction):
+        known = f"the threshold degree is at least {claim.degree + 1}"
+        raise LimitExceeded(f'{known}, but {search.refusal}; certify(f, "degree") proves that bound')
+    return claim
+
+
+class DegreeSearch:
+    """The climb through the degrees of f."""
+
+    def __init__(self, f: Function, progress: bool) -> None:
+        self._f, self._progress = total_if_possible(f), progress
+
+    def run(self) -> ThresholdDegree | DegreeObstruction:
+        """The threshold degree with its proofs. Past a limit, the best obstruction, and ``refusal`` says why."""
+        if isinstance(linear := realize(self._f), ThresholdElement):
+            return _linear_degree(self._f, linear)
+        self._below = DegreeObstruction(linear.true_points, linear.false_points, 1, linear.names)
+        try:
+            return self._higher_degree()
+        except LimitExceeded as error:
+            self.refusal = str(error)
+            return self._below
+
+    def _higher_degree(self) -> ThresholdDegree:
+        f = self._f
+        if isinstance(f, BooleanFunction):
+            classes = symmetry_classes(f)
+            groups = [group for group in classes if f.form.influence(group[0])]
+        else:
+            self._listed = ListedProgram(f)  # a column that is constant, or repeats or negates another, adds nothing
+            classes = groups = [[i] for i in self._listed.columns]
+        self._groups, self._profiles = groups, Profiles(f, groups)
+        weights, threshold = self._by_sign_changes() if len(groups) == 1 else self._by_programs()
+        terms = {tuple([f.names[i] for i in first_monomial(term, groups)]): 2 * w for term, w in weights.items()}
+        symmetric = [[f.names[i] for i in group] for group in classes if len(group) > 1]
+        return ThresholdDegree(self._below.degree + 1, terms | {(): 1 - 2 * threshold}, self._below, f.names, symmetric)
+
+    def _by_programs(self) -> tuple[dict[Term, int], int]:
+        """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
+        f = self._f
+        table = f if isinstance(f, BooleanFunction) and 3 < f.arity <= _SMALL_INPUTS else None
+        if table is not None and (cube := _parity_cube(table)) is not None:
+            self._below = cube
+        refusal = f"the programs have taken over {MAX_STEPS:,} steps, as floating point proposed nothing usable"
+        with Budget(MAX_STEPS, refusal, progress=self._progress, label="threshold degree", expected=inf) as budget:
+            while True:
+                degree = self._below.degree + 1
+                budget.report(f"at least {degree}")
+                is_plain = len(self._groups) == f.arity
+                if table is not None and is_plain and (fitted := _fitted_polynomial(table, degree)):
+                    return fitted
+                program = TermProgram(self._profiles, degree)
+                if not isinstance(verdict := program.decide(budget), Obstruction):
+                    return dict(zip(program.terms, verdict.weights)), verdict.threshold
+                self._rule_out(degree, [verdict.true_points, verdict.false_points])
+
+    def _by_sign_changes(self) -> tuple[dict[Term, int], int]:
+        """The same for a function of the number of ones, k.
+
+        The polynomial has a root within each change of the function, and its coefficients on the binomials of k are its
+        forward differences at 0. The divided difference over one k of each run cancels every lower degree.
+        """
+        profiles = self._profiles
+        values = profiles.values.tolist()
+        changes = [k for k in range(1, len(values)) if values[k] != values[k - 1]]
+        last_sign = 1 if values[-1] else -1
+        table = [last_sign * prod(2 * (k - change) + 1 for change in changes) for k in range(len(changes) + 1)]
+        if len(table) == len(values):  # parity is its own polynomial, with smaller numbers
+            table = list(map(int, values))
+        differences = []
+        while table := [after - before for before, after in pairwise(table)]:
+            differences.append(table[0])
+        divisor = gcd(*differences)
+        weights = {(0,) * power: difference // divisor for power, difference in enumerate(differences, 1)}
+        threshold = int(profiles.evaluate(weights)[~profiles.values].max()) + 1
+
+        nodes = [changes[0] - 1, *changes]
+        products = {k: abs(prod(k - other for other in nodes if other != k)) for k in nodes}
+        common = lcm(*products.values())
+        true, false = ([k for k in nodes if values[k] == value] for value in (1, 0))
+        if len(changes) > 2:
+            self._rule_out(len(changes) - 1, [{(k,): common // products[k] for k in run} for run in (true, false)])
+        return weights, threshold
+
+    def _rule_out(self, degree: int, sides: Sequence[Mapping[Point, int]]) -> None:
+        """Take these true and false profiles for the obstruction: all points of each if they are few, or else one."""
+        names, groups = self._f.names, self._groups
+        true, false = ({self._point(profile): times for profile, times in side.items()} for side in sides)
+        symmetric = tuple(tuple(names[i] for i in group) for group in groups if len(group) > 1)
+        self._below = DegreeObstruction.from_counts(true, false, names, degree=degree, _symmetric=symmetric)
+        if symmetric:
+            count = sum(prod(map(comb, self._profiles.sizes, profile)) for side in sides for profile in side)
+            self._below = self._below.written_out() if count <= _MOST_WRITTEN_POINTS else self._below
+
+    def _point(self, profile: Point) -> Point:
+        """A point with this profile."""
+        if not isinstance(self._f, BooleanFunction):
+            return self._listed.completed(profile)
+        ones = {i for group, count in zip(self._groups, profile) for i in group[:count]}
+        return tuple([int(i in ones) for i in range(self._f.arity)])
+
+
+class TermProgram(SignedSeparation):
+    """An element has a weight for each of ``terms``. The points of an obstruction are profiles."""
+
+    def __init__(self, profiles: Profiles, degree: int) -> None:
+        self.profiles, self.terms = profiles, terms_up_to(degree, profiles.sizes)[1:]
+        count, rows = len(self.terms), len(profiles.values)
+        if count * min(rows, _ROWS_PER_TERM * count) > MAX_ENTRIES:
+            raise LimitExceeded(
+                f"the program for degree {degree}, of {count:,} terms, has more than the {MAX_ENTRIES:,} entries that "
+                "are allowed"
+            )
+        self._largest_values = [monomial_count(term, profiles.sizes) for term in self.terms]
+        is_explicit = rows <= max(_FEW_ROWS, _ROWS_PER_TERM * count)
+        super().__init__(default_names(count), count, self._rows_of(np.arange(rows)) if is_explicit else None)
+        self.is_explicit = is_explicit
+
+    @property
+    def feature_sum(self) -> int:
+        return sum(self._largest_values)
+
+    def _rows_of(self, chosen: np.ndarray) -> np.ndarray:
+        values = term_values(self.terms, self.profiles.counts(chosen), max(self._largest_values))
+        return separation_rows(values, self.profiles.values[chosen])
+
+    def first_rows(self) -> np.ndarray:
+        if self.is_explicit:
+            return self.rows
+        # Evenly spaced profiles would share their last counts, so the first rows are a seeded random choice.
+        count = (_ROWS_PER_TERM - 1) * len(self.terms)
+        return self._rows_of(np.random.default_rng(0).choice(len(self.profiles.values), count, replace=False))
+
+    def violated_rows(self, point: list[int]) -> np.ndarray:
+        *weights, threshold, margin = point
+        polynomial = {(): -threshold, **dict(zip(self.terms, weights))}
+        values = self.profiles.evaluate(polynomial, headroom=margin)
+        slack = np.where(self.profiles.values, values, -margin - values)
+        return self._rows_of(most_violated(slack, max(LEAST_BATCH, len(self.terms))))
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        is_true = self.profiles.values
+        if self.is_explicit:
+            sums = self.slack([*weights, 0, 0]) * np.where(is_true, 1, -1)
+        else:
+            sums = self.profiles.evaluate(dict(zip(self.terms, weights)))
+        threshold = int(sums[~is_true].max()) + 1
+        if sums[is_true].min() < threshold:
+            return None
+        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        """The terms of degree 1 come first in a row, and are its profile."""
+        count, true, false = len(self.profiles.sizes), Counter[Point](), Counter[Point]()
+        for row, times in refutation:
+            (true if is_of_true_point(row) else false)[tuple(map(abs, row[:count]))] += times
+        return reduced(true, false, self.names[:count])
+
+
+def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
+    """``2 (w.x - T) + 1`` has the sign of f, and any true point and any false point rule out a constant."""
+    weights, threshold = element.integers
+    terms: dict[Any, int] = {(): 1 - 2 * threshold} | {(name,): 2 * w for name, w in zip(f.names, weights) if w}
+    if not any(weights):
+        return ThresholdDegree(0, terms, None, f.names)
+    if isinstance(f, BooleanFunction):
+        true, false = [int(weight > 0) for weight in weights], [int(weight < 0) for weight in weights]
+    elif f.is_sparse:
+        matrix, values = f.listed
+        true, false = matrix[values.argmax()].tolist(), matrix[values.argmin()].tolist()
+    else:
+        true, false = (list(next(side.points())) for side in f.sides)
+    return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
+
+
+def _parity_cube(f: BooleanFunction) -> DegreeObstruction | None:
+    """Eight points that rule out degree 2, if they can be found among the last inputs.
+
+    They are a point with any of three disjoint sets of its variables negated, and f is the parity of those three
+    choices. A monomial of degree 2 misses one of the sets, so it has the same sum on both sides.
+    """
+    rows, even, odd = _cubes(min(f.arity, _WORD_INPUTS))
+    true = np.uint64(f.bits & ((1 << 64) - 1)) & (even | odd)
+    if not len(found := np.flatnonzero((true == even) | (true == odd))):
+        return None
+    points = [tables.point_of(row, f.arity) for row in rows[found[0]].tolist()]
+    true_points, false_points = ({point: 1 for point in points if f.at(point) == value} for value in (1, 0))
+    return DegreeObstruction.from_counts(true_points, false_points, f.names, degree=2)
+
+
+@cache
+def _cubes(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The eight rows of each cube, and the tables of its even corners and of its odd corners."""
+    set_of_variable = np.indices([4] * n).reshape(n, -1).T  # 3 stands for none of the sets
+    masks = (set_of_variable[:, None] == np.arange(3)[:, None]) @ (1 << np.arange(n))
+    masks = masks[(masks[:, 0] > 0) & (masks[:, 0] < masks[:, 1]) & (masks[:, 1] < masks[:, 2])]
+    choices = np.indices([2] * 3).reshape(3, -1)
+    rows = (np.arange(1 << n)[:, None, None] ^ (masks @ choices)).reshape(-1, 8)
+    rows = rows[rows.argmin(axis=1) == 0]  # each cube once
+    bits, is_odd = np.uint64(1) << rows.astype(np.uint64), choices.sum(axis=0) % 2 == 1
+    return rows, bits[:, ~is_odd].sum(axis=1), bits[:, is_odd].sum(axis=1)
+
+
+def _fitted_polynomial(f: BooleanFunction, degree: int) -> tuple[dict[Term, int], int] | None:
+    """Weights for the monomials up to a degree and a threshold, if gradient descent soon finds some.
+
+    It minimizes the squared amounts by which the polynomial falls short of the values 1 and -1. The Fourier basis is
+    orthonormal, so no step needs a linear system. The rounded result is checked in integers.
+    """
+    terms, characters, to_monomials = _fourier_basis(f.arity, degree)
+    if 2 * len(terms) <= len(characters):
+        return None
+    signs = 2 * tables.to_array(f.bits, len(characters)).astype(np.int64) - 1
+    signed = characters * signs[:, None]
+    rows = signed / np.sqrt(len(characters))
+    coefficients = ahead = rows.sum(axis=0)
+    for _ in range(_MOST_STEPS):
+        if (least := (margins := rows @ ahead).min()) > 1 / 4:
+            # Rounding errors add up like a random walk, to about a third of the root of their number.
+            rounded = np.rint(ahead * (1.5 * np.sqrt(len(terms) / len(characters)) / least)).astype(np.int64)
+            if (signed @ rounded).min() > 0:
+                constant, *weights = (to_monomials @ rounded).tolist()
+                return dict(zip(terms[1:], weights)), 1 - constant
+        previous, coefficients = coefficients, ahead + np.maximum(1 - margins, 0) @ rows
+        ahead = coefficients + _MOMENTUM * (coefficients - previous)
+    return None
+
+
+@cache
+def _fourier_basis(n: int, degree: int) -> tuple[list[Term], np.ndarray, np.ndarray]:
+    """The terms, the values of the product of ``1 - 2x`` over each, and the monomials of those products."""
+    terms = terms_up_to(degree, [1] * n)
+    masks = np.array([sum(1 << (n - 1 - i) for i in term) for term in terms])
+    characters = 1 - 2 * (np.bitwise_count(np.arange(1 << n)[:, None] & masks) % 2).astype(np.int64)
+    is_within = (masks[:, None] & masks) == masks[:, None]
+    return terms, characters, is_within * np.array([(-2) ** len(term) for term in terms])[:, None]
