@@ -261,3 +261,12 @@ def test_bad_options_and_limits(monkeypatch):
     monkeypatch.setattr("thelma_sym.realization.weights.minimal.MAX_OPTIMA", 1)
     with pytest.raises(ts.LimitExceeded, match="symmetric=True"):
         ts.minimal_elements(f)
+
+
+def test_the_sum_that_breaks_ties_respects_rows_that_the_objective_did_not_need():
+    rng = np.random.default_rng(1)
+    points = np.unique(rng.random((790, 20)) < rng.choice((0.3, 0.5)), axis=0).astype(int)
+    sums = points @ rng.integers(-3, 9, 20)
+    values = sums >= np.quantile(sums, rng.choice((0.02, 0.1, 0.5, 0.9)))
+    element = ts.minimal_element(ts.PartialFunction.from_points(points[values], points[~values]), "largest")
+    assert np.array_equal(points @ element.weights >= element.threshold, values)
