@@ -78,7 +78,6 @@ class Program:
         *,
         equalities: np.ndarray | None = None,
         free: Sequence[int] = (),
-        absolute: bool = False,
         oracle: Callable[[list[int]], np.ndarray] | None = None,
     ) -> None:
         self.cost, self.free, self._oracle = list(cost), list(free), oracle

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -10,23 +9,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from thelma_sym._backend import points, tables
-from thelma_sym._backend.lp import Combination, most_violated
-from thelma_sym._backend.lp.program import LEAST_BATCH, evenly_spread
-from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.lp import Combination
+from thelma_sym._backend.lp.program import evenly_spread
 from thelma_sym._backend.tables import Point
 from thelma_sym._backend.terms import Terms
 from thelma_sym.analysis.trades import reduced, trade_among
 from thelma_sym.core.element import ThresholdElement
+from thelma_sym.core.names import Names
 from thelma_sym.core.partial import PartialFunction
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.probing import probed_trade
-from thelma_sym.realization.programs.separation import (
-    SignedSeparation,
-    constant_element,
-    is_of_true_point,
-    separation_rows,
-)
+from thelma_sym.realization.programs.separation import Separation, constant_element, is_of_true_point, separation_rows
 
 #: With up to this many points, or min(2 n, 50) a variable, generating rows costs more than it spares.
 _POINTS_AT_ONCE = 300
@@ -54,25 +48,21 @@ def partial_program(f: PartialFunction, grouped: bool = True) -> PartialProgram 
 def _formula_program(f: PartialFunction) -> FormulaProgram | ThresholdElement | Obstruction:
     if (trade := probed_trade(f)) is not None:
         return trade
-    true, false = (Terms(side.formula, f.names) for side in f.sides)
-    has_true, has_false = (len(side.lightest([0] * f.arity)) > 0 for side in (true, false))
-    return FormulaProgram(f, true, false) if has_true and has_false else constant_element(has_true, f.names)
+    program = FormulaProgram(f)
+    _, values = program.suspects([0] * (f.arity + 2))
+    return program if values.any() and not values.all() else constant_element(values.any(), f.names)
 
 
 def _some(indices: np.ndarray, count: int) -> np.ndarray:
     return indices[evenly_spread(len(indices), count)]
 
 
-class PartialProgram(SignedSeparation):
+class PartialProgram(Separation):
     """The unknowns are the weights of the variables in ``columns``, and T. The other variables get no weight."""
 
-    def __init__(self, f: PartialFunction, columns: list[int]) -> None:
-        super().__init__(f.names, len(columns))
-        self.f, self.columns, self.is_explicit = f, columns, False
-
-    @abstractmethod
-    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
-        """Points, on ``columns``, and their values: all, or at least some of those that the candidate gets wrong."""
+    def __init__(self, names: Names, columns: list[int] | None = None) -> None:
+        self.columns = list(range(len(names))) if columns is None else columns
+        super().__init__(names, [1] * len(self.columns) + [0], free=range(len(self.columns) + 1))
 
     def completed(self, entries: Sequence[int]) -> Point:
         """The defined point that has these entries on ``columns``."""
@@ -83,22 +73,7 @@ class PartialProgram(SignedSeparation):
         given = dict(zip(self.columns, weights))
         return tuple(given.get(i, 0) for i in range(len(self.names)))
 
-    def first_rows(self) -> np.ndarray:
-        return self.violated_rows([0] * len(self.cost) + [1])
-
-    def violated_rows(self, point: list[int]) -> np.ndarray:
-        *weights, threshold, margin = point
-        matrix, values = self._suspects(weights, threshold, margin)
-        excess = points.dot(matrix, weights).astype(integer_type(sum(map(abs, point))), copy=False) - threshold
-        chosen = most_violated(np.where(values, excess, -margin - excess), max(LEAST_BATCH, len(self.columns)))
-        return separation_rows(matrix[chosen], values[chosen])
-
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        matrix, values = self._suspects(weights, 0, 0)
-        sums = points.dot(matrix, weights)
-        threshold = int(sums[~values].max()) + 1
-        if sums[values].min() < threshold:
-            return None
+    def assembled(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
         return ThresholdElement.from_integers(self.all_weights(weights), threshold, self.names)
 
     def obstruction(self, refutation: Combination) -> Obstruction:
@@ -112,9 +87,9 @@ class ListedProgram(PartialProgram):
     """Points in a matrix. Grouped, a column that is constant, or repeats or negates an earlier one, gets no weight."""
 
     def __init__(self, f: PartialFunction, grouped: bool = True) -> None:
-        matrix, self.values = f.listed
-        super().__init__(f, _distinct_columns(matrix) if grouped else list(range(f.arity)))
-        self.matrix = matrix if len(self.columns) == f.arity else matrix[:, self.columns]
+        self._points, self.values = f.listed
+        super().__init__(f.names, _distinct_columns(self._points) if grouped else None)
+        self.matrix = self._points if len(self.columns) == f.arity else self._points[:, self.columns]
         count, n = self.matrix.shape
         if min(count, 4 * n) * n > _MAX_ENTRIES:
             raise LimitExceeded(
@@ -129,18 +104,18 @@ class ListedProgram(PartialProgram):
         chosen = np.concatenate([_some(side.nonzero()[0], 2 * len(self.cost)) for side in (self.values, ~self.values)])
         return separation_rows(self.matrix[chosen], self.values[chosen])
 
-    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
         return self.matrix, self.values
 
     def completed(self, entries: Sequence[int]) -> Point:
         if len(self.columns) == len(self.names):
             return tuple(entries)
         index = (self.matrix == np.array(entries, np.uint8)).all(axis=1).argmax()
-        return tuple(self.f.listed[0][index].tolist())
+        return tuple(self._points[index].tolist())
 
     def short_obstruction(self) -> Obstruction | None:
         """A trade of two points a side among the points nearest the plane midway between the means of the sides."""
-        matrix, values = self.f.listed
+        matrix, values = self._points, self.values
         sides = matrix[_some(values.nonzero()[0], _SAMPLE)], matrix[_some((~values).nonzero()[0], _SAMPLE)]
         if len(matrix) > 2 * _TRADERS:
             true_mean, false_mean = (np.full(len(side), 1 / len(side)) @ side for side in sides)
@@ -161,12 +136,12 @@ def _distinct_columns(matrix: np.ndarray) -> list[int]:
 class FormulaProgram(PartialProgram):
     """Two formulas. The suspects are the lightest true points and the heaviest false points."""
 
-    def __init__(self, f: PartialFunction, true: Terms, false: Terms) -> None:
-        super().__init__(f, list(range(f.arity)))
-        self._true, self._false = true, false
+    def __init__(self, f: PartialFunction) -> None:
+        super().__init__(f.names)
+        self.true, self.false = (Terms(side.formula, f.names) for side in f.sides)
 
-    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
-        true, false = self._true.lightest(weights), self._false.lightest([-weight for weight in weights])
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        true, false = self.true.lightest(point[:-2]), self.false.lightest([-weight for weight in point[:-2]])
         return np.concatenate((true, false)), np.arange(len(true) + len(false)) < len(true)
 
 
@@ -174,10 +149,11 @@ class MaskProgram(PartialProgram):
     """Points in two packed tables, too many to list. A candidate's own table shows which it gets wrong."""
 
     def __init__(self, f: PartialFunction) -> None:
-        super().__init__(f, list(range(f.arity)))
+        super().__init__(f.names)
+        self._masks = f.masks
 
-    def _suspects(self, weights: Sequence[int], threshold: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
-        (true, false), n = self.f.masks, self.f.arity
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        (true, false), (*weights, threshold, margin), n = self._masks, point, len(self.names)
         wrong = true ^ (true & tables.from_weights(weights, threshold))
         wrong |= false & tables.from_weights(weights, threshold - margin + 1)
         words = tables.to_words(wrong, n)
@@ -187,10 +163,8 @@ class MaskProgram(PartialProgram):
         return points.from_rows(rows, n), tables.values_at(true, n, rows)
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        true, false = self.f.masks
+        true, false = self._masks
         sums = range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2)
         # Bisection finds the least threshold that no false point reaches.
         threshold = sums[bisect_left(sums, True, key=lambda level: not (false & tables.from_weights(weights, level)))]
-        if (true & tables.from_weights(weights, threshold)) != true:
-            return None
-        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
+        return self.assembled(weights, threshold) if (true & tables.from_weights(weights, threshold)) == true else None

@@ -26,7 +26,6 @@ from thelma_sym._backend.diagrams.graph import Graph
 from thelma_sym._backend.lp import Combination
 from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.shift_order import Ranking, broken_link
 from thelma_sym.analysis.trades import equalized, find_trade
@@ -45,15 +44,14 @@ class RegularProgram(Separation):
     """What tables and diagrams share. The function is not constant, and an obstruction needs it to be regular."""
 
     def __init__(self, names: Names, ranking: Ranking, rows: np.ndarray | None = None) -> None:
-        super().__init__([*ranking.ends, 0], rows)
-        self.names, self.ranking = names, ranking
+        super().__init__(names, [*ranking.ends, 0], rows)
+        self.ranking = ranking
 
     def weights(self, unknowns: Sequence[int]) -> list[int]:
         """The weight of each group."""
         return list(accumulate(unknowns[-2::-1]))[::-1]
 
     def drops(self, weights: Sequence[int]) -> list[int]:
-        """The unknowns, without the threshold, for these weights of the groups."""
         return list(map(sub, weights, [*weights[1:], 0]))
 
     def signed_weights(self, weights: Sequence[int]) -> list[int]:
@@ -86,10 +84,14 @@ class TableProgram(RegularProgram):
             negated += 0 if ranking.active[i] else stride
             prefixes.append(prefixes[-1] + stride)
         counts = np.bitwise_count((numbers ^ negated)[:, None] & np.array([prefixes[end] for end in ranking.ends], int))
-        super().__init__(names, ranking, separation_rows(counts, numbers < (1 << n)))
+        self._suspects = counts, numbers < (1 << n)
+        super().__init__(names, ranking, separation_rows(*self._suspects))
         self._true_count, self.largest_entry = true.bit_count(), n
         # Of two groups the stronger needs the larger weight, by at least the margin.
         self.floor = [*map(gt, ranking.strengths, [*ranking.strengths[1:], 0]), 0]
+
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        return self._suspects
 
     def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
         """The optimum of a small table is nearly always integral. Taking it as it is spares a seventh of the time."""
@@ -110,47 +112,29 @@ class DiagramProgram(RegularProgram):
 
     def __init__(self, names: Names, ranking: Ranking, paths: Diagram | Graph, sizes: Sequence[int] = ()) -> None:
         super().__init__(names, ranking)
-        self._paths, self._sizes, self.is_explicit = paths, sizes or [1] * len(names), False
+        self._paths, self._sizes = paths, sizes or [1] * len(names)
+        self.feature_sum = sum(self._sizes)
         self._ranked_sizes = np.array([self._sizes[i] for i in ranking.order], integer_type(self.feature_sum))
         self._last_of_groups = [end - 1 for end in ranking.ends]
         self.cost = [*self._ranked_sizes.cumsum()[self._last_of_groups].tolist(), 0]
-
-    @property
-    def feature_sum(self) -> int:
-        return sum(self._sizes)
 
     def signed_weights(self, weights: Sequence[int]) -> list[int]:
         return [weight * size for weight, size in zip(super().signed_weights(weights), self._sizes)]
 
     def first_rows(self) -> np.ndarray:
         shift = max(0, max(self.ranking.strengths, default=0).bit_length() - _FIRST_BITS)
-        return self._rows_near([(strength >> shift) + 1 for strength in self.ranking.strengths])
+        weights = [(strength >> shift) + 1 for strength in self.ranking.strengths]
+        return separation_rows(*self.suspects([*self.drops(weights), 0, 1]))
 
-    def violated_rows(self, point: list[int]) -> np.ndarray:
-        rows = self._rows_near(self.weights(point[:-1]))
-        return rows[dot(rows, point, self.feature_sum) < 0]
-
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        (lowest_true, _), (negated_highest_false, _) = self._nearest(weights, variants=False)
-        if lowest_true + negated_highest_false <= 0:
-            return None
-        threshold = 1 - negated_highest_false
-        return ThresholdElement.from_integers(tuple(self.signed_weights(weights)), threshold, self.names)
-
-    def _nearest(self, weights: Sequence[int], variants: bool) -> tuple[tuple[int, np.ndarray], tuple[int, np.ndarray]]:
-        signed = self.signed_weights(weights)
-        true = self._paths.lightest(signed, 1, variants)
-        false = self._paths.lightest([-weight for weight in signed], 0, variants)
-        assert true and false, "the function is not constant"
-        return true, false
-
-    def _rows_near(self, weights: Sequence[int]) -> np.ndarray:
-        """The distinct rows of the lightest true points and the heaviest false points."""
-        (_, true), (_, false) = self._nearest(weights, variants=True)
-        is_on = (np.concatenate((true, false)) == np.array(self.ranking.active, np.uint8))[:, self.ranking.order]
-        counts = (is_on * self._ranked_sizes).cumsum(axis=1)[:, self._last_of_groups]
-        rows = separation_rows(counts, np.arange(len(counts)) < len(true))
-        return rows if rows.dtype == object else np.unique(rows, axis=0)
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        signed, sides = self.signed_weights(self.weights(point[:-1])), []
+        for value, weights in ((1, signed), (0, [-weight for weight in signed])):
+            found = self._paths.lightest(weights, value, variants=point[-1] > 0)
+            assert found, "the function is not constant"
+            is_on = (found[1] == np.array(self.ranking.active, np.uint8))[:, self.ranking.order]
+            counts = (is_on * self._ranked_sizes).cumsum(axis=1)[:, self._last_of_groups]
+            sides.append(np.array(sorted(set(map(tuple, counts.tolist()))), counts.dtype))
+        return np.concatenate(sides), np.repeat([True, False], list(map(len, sides)))
 
     def obstruction(self, refutation: Combination) -> Obstruction:
         # Testing regularity takes a pass over the diagram for each variable, so it waits until there is no element.

@@ -13,8 +13,11 @@ from functools import lru_cache
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Combination, Program, Refutation, Solver
+from thelma_sym._backend.lp import Combination, Program, Refutation, Solver, most_violated
+from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.lp.rounding import roundings
+from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.points import dot
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.names import Names
 from thelma_sym.proofs.obstruction import Obstruction
@@ -51,20 +54,30 @@ def constant_element(value: bool, names: Names) -> ThresholdElement:
 class Separation(Program, ABC):
     """A separation program, with the ways to read an element from a solution and an obstruction from a refutation."""
 
-    names: Names
-
-    @property
-    def feature_sum(self) -> int:
-        """A bound on the sum of the absolute features of a point."""
-        return len(self.names)
+    def __init__(self, names: Names, cost: list[int], rows: np.ndarray | None = None, free: Sequence[int] = ()) -> None:
+        super().__init__(cost, rows, free=free)
+        self.is_explicit &= rows is not None
+        #: ``feature_sum`` is a bound on the sum of the absolute features of a point.
+        self.names, self.feature_sum = names, len(names)
 
     def weights(self, unknowns: Sequence[int]) -> list[int]:
         """The weights that these unknowns stand for. It is a linear map, and its results may be rounded."""
         return list(unknowns[:-1])
 
+    def drops(self, weights: Sequence[int]) -> list[int]:
+        """The inverse of :meth:`weights`: the unknowns, without the threshold."""
+        return list(weights)
+
     @abstractmethod
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        """The element with these weights and the least threshold that realizes the function exactly, if one does."""
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """The features and the values of points, among them one that a candidate gets wrong, if there is any.
+
+        If the candidate has the denominator 0, they include the lightest true point and the heaviest false one.
+        """
+
+    @abstractmethod
+    def assembled(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
+        """The element that these weights and this threshold stand for."""
 
     @abstractmethod
     def obstruction(self, refutation: Combination) -> Obstruction:
@@ -73,6 +86,23 @@ class Separation(Program, ABC):
     def short_obstruction(self) -> Obstruction | None:
         """An obstruction by some quick search. It is asked for once floating point believes that there is one."""
         return None
+
+    def first_rows(self) -> np.ndarray:
+        return super().first_rows() if len(self.rows) else self.violated_rows([0] * len(self.cost) + [1])
+
+    def violated_rows(self, point: list[int]) -> np.ndarray:
+        (features, values), (*unknowns, threshold, margin) = self.suspects(point), point
+        sums = dot(features, unknowns, self.feature_sum)
+        excess = sums.astype(integer_type(self.feature_sum * sum(map(abs, point))), copy=False) - threshold
+        chosen = most_violated(np.where(values, excess, -margin - excess), max(LEAST_BATCH, len(unknowns)))
+        return separation_rows(features[chosen], values[chosen])
+
+    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+        """The element with these weights and the least threshold that realizes the function exactly, if one does."""
+        features, values = self.suspects([*(unknowns := self.drops(weights)), 0, 0])
+        sums = dot(features, unknowns, self.feature_sum)
+        threshold = int(sums[~values].max()) + 1
+        return self.assembled(weights, threshold) if sums[values].min() >= threshold else None
 
     def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
         """An element with small integer weights, or an obstruction."""
@@ -95,5 +125,11 @@ class SignedSeparation(Separation):
     """A separation program in which nothing is known about signs: the unknowns are so many weights and T, all free."""
 
     def __init__(self, names: Names, weight_count: int, rows: np.ndarray | None = None) -> None:
-        super().__init__([1] * weight_count + [0], rows, free=range(weight_count + 1))
+        Program.__init__(self, [1] * weight_count + [0], rows, free=range(weight_count + 1))
         self.names = names
+
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        raise NotImplementedError
+
+    def assembled(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
+        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
