@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thelma_sym.data import Scorecard, fit
-from thelma_sym.data.encoding import Cuts
+from thelma_sym.data.dataset import Cuts
 from thelma_sym.errors import InputError
 
 try:

@@ -7,12 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
-from thelma_sym._backend.files import read_text
+from thelma_sym._backend.files import read
 from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
 from thelma_sym.core.names import are_placeholders
 from thelma_sym.data import Axis, CardCertificate, ForbiddenStructure, Scorecard
-from thelma_sym.data.labels import Classes, class_index
+from thelma_sym.data.dataset import Classes, class_index
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.data_csv import DataFile
@@ -35,7 +35,7 @@ def add_data_source(parser: argparse.ArgumentParser) -> None:
 def read_data(args: argparse.Namespace, expected: Sequence[str] = ()) -> DataFile:
     """The file that the arguments of :func:`add_data_source` give."""
     return DataFile(
-        read_text(opened(args.file)),
+        read(opened(args.file)).content,
         header=args.header,
         separator="\t" if args.separator in ("tab", "\\t") else args.separator,
         decimal={"point": ".", "comma": ","}.get(args.decimal),
@@ -85,7 +85,7 @@ def verify_against_data(
     """Whether a claim holds of the rows in a file, and the sentence that says what was found."""
     rule = claim.scorecard if isinstance(claim, CardCertificate) else claim
     needed = rule.used if isinstance(rule, Scorecard) else range(len(rule.axes))
-    data = DataFile(read_text(opened(path)), expected=[rule.axes[i].name for i in needed])
+    data = DataFile(read(opened(path)).content, expected=[rule.axes[i].name for i in needed])
     column = _class_column(data, rule.axes, rule.classes) if label is None else data.position(label)
     table, labels = table_for(rule.axes, needed, data, {column}), data.cells(column)
     if isinstance(rule, ForbiddenStructure):

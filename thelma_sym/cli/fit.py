@@ -14,12 +14,13 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.files import write_files
 from thelma_sym.cli import NO, YES
+from thelma_sym.cli.batch import add_search
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
 from thelma_sym.data.cells import MISSING, alias
-from thelma_sym.data.labels import Classes, positive_rows
+from thelma_sym.data.dataset import Classes, positive_rows
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import to_json
@@ -34,8 +35,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--categorical", metavar="COLUMN", action="append", default=[], help="read it as categories")
     parser.add_argument("--cuts", metavar="COLUMN=A,B", action="append", help="allow no other cuts in the card")
     parser.add_argument("--set-aside", action="store_true", help="if no scorecard fits all rows, set a few aside")
-    parser.add_argument("--effort", type=float, default=1, help="a factor for the work of the search")
-    parser.add_argument("--seed", type=int, default=0, help="the seed of the search")
+    add_search(parser)
     parser.add_argument(
         "--cross-validate", metavar="FOLDS", type=int, nargs="?", const=5, help="report the accuracy on new rows"
     )

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from functools import cache
 
-from thelma_sym._backend.files import write_file
+from thelma_sym._backend.files import write
 from thelma_sym._backend.numbers import written
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import LINES_IN_NOTE, add_data_source, line_list, read_data, table_for, tell
 from thelma_sym.cli.source import opened
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard
-from thelma_sym.data.encoding import located
+from thelma_sym.data.axis import located
 from thelma_sym.data.explanation import Decision, Explanation
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError
@@ -64,11 +65,7 @@ def run(args: argparse.Namespace) -> int:
                 name += "_"
             header.append(name)
         rows.insert(0, header)
-    text = table_text(rows, data.separator)
-    if args.output not in (None, "-"):
-        write_file(args.output, text)
-    else:
-        print(text, end="")
+    write(sys.stdout if args.output in (None, "-") else args.output, table_text(rows, data.separator))
     tell(data.notes)
     return YES
 
@@ -78,10 +75,9 @@ def _explanations(card: Scorecard, table: Table, predictions: list) -> list[tupl
 
     @cache
     def explained(*levels: int) -> tuple[str, str]:
-        own = {i: None if level < 0 else level for i, level in zip(card.used, levels)}
-        decision = Decision(card.points, card.threshold, [own.get(i, 0) for i in range(len(card.axes))])
-        changes = decision.changes([axis.level_of(None) for axis in card.axes])
+        decision = Decision(card, levels)
+        changes = decision.changes()
         return str(Explanation({}, card, decision.reason())), str(Explanation({}, card, changes)) if changes else "none"
 
-    columns = [levels.tolist() for levels in located(card.axes, table, card.used).values()]
+    columns = [levels.tolist() for levels in located(card.axes, table, card.used)]
     return [("?", "?") if found is None else explained(*levels) for found, *levels in zip(predictions, *columns)]

@@ -2,9 +2,9 @@
 
 from thelma_sym.data.axis import Axis, Cut
 from thelma_sym.data.binarization import Binarization, Box, binarize
+from thelma_sym.data.cells import Notation
 from thelma_sym.data.explanation import Explanation, counterfactual, sufficient_reason
 from thelma_sym.data.grid.box_grid import BoxGrid, GridWeights, Step
-from thelma_sym.data.notation import Notation
 from thelma_sym.data.scorecard.card import CardCertificate, Scorecard
 from thelma_sym.data.scorecard.fitting import fit
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure, WeightedRow

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -16,12 +16,14 @@ from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.core.tabulated import LATEX, Style
 from thelma_sym.data import cells
-from thelma_sym.data.notation import DATE, Notation, days_of
+from thelma_sym.data.cells import DATE, Notation, days_of
 from thelma_sym.data.table import Column, Table, checked_columns
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The most characters in the name of a column, which each of its levels repeats.
 MAX_NAME = 1000
+#: The most rows times variables in an encoding, which takes a byte for each.
+MAX_ENTRIES = 1 << 28
 
 
 class Cut(NamedTuple):
@@ -151,19 +153,12 @@ class Axis(Displayed):
         :meta private:
         """
         ranks = range(len(column.values))
-        if len(self.exact) * len(ranks).bit_length() < len(ranks) and column.is_numeric:  # fewer exact comparisons
-            firsts = [bisect_left(ranks, cut, key=column.number) for cut in self.exact]
+        if column.is_numeric:  # only the values next to a cut are made exact
+            firsts = [bisect_left(ranks, cut, key=column.value) for cut in self.exact]
             levels = np.searchsorted(firsts, np.arange(len(ranks)), "right").tolist()
         else:
-            levels = [-1 if (level := self.level_of(column.value(rank))) is None else level for rank in ranks]
+            levels = [-1 if (level := self.level_of(value)) is None else level for value in column.values]
         return np.array([*levels, self.size - 1 if self.missing else -1], np.intp)[column.ranks]
-
-    def column_in(self, table: Table, j: int) -> Column:
-        """Column j of a table, read as the column of this axis was.
-
-        :meta private:
-        """
-        return table.column(j, not self.categories, self.notation)
 
     def example(self, level: int) -> object:
         """A value that has this level: the lowest of an interval, or a round one just below the first cut."""
@@ -209,3 +204,39 @@ def checked_axes(axes: Iterable[Axis]) -> tuple[Axis, ...]:
 def cuts_of(axes: Iterable[Axis]) -> tuple[Cut, ...]:
     """The cuts of all the axes in one list."""
     return tuple(Cut(axis.name, value) for axis in axes for value in axis.cuts)
+
+
+def axis_of(column: Column, cuts: Iterable[Exact] = ()) -> Axis:
+    """The axis with these cuts, on which every row of the column has a level."""
+    values = map(column.notation.text, cuts) if column.notation.unit == DATE else cuts
+    categories = () if column.is_numeric else column.values
+    return Axis(column.name, values, categories, bool((column.ranks < 0).any()), column.notation)
+
+
+def columns_for(axes: Sequence[Axis], table: Table, needed: Sequence[int]) -> dict[int, Column]:
+    """The column of a table for each needed axis, read as the training column of that axis was."""
+    positions = table.matched([axis.name for axis in axes], needed)
+    return {i: table.column(j, not axes[i].categories, axes[i].notation) for i, j in positions.items()}
+
+
+def located(axes: Sequence[Axis], table: Table, needed: Sequence[int]) -> list[np.ndarray]:
+    """For each axis, the level of every row of a table: -1 where it has none, and 0 if the axis is not needed."""
+    levels = [np.zeros(table.size, np.intp)] * len(axes)
+    for i, column in columns_for(axes, table, needed).items() if table.size else ():
+        levels[i] = axes[i].located(column)
+    return levels
+
+
+def encoded(axes: Sequence[Axis], levels: Iterable[np.ndarray], is_cumulative: bool = False) -> np.ndarray:
+    """Rows as a matrix of 0 and 1, from their levels on each axis."""
+    blocks, width = [], sum(axis.size for axis in axes)
+    for axis, column in zip(axes, levels):
+        if len(column) * width > MAX_ENTRIES:
+            raise LimitExceeded(f"an encoding has at most {MAX_ENTRIES:,} entries; give fewer cuts")
+        block = column[:, None] == np.arange(axis.size)
+        if is_cumulative and not axis.categories:
+            top = len(axis.exact)
+            block[:, : top + 1] = np.where(column > top, -1, column)[:, None] >= np.arange(top + 1)
+            block = block[:, 1:]
+        blocks.append(block)
+    return np.concatenate(blocks, axis=1).view(np.uint8)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -13,13 +13,11 @@ from thelma_sym.core import PartialFunction
 from thelma_sym.core.display import MAX_REPR, rebuilding, shortened
 from thelma_sym.core.names import Names
 from thelma_sym.core.tabulated import LATEX, Style, Tabulated
-from thelma_sym.core.values import Keyed
-from thelma_sym.data.axis import Axis, Cut, condition_in, cuts_of
-from thelma_sym.data.cells import Cell
-from thelma_sym.data.encoding import Cuts, axis_of, class_changes, cut_between, encoded, grouped, located, read_dataset
+from thelma_sym.core.values import Value
+from thelma_sym.data.axis import Axis, Cut, axis_of, condition_in, cuts_of, encoded, located
+from thelma_sym.data.cells import Cell, Notation
+from thelma_sym.data.dataset import Classes, Cuts, Dataset
 from thelma_sym.data.grid.box_grid import BoxGrid
-from thelma_sym.data.labels import Classes, Labels
-from thelma_sym.data.notation import Notation
 from thelma_sym.data.table import Column, Rows, as_table
 from thelma_sym.errors import InputError, LimitExceeded
 
@@ -65,17 +63,28 @@ def binarize(
     >>> b.function("cumulative").names
     ('dose >= 2', 'dose >= 5', 'ward = a', 'ward = b')
     """
-    table, found, sides, axes = read_dataset(as_table(rows, columns), labels, positive, categorical, cuts)
-    if axes is None:
-        axes = []
-        for name, column in zip(table.names, found):
-            gaps = zip(*class_changes(column.ranks, sides.is_positive)) if column.is_numeric else ()
-            axes.append(axis_of(name, column, [cut_between(column, *gap) for gap in gaps]))
-    return Binarization(tuple(axes), found, sides)
+    data = Dataset(as_table(rows, columns), labels, positive, categorical, cuts)
+    axes = []
+    for column in [] if data.given else data.columns:
+        gaps = zip(*class_changes(column.ranks, data.is_positive)) if column.is_numeric else ()
+        axes.append(axis_of(column, [column.cut(*gap) for gap in gaps]))
+    return Binarization(tuple(data.given or axes), data.columns, tuple(data.is_positive.tolist()), data.classes)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Binarization(Tabulated, Keyed):
+def class_changes(ranks: np.ndarray, is_positive: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ranks below and above each candidate cut, which parts neighbours that are not of one and the same class.
+
+    Other cuts are never needed. Neighbours of one class can both take the better of their points.
+    """
+    size = int(ranks.max(initial=-1)) + 2
+    positive, negative = (np.bincount(ranks[side] + 1, minlength=size)[1:] > 0 for side in (is_positive, ~is_positive))
+    seen = np.flatnonzero(positive | negative)
+    below, above = seen[:-1], seen[1:]
+    differs = (positive[below] | positive[above]) & (negative[below] | negative[above])
+    return below[differs], above[differs]
+
+
+class Binarization(Tabulated, Value):
     """Rows and their classes, placed in the boxes of some axes. :func:`binarize` makes one.
 
     >>> print(binarize([[1], [2], [3], [4]], [0, 0, 1, 0], {"x1": [2.5]}))
@@ -84,20 +93,22 @@ class Binarization(Tabulated, Keyed):
     x1 >= 2.5         1         1
     """
 
-    #: The levels of each column.
-    axes: tuple[Axis, ...]
-    _cells: list[Column]
-    _labels: Labels
-    #: The box of each row, and for each axis the level of each box.
-    _box: np.ndarray = field(init=False)
-    _levels: np.ndarray = field(init=False)
+    __match_args__ = ("axes", "_cells", "labels", "classes")
 
-    def __post_init__(self) -> None:
-        if not isinstance(self._labels, Labels):
+    def __init__(self, axes: tuple[Axis, ...], cells: list[Column], labels: tuple[bool, ...], classes: Classes) -> None:
+        if not isinstance(cells, list) or set(map(type, cells)) != {Column}:
             raise InputError("make a Binarization with binarize")
-        levels = np.array([axis.located(column) for axis, column in zip(self.axes, self._cells)])
-        first, box = grouped(levels, levels.shape[1])
-        vars(self).update(_box=box, _levels=levels[:, first])
+        #: The levels of each column.
+        self.axes, self._cells = axes, cells
+        #: Whether each row is positive.
+        self.labels = labels
+        #: The negative and the positive label.
+        self.classes = classes
+        sides = defaultdict[tuple[int, ...], tuple[list[int], list[int]]](lambda: ([], []))
+        for row, levels in enumerate(zip(*(axis.located(column).tolist() for axis, column in zip(axes, cells)))):
+            sides[levels][not labels[row]].append(row)
+        #: The occupied boxes, in the order of their levels.
+        self.boxes = tuple(Box(levels, tuple(yes), tuple(no)) for levels, (yes, no) in sorted(sides.items()))
 
     @property
     def cuts(self) -> tuple[Cut, ...]:
@@ -122,35 +133,17 @@ class Binarization(Tabulated, Keyed):
         return tuple(zip(*lines))
 
     @property
-    def labels(self) -> tuple[bool, ...]:
-        """Whether each row is positive."""
-        return tuple(self._labels.is_positive.tolist())
-
-    @property
-    def classes(self) -> Classes:
-        """The negative and the positive label."""
-        return self._labels.classes
-
-    @property
-    def boxes(self) -> tuple[Box, ...]:
-        """The occupied boxes, in the order of their levels."""
-        sides: list[tuple[list[int], list[int]]] = [([], []) for _ in self._levels[0]]
-        for row, (box, is_positive) in enumerate(zip(self._box.tolist(), self.labels)):
-            sides[box][not is_positive].append(row)
-        return tuple(Box(tuple(at), tuple(yes), tuple(no)) for at, (yes, no) in zip(self._levels.T.tolist(), sides))
-
-    @property
     def is_pure(self) -> bool:
         """Whether no box holds rows of both classes."""
-        return not self._counts().all(axis=0).any()
+        return all(box.is_pure for box in self.boxes)
 
     def function(self, encoding: str = "interval") -> PartialFunction:
         """The partial function of the boxes, which must be pure. Either encoding has an extension if the other does.
 
         "interval" has a variable for each level. "cumulative" has one for each cut, true at and above it.
         """
-        is_positive, matrix = self._sides(), encoded(self.axes, self._levels, _is_cumulative(encoding))
-        return PartialFunction.from_points(matrix[is_positive], matrix[~is_positive], self.names(encoding))
+        true, false = (encoded(self.axes, side.T, _is_cumulative(encoding)) for side in self._sides())
+        return PartialFunction.from_points(true, false, self.names(encoding))
 
     def names(self, encoding: str = "interval") -> Names:
         """The names of the variables of an encoding."""
@@ -159,8 +152,7 @@ class Binarization(Tabulated, Keyed):
 
     def encode(self, rows: Rows, encoding: str = "interval") -> np.ndarray:
         """Any rows as a matrix of 0 and 1. A value that has no level sets none of the variables of its column."""
-        levels = located(self.axes, as_table(rows), range(len(self.axes))).values()
-        return encoded(self.axes, levels, _is_cumulative(encoding))
+        return encoded(self.axes, located(self.axes, as_table(rows), range(len(self.axes))), _is_cumulative(encoding))
 
     def separation_system(self) -> tuple[ImmutableMatrix, ImmutableMatrix]:
         """The sympy matrices A and b of the inequalities ``A * u >= b``, whose solutions are the scorecards.
@@ -173,10 +165,11 @@ class Binarization(Tabulated, Keyed):
         """
         from sympy import ImmutableMatrix
 
-        boxes, is_negative = self._counts().T.nonzero()
+        boxes, is_negative = np.nonzero([(len(box.positive), len(box.negative)) for box in self.boxes])
         if len(boxes) * sum(axis.size for axis in self.axes) > MAX_MATRIX:
             raise LimitExceeded(f"boxes times levels are at most {MAX_MATRIX:,} in a sympy matrix; give fewer cuts")
-        rows = np.column_stack((encoded(self.axes, self._levels[:, boxes]), np.full(len(boxes), -1)))
+        levels = np.array([self.boxes[box].levels for box in boxes]).T
+        rows = np.column_stack((encoded(self.axes, levels), np.full(len(boxes), -1)))
         return ImmutableMatrix((rows * (1 - 2 * is_negative[:, None])).tolist()), ImmutableMatrix(is_negative.tolist())
 
     def dual_system(self) -> ImmutableMatrix:
@@ -191,46 +184,41 @@ class Binarization(Tabulated, Keyed):
         """The boxes of two columns, which must be pure. Its rows are the levels of the first axis."""
         if len(self.axes) != 2:
             raise InputError(f"a grid needs 2 columns, and there are {len(self.axes)}; binarize two of them")
-        is_positive, boxes = self._sides(), self._levels.T
-        return BoxGrid(boxes[is_positive], boxes[~is_positive], (self.axes[0].size, self.axes[1].size))
+        return BoxGrid(*self._sides(), (self.axes[0].size, self.axes[1].size))
 
-    def _counts(self) -> np.ndarray:
-        """The number of positive rows in each box, and that of negative rows."""
-        is_positive, size = self._labels.is_positive, self._levels.shape[1]
-        return np.array([np.bincount(self._box[side], minlength=size) for side in (is_positive, ~is_positive)])
-
-    def _sides(self) -> np.ndarray:
-        counts = self._counts()
-        if (mixed := counts.all(axis=0)).any():
-            inside, is_positive = self._box == mixed.argmax(), self._labels.is_positive
-            first, second = sorted((inside & side).argmax() for side in (is_positive, ~is_positive))
+    def _sides(self) -> tuple[np.ndarray, np.ndarray]:
+        """The levels of the positive boxes and of the negative ones."""
+        if mixed := [box for box in self.boxes if not box.is_pure]:
+            first, second = sorted((mixed[0].positive[0], mixed[0].negative[0]))
             raise InputError(f"rows {first} and {second} share a box but not a class; add a cut or remove one of them")
-        return counts[0] > 0
+        levels = np.array([box.levels for box in self.boxes])
+        is_positive = np.array([bool(box.positive) for box in self.boxes])
+        return levels[is_positive], levels[~is_positive]
 
     def _key(self) -> tuple[Any, ...]:
         return self.axes, self.labels, self.classes, self.converted(Notation.text)
 
     def __repr__(self) -> str:
         cuts = sum(len(axis.exact) for axis in self.axes)
-        summary = f"Binarization: {len(self._box)} rows in {self._entry_count()} boxes, {cuts} cuts"
-        if len(self._box) * len(self.axes) >= MAX_REPR:
+        summary = f"Binarization: {len(self.labels)} rows in {len(self.boxes)} boxes, {cuts} cuts"
+        if len(self.labels) * len(self.axes) >= MAX_REPR:
             return f"<{summary}>"
         labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self.axes)
         given = f"{list(self.converted(Notation.literal))}, {labels}, {list(self.axes)}"
         return rebuilding(f"binarize({given}, positive={self.classes[1]!r}, columns={names})", summary)
 
     def _entry_count(self) -> int:
-        return self._levels.shape[1]
+        return len(self.boxes)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
         return list(map(style.words, ("box", "positive", "negative"))), "lrr"
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        counts, comma = self._counts(), r",\;" if style is LATEX else ", "
-        for box in indices:
-            conditions = [axis.levels[level] for axis, level in zip(self.axes, self._levels[:, box]) if axis.size > 1]
+        comma = r",\;" if style is LATEX else ", "
+        for levels, positive, negative in map(self.boxes.__getitem__, indices):
+            conditions = [axis.levels[level] for axis, level in zip(self.axes, levels) if axis.size > 1]
             text = comma.join(condition_in(style, condition) for condition in shortened(conditions, "...", 8))
-            yield [text, *map(str, counts[:, box])]
+            yield [text, str(len(positive)), str(len(negative))]
 
 
 def _is_cumulative(encoding: str) -> bool:

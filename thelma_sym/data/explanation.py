@@ -18,6 +18,8 @@ from thelma_sym.data.scorecard.card import Scorecard
 from thelma_sym.data.table import row_table
 from thelma_sym.errors import InputError
 
+_RULE = "the rule, unless it is a Scorecard,"
+
 
 class Explanation(dict[str, object]):
     """Values by column. ``conditions`` has the condition that matters for each column that the explanation is about."""
@@ -31,15 +33,21 @@ class Explanation(dict[str, object]):
 
 
 class Decision:
-    """The decision on a row that has these ``levels`` of inputs with these ``points``. A level of None is unknown.
+    """The decision of a rule on a row that has these ``levels``, of which -1 is unknown.
 
     The points are negated for a negative decision, so that in either case more points support it.
     """
 
-    def __init__(self, points: Iterable[Sequence[int]], threshold: int, levels: Sequence[int | None]) -> None:
-        self._levels, self._points, self._threshold = levels, list(points), threshold
+    def __init__(self, rule: ThresholdElement | Scorecard, levels: Sequence[int]) -> None:
+        if isinstance(rule, Scorecard):
+            points, threshold = rule.points, rule.threshold
+            self._missing = [axis.level_of(None) for axis in rule.axes]
+        else:
+            points, threshold = tuple((0, weight) for weight in rule.integers[0]), rule.integers[1]
+            self._missing = [None] * len(points)
+        self._levels, self._points, self._threshold = levels, points, threshold
         if sum(self._own(min)) < threshold:
-            self._points, self._threshold = [[-value for value in own] for own in self._points], 1 - threshold
+            self._points, self._threshold = tuple(tuple(-value for value in own) for own in points), 1 - threshold
         if sum(self._own(min)) < self._threshold:
             raise InputError("the card does not decide this row, as it has no points for one of its values")
 
@@ -47,17 +55,17 @@ class Decision:
         """The levels of the fewest inputs that force the decision, whatever the others are."""
         least = [min(own) for own in self._points]
         gains = [value - low for value, low in zip(self._own(min), least)]
-        return {i: self._levels[i] or 0 for i in _fewest(gains, self._threshold - sum(least)) or ()}
+        return {i: self._levels[i] for i in _fewest(gains, self._threshold - sum(least)) or ()}
 
-    def changes(self, last_resorts: Sequence[int | None]) -> dict[int, int] | None:
+    def changes(self) -> dict[int, int] | None:
         """New levels for the fewest inputs that reverse the decision, or None if none do.
 
-        Each is as near to the old one as the others allow. A level among the ``last_resorts`` is used only if it must.
+        Each is as near to the old one as the others allow. A value becomes missing only if it must.
         """
         present = self._own(max)
         needed = sum(present) - self._threshold + 1
         every = [dict(enumerate(own)) for own in self._points]
-        usual = [{k: v for k, v in own.items() if k != last} for own, last in zip(every, last_resorts)]
+        usual = [{k: v for k, v in own.items() if k != last} for own, last in zip(every, self._missing)]
         plans = []
         for choices in (usual, every):
             losses = [value - min(own.values()) for value, own in zip(present, choices)]
@@ -71,12 +79,13 @@ class Decision:
         for i in chosen:
             least = present[i] - losses[i]
             enough = [level for level, value in choices[i].items() if value - least <= spare]
-            changes[i] = min(enough, key=lambda level: (level == last_resorts[i], abs(level - (self._levels[i] or 0))))
+            old = max(0, self._levels[i])
+            changes[i] = min(enough, key=lambda level: (level == self._missing[i], abs(level - old)))
             spare -= choices[i][changes[i]] - least
         return changes
 
     def _own(self, for_unknown: Callable[[Sequence[int]], int]) -> list[int]:
-        return [for_unknown(own) if level is None else own[level] for own, level in zip(self._points, self._levels)]
+        return [for_unknown(own) if level < 0 else own[level] for own, level in zip(self._points, self._levels)]
 
 
 def _fewest(amounts: Sequence[int], needed: int) -> list[int] | None:
@@ -97,11 +106,11 @@ def sufficient_reason(rule: ThresholdElement | Scorecard, x: Iterable[object]) -
     {a: 1, c: 1}
     """
     if not isinstance(rule, Scorecard):
-        element, _, decision = _element_decision(rule, x)
-        fixed = decision.reason()
+        element = as_element(rule, _RULE)
+        fixed = Decision(element, inputs.called_point((x,), element.names)).reason()
         return VariableDict.of([element.names[i] for i in fixed], fixed.values())
     values, levels = _read_row(rule, x)
-    fixed = Decision(rule.points, rule.threshold, levels).reason()
+    fixed = Decision(rule, levels).reason()
     return Explanation({rule.axes[i].name: values[rule.axes[i].name] for i in fixed}, rule, fixed)
 
 
@@ -114,27 +123,20 @@ def counterfactual(rule: ThresholdElement | Scorecard, x: Iterable[object]) -> P
     (0, 0, 1, 1)
     """
     if not isinstance(rule, Scorecard):
-        _, point, decision = _element_decision(rule, x)
-        changes = decision.changes([None] * len(point))
+        element = as_element(rule, _RULE)
+        changes = Decision(element, point := inputs.called_point((x,), element.names)).changes()
         return None if changes is None else tuple(changes.get(i, value) for i, value in enumerate(point))
     values, levels = _read_row(rule, x)
-    changes = Decision(rule.points, rule.threshold, levels).changes([axis.level_of(None) for axis in rule.axes])
-    if changes is None:
+    if (changes := Decision(rule, levels).changes()) is None:
         return None
     changed = {rule.axes[i].name: rule.axes[i].example(level) for i, level in changes.items()}
     return Explanation(values | changed, rule, changes)
 
 
-def _element_decision(rule: object, x: Iterable[object]) -> tuple[ThresholdElement, Point, Decision]:
-    element = as_element(rule, "the rule, unless it is a Scorecard,")
-    point, (weights, threshold) = inputs.called_point((x,), element.names), element.integers
-    return element, point, Decision([(0, weight) for weight in weights], threshold, point)
-
-
-def _read_row(card: Scorecard, row: Iterable[object]) -> tuple[dict[str, object], list[int | None]]:
+def _read_row(card: Scorecard, row: Iterable[object]) -> tuple[dict[str, object], list[int]]:
     """The values of a row under the card's names, and its level on each axis."""
     table, used = row_table(row), card.used
     positions, values = table.matched(card.columns, used), [column[0] for column in table.raw]
     is_by_name = all(card.axes[i].name == table.names[j] for i, j in positions.items()) and not is_unnamed(table.names)
     levels = [axis.level(values[positions[i]]) if i in positions else 0 for i, axis in enumerate(card.axes)]
-    return dict(zip(table.names if is_by_name else card.columns, values)), levels
+    return dict(zip(table.names if is_by_name else card.columns, values)), [-1 if k is None else k for k in levels]

@@ -16,7 +16,7 @@ import numpy as np
 from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.names import Names, checked_names, default_names, is_unnamed, matched, name_of
 from thelma_sym.data import cells
-from thelma_sym.data.notation import DATE, Notation, are_mostly_dates, days_of
+from thelma_sym.data.cells import DATE, Notation, are_mostly_dates, days_of
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 MAX_COLUMNS = 100_000
@@ -27,18 +27,21 @@ _FEW_CODES = 12
 class Column(NamedTuple):
     """The distinct values of a column in order, and the rank of each row's value: -1 where it is missing."""
 
+    name: str
     values: Any
     ranks: np.ndarray
     is_numeric: bool
     notation: Notation
 
-    def value(self, rank: int) -> cells.Cell:
-        """The exact number or the category of a rank."""
-        return None if rank < 0 else self.number(rank) if self.is_numeric else self.values[rank]
+    def value(self, rank: int) -> Any:
+        """The exact number or the category of a rank, and None for -1."""
+        if rank < 0:
+            return None
+        return cells.bounded(self.values[rank], "a cell") if self.is_numeric else self.values[rank]
 
-    def number(self, rank: int) -> Exact:
-        """The exact number of a rank."""
-        return cells.bounded(self.values[rank], "a cell")
+    def cut(self, low: int, high: int) -> Exact:
+        """A round number or date between the values of two ranks."""
+        return self.notation.between(self.value(low), self.value(high))
 
 
 class _Categories(list):
@@ -60,6 +63,7 @@ class Table:
             raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {len(raw):,}")
         self.raw, self.size, self.lines, self.notations = raw, size, lines, notations
         self.names = default_names(len(raw)) if names is None else checked_columns(names, len(raw))
+        self._positions = {name: j for j, name in enumerate(self.names)}
         #: The labels that pandas has given the rows, if any.
         self.index: Any = None
 
@@ -72,6 +76,21 @@ class Table:
         """How a message names a row."""
         return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
 
+    def position(self, name: str) -> int:
+        """Where the column of this name stands."""
+        if name not in self._positions:
+            raise InputError(f"there is no column {brief(name)} among {brief(self.names)}")
+        return self._positions[name]
+
+    def one_for_each_row(self, values: Any, what: str) -> list | np.ndarray:
+        """The values of an argument such as ``labels``, which go by position."""
+        if len(getattr(values, "shape", ())) == 2 and values.shape[1] == 1:
+            values = values.iloc[:, 0] if hasattr(values, "iloc") else np.asarray(values)[:, 0]
+        self.require_order(values, what)
+        if len(vector := _as_vector(values, what)) != self.size:
+            raise InputError(f"there are {len(vector)} {what} for {self.size} rows; give one for each")
+        return vector
+
     def require_order(self, values: Any, what: str) -> None:
         """Refuse a Series that has the index of the rows in another order, since values go by position."""
         index = values.index if hasattr(values, "iloc") and self.index is not None else None
@@ -81,9 +100,8 @@ class Table:
                 "pass them with .loc[rows.index] to match them by index, or with .to_numpy() to match them by position"
             )
 
-    def matched(self, names: Sequence[str], needed: Iterable[int]) -> dict[int, int]:
+    def matched(self, names: Sequence[str], needed: Sequence[int]) -> dict[int, int]:
         """Where each needed one of ``names`` stands here: by name, or by position if either side was never named."""
-        positions, needed = {name: j for j, name in enumerate(self.names)}, list(needed)
         is_numbered_frame = self.index is not None and is_unnamed(self.names)
         if (is_unnamed(tuple(names)) and _is_shuffled(self.names)) or (is_numbered_frame and _is_shuffled(names)):
             raise InputError(
@@ -94,11 +112,9 @@ class Table:
             if len(self.raw) != len(names):
                 raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
             return {i: i for i in needed}
-        if any(names[i] not in positions for i in needed):
+        if any(names[i] not in self._positions for i in needed):
             names = matched(tuple(names), self.names)
-        if absent := [names[i] for i in needed if names[i] not in positions]:
-            raise InputError(f"there is no column {brief(absent[0])} among {brief(self.names)}")
-        return {i: positions[names[i]] for i in needed}
+        return {i: self.position(names[i]) for i in needed}
 
     def column(self, j: int, is_numeric: bool | None = None, trained: Notation | None = None) -> Column:
         """Column j as numbers, as categories, or as its cells suggest. ``trained`` is the notation that a card has."""
@@ -135,7 +151,7 @@ class Table:
         values = sorted({name for name in names if name is not None})
         rank = {name: i for i, name in enumerate(values)}
         ranks = np.array([rank.get(name, -1) for name in names], np.intp)[codes]
-        return Column(values, ranks, False, Notation(missing=notation.missing))
+        return Column(self.names[j], values, ranks, False, Notation(missing=notation.missing))
 
     def _cell(self, row: int, j: int) -> str:
         return f"{self.where(row)}, column {brief(self.names[j])}"
@@ -159,7 +175,7 @@ class Table:
             raise InputError(f"{self._cell(row, j)} is infinite; give a finite number, or none")
         ranks = np.full(len(numbers), -1, np.intp)
         ranks[is_known] = inverse
-        return Column(values, ranks[codes], True, notation)
+        return Column(self.names[j], values, ranks[codes], True, notation)
 
 
 #: A list of rows or of dicts, a matrix, a frame, or a mapping from names to columns.
@@ -187,7 +203,7 @@ def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
 def row_table(row: Any) -> Table:
     """The table of one row: a sequence, a mapping, a Series, or a frame of that row."""
     if not hasattr(row, "columns"):
-        return as_table([row if isinstance(row, Mapping) or hasattr(row, "iloc") else list(as_vector(row, "a row"))])
+        return as_table([row if isinstance(row, Mapping) or hasattr(row, "iloc") else list(_as_vector(row, "a row"))])
     if len(row) != 1:
         raise InputError(f"one row is wanted, and the frame has {len(row)}")
     return as_table(row)
@@ -220,10 +236,10 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
     if hasattr(rows, "columns") and hasattr(rows, "to_numpy"):  # a frame of pandas or polars
         names = list(rows.columns)
         checked_columns(map(str, names))
-        raw = [as_vector(rows[name]) for name in names]
+        raw = [_as_vector(rows[name]) for name in names]
         return raw, len(rows), None if names == list(range(len(names))) else names
     if isinstance(rows, Mapping):
-        raw = [as_vector(column, f"column {brief(name)}") for name, column in rows.items()]
+        raw = [_as_vector(column, f"column {brief(name)}") for name, column in rows.items()]
         if len({len(column) for column in raw}) > 1:
             raise InputError("the columns differ in length; each needs one cell for every row")
         return raw, len(raw[0]) if raw else 0, list(map(name_of, rows))
@@ -240,7 +256,7 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
         return [[row.get(name) for row in rows] for name in names], len(rows), names
     for i, row in enumerate(rows):
         if type(row) not in (list, tuple):
-            rows[i] = row = as_vector(row, f"row {i}, even of one column,")
+            rows[i] = row = _as_vector(row, f"row {i}, even of one column,")
         if len(row) != len(rows[0]):
             raise InputError(f"row {i} has {len(row)} cells and row 0 has {len(rows[0])}; all need the same")
     return list(zip(*rows)), len(rows), None
@@ -251,7 +267,7 @@ def _has_labels(row: Any) -> bool:
     return hasattr(row, "iloc") and list(row.index) != list(range(len(row)))
 
 
-def as_vector(values: Any, what: str = "a column") -> list | np.ndarray:
+def _as_vector(values: Any, what: str = "a column") -> list | np.ndarray:
     """The cells of one column or one row."""
     if getattr(getattr(values, "dtype", None), "name", None) == "category":
         return _Categories(values.astype(object))

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from thelma_sym.data import cells
-from thelma_sym.data.notation import DATE, DIGITS, SPELLED, Notation, are_mostly_dates
+from thelma_sym.data.cells import DATE, DIGITS, SPELLED, Notation, are_mostly_dates
 from thelma_sym.data.table import MAX_COLUMNS, Table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.csv_table import is_number, read_table

@@ -5,18 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from thelma_sym._backend.numbers import Exact, written
+from thelma_sym._backend.numbers import written
 from thelma_sym.core.names import Names
 from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Notation, Scorecard, WeightedRow, binarize
-from thelma_sym.data.cells import Cell, bounded, decimal_text
-from thelma_sym.data.labels import Classes, checked_classes
-from thelma_sym.data.notation import DATE
+from thelma_sym.data.cells import DATE, Cell, bounded, decimal_text
+from thelma_sym.data.dataset import Classes, checked_classes
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
-
-
-def _numbers(fields: Fields, key: str) -> list[Exact]:
-    return [fields.allowance.number(text, f"{fields.path}.{key}: each") for text in fields.items(key, str, int)]
 
 
 def _write_axis(axis: Axis) -> dict[str, Any]:
@@ -26,11 +21,11 @@ def _write_axis(axis: Axis) -> dict[str, Any]:
 
 
 def _read_axis(fields: Fields, name: str | None = None) -> Axis:
-    unit, decimal = (fields.get(key, str) if key in fields else "" for key in ("unit", "decimal"))
+    unit, decimal = (fields.optional(key, str, default="") for key in ("unit", "decimal"))
     marks, categories = (fields.items(key, str) if key in fields else [] for key in ("missing_marks", "categories"))
     cuts: Sequence[object] = []
     if "cuts" in fields or not categories:
-        cuts = fields.items("cuts", str) if unit == DATE else _numbers(fields, "cuts")
+        cuts = fields.items("cuts", str) if unit == DATE else fields.each("cuts", Fields.number)
     notation = Notation(unit, decimal, tuple(marks))
     return Axis(name or fields.get("name", str), cuts, categories, fields.get("missing", bool), notation)
 
@@ -84,9 +79,9 @@ def _write_scorecard(card: Scorecard) -> dict[str, Any]:
 
 
 def _read_scorecard(fields: Fields) -> Scorecard:
-    points = [_numbers(axis, "points") for axis in fields.children("axes")]
+    points = [axis.each("points", Fields.number) for axis in fields.children("axes")]
     threshold, set_aside = fields.number("threshold"), fields.items("set_aside", int)
-    log_odds = _numbers(fields, "log_odds") if "log_odds" in fields else None
+    log_odds = fields.each("log_odds", Fields.number) if "log_odds" in fields else None
     return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside, log_odds)
 
 
@@ -102,8 +97,7 @@ def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
 
 def _read_structure(fields: Fields) -> ForbiddenStructure:
     def read(row: Fields) -> tuple[Any, ...]:
-        times, line = row.number("times"), row.get("line", int) if "line" in row else None
-        return row.get("position", int), times, _read_values(row, axes), line
+        return row.get("position", int), row.number("times"), _read_values(row, axes), row.optional("line", int)
 
     axes = _read_axes(fields)
     positive, negative = (list(map(read, fields.children(side))) for side in ("positive", "negative"))

@@ -98,9 +98,7 @@ def test_each_step_is_forced_and_the_result_is_maximal():
             assert (r, c) in signs or not one == other == -signs.get((s, d), 0)
 
 
-@pytest.mark.parametrize("degree", [0.001, 10**6])
-def test_cycles_are_shortest(monkeypatch, degree):
-    monkeypatch.setattr("thelma_sym.data.grid.cycles._MATRIX_DEGREE", degree)
+def test_cycles_are_shortest():
     generator, lengths = np.random.default_rng(4), set()
     for _ in range(150):
         table = generator.choice([1, -1, 0], (14, 14), p=[0.08, 0.08, 0.84])

@@ -25,7 +25,8 @@ from thelma_sym import (
     to_json,
 )
 from thelma_sym._backend.budget import Budget
-from thelma_sym.data.scorecard import dual, exact, separating
+from thelma_sym.data.scorecard import dual, separating
+from thelma_sym.data.scorecard.training import Boxes
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*may be noisy")
 
@@ -86,7 +87,7 @@ def test_verdicts_against_the_linear_program():
 
 def test_exact_arithmetic_alone_gives_the_same_verdicts(monkeypatch):
     monkeypatch.setattr(separating.SeparatingSearch, "grow", lambda *_: False)
-    monkeypatch.setattr(exact, "minimal_structure", lambda *_: None)
+    monkeypatch.setattr(separating, "minimal_structure", lambda *_: None)
     assert 3 < sum(check_verdict(rows, labels) for rows, labels in small_problems(2, 20, 12)) < 17
 
 
@@ -100,7 +101,7 @@ def test_a_structure_with_large_multiplicities():
     generator = np.random.default_rng(9)
     rows, labels = generator.integers(10, size=(400, 10)), generator.integers(2, size=400)
     levels = rows.T + 10 * np.arange(10)[:, None]
-    times = dual.minimal_structure(levels, labels == 1, Budget())
+    times = dual.minimal_structure(Boxes(rows.T, 2.0 * labels - 1, np.ones(400), *np.full((2, 10), 10)), Budget())
     assert max(times.values()) > 2**53 and math.gcd(*times.values()) == 1
     for level in range(100):
         assert sum(count * (2 * int(labels[i]) - 1) for i, count in times.items() if level in levels[:, i]) == 0
@@ -295,15 +296,6 @@ def test_rows_that_all_tie_can_be_set_aside():
 def test_the_warning_names_given_cuts():
     with pytest.warns(UserWarning, match="no card with these cuts"):
         fit([[i] for i in range(60)], [i >= 30 for i in range(60)], cuts={"x1": [10]})
-
-
-@pytest.mark.filterwarnings("ignore:.*may be noisy")
-def test_refinement_gives_the_multiplicities_of_flint(monkeypatch):
-    rows = np.random.default_rng(1).integers(20, size=(400, 6))
-    by_flint = fit(rows[:, 1:], rows[:, 0] % 2)
-    monkeypatch.setattr(dual, "_FLINT_UNKNOWNS", 0)
-    monkeypatch.setattr(dual, "null_vector", None)
-    assert len(by_flint.positive) > 10 and fit(rows[:, 1:], rows[:, 0] % 2) == by_flint
 
 
 @pytest.mark.filterwarnings("ignore:.*may be noisy")

@@ -1,12 +1,15 @@
-"""A grid of positive and negative boxes, with the weights that separate them or the cycle that forbids it."""
+"""A grid of positive and negative boxes, with the weights that separate them or the cycle that forbids it.
+
+Row r *beats* row s if in some column r is positive and s negative: any weights then put r above s. A cross is two rows
+that beat each other. And a row must be positive where a row that it beats is, and negative where one that beats it is.
+"""
 
 from __future__ import annotations
 
 import operator
 import sys
-from collections import deque
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, pairwise, product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,8 +18,7 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_table, shortened
 from thelma_sym.core.names import Names
-from thelma_sym.core.values import Keyed
-from thelma_sym.data.grid import crosses
+from thelma_sym.core.values import Value
 from thelma_sym.data.grid.cycles import Digraph
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
@@ -46,7 +48,7 @@ class GridWeights(NamedTuple):
     threshold: int
 
 
-class BoxGrid(Displayed, Keyed):
+class BoxGrid(Displayed, Value):
     """Positive and negative boxes, each a pair (row, column) counted from 0. Other boxes are empty.
 
     A cross or a cycle is a tuple of boxes that are positive and negative in turn. From a positive box it moves along
@@ -61,22 +63,21 @@ class BoxGrid(Displayed, Keyed):
     ([], ((0, 0), (2, 0), (2, 2), (1, 2), (1, 1), (0, 1)))
     """
 
-    __slots__ = ("_boxes", "_shape")
-
     def __init__(self, positive: Iterable[Pair], negative: Iterable[Pair], shape: Pair | None = None) -> None:
         sides = _pairs(positive, "positive"), _pairs(negative, "negative")
-        least = [max(int(side[:, i].max(initial=-1)) for side in sides) + 1 for i in (0, 1)]
-        given = least if shape is None else _pairs([shape], "shape")[0].tolist()
-        if max(given) > MAX_SIDE:
+        boxes, signs = np.concatenate(sides), np.repeat(np.int8([1, -1]), list(map(len, sides)))
+        least = tuple(int(highest) + 1 for highest in boxes.max(axis=0, initial=-1))
+        #: The number of rows and of columns.
+        self.shape: Pair = least if shape is None else tuple(_pairs([shape], "shape")[0].tolist())
+        if max(self.shape) > MAX_SIDE:
             raise LimitExceeded(f"a grid has at most {MAX_SIDE:,} rows, and as many columns")
-        if given[0] < least[0] or given[1] < least[1]:
-            raise InputError(f"the boxes need the shape {tuple(least)} at least, not {tuple(given)}")
-        self._shape: Pair = given[0], given[1]
-        # The positive and the negative boxes are kept as sorted numbers, row * width + column, without repeats.
-        ordered = (np.sort(side[:, 0] * given[1] + side[:, 1]) for side in sides)
-        self._boxes = tuple(keys[np.diff(keys, prepend=-1) > 0] for keys in ordered)
-        if len(both := np.intersect1d(self._boxes[0], self._boxes[1], assume_unique=True)):
-            raise InputError(f"the box {divmod(int(both[0]), given[1])} is both positive and negative; keep one")
+        if self.shape[0] < least[0] or self.shape[1] < least[1]:
+            raise InputError(f"the boxes need the shape {least} at least, not {self.shape}")
+        _, first, same = np.unique(boxes @ [self.shape[1], 1], return_index=True, return_inverse=True)
+        # The boxes are kept in order and without repeats, each with 1 or -1 for its class.
+        self._boxes, self._signs = boxes[first], signs[first]
+        if len(both := boxes[self._signs[same] != signs]):
+            raise InputError(f"the box {tuple(min(both.tolist()))} is both positive and negative; keep one")
 
     @staticmethod
     def from_table(table: str | Sequence[str] | Sequence[Sequence[int]] | np.ndarray) -> BoxGrid:
@@ -97,19 +98,14 @@ class BoxGrid(Displayed, Keyed):
         raise InputError("table must be equally long lines of +, - and ., or a matrix of 1, -1 and 0")
 
     @property
-    def shape(self) -> Pair:
-        """The number of rows and of columns."""
-        return self._shape
-
-    @property
     def positive(self) -> tuple[Pair, ...]:
         """The positive boxes, in order."""
-        return tuple(zip(*(part.tolist() for part in self._side(0))))
+        return tuple(zip(*self._boxes[self._signs > 0].T.tolist()))
 
     @property
     def negative(self) -> tuple[Pair, ...]:
         """The negative boxes, in order."""
-        return tuple(zip(*(part.tolist() for part in self._side(1))))
+        return tuple(zip(*self._boxes[self._signs < 0].T.tolist()))
 
     @property
     def function(self) -> PartialFunction:
@@ -125,14 +121,10 @@ class BoxGrid(Displayed, Keyed):
         [((0, 0), (1, 0), (1, 2), (0, 2))]
         """
         signs, rows, columns = self._dense()
-        limit = None if limit is None else natural(limit, "limit")
-        if not adjacent and (limit is None or limit > MAX_CROSSES) and (count := crosses.count(signs)) > MAX_CROSSES:
-            raise LimitExceeded(f"the grid has {count:,} crosses; pass a limit of at most {MAX_CROSSES:,}")
-        found = crosses.adjacent_crosses(signs) if adjacent else crosses.crosses(signs)
-        corners = ((rows[r], columns[c], rows[s], columns[d]) for r, c, s, d in found)
-        # Neighbours among the occupied rows and columns may have empty ones between them.
-        boxes = (((r, c), (s, c), (s, d), (r, d)) for r, c, s, d in corners if not adjacent or s - r == abs(d - c) == 1)
-        return list(islice(boxes, limit and min(limit, sys.maxsize)))
+        limit = None if limit is None else min(natural(limit, "limit"), sys.maxsize)
+        found = _adjacent_crosses(signs, rows, columns) if adjacent else _crosses(signs, limit)
+        corners = ((rows[r], columns[c], rows[s], columns[d]) for r, c, s, d in islice(found, limit))
+        return [((r, c), (s, c), (s, d), (r, d)) for r, c, s, d in corners]
 
     def span(self) -> BoxGrid:
         """The maximal grid: each empty corner of a would-be cross takes the class that avoids it, until none is left.
@@ -144,10 +136,10 @@ class BoxGrid(Displayed, Keyed):
         - +
         """
         signs, rows, columns = self._dense()
-        signs = deque(crosses.spanned(signs), maxlen=1).pop()  # the last round
-        places = ((signs == side).nonzero() for side in (1, -1))
-        positive, negative = (np.stack((np.array(rows, int)[i], np.array(columns, int)[j]), 1) for i, j in places)
-        return BoxGrid(positive, negative, self._shape)
+        while (filled := _filled(signs)) is not None:
+            signs = filled
+        boxes = np.stack(np.meshgrid(np.array(rows, int), np.array(columns, int), indexing="ij"), axis=2)
+        return BoxGrid(boxes[signs > 0], boxes[signs < 0], self.shape)
 
     def spanning_steps(self) -> list[Step]:
         """The steps of :meth:`span`. The three other corners of each are given, or filled by earlier steps.
@@ -156,18 +148,17 @@ class BoxGrid(Displayed, Keyed):
         [Step(box=(0, 1), is_positive=True, opposite=(1, 0))]
         """
         signs, rows, columns = self._dense()
-        return [
-            Step((rows[r], columns[c]), is_positive, (rows[s], columns[d]))
-            for before, after in pairwise(crosses.spanned(signs))
-            for r, c, is_positive, s, d in crosses.reasons(before, after)
-        ]
+        steps = []
+        while (filled := _filled(signs)) is not None:
+            for r, c, is_positive, s, d in _reasons(signs, filled):
+                steps.append(Step((rows[r], columns[c]), is_positive, (rows[s], columns[d])))
+            signs = filled
+        return steps
 
     def alternating_cycle(self) -> tuple[Pair, ...] | None:
         """A shortest alternating cycle, which forbids an extension, or None if there are :meth:`weights`."""
-        height = self._shape[0]
         nodes = self._digraph().shortest_cycle()
-        arcs = zip(nodes, nodes[1:] + nodes[:1])
-        return tuple((min(arc), max(arc) - height) for arc in arcs) or None
+        return tuple((min(arc), max(arc) - self.shape[0]) for arc in pairwise(nodes + nodes[:1])) or None
 
     def weights(self) -> GridWeights | None:
         """Small integer points that separate the boxes, or None if there is a cycle. The work is linear in the boxes.
@@ -175,13 +166,11 @@ class BoxGrid(Displayed, Keyed):
         >>> BoxGrid.from_table(["+-", "++"]).weights()
         GridWeights(rows=(0, 1), columns=(1, 0), threshold=1)
         """
-        height, width = self._shape
-        # Rows stand at even heights and columns at odd ones. A box is positive when its column is the higher.
-        if (heights := self._digraph().heights([0] * height + [1] * width)) is None:
+        if (graph := self._digraph()).degrees.any():
             return None
-        halves = [level // 2 for level in heights]
-        top = max(halves[:height], default=0)
-        return GridWeights(tuple(top - half for half in halves[:height]), tuple(halves[height:]), top)
+        rows, columns = np.split(graph.heights // 2, [self.shape[0]])
+        top = int(rows.max(initial=0))
+        return GridWeights(tuple((top - rows).tolist()), tuple(columns.tolist()), top)
 
     def decide(self) -> ThresholdElement | Obstruction:
         """The weights as an element for :attr:`function` (truthy), or the cycle as its obstruction (falsy).
@@ -195,61 +184,66 @@ class BoxGrid(Displayed, Keyed):
         true, false = (dict.fromkeys(map(tuple, self._points(cycle[i::2]).tolist()), 1) for i in (0, 1))
         return Obstruction.from_counts(true, false, self._names())
 
-    def _side(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        return np.divmod(self._boxes[index], max(1, self._shape[1]))
+    def signs_at(self, rows: Sequence[int], columns: Sequence[int]) -> np.ndarray:
+        """The matrix of 1, -1 and 0 for the boxes in these rows and columns. A row or column -1 is empty.
+
+        :meta private:
+        """
+        # The other boxes land in a last row and a last column, which are then dropped.
+        row_places, column_places = np.full((2, max(self.shape) + 1), -1)
+        row_places[rows], column_places[columns] = np.arange(len(rows)), np.arange(len(columns))
+        signs = np.zeros((len(rows) + 1, len(columns) + 1), np.int8)
+        signs[row_places[self._boxes[:, 0]], column_places[self._boxes[:, 1]]] = self._signs
+        return signs[:-1, :-1]
 
     def _names(self) -> Names:
-        return tuple(f"{letter}{i}" for letter, size in zip("rc", self._shape) for i in range(size))
+        return tuple(f"{letter}{i}" for letter, size in zip("rc", self.shape) for i in range(size))
 
     def _points(self, boxes: tuple[Pair, ...]) -> np.ndarray:
-        if len(boxes) * sum(self._shape) > MAX_ENTRIES:
+        if len(boxes) * sum(self.shape) > MAX_ENTRIES:
             raise LimitExceeded(f"boxes times variables are at most {MAX_ENTRIES:,}; use weights and alternating_cycle")
-        matrix = np.zeros((len(boxes), sum(self._shape)), np.uint8)
-        np.put_along_axis(matrix, np.array(boxes, int).reshape(-1, 2) + np.array([0, self._shape[0]]), 1, axis=1)
+        matrix = np.zeros((len(boxes), sum(self.shape)), np.uint8)
+        np.put_along_axis(matrix, np.array(boxes, int).reshape(-1, 2) + np.array([0, self.shape[0]]), 1, axis=1)
         return matrix
 
     def _digraph(self) -> Digraph:
-        (r, c), (s, d), height = self._side(0), self._side(1), self._shape[0]
-        return Digraph(sum(self._shape), np.append(r, d + height), np.append(c + height, s))
+        """Rows stand at even heights and columns at odd ones. A box is positive when its column is the higher."""
+        arcs = (self._boxes + np.array([0, self.shape[0]])).T
+        tails, heads = np.where(self._signs > 0, arcs, arcs[::-1])
+        return Digraph(tails, heads, np.repeat([0, 1], self.shape))
 
     def _dense(self) -> tuple[np.ndarray, list[int], list[int]]:
         """The matrix of signs on the occupied rows and columns, and their numbers."""
-        sides = self._side(0), self._side(1)
-        used = [np.bincount(np.concatenate(parts)) > 0 for parts in zip(*sides)]
-        rows, columns = (np.flatnonzero(flags).tolist() for flags in used)
+        rows, columns = (np.flatnonzero(np.bincount(numbers)).tolist() for numbers in self._boxes.T)
         if max(len(rows), len(columns)) > MAX_DENSE_SIDE:
             raise LimitExceeded(f"crosses are sought in at most {MAX_DENSE_SIDE:,} occupied rows, and as many columns")
-        signs = np.zeros((len(rows), len(columns)), np.int8)
-        for (r, c), sign in zip(sides, (1, -1)):
-            signs[used[0].cumsum()[r] - 1, used[1].cumsum()[c] - 1] = sign
-        return signs, rows, columns
+        return self.signs_at(rows, columns), rows, columns
 
-    def _marks(self, limit: int) -> list[list[str]]:
-        """The picture of the grid, with ":" for the rows and columns that are left out."""
-        rows, columns = (np.array(shortened(range(size), -1, limit), int) for size in self._shape)
-        keys = rows[:, None] * self._shape[1] + columns
-        codes = sum(i * np.isin(keys, self._boxes[i - 1]) for i in (1, 2))
-        return np.where((rows[:, None] < 0) | (columns < 0), ":", np.array(list(_SIGNS))[codes]).tolist()
+    def _marks(self, limit: int, symbols: Sequence[str]) -> list[list[str]]:
+        """The picture of the grid, in symbols for a box that is empty, positive, left out and negative."""
+        rows, columns = (shortened(range(size), -1, limit) for size in self.shape)
+        codes = np.where(np.minimum.outer(rows, columns) < 0, 2, self.signs_at(rows, columns))
+        return np.array(symbols)[codes].tolist()
+
+    def _arguments(self) -> tuple[Any, ...]:
+        return self._boxes[self._signs > 0], self._boxes[self._signs < 0], self.shape
 
     def _key(self) -> tuple[Any, ...]:
-        return self._shape, *(boxes.tobytes() for boxes in self._boxes)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return BoxGrid, (np.stack(self._side(0), 1), np.stack(self._side(1), 1), self._shape)
+        return self.shape, self._boxes.tobytes(), self._signs.tobytes()
 
     def __repr__(self) -> str:
-        (height, width), (positive, negative) = self._shape, map(len, self._boxes)
-        if positive + negative < MAX_REPR // 12:
-            return f"BoxGrid({list(self.positive)}, {list(self.negative)}, {self._shape})"
-        return f"<BoxGrid of {height} by {width}: {positive} positive and {negative} negative boxes>"
+        positive, negative, (height, width) = self._arguments()
+        if len(self._boxes) < MAX_REPR // 12:
+            return f"BoxGrid({list(self.positive)}, {list(self.negative)}, {self.shape})"
+        return f"<BoxGrid of {height} by {width}: {len(positive)} positive and {len(negative)} negative boxes>"
 
     def __str__(self) -> str:
-        return "\n".join(map(" ".join, self._marks(60)))
+        return "\n".join(map(" ".join, self._marks(60, (".", "+", ":", "-"))))
 
     def _latex(self, printer: object = None) -> str:
-        symbols = {".": r"\cdot", ":": r"\cdots", "+": "+", "-": "-"}
-        rows, columns = (shortened(range(size), -1, 24) for size in self._shape)
-        lines = [[f"r_{{{i}}}" * (i >= 0), *map(symbols.__getitem__, line)] for i, line in zip(rows, self._marks(24))]
+        rows, columns = (shortened(range(size), -1, 24) for size in self.shape)
+        marks = self._marks(24, (r"\cdot", "+", r"\cdots", "-"))
+        lines = [[f"r_{{{i}}}" * (i >= 0), *line] for i, line in zip(rows, marks)]
         return latex_table(["", *(f"c_{{{j}}}" * (j >= 0) for j in columns)], lines, "c|" + "c" * len(columns))
 
 
@@ -264,3 +258,53 @@ def _pairs(boxes: Any, what: str) -> np.ndarray:
     except (TypeError, OverflowError):
         pass
     raise InputError(f"{what} takes pairs (row, column) of whole numbers from 0, not {brief(boxes)}")
+
+
+def _crosses(signs: np.ndarray, limit: int | None) -> Iterator[tuple[int, ...]]:
+    """Each cross as (r, c, s, d), with r < s, where (r, c) and (s, d) are positive, and (s, c) and (r, d) negative."""
+    wins = _product(signs > 0, (signs < 0).T).astype(np.int64)
+    counts = np.triu(wins * wins.T)
+    if (limit is None or limit > MAX_CROSSES) and counts.sum() > MAX_CROSSES:
+        raise LimitExceeded(f"the grid has {counts.sum():,} crosses; pass a limit of at most {MAX_CROSSES:,}")
+    for r, s in zip(*counts.nonzero()):
+        lead = signs[r] - signs[s]
+        for c, d in product(np.flatnonzero(lead == 2).tolist(), np.flatnonzero(lead == -2).tolist()):
+            yield r, c, s, d
+
+
+def _adjacent_crosses(signs: np.ndarray, rows: list[int], columns: list[int]) -> Iterator[tuple[int, ...]]:
+    """The same for the rows and columns of the matrix whose numbers are neighbours."""
+    turn = signs[:-1, :-1] + signs[1:, 1:] - signs[1:, :-1] - signs[:-1, 1:]
+    for r, c in np.argwhere((abs(turn) == 4) & np.outer(np.diff(rows) == 1, np.diff(columns) == 1)).tolist():
+        yield (r, c, r + 1, c + 1) if turn[r, c] > 0 else (r, c + 1, r + 1, c)
+
+
+def _filled(signs: np.ndarray) -> np.ndarray | None:
+    """The matrix after one round of spanning, which fills every empty corner of a would-be cross; None if none is."""
+    if signs.all():
+        return None
+    beats = _product(signs > 0, (signs < 0).T) > 0
+    must_be_positive, must_be_negative = _product(beats, signs > 0) > 0, _product(beats.T, signs < 0) > 0
+    forced = np.where(must_be_positive, np.int8(1), -must_be_negative.astype(np.int8))
+    return np.where(signs, signs, forced) if forced[signs == 0].any() else None
+
+
+def _reasons(before: np.ndarray, after: np.ndarray) -> Iterator[tuple[int, int, bool, int, int]]:
+    """For each box (r, c) that one round fills: r, c, whether it is positive, and the opposite corner (s, d)."""
+    beats = _product(before > 0, (before < 0).T) > 0
+    in_row, in_column = ({side: _masks(matrix == side) for side in (1, -1)} for matrix in (before, before.T))
+    rivals = {1: _masks(beats), -1: _masks(beats.T)}
+    rows, columns = (after != before).nonzero()
+    for r, c, side in zip(rows.tolist(), columns.tolist(), after[rows, columns].tolist()):
+        s = (rivals[side][r] & in_column[side][c]).bit_length() - 1
+        yield r, c, side > 0, s, (in_row[side][r] & in_row[-side][s]).bit_length() - 1
+
+
+def _masks(matrix: np.ndarray) -> list[int]:
+    """Each row as the bits of an integer."""
+    return [int.from_bytes(line.tobytes(), "little") for line in np.packbits(matrix, axis=1, bitorder="little")]
+
+
+def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The product of matrices of 0 and 1. Counts below 2**24 are exact in single precision."""
+    return left.astype(np.float32) @ right.astype(np.float32)

@@ -16,10 +16,9 @@ from thelma_sym.core import PartialFunction, ThresholdElement, symbolic
 from thelma_sym.core.display import rebuilding
 from thelma_sym.core.names import Names, symbols_of
 from thelma_sym.core.tabulated import Style, Tabulated
-from thelma_sym.data.axis import Axis, Cut, checked_axes, condition_in, cuts_of
+from thelma_sym.data.axis import Axis, Cut, checked_axes, condition_in, cuts_of, encoded, located
 from thelma_sym.data.cells import bounded, decimal_text
-from thelma_sym.data.encoding import encoded, located
-from thelma_sym.data.labels import Classes, checked_classes, positive_rows
+from thelma_sym.data.dataset import Classes, checked_classes, positive_rows
 from thelma_sym.data.table import Rows, Table, as_table, row_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Certificate
@@ -185,8 +184,7 @@ class Scorecard(Tabulated):
     def certificate(self, rows: Rows, labels: Iterable[Hashable]) -> CardCertificate:
         """The partial function of the rows that are not set aside, with :attr:`element` as its proof, to save."""
         is_positive = positive_rows(labels, table := as_table(rows), self.classes)
-        found = located(self.axes, table, self.used)
-        matrix = encoded(self.axes, [found.get(i, np.zeros(table.size, int)) for i in range(len(self.axes))])
+        matrix = encoded(self.axes, located(self.axes, table, self.used))
         is_kept, element = ~np.isin(np.arange(table.size), self.set_aside), self.element
         sides = matrix[is_kept & is_positive], matrix[is_kept & ~is_positive]
         return CardCertificate(PartialFunction.from_points(*sides, element.names), element, self)
@@ -194,10 +192,9 @@ class Scorecard(Tabulated):
     def _totals(self, table: Table, unknown: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest total that each row can have."""
         kind = integer_type(sum(max(map(abs, (*own, unknown or 0))) for own in self.points) + abs(self.threshold))
-        fixed = sum(points[0] for points in self.points if min(points) == max(points))
-        low, high = np.full(table.size, fixed, kind), np.full(table.size, fixed, kind)
-        for i, levels in located(self.axes, table, self.used).items():
-            own = self.points[i]  # a value without a level has the level -1, which takes the entry added here
+        low, high = np.zeros((2, table.size), kind)
+        for own, levels in zip(self.points, located(self.axes, table, self.used)):
+            # A value without a level has the level -1, which takes the entry added here.
             low += np.array([*own, min(own) if unknown is None else unknown], kind)[levels]
             high += np.array([*own, max(own) if unknown is None else unknown], kind)[levels]
         return low, high

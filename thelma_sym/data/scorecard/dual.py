@@ -3,12 +3,12 @@
 A solution other than zero is a forbidden structure, and a vertex is a minimal one. Newton's method minimizes the
 squared shortfalls from a margin of 1, with free points for every level. At the minimum either no shortfall is left, or
 the shortfalls are a solution. Caratheodory's reduction thins it to a vertex, which is then computed exactly.
+
+To find a large set of boxes with no such structure, those that fall shortest are set aside until none falls short
+(Chinneck's heuristic for a largest feasible subsystem). That is in floating point, and only proposes.
 """
 
 from __future__ import annotations
-
-from fractions import Fraction
-from math import log
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from thelma_sym._backend.lp.caratheodory import minimal_dependency
 from thelma_sym._backend.lp.exact import null_vector
 from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym.analysis.trades import find_trade
+from thelma_sym.data.scorecard.training import REMEDY, Boxes, Multiplicities, grouped
+from thelma_sym.errors import LimitExceeded
 
 #: The most levels with both classes. A Newton step on so many takes about a second.
 MAX_LEVELS = 2000
@@ -24,10 +26,8 @@ MAX_LEVELS = 2000
 _NEIGHBOURS = 400
 #: The entries of a temporary matrix.
 _BLOCK = 1 << 22
-#: flint solves for up to so many multiplicities. On 2,000 its one call would hold back Ctrl-C for over 4 seconds.
-_FLINT_UNKNOWNS = 600
-#: The bits that one step of iterative refinement gains, well within the precision of a float.
-_STEP_BITS = 16
+#: At an effort of 1: the microseconds for setting fewer rows aside, and the most attempts in a row that gain nothing.
+_WORK, _PATIENCE = 1_000_000, 200
 
 
 class LevelMatrix:
@@ -35,10 +35,10 @@ class LevelMatrix:
 
     __array_ufunc__ = None
 
-    def __init__(self, levels: np.ndarray, is_positive: np.ndarray) -> None:
-        seen, indices = np.unique(levels, return_inverse=True)
-        self.size, self.levels, self.signs = len(seen), indices.reshape(levels.shape), np.where(is_positive, 1, -1)
-        self._gram, self._weights = np.zeros((self.size, self.size)), np.zeros(len(is_positive))
+    def __init__(self, boxes: Boxes) -> None:
+        seen, indices = np.unique(boxes.levels, return_inverse=True)
+        self.size, self.levels, self.signs = len(seen), indices.reshape(boxes.levels.shape), boxes.signs
+        self._gram, self._weights = np.zeros((self.size, self.size)), np.zeros(len(boxes))
 
     def __matmul__(self, points: np.ndarray) -> np.ndarray:
         return points[self.levels].sum(axis=0) * self.signs
@@ -67,83 +67,30 @@ class LevelMatrix:
         return self._gram
 
 
-def contested(levels: np.ndarray, is_positive: np.ndarray) -> np.ndarray:
-    """The boxes that can be in a forbidden structure. A level with only one class cannot balance, so its boxes go."""
-    boxes, size = np.arange(len(is_positive)), int(levels.max(initial=0)) + 1
-    while len(boxes):
-        here, sides = levels[:, boxes], is_positive[boxes]
-        positive, negative = (np.bincount(here[:, side].ravel(), minlength=size) > 0 for side in (sides, ~sides))
-        stays = (positive & negative)[here].all(axis=0)
-        boxes = boxes[stays]
-        if stays.mean() > 0.999:  # what little more would go is left to the program
-            break
-    return boxes
-
-
-def seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
-    """Take up to so many Newton steps. Whether the boxes that count are then all on the side of their class."""
-    for _ in range(steps):
-        if not np.any(newton.counts * (newton.margins < 0.1)):
-            break
-        direction, decrement = newton.direction()
-        budget.charge(len(direction) ** 2 // 10 + len(newton.margins))
-        if decrement < 1e-14 * newton.value:
-            break
-        newton.move(direction)
-    return not np.any(newton.counts * (newton.margins < 1e-7))
-
-
-def minimal_structure(levels: np.ndarray, is_positive: np.ndarray, budget: Budget) -> dict[int, int] | None:
+def minimal_structure(boxes: Boxes, budget: Budget) -> Multiplicities | None:
     """The exact multiplicity of each box of a minimal forbidden structure, or None if none is found."""
-    boxes = contested(levels, is_positive)
-    if not len(boxes):
+    if not (boxes := _contested(boxes)):
         return None
-    levels, is_positive = levels[:, boxes], is_positive[boxes]
-    support = _cross_near(0, levels, is_positive)
-    if support is None and len(np.unique(levels)) <= MAX_LEVELS:
-        support = _vertex(LevelMatrix(levels, is_positive), budget)
+    support = _cross_near(0, boxes)
+    if support is None and len(np.unique(boxes.levels)) <= MAX_LEVELS:
+        support = _vertex(LevelMatrix(boxes), budget)
         if len(support) > 4:
-            support = _cross_near(support[0], levels, is_positive) or support
+            support = _cross_near(support[0], boxes) or support
     if not support:
         return None
-    matrix = LevelMatrix(levels[:, support], is_positive[support])
+    matrix = LevelMatrix(boxes.subset(support))
     # Once one column balances, so do the totals, and one level of each other column follows from the rest. Without
-    # those levels the system is mostly square, which flint solves several times faster.
+    # those levels the system is mostly square, which is several times quicker to solve.
     equations = np.delete(matrix.dense(np.arange(len(support))).T, matrix.levels[1:, 0], axis=0)
-    times = _refined(equations, budget) if len(support) > _FLINT_UNKNOWNS else None
-    times = times or null_vector(equations.astype(np.int64))
-    return None if times is None or min(times) <= 0 else dict(zip(boxes[support].tolist(), times))
-
-
-def _refined(equations: np.ndarray, budget: Budget) -> list[int] | None:
-    """The null vector by iterative refinement (Wan, 2006), checked in integers; or None if floats are too coarse."""
-    matrix, residual = equations[:, :-1], -equations[:, -1]
-    sign, log_determinant = np.linalg.slogdet(gram := matrix.T @ matrix)
-    if sign <= 0:
-        return None
-    # The common denominator is at most the root of that determinant, and twice its bits identify each fraction.
-    steps, inverse = int(log_determinant / log(2) / _STEP_BITS) + 4, np.linalg.inv(gram) @ matrix.T
-    scaled, scale = np.zeros(len(gram), object), 1 << (steps * _STEP_BITS)
-    for _ in range(steps):
-        digits = (inverse @ residual * 2**_STEP_BITS).round()
-        if not abs(digits).max() < 2**40:  # below this, the residual is exact in floating point
-            return None
-        residual = residual * 2**_STEP_BITS - matrix @ digits
-        scaled = (scaled << _STEP_BITS) + digits.astype(np.int64).astype(object)
-        budget.charge(matrix.size // 1000)
-    denominator, largest = 1, 2 << int(log_determinant / log(4) + 1)
-    for entry in scaled:
-        denominator *= Fraction(entry * denominator, scale).limit_denominator(largest // denominator).denominator
-    vector = np.append((scaled * denominator + scale // 2) // scale, np.array([denominator], object))
-    is_null = not any(vector[row > 0].sum() - vector[row < 0].sum() for row in equations)
-    return vector.tolist() if is_null else None
+    times = null_vector(equations.astype(np.int64))
+    return None if times is None or min(times) <= 0 else dict(zip(boxes.numbers[support].tolist(), times))
 
 
 def _vertex(matrix: LevelMatrix, budget: Budget) -> list[int]:
     """The boxes of what seems a minimal forbidden structure; none if there seems to be no structure."""
     newton = Newton(matrix, SQUARED_HINGE, np.zeros(matrix.size))
     boxes, shortfalls = np.zeros(0, int), np.zeros(0)
-    while not seems_separable(newton, 60, budget):
+    while not _seems_separable(newton, 60, budget):
         boxes = np.flatnonzero(newton.counts * (1 - newton.margins) > 1e-5)
         shortfalls = 1 - newton.margins[boxes]
         if len(boxes) <= matrix.size + _NEIGHBOURS:
@@ -154,12 +101,74 @@ def _vertex(matrix: LevelMatrix, budget: Budget) -> list[int]:
     return boxes[minimal_dependency(matrix.dense(boxes), shortfalls)].tolist()
 
 
-def _cross_near(centre: int, levels: np.ndarray, is_positive: np.ndarray) -> list[int] | None:
+def _cross_near(centre: int, boxes: Boxes) -> list[int] | None:
     """Two boxes of each class that balance, among those that differ from the box ``centre`` in fewest columns."""
-    order = np.argsort((levels != levels[:, [centre]]).sum(axis=0), kind="stable")
-    count = max(2, min(_NEIGHBOURS, _BLOCK // len(levels) // _NEIGHBOURS // 2))
-    near = np.concatenate([order[is_positive[order] == side][:count] for side in (True, False)])
-    rows = LevelMatrix(levels[:, near], is_positive[near]).dense(np.arange(len(near))).astype(bool).view(np.uint8)
-    sides = is_positive[near], ~is_positive[near]
-    found = find_trade(rows[sides[0]], rows[sides[1]])
-    return found and [int(near[side][i]) for side, indices in zip(sides, found) for i in indices]
+    order = np.argsort((boxes.levels != boxes.levels[:, [centre]]).sum(axis=0), kind="stable")
+    count = max(2, min(_NEIGHBOURS, _BLOCK // len(boxes.levels) // _NEIGHBOURS // 2))
+    true, false = (order[boxes.signs[order] == sign][:count] for sign in (1, -1))
+    rows = LevelMatrix(near := boxes.subset(np.append(true, false))).dense(np.arange(len(near))) != 0
+    found = find_trade(*np.split(rows.view(np.uint8), [len(true)]))
+    return found and [*true[found[0]], *false[found[1]]]
+
+
+def consistent_boxes(boxes: Boxes, effort: float, seed: int, budget: Budget) -> np.ndarray:
+    """Whether to keep each box, so that most rows are kept and seem to have no forbidden structure."""
+    # Where both classes share their levels, the minority is lost in any case, and only the surplus is at stake.
+    group = grouped(boxes.levels)[1]
+    surplus = boxes.signs * np.bincount(group, boxes.signs * boxes.counts)[group]
+    is_kept = surplus > 0
+    if not (boxes := _contested(boxes.subset(np.flatnonzero(is_kept)))):
+        return is_kept
+    if (size := len(np.unique(boxes.levels))) > MAX_LEVELS:
+        raise LimitExceeded(
+            f"rows are set aside when at most {MAX_LEVELS:,} values occur in both classes, and here {size:,} do; "
+            f"give coarser cuts, or instead: {REMEDY}"
+        )
+    matrix, counts = LevelMatrix(boxes), surplus[boxes.numbers]
+    best, generator, failures = _outliers(matrix, counts.copy(), budget), np.random.default_rng(seed), 0
+    with budget.allowing(effort * _WORK):
+        while best.any() and failures < effort * min(_PATIENCE, 20 * best.sum()):
+            # Another attempt, with shaken counts, insists on one box that the best so far has set aside.
+            shaken = counts * generator.uniform(0.5, 1.5, len(counts))
+            shaken[best] *= generator.choice([0, 0.05, 1])
+            shaken[generator.choice(np.flatnonzero(best))] = 5 * counts.max()
+            aside = _outliers(matrix, shaken, budget)
+            failures = 0 if counts @ aside < counts @ best else failures + 1
+            best = aside if counts @ aside <= counts @ best else best
+    is_kept[boxes.numbers[best]] = False
+    return is_kept
+
+
+def _outliers(matrix: LevelMatrix, counts: np.ndarray, budget: Budget) -> np.ndarray:
+    """The boxes that end up wrong when the worst fifth of the wrong ones lose their ``counts``, round after round."""
+    newton, steps = Newton(matrix, SQUARED_HINGE, np.zeros(matrix.size), counts=counts), 8
+    while not _seems_separable(newton, steps, budget):
+        shortfalls = np.where(counts > 0, 1 - newton.margins, 0).round(6)
+        leaving = 1 + np.count_nonzero(shortfalls >= 1) // 5
+        counts[np.lexsort((counts, -shortfalls))[:leaving]] = 0
+        steps = 2 if leaving > 4 else 4
+    return newton.margins < 1e-7
+
+
+def _contested(boxes: Boxes) -> Boxes:
+    """The boxes that can be in a forbidden structure. A level with only one class cannot balance, so its boxes go."""
+    while boxes:
+        has_both = (boxes.by_level(boxes.signs > 0) > 0) & (boxes.by_level(boxes.signs < 0) > 0)
+        stays = has_both[boxes.levels].all(axis=0)
+        boxes = boxes.subset(np.flatnonzero(stays))
+        if stays.mean() > 0.999:  # what little more would go is left to the program
+            break
+    return boxes
+
+
+def _seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
+    """Take up to so many Newton steps. Whether the boxes that count are then all on the side of their class."""
+    for _ in range(steps):
+        if not np.any(newton.counts * (newton.margins < 0.1)):
+            break
+        direction, decrement = newton.direction()
+        budget.charge(100 + len(direction) ** 2 // 20 + len(newton.margins) // 10)
+        if decrement < 1e-14 * newton.value:
+            break
+        newton.move(direction)
+    return not np.any(newton.counts * (newton.margins < 1e-7))

@@ -1,9 +1,9 @@
 """From rows and labels to a scorecard, or to the rows that forbid one.
 
 1. :mod:`training` ranks each column, keeps the cuts at which the class changes, and merges equal rows into boxes.
-2. A local search in floating point (:mod:`search`, on :mod:`regression`) chooses among the cuts and categories.
-3. Without bounds, the search must separate all the boxes (:mod:`separating`). Exact arithmetic then finds the points,
-   or a forbidden structure (:mod:`exact`, :mod:`dual`). On request, :mod:`outliers` first sets some rows aside.
+2. A local search in floating point (:mod:`search`) chooses among the cuts and categories.
+3. Without bounds, the search must separate all the boxes, and exact arithmetic finds the points (:mod:`separating`).
+   If there are none, :mod:`dual` gives a forbidden structure, or on request some rows to set aside.
 4. Within bounds, the search minimizes the logistic loss, and its weights are rounded to points (:mod:`short`).
 
 Either way the card is made of integers, and the rows that it lists as set aside are those that it gets wrong.
@@ -13,22 +13,19 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
 
 import numpy as np
 
 from thelma_sym._backend.arguments import checked_effort, checked_seed
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
-from thelma_sym.data.encoding import Cuts, Dataset, grouped, read_dataset
-from thelma_sym.data.labels import class_factors, row_weights
+from thelma_sym.data.dataset import Cuts, Dataset, row_weights
 from thelma_sym.data.scorecard.card import Scorecard
-from thelma_sym.data.scorecard.exact import separate
+from thelma_sym.data.scorecard.dual import consistent_boxes
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
-from thelma_sym.data.scorecard.outliers import outliers
-from thelma_sym.data.scorecard.separating import REMEDY
+from thelma_sym.data.scorecard.separating import separate
 from thelma_sym.data.scorecard.short import ShortSearch
-from thelma_sym.data.scorecard.training import Training
+from thelma_sym.data.scorecard.training import REMEDY, Training
 from thelma_sym.data.table import Rows, as_table
 from thelma_sym.errors import InputError, LimitExceeded
 
@@ -81,19 +78,17 @@ def fit(
     if is_exact and any(option is not None for option in (sample_weight, class_weight, directions)):
         raise InputError("weights and directions are for a card within bounds; give max_terms and max_points too")
     bounds = _checked_bound(max_terms, "max_terms"), _checked_bound(max_points, "max_points")
-    data = read_dataset(as_table(rows, columns), labels, positive, categorical, cuts)
+    data = Dataset(as_table(rows, columns), labels, positive, categorical, cuts)
     with Budget(progress=progress, label="fit") as budget:
         if is_exact:
             result = _exact_card(data, set_aside, effort, seed, budget)
             _warn_of_noise(result, data.table.size)
             return result
         weights = row_weights(data.table, sample_weight)
-        factors = class_factors(data.labels, weights, class_weight)
-        training = Training(data, weights * factors[data.labels.is_positive.astype(int)])
-        signs = training.term_signs({} if directions is None else directions)
-        found = ShortSearch(training.boxes, *bounds, signs, seed, budget).best_card(effort, factors)
-    axes, points = training.axes_and_points(found.terms, found.points)
-    return _with_mistakes(Scorecard(axes, points, found.threshold, data.labels.classes, (), found.log_odds), data)
+        factors = data.class_factors(weights, class_weight)
+        training = Training(data, weights * factors[data.is_positive.astype(int)])
+        training.direct({} if directions is None else directions)
+        return training.card(ShortSearch(training.boxes, *bounds, seed, budget).best_card(effort, factors))
 
 
 def _checked_bound(bound: int | None, what: str) -> int:
@@ -111,32 +106,11 @@ def _exact_card(
         if not set_aside:
             return training.structure(answer)
         if is_kept is None:
-            is_kept = _consistent_rows(training, effort, seed, budget)
+            is_kept = consistent_boxes(training.boxes, effort, seed, budget)[training.box]
         else:  # floating point has missed this structure
             is_kept[training.rows[training.box == min(answer)]] = False
         training = Training(data, is_kept)
-    axes, points = training.axes_and_points(answer.terms, answer.weights)
-    from_zero = [[value - min(own) for value in own] for own in points]
-    threshold = answer.threshold - sum(map(min, points))
-    return _with_mistakes(Scorecard(axes, from_zero, threshold, data.labels.classes), data)
-
-
-def _consistent_rows(training: Training, effort: float, seed: int, budget: Budget) -> np.ndarray:
-    """Whether to keep each row, so that most are kept and seem to have a scorecard."""
-    boxes = training.boxes
-    # Where both classes share their levels, the minority is lost in any case, and only the surplus is at stake.
-    first, group = grouped(boxes.levels, len(boxes.signs))
-    surplus = np.bincount(group, boxes.signs * boxes.counts)
-    at_stake = np.flatnonzero(surplus)
-    levels, stakes = boxes.levels[:, first[at_stake]], surplus[at_stake]
-    surplus[at_stake[outliers(levels, stakes > 0, abs(stakes), effort, seed, budget)]] = 0
-    return (boxes.signs * surplus[group] > 0)[training.box]
-
-
-def _with_mistakes(card: Scorecard, data: Dataset) -> Scorecard:
-    """The card, with the training rows that it gets wrong."""
-    fires = np.array(card.scores(data.table), object) >= card.threshold
-    return replace(card, set_aside=tuple(np.flatnonzero(fires != data.labels.is_positive).tolist()))
+    return training.card(answer)
 
 
 def _warn_of_noise(result: Scorecard | ForbiddenStructure, size: int) -> None:

@@ -12,12 +12,10 @@ import numpy as np
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.display import MAX_REPR, rebuilding
-from thelma_sym.core.names import checked_names
 from thelma_sym.core.tabulated import Style
-from thelma_sym.data import cells
-from thelma_sym.data.axis import Axis, checked_axes
-from thelma_sym.data.labels import Classes, checked_classes, positive_rows
-from thelma_sym.data.notation import Notation
+from thelma_sym.data.axis import Axis, checked_axes, columns_for
+from thelma_sym.data.cells import Cell, Notation, category, is_missing
+from thelma_sym.data.dataset import Classes, checked_classes, positive_rows
 from thelma_sym.data.table import as_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
@@ -46,8 +44,6 @@ class ForbiddenStructure(Obstruction):
     'the rows balance, so no scorecard classifies them'
     """
 
-    __slots__ = ("_axes", "_classes", "_rows")
-
     def __init__(
         self,
         positive: Iterable[Sequence[object]],
@@ -55,22 +51,24 @@ class ForbiddenStructure(Obstruction):
         axes: Iterable[Axis],
         classes: Classes = (False, True),
     ) -> None:
-        self._axes, self._classes = checked_axes(axes), checked_classes(classes)
+        #: The levels on which the rows balance.
+        self.axes = checked_axes(axes)
+        #: The negative and the positive label.
+        self.classes = checked_classes(classes)
         self._rows = self._checked_rows(positive, "positive"), self._checked_rows(negative, "negative")
-        *starts, width = accumulate((axis.size for axis in self._axes), initial=0)
-        if width * sum(map(len, self._rows)) > MAX_ENTRIES:
+        *starts, width = accumulate((axis.size for axis in self.axes), initial=0)
+        if width * self._entry_count() > MAX_ENTRIES:
             raise LimitExceeded(f"the rows of a forbidden structure times its levels are at most {MAX_ENTRIES:,}")
-        self._names = checked_names([name for axis in self._axes for name in axis.levels])
         points = Counter[Point](), Counter[Point]()
         for side, counts in zip(self._rows, points):
             for row in side:
                 point = bytearray(width)
-                for axis, start, value in zip(self._axes, starts, row.values):
+                for axis, start, value in zip(self.axes, starts, row.values):
                     if (level := axis.level_of(value)) is None:
                         raise InputError(f"row {row.position} has {brief(value)}, which is no level of {brief(axis)}")
                     point[start + level] = 1
                 counts[tuple(point)] += row.times
-        self._true, self._false = dict(points[0]), dict(points[1])
+        super().__init__(*points, [name for axis in self.axes for name in axis.levels])
 
     def _checked_rows(self, rows: Any, what: str) -> tuple[WeightedRow, ...]:
         try:
@@ -78,7 +76,7 @@ class ForbiddenStructure(Obstruction):
                 WeightedRow(
                     natural(position, "the position of a row"),
                     natural(times, "a multiplicity", 1),
-                    tuple(_stored(value, axis) for axis, value in zip(self._axes, values, strict=True)),
+                    tuple(_stored(value, axis) for axis, value in zip(self.axes, values, strict=True)),
                     None if line is None else natural(line, "a line", 1),
                 )
                 for position, times, values, line in (WeightedRow(*row) for row in rows)
@@ -98,31 +96,21 @@ class ForbiddenStructure(Obstruction):
         """The negative rows."""
         return self.converted(Notation.shown)[1]
 
-    def converted(self, convert: Callable[[Notation, cells.Cell], object]) -> list[tuple[WeightedRow, ...]]:
+    def converted(self, convert: Callable[[Notation, Cell], object]) -> list[tuple[WeightedRow, ...]]:
         """The positive and the negative rows, with a method of its column's notation applied to each exact cell.
 
         :meta private:
         """
-        notations = [axis.notation for axis in self._axes]
+        notations = [axis.notation for axis in self.axes]
         return [
             tuple(row._replace(values=tuple(map(convert, notations, row.values))) for row in side)
             for side in self._rows
         ]
 
     @property
-    def axes(self) -> tuple[Axis, ...]:
-        """The levels on which the rows balance."""
-        return self._axes
-
-    @property
-    def classes(self) -> Classes:
-        """The negative and the positive label."""
-        return self._classes
-
-    @property
     def holds_for_all_cuts(self) -> bool:
         """Whether the rows balance value by value, so that other cuts would not help."""
-        balances = Counter[tuple[int, cells.Cell]]()
+        balances = Counter[tuple[int, Cell]]()
         for side, sign in zip(self._rows, (1, -1)):
             for row in side:
                 balances.update(dict.fromkeys(enumerate(row.values), sign * row.times))
@@ -132,7 +120,7 @@ class ForbiddenStructure(Obstruction):
     def statement(self) -> str:
         if self.holds_for_all_cuts:
             return "the rows balance, so no scorecard classifies them"
-        cuts = [name for axis in self._axes for name in axis.cumulative_levels[: len(axis.exact)]]
+        cuts = [name for axis in self.axes for name in axis.cumulative_levels[: len(axis.exact)]]
         allowed = f"with these cuts ({', '.join(cuts)})" if cuts else "without cuts"
         return f"the rows balance interval by interval, so no scorecard {allowed} classifies them"
 
@@ -143,22 +131,23 @@ class ForbiddenStructure(Obstruction):
         """
         if labels is None:
             return self._is_balanced() if rows is None else super().verify(rows)
-        is_positive = positive_rows(labels, table := as_table(rows), self._classes)
+        is_positive = positive_rows(labels, table := as_table(rows), self.classes)
         own = [*self._rows[0], *self._rows[1]]
         if not self._is_balanced() or max(positions := [row.position for row in own]) >= table.size:
             return False
-        chosen = table.subset(np.array(positions))
-        places = table.matched([axis.name for axis in self._axes], range(len(self._axes)))
-        columns = [self._axes[i].column_in(chosen, j) for i, j in places.items()]
+        columns = columns_for(self.axes, table.subset(np.array(positions)), range(len(self.axes))).values()
         return is_positive[positions].tolist() == [i < len(self._rows[0]) for i in range(len(own))] and all(
             row.values == tuple(column.value(column.ranks[i]) for column in columns) for i, row in enumerate(own)
         )
 
+    def _arguments(self) -> tuple[Any, ...]:
+        return *self.converted(Notation.literal), self.axes, self.classes
+
     def _key(self) -> tuple[Any, ...]:
-        return *self._rows, self._axes, self._classes
+        return *self._rows, self.axes, self.classes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ForbiddenStructure, (*self.converted(Notation.literal), self._axes, self._classes)
+        return ForbiddenStructure, self._arguments()
 
     def __repr__(self) -> str:
         summary = f"ForbiddenStructure of {len(self._rows[0])} positive and {len(self._rows[1])} negative rows"
@@ -167,8 +156,8 @@ class ForbiddenStructure(Obstruction):
         positive, negative = (
             [row[: 4 if row.line else 3] for row in side] for side in self.converted(Notation.literal)
         )
-        ending = f", classes={self._classes!r}" if repr(self._classes) != "(False, True)" else ""
-        return rebuilding(f"ForbiddenStructure({positive}, {negative}, {list(self._axes)}{ending})", summary)
+        ending = f", classes={self.classes!r}" if repr(self.classes) != "(False, True)" else ""
+        return rebuilding(f"ForbiddenStructure({positive}, {negative}, {list(self.axes)}{ending})", summary)
 
     def _entry_count(self) -> int:
         return sum(map(len, self._rows))
@@ -177,12 +166,12 @@ class ForbiddenStructure(Obstruction):
         return all(row.line for side in self._rows for row in side)
 
     def _columns(self, style: Style) -> tuple[list[str], str]:
-        header = ["class", "line" if self._has_lines() else "row", "times", *(axis.name for axis in self._axes)]
-        return list(map(style.words, header)), "lrr|" + "r" * len(self._axes)
+        header = ["class", "line" if self._has_lines() else "row", "times", *(axis.name for axis in self.axes)]
+        return list(map(style.words, header)), "lrr|" + "r" * len(self.axes)
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
         (positive, negative), has_lines = self.converted(Notation.text), self._has_lines()
-        labels = {0: str(self._classes[1]), len(positive): str(self._classes[0])}
+        labels = {0: str(self.classes[1]), len(positive): str(self.classes[0])}
         for i, row in zip(indices, map((positive + negative).__getitem__, indices)):
             numbers = map(style.number, (row.line or 0 if has_lines else row.position, row.times))
             yield [style.words(labels.get(i, "")), *numbers, *map(style.words, row.values)]
@@ -197,7 +186,7 @@ class ForbiddenStructure(Obstruction):
         )
 
 
-def _stored(value: object, axis: Axis) -> cells.Cell:
-    if cells.is_missing(value):
+def _stored(value: object, axis: Axis) -> Cell:
+    if is_missing(value):
         return None
-    return cells.category(value) if axis.categories else axis.notation.exact(value, f"a value of {brief(axis.name)}")
+    return category(value) if axis.categories else axis.notation.exact(value, f"a value of {brief(axis.name)}")

@@ -15,16 +15,15 @@ then hardly explains it. Nothing is proved optimal.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.newton import LOGISTIC, Loss, Newton
-from thelma_sym.data.scorecard.regression import Model, Regression, ascending
-from thelma_sym.data.scorecard.search import Search
-from thelma_sym.data.scorecard.training import Boxes
+from thelma_sym.data.scorecard.search import INTERCEPT_SHARE, Model, Search, ascending
+from thelma_sym.data.scorecard.training import Boxes, Solution
 
 # These were chosen by the accuracy on held-out rows of 13 other data sets, with the benchmark's results in view.
 _WRONG_LABELS = 0.05
@@ -35,7 +34,6 @@ _MISTAKE_COST = 1.5
 _EARNED_SHARE = 0.5  # of its description, by which a term must lower the loss or be pruned
 _EXCHANGES = 12  # at an effort of 1
 _ROUNDINGS = 6  # of each model
-_TEMPERATURE = 2.0  # about the rise of the loss that chance alone explains
 #: The search starts on this many boxes of each class, and ends with a few moves on all of them.
 _SAMPLE = 4000
 
@@ -55,51 +53,38 @@ def _noisy_logistic(wrong: float) -> Loss:
     return Loss(lambda margins: -np.log(likelihood_at(margins)), derivatives)
 
 
-class ShortCard(NamedTuple):
-    """Terms with their points, the least positive total, and the slope and intercept of the log-odds of a total."""
+@dataclass(order=True)
+class _Rounding:
+    """A model with its points and threshold. The lesser of two is the better card."""
 
-    terms: list[int]
-    points: list[int]
-    threshold: int
-    log_odds: tuple[str, str]
-
-
-class _Rounding(NamedTuple):
+    is_flawed: bool
     cost: float
-    model: Model
-    points: np.ndarray
-    threshold: float
-    is_flawless: bool
+    model: Model = field(compare=False)
+    points: np.ndarray = field(compare=False)
+    threshold: float = field(compare=False)
 
 
 class ShortSearch(Search):
-    """The search within bounds. ``directions`` has the required sign of each term's points, or 0."""
+    """The search within bounds."""
 
-    def __init__(
-        self, boxes: Boxes, max_terms: int, max_points: int, directions: np.ndarray, seed: int, budget: Budget
-    ) -> None:
-        rarer_share = np.bincount(boxes.is_positive, boxes.counts, 2).min() / boxes.counts.sum()
+    def __init__(self, boxes: Boxes, max_terms: int, max_points: int, seed: int, budget: Budget) -> None:
+        rarer_share = np.bincount(boxes.signs > 0, boxes.counts, 2).min() / boxes.counts.sum()
         loss = _noisy_logistic(np.clip(_WRONG_SHARE * rarer_share, 1e-9, _WRONG_LABELS))
-        super().__init__(Regression(boxes, loss, _RIDGE, shortlist=16, budget=budget), seed)
-        self.regression.directions = directions
-        self._boxes, self._max_terms, self._max_points = boxes, max_terms, max_points
+        super().__init__(boxes, loss, _RIDGE, seed, budget)
+        self.sample, self._max_terms, self._max_points = boxes.sampled(_SAMPLE), max_terms, max_points
 
-    def best_card(self, effort: float, factors: np.ndarray) -> ShortCard:
+    def best_card(self, effort: float, factors: np.ndarray) -> Solution:
         """The card of least cost that the search finds. ``factors`` are the class weights that the boxes include."""
-        regression, boxes = self.regression, self._boxes
-        regression.use_sample(*_priority_sample(boxes))
-        best = self._cheapest(regression.fit([], np.zeros(1)), effort * _EXCHANGES)
-        if len(regression.sample) < len(boxes.signs):
-            regression.use_sample(np.arange(len(boxes.signs)), boxes.counts)
-            best = self._cheapest(regression.slid(regression.with_terms(best, [])), 2 * effort)
-        return self._with_risks(self._rounded(self._pruned(best)), factors)
-
-    def _with_risks(self, rounding: _Rounding, factors: np.ndarray) -> ShortCard:
-        """The card with risks by plain logistic regression on its totals, for the classes without their weights."""
-        _, model, points, threshold, _ = rounding
-        counts = self._boxes.counts / factors[self._boxes.is_positive.astype(int)]
+        best = self._cheapest(self.fit([], np.zeros(1)), effort * _EXCHANGES)
+        if len(self.sample) < len(self.boxes):
+            self.sample = self.boxes
+            best = self._cheapest(self.slid(self.with_terms(best, [])), 2 * effort)
+        card = self._rounded(self._pruned(best))
+        model, points, threshold = card.model, card.points, card.threshold
+        # Plain logistic regression on the totals gives the risks, for the classes without their weights.
+        counts = self.boxes.counts / factors[(self.boxes.signs > 0).astype(int)]
         rows = np.column_stack((model.signed[0], points @ model.signed[1:]))
-        ridge = self.regression.ridge([0]) * [1, points @ points or 1]
+        ridge = _RIDGE * np.array([INTERCEPT_SHARE, points @ points or 1])
         intercept, slope = Newton(rows, LOGISTIC, np.zeros(2), counts=counts, ridge=ridge).minimize().x
         # With the class weights the log-odds are higher by this much, and those must pass 0 at the threshold.
         shift = np.log(factors[1] / factors[0])
@@ -108,32 +93,20 @@ class ShortSearch(Search):
             intercept = _intercept_for(threshold, slope, intercept + shift) - shift
         else:
             threshold = intercept + shift <= 0
-        return ShortCard(model.terms, points.tolist(), int(threshold), (f"{slope:.6g}", f"{intercept:.6g}"))
+        return Solution(model.terms, points.tolist(), int(threshold), (f"{slope:.6g}", f"{intercept:.6g}"))
 
-    def temperature(self, model: Model, step: int) -> float:
-        """A constant."""
-        return _TEMPERATURE
-
-    def _cheapest(self, start: Model, exchanges: float) -> Model:
-        roundings = map(self._rounded, self._visited(start, exchanges))
-        return min(roundings, key=lambda rounding: (not rounding.is_flawless, rounding.cost)).model
-
-    def _visited(self, model: Model, exchanges: float) -> Iterator[Model]:
-        """The models on the way up to ``max_terms``, those of the annealing, and smaller ones of the best."""
-        yield model
+    def _cheapest(self, model: Model, exchanges: float) -> Model:
+        """The model of the cheapest card on the way up to ``max_terms``, and on a walk from there."""
+        best = self._rounded(model)
         while (room := self._max_terms - len(model.terms)) > 0:
             larger = self.grown(model, min(room, 1 + len(model.terms) // 8))
             if larger is None or larger.loss > model.loss - 0.01:  # no term is left that matters
                 break
-            yield (model := larger)
-        for other in self.annealed(model, len(model.terms), exchanges if model.terms else 0):
-            yield other
-            model = other if other.loss < model.loss else model
-        while len(model.terms) > 1:
-            smaller = self.regression.slid(self.shrunk(model))
-            if smaller.loss > model.loss + 2 * self._description_lengths(model).max():
-                return
-            yield (model := smaller)
+            best = min(best, self._rounded(model := larger))
+        size = len(model.terms)
+        while size and (exchanges := exchanges - 1) >= 0:
+            best = min(best, self._rounded(model := self.exchanged(model, size)))
+        return best.model
 
     def _pruned(self, model: Model) -> Model:
         """The model without the terms that hardly lower the loss itself.
@@ -141,15 +114,15 @@ class ShortSearch(Search):
         The cost can favour such a term: two terms that say the same bear less ridge penalty than one, and where the
         odds are even, a cut saves some mistakes by chance.
         """
-        regression, path = self.regression, [model]
+        path = [model]
         while path[-1].terms:
-            path.append(regression.slid(self.shrunk(path[-1])))
-        if self._rounded(model).is_flawless:
-            return next(smaller for smaller in reversed(path) if self._rounded(smaller).is_flawless)
+            path.append(self.slid(self.shrunk(path[-1])))
+        if not self._rounded(model).is_flawed:
+            return next(smaller for smaller in reversed(path) if not self._rounded(smaller).is_flawed)
 
         def charged_loss(model: Model) -> float:
             # Multiples of the weights undo the pull of the ridge penalty.
-            losses = regression.loss.value(np.outer([1, 1.25, 2, 4], model.margins)) @ regression.counts
+            losses = self.loss.value(np.outer([1, 1.25, 2, 4], model.margins)) @ self.sample.counts
             return losses.min() + _EARNED_SHARE * self._description_lengths(model).sum()
 
         return min(path, key=charged_loss)
@@ -169,13 +142,13 @@ class ShortSearch(Search):
         intercepts = model.weights[0] + (weights - scaled) @ following
         thresholds = np.floor(-intercepts / slopes) + np.resize([1, 0, 2], len(points))
         margins = np.column_stack((_intercept_for(thresholds, slopes, intercepts), scaled)) @ model.signed
-        self.regression.charge(margins.size, passes=2)
-        costs = (self.regression.loss.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.regression.counts
+        self.charge(margins.size, passes=2)
+        costs = (self.loss.value(margins) + _MISTAKE_COST * (margins <= 0)) @ self.sample.counts
         lengths = (points != 0) @ self._description_lengths(model)
         costs = (costs + (_RIDGE * (scaled**2).sum(axis=1) / 2 + lengths)).astype(np.float32)
-        is_flawless = (margins > 0).all(axis=1) & (lengths < np.log(2) * self.regression.counts.sum())
+        is_flawless = (margins > 0).all(axis=1) & (lengths < np.log(2) * self.sample.counts.sum())
         best = np.lexsort((costs, ~is_flawless))[0]
-        return _Rounding(costs[best], model, points[best], thresholds[best], is_flawless[best])
+        return _Rounding(not is_flawless[best], costs[best], model, points[best], thresholds[best])
 
     def _roundings(self, weights: np.ndarray) -> np.ndarray:
         """The distinct points that multiples of the weights round to. Large multiples are clipped to the bound."""
@@ -186,21 +159,10 @@ class ShortSearch(Search):
         return points[np.append(True, np.diff(points, axis=0).any(axis=1))]
 
     def _description_lengths(self, model: Model) -> np.ndarray:
-        sizes = np.diff(self._boxes.starts)[self._boxes.column[model.terms]]
-        return 1 + np.log(sizes) * self._boxes.is_cut[model.terms]
+        sizes = np.diff(self.boxes.starts)[self.boxes.column[model.terms]]
+        return 1 + np.log(sizes) * self.boxes.is_cut[model.terms]
 
 
 def _intercept_for(threshold: Any, slope: Any, intercept: Any) -> Any:
     """The nearest intercept under which the odds pass 1 just below the threshold. It takes numbers or arrays."""
     return np.clip(intercept, slope * (0.05 - threshold), slope * (0.95 - threshold))
-
-
-def _priority_sample(boxes: Boxes) -> tuple[np.ndarray, np.ndarray]:
-    """Some boxes of each class, with counts that make every sum unbiased (Duffield, Lund and Thorup, 2007)."""
-    priorities = boxes.counts / (1 - np.random.default_rng(0).random(len(boxes.counts)))
-    cutoffs = np.zeros(len(priorities))
-    for side in (boxes.is_positive, ~boxes.is_positive):
-        if np.count_nonzero(side) > _SAMPLE:
-            cutoffs[side] = np.sort(priorities[side])[-_SAMPLE - 1]
-    sample = np.flatnonzero(priorities > cutoffs)
-    return sample, np.maximum(boxes.counts, cutoffs)[sample]

@@ -7,8 +7,11 @@ above it. The term of a category or of a missing value holds on that level alone
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,31 +19,39 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact
 from thelma_sym.core.names import name_of
 from thelma_sym.data import cells
-from thelma_sym.data.axis import Axis
-from thelma_sym.data.encoding import Dataset, axis_of, class_changes, cut_between, grouped, require_columns
+from thelma_sym.data.axis import Axis, axis_of
+from thelma_sym.data.binarization import class_changes
+from thelma_sym.data.dataset import Dataset
+from thelma_sym.data.scorecard.card import Scorecard
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure, WeightedRow
 from thelma_sym.errors import InputError, brief
 
+#: A forbidden structure, as the multiplicity of each of its boxes.
+Multiplicities: TypeAlias = dict[int, int]
+REMEDY = "bounds such as max_terms=5 and max_points=5 (--max-terms, --max-points) give a short card with some mistakes"
 _SIGNS: dict[str | int, int] = {"increasing": 1, "decreasing": -1, 1: 1, -1: -1}
 
 
+class Solution(NamedTuple):
+    """Terms with their points, the least positive total, and perhaps the slope and intercept of a total's log-odds."""
+
+    terms: list[int]
+    points: Sequence[int]
+    threshold: int
+    log_odds: tuple[str, str] | None = None
+
+
 class Boxes:
-    """Boxes with their classes, and with ``counts``, the total weight of the rows in each.
+    """Boxes with the ``signs`` of their classes, and with ``counts``, the total weight of the rows in each.
 
     ``levels[j, b]`` is the level of box b in column j. Column j has ``sizes[j]`` levels, of which the first
-    ``intervals[j]`` are intervals.
+    ``intervals[j]`` are intervals. The boxes are numbered, and keep their ``numbers`` in a subset.
     """
 
     def __init__(
-        self,
-        levels: np.ndarray,
-        is_positive: np.ndarray,
-        counts: np.ndarray,
-        sizes: Sequence[int],
-        intervals: Sequence[int],
+        self, levels: np.ndarray, signs: np.ndarray, counts: np.ndarray, sizes: np.ndarray, intervals: np.ndarray
     ) -> None:
-        self.is_positive, self.counts = is_positive, counts
-        self.signs = np.where(is_positive, 1.0, -1.0)
+        self.signs, self.counts, self.numbers = signs, counts, np.arange(len(signs))
         #: The number of the first level of each column, and last the number of all levels.
         self.starts = np.cumsum([0, *sizes])
         self.size = int(self.starts[-1])
@@ -51,20 +62,49 @@ class Boxes:
         self.is_cut = np.arange(self.size) < interval_ends
         self.end = np.where(self.is_cut, interval_ends, np.arange(self.size) + 1)
         #: The first of only two levels needs no term, since the second says the same.
-        self.is_redundant = np.isin(np.arange(self.size), self.starts[:-1][np.equal(sizes, 2)])
+        self.is_redundant = np.isin(np.arange(self.size), self.starts[:-1][sizes == 2])
+        #: 1 or -1 for each term whose points must have that sign, and else 0.
+        self.directions = np.zeros(self.size, np.int8)
 
-    def holds(self, terms: Sequence[int] | np.ndarray, levels: np.ndarray) -> np.ndarray:
-        """For each term, whether it holds in each box of ``levels``."""
+    def __len__(self) -> int:
+        return len(self.signs)
+
+    def subset(self, indices: np.ndarray | list[int], counts: np.ndarray | None = None) -> Boxes:
+        """These boxes with the same levels and terms, each counted so many times, and by default once."""
+        part = copy.copy(self)
+        part.levels, part.signs = self.levels.take(indices, axis=1), self.signs[indices]
+        part.numbers, part.counts = self.numbers[indices], np.ones(len(indices)) if counts is None else counts
+        return part
+
+    def sampled(self, size: int) -> Boxes:
+        """Up to so many of each class, with counts that make every sum unbiased (Duffield, Lund and Thorup, 2007)."""
+        priorities, cutoffs = self.counts / (1 - np.random.default_rng(0).random(len(self))), np.zeros(len(self))
+        for side in (self.signs > 0, self.signs < 0):
+            if np.count_nonzero(side) > size:
+                cutoffs[side] = np.sort(priorities[side])[-size - 1]
+        chosen = np.flatnonzero(priorities > cutoffs)
+        return self.subset(chosen, np.maximum(self.counts, cutoffs)[chosen])
+
+    def by_level(self, amounts: np.ndarray) -> np.ndarray:
+        """For each level, the sum of an amount over its boxes."""
+        return np.bincount(self.levels.ravel(), np.tile(amounts, len(self.levels)), self.size)
+
+    def by_term(self, amounts: np.ndarray) -> np.ndarray:
+        """For each term, the sum of an amount over the levels on which it holds."""
+        below = np.append(0, amounts.cumsum())
+        return below[self.end] - below[:-1]
+
+    def holds(self, terms: Sequence[int] | np.ndarray) -> np.ndarray:
+        """For each term, whether it holds in each box."""
         terms = np.asarray(terms, np.intp)
-        found = levels[self.column[terms]]
+        found = self.levels[self.column[terms]]
         return (found >= terms[:, None]) & (found < self.end[terms][:, None])
 
-    def points(self, terms: Sequence[int], weights: Sequence[int]) -> np.ndarray:
-        """The exact points of each level, when the terms have these weights."""
-        points = np.zeros(self.size, object)
-        for term, weight in zip(terms, weights):
-            points[term : self.end[term]] += weight
-        return points
+
+def grouped(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For a matrix of natural numbers: the first of each kind of column, in order, and the kind of each column."""
+    keys = np.ascontiguousarray(matrix.T, ">u4").view(f"V{4 * len(matrix)}").ravel()
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
 
 
 class Training:
@@ -75,7 +115,7 @@ class Training:
 
     def __init__(self, data: Dataset, weights: np.ndarray) -> None:
         self._data, self.rows = data, np.flatnonzero(weights)
-        is_positive, weights = data.labels.is_positive[self.rows], weights[self.rows]
+        is_positive, weights = data.is_positive[self.rows], weights[self.rows]
         #: For each column of numbers, the ranks below and above each candidate cut.
         self._gaps: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         levels, sizes, intervals = [], [], []
@@ -94,76 +134,72 @@ class Training:
         # The search takes the columns in an order that their contents give, so that the user's order does not matter.
         histograms = [np.bincount(2 * each + is_positive, weights).astype(">f4").tobytes() for each in levels]
         self._order = order = sorted(range(len(levels)), key=histograms.__getitem__)
-        first, self.box = grouped([*(levels[j] for j in order), is_positive], len(self.rows))
+        matrix = np.array([*(levels[j] for j in order), is_positive])
+        first, self.box = grouped(matrix)
         self._first_rows = self.rows[first]
-        self.boxes = Boxes(
-            np.array([levels[j][first] for j in order]),
-            is_positive[first],
-            np.bincount(self.box, weights),
-            [sizes[j] for j in order],
-            [intervals[j] for j in order],
-        )
+        signs, counts = np.where(is_positive[first], 1.0, -1.0), np.bincount(self.box, weights)
+        self.boxes = Boxes(matrix[:-1].take(first, 1), signs, counts, np.take(sizes, order), np.take(intervals, order))
 
     def _by_column(self, values: np.ndarray) -> list[np.ndarray]:
         """A value for each term, split into views for the user's columns."""
         parts = np.split(values, self.boxes.starts[1:-1])
         return [parts[i] for i in np.argsort(self._order)]
 
-    def term_signs(self, directions: Mapping[str, str | int]) -> np.ndarray:
-        """For each term, 1 or -1 if its points must have that sign, and else 0. A missing value is always free."""
+    def direct(self, directions: Mapping[str, str | int]) -> None:
+        """Require the points of some columns to rise or to fall. A missing value is always free."""
         if not isinstance(directions, Mapping):
             raise InputError(f"directions must map columns to 'increasing' or 'decreasing', not be {brief(directions)}")
-        table, columns = self._data.table, self._data.columns
-        require_columns(map(name_of, directions), table)
-        signs = np.zeros(self.boxes.size, np.int8)
-        own_signs, are_cuts = self._by_column(signs), self._by_column(self.boxes.is_cut)
+        signs, are_cuts = self._by_column(self.boxes.directions), self._by_column(self.boxes.is_cut)
         for name, direction in directions.items():
-            j, sign = table.names.index(name_of(name)), _SIGNS[checked_choice(direction, _SIGNS, "a direction")]
-            own_signs[j][are_cuts[j]] = sign
-            for level, category in enumerate([] if columns[j].is_numeric else columns[j].values):
+            j, sign = self._data.table.position(name_of(name)), _SIGNS[checked_choice(direction, _SIGNS, "a direction")]
+            signs[j][are_cuts[j]] = sign
+            column = self._data.columns[j]
+            for level, category in enumerate([] if column.is_numeric else column.values):
                 if (truth := cells.alias(category)) not in ("0", "1"):
                     raise InputError(f"column {brief(name)} has categories, and so no direction; give it as numbers")
-                own_signs[j][level] = sign if truth == "1" else -sign
-        return signs
+                signs[j][level] = sign if truth == "1" else -sign
 
-    def axes_and_points(self, terms: Sequence[int], weights: Sequence[int]) -> tuple[list[Axis], list[list[int]]]:
-        """The axes with the cuts among these terms, and the points of their levels. An unused column has one level."""
-        axes, points = [], []
-        for j, own in enumerate(self._by_column(self.boxes.points(terms, weights))):
-            name, column = self._data.table.names[j], self._data.columns[j]
+    def card(self, solution: Solution) -> Scorecard:
+        """The card of a solution, with the rows that it gets wrong. An unused column has one level."""
+        data, level_points = self._data, np.zeros(self.boxes.size, object)
+        for term, weight in zip(solution.terms, solution.points):
+            level_points[term : self.boxes.end[term]] += weight
+        axes, points, threshold = [], [], solution.threshold
+        for j, (column, own) in enumerate(zip(data.columns, self._by_column(level_points))):
             if not own.any():
-                axes.append(Axis(name))
-                points.append([0])
+                axis, own = Axis(column.name), own[:1]
             elif column.is_numeric:
                 intervals, missing = np.split(own, [len(self._gaps[j][0]) + 1])
                 steps = np.flatnonzero(intervals[1:] != intervals[:-1])
-                axes.append(axis_of(name, column, [self._cut(j, step) for step in steps.tolist()]))
-                points.append([intervals[0], *intervals[steps + 1], *missing])
+                axis = axis_of(column, [self._cut(j, step) for step in steps.tolist()])
+                own = np.concatenate((intervals[:1], intervals[steps + 1], missing))
             else:
-                axes.append(axis_of(name, column))
-                points.append(own.tolist())
-        return axes, points
+                axis = axis_of(column)
+            least = 0 if solution.log_odds else own.min()  # a card that prints level by level counts up from 0
+            axes.append(axis)
+            points.append(own - least)
+            threshold -= least
+        card = Scorecard(axes, points, threshold, data.classes, (), solution.log_odds)
+        fires = np.array(card.scores(data.table), object) >= threshold
+        return replace(card, set_aside=tuple(np.flatnonzero(fires != data.is_positive).tolist()))
 
     def _cut(self, j: int, gap: int) -> Exact:
         below, above = (int(ranks[gap]) for ranks in self._gaps[j])
         given = self._data.given
-        return given[j].exact[(below + above) // 2] if given else cut_between(self._data.columns[j], below, above)
+        return given[j].exact[(below + above) // 2] if given else self._data.columns[j].cut(below, above)
 
-    def structure(self, multiplicities: Mapping[int, int]) -> ForbiddenStructure:
+    def structure(self, multiplicities: Multiplicities) -> ForbiddenStructure:
         """The structure of these boxes, on the given cuts or else on cuts between all its values."""
-        table, columns, labels, given = self._data
-        positive, negative = list[WeightedRow](), list[WeightedRow]()
+        data, positive, negative = self._data, list[WeightedRow](), list[WeightedRow]()
         times = {int(self._first_rows[box]): count for box, count in multiplicities.items()}
         for row in sorted(times):
-            values = tuple(column.notation.literal(column.value(column.ranks[row])) for column in columns)
-            side = positive if labels.is_positive[row] else negative
-            side.append(WeightedRow(row, times[row], values, table.lines[row] if table.lines else None))
+            values = tuple(column.notation.literal(column.value(column.ranks[row])) for column in data.columns)
+            side = positive if data.is_positive[row] else negative
+            side.append(WeightedRow(row, times[row], values, data.table.lines[row] if data.table.lines else None))
         axes = []
-        for name, column in zip(table.names, columns):
-            own = column._replace(ranks=column.ranks[list(times)])
-            seen = np.unique(own.ranks[own.ranks >= 0]).tolist()
-            if column.is_numeric:
-                axes.append(axis_of(name, own, [cut_between(column, *pair) for pair in pairwise(seen)]))
-            else:
-                axes.append(axis_of(name, own._replace(values=[column.values[rank] for rank in seen])))
-        return ForbiddenStructure(positive, negative, given or axes, labels.classes)
+        for column in data.columns:
+            ranks = column.ranks[list(times)]
+            seen = np.unique(ranks[ranks >= 0]).tolist()
+            cuts = [column.cut(*pair) for pair in pairwise(seen)] if column.is_numeric else []
+            axes.append(axis_of(column._replace(values=[column.values[rank] for rank in seen], ranks=ranks), cuts))
+        return ForbiddenStructure(positive, negative, data.given or axes, data.classes)
