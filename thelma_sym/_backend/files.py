@@ -112,11 +112,3 @@ def write_files(contents: Mapping[FilePath, str | bytes]) -> None:
         for draft in drafts.values():
             with suppress(OSError, ValueError):
                 draft.unlink()
-
-
-def read_text(source: File) -> str:
-    return read(source).content
-
-
-def write_file(path: FilePath, content: str | bytes) -> None:
-    write_files({path: content})
