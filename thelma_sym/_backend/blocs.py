@@ -75,12 +75,12 @@ class Blocs:
         shares, rewritten = dict(zip(names, self.shares)), dict[Formula, Formula]()
         for node in top.nodes():
             terms = []
-            for weight, argument, name, use in _terms(node):
-                if name is None:
+            for weight, argument, member, use in _terms(node):
+                if member is None:
                     terms.append((weight, rewritten[argument]))
-                elif total := uses[name].pop(use, 0):
-                    unit, is_negated = total // shares[name], argument.op == "not"
-                    terms += [(unit * size, ~bloc if is_negated else bloc) for bloc, size in blocs.get(name, ())]
+                elif total := uses[member].pop(use, 0):
+                    unit, is_negated = total // shares[member], argument.op == "not"
+                    terms += [(unit * size, ~bloc if is_negated else bloc) for bloc, size in blocs.get(member, ())]
             args = [argument for weight, argument in terms if node.op != "xor" or weight % 2]
             data = (tuple(weight for weight, _ in terms), node.data[1]) if node.op == "linear" else node.data
             rewritten[node] = Formula(node.op, args, data)

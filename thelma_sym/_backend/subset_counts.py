@@ -105,10 +105,11 @@ def cheapest_method(
     bounds = np.array([quota if 0 < quota <= weight else 0 for quota in quotas], integer_type(2 * weight + 2))
     # A subset is light exactly if its complement is not light in the dual problem, whose quotas may be far smaller.
     dual_bounds = np.where(bounds > 0, weight + 1 - bounds, 0)[::-1]
-    methods = _Halves(items, bounds), _Recurrence(items, bounds), _Recurrence(items, dual_bounds)
+    methods: list[_Halves | _Recurrence | _Table] = [_Halves(items, bounds)]
+    methods += _Recurrence(items, bounds), _Recurrence(items, dual_bounds)
     rival = min(method.work for method in methods)
     direct, dual = _Table(items, bounds, rival), _Table(items, dual_bounds, rival)
-    method = min(*methods, direct, dual, key=lambda method: method.work)
+    method = min([*methods, direct, dual], key=lambda method: method.work)
     if method.work > limit:
         too_large = min(direct.cells, dual.cells) > MAX_CELLS
         excess = f"{MAX_CELLS:,} cells in a table" if too_large else f"{MAX_WORK:,} steps of work"
