@@ -183,7 +183,7 @@ def _dominated_sums(
 ) -> Iterator[tuple[int, int]]:
     """Pairs of choices in which no column of the true sum exceeds that of the false sum, if there are any.
 
-    The sorted true sums are walked as a trie, with the set of false sums that still fit as the bits of an integer.
+    For each true sum, its columns narrow the set of false sums that fit, which is held as the bits of an integer.
     """
     if not len(true_choices) or not len(false_choices):
         return
@@ -193,15 +193,11 @@ def _dominated_sums(
         {value: tables.from_array(column >= value) for value in np.unique(values).tolist()}
         for column, values in zip(high.T, low.T)
     ]
-    nodes = [(0, 0, len(low), (1 << len(high)) - 1)]  # a column, a run of true sums that agree before it, and what fits
-    while nodes:
-        column, start, end, fitting = nodes.pop()
-        if column == len(at_least):
-            yield low_choice[start], high_choice[fitting.bit_length() - 1]
-            continue
-        while start < end:
-            value = int(low[start, column])
-            stop = start + int(low[start:end, column].searchsorted(value, "right"))
-            if narrowed := fitting & at_least[column][value]:
-                nodes.append((column + 1, start, stop, narrowed))
-            start = stop
+    everything = (1 << len(high)) - 1
+    for sums, choice in zip(low, low_choice):
+        fitting = everything
+        for sets, value in zip(at_least, sums.tolist()):
+            if not (fitting := fitting & sets[value]):
+                break
+        else:
+            yield choice, high_choice[fitting.bit_length() - 1]
