@@ -11,13 +11,13 @@ from sympy import Rational
 import thelma_sym as ts
 from thelma_sym import gap
 from thelma_sym.core.display import Displayed
-from thelma_sym.core.values import Keyed
+from thelma_sym.core.values import Value
 
 
 def test_every_public_class_is_among_them():
     classes = {value for name in dir(ts) if inspect.isclass(value := getattr(ts, name))}
     seen = {type(value) for name in GROUPS for value in group(name).values()}
-    assert {kind for kind in classes if issubclass(kind, (Displayed, Keyed))} <= seen
+    assert {kind for kind in classes if issubclass(kind, (Displayed, Value))} <= seen
 
 
 @pytest.mark.parametrize("name", GROUPS)

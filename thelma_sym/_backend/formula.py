@@ -68,10 +68,10 @@ class Formula:
                     found.append(node)
         return found
 
-    def literals(self, op: str = "and") -> set[tuple[str, int]] | None:
-        """Each name in a product of literals, or in a sum, with 0 if it is negated and else 1. None if this is none."""
+    def literals(self) -> set[tuple[str, int]] | None:
+        """Each name in a product of literals, with 0 if it is negated and else 1; None for any other formula."""
         found = set()
-        for operand in self.operands(op):
+        for operand in self.operands("and"):
             leaf = operand.args[0] if operand.op == "not" else operand
             if leaf.op != "var":
                 return None

@@ -27,8 +27,6 @@ _LATEX_MATH = {"\\": r"\backslash", "^": r"\hat{\;}", "~": r"\sim", "<": "<", ">
 class Displayed(ABC):
     """A value that notebooks and ``sympy.latex`` show as mathematics."""
 
-    __slots__ = ()
-
     @abstractmethod
     def _latex(self, printer: Any = None) -> str:
         """The value in LaTeX's math mode."""

@@ -57,8 +57,6 @@ LATEX = Style(
 class Tabulated(Displayed):
     """A value that shows as a table between sentences. A long table loses its middle entries."""
 
-    __slots__ = ()
-
     def _entry_count(self) -> int:
         """The number of entries; by default, the length of the value."""
         return len(self)  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -17,23 +17,7 @@ if TYPE_CHECKING:
     from thelma_sym.core.base import FunctionBase
 
 
-class Keyed(ABC):
-    """A value that equals another of its kind with the same key."""
-
-    __slots__ = ()
-
-    @abstractmethod
-    def _key(self) -> tuple[Hashable, ...]:
-        """The parts that determine the value."""
-
-    def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, type(self)) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._key())
-
-
-class Value(Keyed):
+class Value:
     """An immutable value. Equality, hashing, pickling and ``repr`` all follow from the arguments of its constructor.
 
     ``__match_args__`` lists the attributes that hold those arguments, as it does in a dataclass. A public attribute is
@@ -76,6 +60,12 @@ class Value(Keyed):
         """What ``repr`` says in angle brackets when the call would be too long."""
         return type(self).__name__
 
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, type(self)) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments()
 
@@ -92,14 +82,6 @@ class Named(Displayed):
 
     #: The names of the variables.
     names: Names
-
-    @property
-    def _names(self) -> Names:
-        return self.names
-
-    @_names.setter
-    def _names(self, names: Names) -> None:
-        self.__dict__["names"] = names
 
     @property
     def variables(self) -> tuple[Symbol, ...]:
