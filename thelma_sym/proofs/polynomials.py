@@ -97,10 +97,10 @@ class Profiles:
             return self._listed[chosen]
         return np.column_stack(np.unravel_index(chosen, [size + 1 for size in self.sizes]))
 
-    def evaluate(self, polynomial: Mapping[Term, int], headroom: int = 0) -> np.ndarray:
-        """The value of a polynomial at every profile, in a type in which ``headroom`` can be added to it."""
+    def evaluate(self, polynomial: Mapping[Term, int]) -> np.ndarray:
+        """The value of a polynomial at every profile."""
         terms = [term for term, coefficient in polynomial.items() if coefficient]
-        largest = headroom + 2 * sum(abs(polynomial[term]) * monomial_count(term, self.sizes) for term in terms)
+        largest = 2 * sum(abs(polynomial[term]) * monomial_count(term, self.sizes) for term in terms)
         coefficients = np.array([polynomial[term] for term in terms], integer_type(largest))
         if self._listed is not None:
             step = _VALUES_AT_ONCE // (len(terms) + 1) + 1

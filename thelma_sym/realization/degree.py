@@ -7,7 +7,6 @@ its degree is the number of times that it changes as the ones increase (Minsky a
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
@@ -18,11 +17,10 @@ import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp import Combination, most_violated
+from thelma_sym._backend.lp import most_violated
 from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetry_classes
-from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
@@ -31,8 +29,8 @@ from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
 from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, term_values, terms_up_to
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.programs.partial import ListedProgram
-from thelma_sym.realization.programs.separation import SignedSeparation, is_of_true_point, separation_rows
+from thelma_sym.realization.programs.partial import ListedProgram, PartialProgram
+from thelma_sym.realization.programs.separation import separation_rows
 
 __all__ = ["threshold_degree"]
 
@@ -122,7 +120,8 @@ class DegreeSearch:
                 program = TermProgram(self._profiles, degree)
                 if not isinstance(verdict := program.decide(budget), Obstruction):
                     return dict(zip(program.terms, verdict.weights)), verdict.threshold
-                self._rule_out(degree, [verdict.true_points, verdict.false_points])
+                sides, count = (verdict.true_points, verdict.false_points), len(self._groups)
+                self._rule_out(degree, [{point[:count]: times for point, times in side.items()} for side in sides])
 
     def _by_sign_changes(self) -> tuple[dict[Term, int], int]:
         """The same for a function of the number of ones, k.
@@ -170,8 +169,8 @@ class DegreeSearch:
         return tuple([int(i in ones) for i in range(self._f.arity)])
 
 
-class TermProgram(SignedSeparation):
-    """An element has a weight for each of ``terms``. The points of an obstruction are profiles."""
+class TermProgram(PartialProgram):
+    """The variables are ``terms``. Those of degree 1 come first, so a point begins with its profile."""
 
     def __init__(self, profiles: Profiles, degree: int) -> None:
         self.profiles, self.terms = profiles, terms_up_to(degree, profiles.sizes)[1:]
@@ -182,49 +181,30 @@ class TermProgram(SignedSeparation):
                 "are allowed"
             )
         self._largest_values = [monomial_count(term, profiles.sizes) for term in self.terms]
-        is_explicit = rows <= max(_FEW_ROWS, _ROWS_PER_TERM * count)
-        super().__init__(default_names(count), count, self._rows_of(np.arange(rows)) if is_explicit else None)
-        self.is_explicit = is_explicit
+        super().__init__(default_names(count))
+        self.feature_sum = sum(self._largest_values)
+        self.is_explicit = rows <= max(_FEW_ROWS, _ROWS_PER_TERM * count)
+        first = np.arange(rows)
+        if not self.is_explicit:  # evenly spaced profiles would share their last counts, so take a seeded random choice
+            first = np.random.default_rng(0).choice(rows, (_ROWS_PER_TERM - 1) * count, replace=False)
+        self._first = self._points(first)
 
-    @property
-    def feature_sum(self) -> int:
-        return sum(self._largest_values)
-
-    def _rows_of(self, chosen: np.ndarray) -> np.ndarray:
-        values = term_values(self.terms, self.profiles.counts(chosen), max(self._largest_values))
-        return separation_rows(values, self.profiles.values[chosen])
+    def _points(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        features = term_values(self.terms, self.profiles.counts(chosen), max(self._largest_values))
+        return features, self.profiles.values[chosen]
 
     def first_rows(self) -> np.ndarray:
+        return separation_rows(*self._first)
+
+    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
+        """All points if they are few, and else those of each side that lie farthest towards the other."""
         if self.is_explicit:
-            return self.rows
-        # Evenly spaced profiles would share their last counts, so the first rows are a seeded random choice.
-        count = (_ROWS_PER_TERM - 1) * len(self.terms)
-        return self._rows_of(np.random.default_rng(0).choice(len(self.profiles.values), count, replace=False))
-
-    def violated_rows(self, point: list[int]) -> np.ndarray:
-        *weights, threshold, margin = point
-        polynomial = {(): -threshold, **dict(zip(self.terms, weights))}
-        values = self.profiles.evaluate(polynomial, headroom=margin)
-        slack = np.where(self.profiles.values, values, -margin - values)
-        return self._rows_of(most_violated(slack, max(LEAST_BATCH, len(self.terms))))
-
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        is_true = self.profiles.values
-        if self.is_explicit:
-            sums = self.slack([*weights, 0, 0]) * np.where(is_true, 1, -1)
-        else:
-            sums = self.profiles.evaluate(dict(zip(self.terms, weights)))
-        threshold = int(sums[~is_true].max()) + 1
-        if sums[is_true].min() < threshold:
-            return None
-        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)
-
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        """The terms of degree 1 come first in a row, and are its profile."""
-        count, true, false = len(self.profiles.sizes), Counter[Point](), Counter[Point]()
-        for row, times in refutation:
-            (true if is_of_true_point(row) else false)[tuple(map(abs, row[:count]))] += times
-        return reduced(true, false, self.names[:count])
+            return self._first
+        sums, is_true = self.profiles.evaluate(dict(zip(self.terms, point))), self.profiles.values
+        count, chosen = max(LEAST_BATCH, len(self.terms)) if point[-1] else 1, []
+        for side, heights in ((is_true, sums[is_true]), (~is_true, -sums[~is_true])):
+            chosen.append(side.nonzero()[0][most_violated(heights - heights.max() - 1, count)])
+        return self._points(np.concatenate(chosen))
 
 
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:

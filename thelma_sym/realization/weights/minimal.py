@@ -21,7 +21,7 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.programs.choice import pose
-from thelma_sym.realization.programs.table import TableProgram
+from thelma_sym.realization.programs.regular import TableProgram
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
