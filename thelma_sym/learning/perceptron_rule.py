@@ -1,4 +1,4 @@
-"""The perceptron rule (Rosenblatt 1958), also called the delta rule.
+"""The perceptron rule (Rosenblatt 1958), also called the delta rule, and the mistake bound of Novikoff (1962).
 
 The threshold is learned as one more weight: a point x becomes (x, 1), and the weight of the 1 is -T. Multiplied by
 its target t, which is -1 or 1, every such row asks for a positive sum, and a mistake adds ``rate * t * (x, 1)``.
@@ -13,18 +13,22 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
+from math import isqrt
+from operator import mul
 
 import numpy as np
 
+from thelma_sym._backend.lp.nearest import nearest_point
 from thelma_sym._backend.lp.program import largest_entry
-from thelma_sym._backend.numbers import Exact, NumberLike, integer_type, over_common_denominator
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
 from thelma_sym._backend.points import dot
 from thelma_sym.core import FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
 from thelma_sym.errors import InputError
+from thelma_sym.inequality_systems.irredundant import border
 from thelma_sym.inequality_systems.sample import Order, Sample
 from thelma_sym.learning.real_points import RealPoints, RealSample
-from thelma_sym.learning.rule import Cause, Examples, Rule, rows_falling_short
+from thelma_sym.learning.rule import Cause, Examples, Rule, checked_options, rows_falling_short
 from thelma_sym.learning.training import Run, train
 
 #: More updates than a run can make in weeks. The integer type is chosen so that this many cannot overflow it.
@@ -113,3 +117,35 @@ class Perceptron(Rule):
                 times.update(self.wrong_rows.tolist() if cause is None else [cause[0]])
         self.mistakes = mistakes
         return times
+
+
+def novikoff_bound(
+    f: FunctionLike, *, start: ElementLike | None = None, rate: NumberLike = 1, batch: bool = False
+) -> Number:
+    """The most mistakes that :func:`perceptron` can make with these arguments: an int, or oo if f is not threshold.
+
+    From the start 0 it is (R/gamma)**2, rounded down. R is the greatest length of a point (x, 1), and gamma the widest
+    margin of those points from a plane through the origin. In batches, R**2 is multiplied by the number of rows.
+
+    >>> novikoff_bound("a & b"), novikoff_bound("a & b", start=((0, -1), 0)), novikoff_bound("a ^ b")
+    (51, 55, oo)
+    """
+    sample = Sample(f)
+    first, step, in_batches = checked_options(sample.names, start=start, rate=rate, batch=batch).values()
+    *weights, threshold = (0,) * (sample.n + 1) if first is None else first.exact
+    if not sample.size:
+        return 0
+    *p, denominator = nearest_point(border(sample.f).signed)
+    if not any(p):
+        from sympy import oo
+
+        return oo
+    most_ones = sample.n if sample.f.is_total else int(sample.listed[0].sum(axis=1).max())
+    radius_squared = (most_ones + 1) * (sample.size if in_batches else 1)
+    # With a the start over the rate, k mistakes leave a vector v with p.v >= p.a + k|p|^2 and |v|^2 <= |a|^2 + kR^2.
+    # By Cauchy and Schwarz, k is at most the larger root of (p.a + k|p|^2)^2 = |p|^2 (|a|^2 + kR^2).
+    a = [Fraction(entry) / step for entry in (*weights, -threshold)]
+    square, along = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
+    coefficients = square**2, square * (radius_squared - 2 * along), square * sum(map(mul, a, a)) - along**2
+    (quadratic, linear, constant), _ = over_common_denominator(coefficients)
+    return (linear + isqrt(linear**2 + 4 * quadratic * constant)) // (2 * quadratic)

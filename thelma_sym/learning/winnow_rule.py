@@ -1,4 +1,4 @@
-"""Winnow (Littlestone 1988), which multiplies the weights and keeps the threshold.
+"""Winnow (Littlestone 1988), which multiplies the weights and keeps the threshold, and its mistake bound.
 
 A weight is its start times a power of the factor, so the state is a vector of exponents. Such fractions grow long, and
 the search for the next mistake therefore adds the weights rounded down to whole *units*. Each is short by less than
@@ -7,24 +7,30 @@ one unit. So only a sum within n units of the threshold is in doubt, and is take
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache, partial
 from math import ceil, floor
+from operator import ge, gt
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, NumberLike
+from thelma_sym._backend.lp import Optimum, Program, Solver
+from thelma_sym._backend.numbers import Exact, Number, NumberLike, integer_type, over_common_denominator
 from thelma_sym.analysis import is_monotone
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
-from thelma_sym.errors import InputError
-from thelma_sym.inequality_systems.sample import Order, Sample
-from thelma_sym.learning.rule import Cause, Rule, rows_falling_short
+from thelma_sym.errors import InputError, LimitExceeded
+from thelma_sym.inequality_systems.irredundant import border
+from thelma_sym.inequality_systems.sample import Order, Sample, row_oracle
+from thelma_sym.learning.rule import Cause, Rule, checked_options, rows_falling_short
 from thelma_sym.learning.training import Run, train
 
 #: The length of the threshold in units. A million weights of this size still add up within 64 bits.
 _UNIT_BITS = 40
+#: The longest power of the factor that the bound computes. Longer ones take seconds each.
+_POWER_BITS = 1 << 20
 
 
 def winnow(
@@ -138,3 +144,59 @@ class Winnow(Rule):
         if self.threshold and not matrix[values][:, self.is_positive].any(axis=1).all():
             return "every active weight of a true point is 0, and multiplying cannot bring one back"
         return ""
+
+
+def littlestone_bound(
+    f: FunctionLike,
+    *,
+    factor: NumberLike = 2,
+    demotion: str = "divide",
+    threshold: NumberLike | None = None,
+    strict: bool = False,
+) -> Number:
+    """The most mistakes that :func:`winnow` can make with these arguments: an int, or oo if the proof does not apply.
+
+    Elimination is covered on a disjunction of inputs. Division is covered if some weights of at least 0 give every
+    true point more than ``factor`` times the sum of every false point. The best such weights are used.
+
+    >>> littlestone_bound("a | b", demotion="eliminate"), littlestone_bound("a & b", factor="3/2")
+    (2, 36)
+    """
+    sample = Sample(f)
+    options = checked_options(sample.names, factor=factor, demotion=demotion, threshold=threshold, strict=strict)
+    n, alpha, divides = sample.n, Fraction(options["factor"]), options["demotion"] == "divide"
+    theta = options["threshold"] or Fraction(n, 2)
+    if not theta:
+        return _infinity() if sample.f.count(0) else 0
+    # The total weight stays positive, so u promotions allow at most ``spare + ratio*u`` demotions.
+    spare, ratio = (alpha * n / ((alpha - 1) * theta), alpha) if divides else (Fraction(n) / theta, alpha - 1)
+    # Let weights m >= 0 give true points at least t, and false points at most s. A promotion raises the sum of m times
+    # the exponents by at least t, a demotion lowers it by at most s, and no exponent passes ``height``. So with
+    # t - alpha*s >= 1 there are at most ``height*sum(m) + spare*s`` promotions. Elimination needs s = 0.
+    cost, scale = over_common_denominator([*[_height(alpha, theta, strict)] * n, 0, spare])
+    conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
+    conditions += [] if divides else [[0] * n + [0, -1, 0]]
+    oracle = row_oracle(border(sample.f), np.eye(n + 2, n + 3, dtype=int).tolist())
+    optimum = Solver(Program(cost, np.array(conditions, integer_type(alpha.numerator)), oracle=oracle)).solve()
+    if not isinstance(optimum, Optimum):
+        return _infinity()
+    promotions = optimum.value // scale
+    return promotions + floor(spare + ratio * promotions)
+
+
+def _height(factor: Fraction, threshold: Exact, strict: bool) -> int:
+    """The least exponent from 0 up at which a weight fires alone, and so is not promoted again."""
+    fires, top = gt if strict else ge, 1
+    while not fires(factor**top, threshold):
+        top *= 2
+        if top * factor.numerator.bit_length() > _POWER_BITS:
+            raise LimitExceeded(
+                f"a weight would need over {_POWER_BITS:,} bits to reach the threshold; raise factor, or lower that"
+            )
+    return bisect_left(range(top), True, key=lambda exponent: fires(factor**exponent, threshold))
+
+
+def _infinity() -> Number:
+    from sympy import oo
+
+    return oo

@@ -58,9 +58,8 @@ class Highs:
             self._budget.charge(200 + (model.getInfo().simplex_iteration_count + 8) * (15 + entries // 200))
             if model.getModelStatus() != self._status.kIterationLimit:
                 break
-        #: The values and the dual values of the last solve.
-        self.solution = model.getSolution()
-        self.values = np.array(self.solution.col_value)
+        solution = model.getSolution()
+        self.values, self.multipliers = np.array(solution.col_value), np.array(solution.row_dual)
         return model.getModelStatus() == self._status.kOptimal and bool((abs(self.values) < _LARGEST_TRUSTED).all())
 
     @property

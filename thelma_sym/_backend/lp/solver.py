@@ -39,7 +39,6 @@ class Estimate(NamedTuple):
 
     values: np.ndarray
     multipliers: np.ndarray
-    reduced_costs: np.ndarray
 
 
 class Solver:
@@ -129,9 +128,7 @@ class Solver:
         The program has no free unknowns, and entries below 2**20. Here alone, a cost may be negative.
         """
         highs = self._warm_highs(lower, upper)
-        if not self._generate_rows(highs):
-            return None
-        return Estimate(highs.values, np.array(highs.solution.row_dual), np.array(highs.solution.col_dual))
+        return Estimate(highs.values, highs.multipliers) if self._generate_rows(highs) else None
 
     def _generate_rows(self, method: Simplex | Tableau | LeastSquares | Highs, scale: int = 1) -> bool:
         """Add the rows that ``scale`` times the method's solution violates, until it has none or no row is new."""
