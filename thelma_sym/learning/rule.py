@@ -97,19 +97,22 @@ class Rule(ABC):
 def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarray) -> Iterator[tuple[int, int]]:
     """Each row in turn whose sum ``matrix[row] @ weights`` is below ``needs[row]``, with that sum.
 
-    The caller may change ``weights`` in between, since the search starts afresh at the next row. Mistakes come in
+    The caller may change ``weights`` in between, and the search then starts afresh at the next row. Mistakes come in
     bursts, so it goes in blocks that start short and double.
     """
-    first_length, longest = (1 + entries // max(1, matrix.shape[1]) for entries in (_FIRST_BLOCK, _LARGEST_BLOCK))
-    start, length = 0, first_length
+    width = max(1, matrix.shape[1])
+    start, length = 0, (first_length := 1 + _FIRST_BLOCK // width)
     while start < len(matrix):
-        block = slice(start, start + length)
+        block, earlier_weights = slice(start, start + length), weights.tobytes()
         sums = matrix[block].dot(weights)
-        if (offset := (sums < needs[block]).tobytes().find(True)) < 0:
-            start, length = start + length, min(2 * length, longest)
-        else:
+        is_short, offset = (sums < needs[block]).tobytes(), -1
+        while (offset := is_short.find(True, offset + 1)) >= 0:
             yield start + offset, sums.item(offset)
-            start, length = start + offset + 1, first_length
+            if weights.dtype.hasobject or weights.tobytes() != earlier_weights:
+                start, length = start + offset + 1, first_length
+                break
+        else:
+            start, length = start + length, min(2 * length, 1 + _LARGEST_BLOCK // width)
 
 
 def above(value: NumberLike, least: int, what: str) -> Exact:

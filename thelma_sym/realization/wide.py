@@ -22,6 +22,7 @@ from thelma_sym._backend.lp.solver import EXACT_UNKNOWNS
 from thelma_sym._backend.tables import Point
 from thelma_sym._backend.weighted import Weighted, weighted_of, without_implied
 from thelma_sym.analysis.shift_order import Ranking
+from thelma_sym.analysis.trades import reduced
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
@@ -107,7 +108,8 @@ def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequen
     """An obstruction that spares a large program: within the layer that is stuck, by irregularity, or by probing."""
     if 2 * len(stuck) < diagram.n:
         decisive_point = diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})
-        if decisive_point and (trade := _trade_within(blocs, stuck, decisive_point)) is not None:
+        free = [blocs.names[i] for i in stuck]
+        if decisive_point and (trade := _trade_within(blocs, free, decisive_point)) is not None:
             return trade
     if _is_narrow(diagram) and (trade := _irregularity(blocs, diagram, ranking)) is not None:
         return trade
@@ -122,35 +124,29 @@ def _irregularity(blocs: Blocs, diagram: Diagram, ranking: Ranking) -> Obstructi
 
 def _trade_without_diagram(blocs: Blocs) -> Obstruction | None:
     """An obstruction within the variables that the formula mentions first, or else by probing."""
-    position = {name: i for i, name in enumerate(blocs.names)}
-    first = [position[name] for name in blocs.formula.names()[:_WINDOW]]
     for value in (0, 1):
-        if (trade := _trade_within(blocs, first, [value] * len(position))) is not None:
+        if (trade := _trade_within(blocs, blocs.formula.names()[:_WINDOW], [value] * len(blocs.names))) is not None:
             return trade
     return probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
 
 
-def _trade_within(blocs: Blocs, free: Sequence[int], base: Sequence[int]) -> Obstruction | None:
+def _trade_within(blocs: Blocs, free: Sequence[str], base: Sequence[int]) -> Obstruction | None:
     """An obstruction of the subfunction with the other variables held as in ``base``. Both sides gain the same sum."""
-    held = dict(zip(blocs.names, map(constant, base)))
-    for i in free:
-        del held[blocs.names[i]]
-    found = decide(BooleanFunction.of(tuple(blocs.names[i] for i in free), blocs.formula.substituted(held)))
-    if isinstance(found, ThresholdElement):
-        return None
+    values = dict(zip(blocs.names, base))
+    held = {name: constant(values[name]) for name in values.keys() - free}
+    found = decide(BooleanFunction.of(tuple(free), blocs.formula.substituted(held)))
 
     def completed(point: Point) -> Point:
-        given = dict(zip(free, point))
-        return tuple(given.get(i, value) for i, value in enumerate(base))
+        values.update(zip(free, point))
+        return tuple(values.values())
 
-    return _mapped(found, completed, blocs.names)
+    return _mapped(found, completed, blocs.names) if isinstance(found, Obstruction) else None
 
 
 def _mapped(trade: Obstruction, image: Callable[[Point], Point], names: Names) -> Obstruction:
-    true, false = (
-        {image(point): times for point, times in side.items()} for side in (trade.true_points, trade.false_points)
-    )
-    return Obstruction.from_counts(true, false, names)
+    sides = trade.true_points, trade.false_points
+    true, false = ({image(point): times for point, times in side.items()} for side in sides)
+    return reduced(true, false, names)
 
 
 def _element(bloc_weights: list[int], threshold: int, blocs: Blocs, names: Names) -> ThresholdElement:

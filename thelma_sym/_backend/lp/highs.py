@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.program import Program, largest_entry
-from thelma_sym._backend.lp.rounding import FRACTION_BITS, as_point
+from thelma_sym._backend.lp.program import FRACTION_BITS, Program, as_point, largest_entry
 
 #: Beside larger values, a margin of 1 is lost in HiGHS's tolerances.
 _LARGEST_TRUSTED = 1e9

@@ -15,8 +15,7 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.caratheodory import minimal_dependency
 from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
-from thelma_sym._backend.lp.program import Program
-from thelma_sym._backend.lp.rounding import as_point
+from thelma_sym._backend.lp.program import Program, as_point
 
 #: The penalty starts at this much for each row, and is divided by ``_FADING`` at each step. Both were found by trial.
 _FIRST_PENALTY, _FADING = 1 / 16, 3.5

@@ -1,4 +1,4 @@
-"""A linear program in integers, and the two exact answers to it.
+"""A linear program in integers, the two exact answers to it, and the rounding of its points.
 
 A *row* ``(a_1, ..., a_d, a_0)`` says ``a.x + a_0 >= 0``. A *point* lists the numerators of the unknowns, followed by
 their positive common denominator. So a point satisfies a row exactly if their scalar product is at least 0.
@@ -6,10 +6,11 @@ their positive common denominator. So a point satisfies a row exactly if their s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import gcd
 from typing import TypeAlias
 
 import numpy as np
@@ -23,6 +24,8 @@ Combination: TypeAlias = list[tuple[list[int], int]]
 ROWS_AT_ONCE = 700
 #: A round of row generation adds at least this many rows, since it has a fixed cost of about as many.
 LEAST_BATCH = 32
+#: A proposal is kept to this many binary places, which is about the tolerance of the methods that propose.
+FRACTION_BITS = 24
 
 
 @dataclass(frozen=True)
@@ -158,3 +161,28 @@ def most_violated(slack: np.ndarray, count: int) -> np.ndarray:
     cutoff = np.partition(slack, count - 1)[count - 1]
     below, tied = (slack < cutoff).nonzero()[0], (slack == cutoff).nonzero()[0]
     return np.concatenate((below, tied[evenly_spread(len(tied), count - len(below))]))
+
+
+def as_point(values: np.ndarray) -> list[int]:
+    """Floating-point unknowns as numerators, followed by their denominator."""
+    denominator = 1 << FRACTION_BITS
+    return [round(value * denominator) for value in values.tolist()] + [denominator]
+
+
+def roundings(numerators: Sequence[int], denominator: int, reach: int) -> Iterator[list[int]]:
+    """The integer vectors nearest to ever larger multiples of a rational vector, from 1 to just past ``reach``.
+
+    The multiples grow by an eighth at a time. They end early at one that needs no rounding.
+
+    >>> list(roundings([3, 2], 2, 100))
+    [[2, 1], [2, 2], [3, 2]]
+    """
+    exact_eighths = 8 * (denominator // gcd(denominator, *numerators))
+    eighths, previous = 8, None
+    while True:
+        vector = [(numerator * eighths + 4 * denominator) // (8 * denominator) for numerator in numerators]
+        if vector != previous:
+            yield vector
+        if eighths == exact_eighths or eighths > 8 * reach:
+            return
+        eighths, previous = min(eighths + 1 + eighths // 8, exact_eighths), vector

@@ -10,8 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.program import Program
-from thelma_sym._backend.lp.rounding import as_point
+from thelma_sym._backend.lp.program import Program, as_point
 
 _TOLERANCE = 1e-7
 #: The method is taken to cycle after this many pivots for each unknown. About 2 are usual.

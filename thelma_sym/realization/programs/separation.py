@@ -14,8 +14,7 @@ import numpy as np
 
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp import Combination, Program, Refutation, Solver, most_violated
-from thelma_sym._backend.lp.program import LEAST_BATCH
-from thelma_sym._backend.lp.rounding import roundings
+from thelma_sym._backend.lp.program import LEAST_BATCH, roundings
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.points import dot
 from thelma_sym.core.element import ThresholdElement
