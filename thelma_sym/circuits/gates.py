@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from thelma_sym._backend import tables
-from thelma_sym.core import BooleanFunction, ThresholdElement
+from thelma_sym.core import BooleanFunction, PartialFunction, ThresholdElement
 from thelma_sym.core.names import default_names
 from thelma_sym.realization import lookup, realize
 from thelma_sym.realization.weights import minimal_element
@@ -123,6 +123,7 @@ class Library:
         self.fan_in, self.max_weight = fan_in, max_weight
         remembered = lru_cache(maxsize=_REMEMBERED)
         self.gate, self.recipe = remembered(self._gate), remembered(self._recipe)
+        self.separating = remembered(self._separating)
 
     def _gate(self, table: int, n: int) -> Gate | None:
         """The gate with the least weights for a truth table, if there is one."""
@@ -139,6 +140,13 @@ class Library:
                 literals = tuple(2 * i + (weights[i] < 0) for i in used)
                 return Gate(tuple(abs(weights[i]) for i in used), threshold, literals)
         return None
+
+    def _separating(self, true: int, false: int, n: int) -> Gate | int:
+        """A gate that fires on the points ``true`` and not on ``false``, or else the points of an obstruction."""
+        answer = realize(PartialFunction(default_names(n), (true, false)))
+        if isinstance(answer, ThresholdElement):
+            return self.gate(answer.function.bits, n) or 0
+        return tables.from_rows([tables.row_of(point) for point in (*answer.true_points, *answer.false_points)], n)
 
     def _recipe(self, table: int, n: int) -> tuple[Gate, ...]:
         """The gates for a threshold function or a function of a sum, or none. They are the nodes n, n + 1, ..."""

@@ -6,8 +6,9 @@ negating the gate there changes no node that is used outside the window (Mishche
 
 A move drops some of a gate's literals and completes the rest from the divisors. A gate is monotone in its literals, so
 no row where it must fire may lie below a row where it must not. Rows that break this rule are *conflicts*. The search
-adds the literal that resolves the most conflicts until none is left, and then asks the library for a gate. Moves that
-save nothing at once are made too. They prefer signals that have many users, so that the others lose theirs.
+adds the literal that resolves the most conflicts until none is left, and then asks the library for a gate. If there is
+none, the rows of the obstruction are the next conflicts. Moves that save nothing at once are made too. They prefer
+signals that have many users, so that the others lose theirs.
 """
 
 from __future__ import annotations
@@ -263,24 +264,28 @@ class _GateSearch:
             halves = [(2 * point, part) for point, rows in cells if (part := rows & low)]
             cells = halves + [(2 * point + 1, part) for point, rows in cells if (part := rows & high)]
         self.budget.charge(10 + len(cells) * (2 + (1 << self.n) // 2048) // 3)
-        above = below = 0  # the points at or above a true one, and those at or below a false one
+        true = false = 0
         for point, rows in cells:
             if true_rows := rows & self.true:
-                above |= 1 << point
+                true |= 1 << point
             if true_rows != rows:
-                below |= 1 << point
+                false |= 1 << point
+        above, below = true, false  # the points at or above a true one, and those at or below a false one
         for position, column in enumerate(reversed(tables.columns(n))):
             above |= (above << (1 << position)) & column
             below |= (below & column) >> (1 << position)
-        if disputed := above & below:
-            return sum(rows for point, rows in cells if (disputed >> point) & 1)
-        needed = _needed(above, below, literals)
-        if len(needed) < n and isinstance(smaller := self.attempt(needed), Gate):
-            return smaller
-        for table in (above, below ^ tables.full(n)) if n <= self.library.fan_in else ():
-            if gate := self.library.gate(table, n):
-                return gate.on(literals)
-        return self.true | self.false
+        if not (disputed := above & below):
+            needed, library = _needed(above, below, literals), self.library
+            if len(needed) < n and isinstance(smaller := self.attempt(needed), Gate):
+                return smaller
+            if n > library.fan_in:
+                return 0
+            extreme = library.gate(above, n) or library.gate(below ^ tables.full(n), n)
+            found = extreme or library.separating(true, false, n)
+            if isinstance(found, Gate):
+                return found.on(literals)
+            disputed = found
+        return sum(rows for point, rows in cells if (disputed >> point) & 1)
 
     def _best_literal(self, on: int, off: int, banned: list[int]) -> int | None:
         """A cheap literal that is 1 on the rows ``on`` and 0 on the rows ``off``, or else one that comes near to it."""

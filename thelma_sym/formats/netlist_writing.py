@@ -1,4 +1,4 @@
-"""Writing circuits as Verilog, BLIF and Graphviz DOT.
+"""Writing circuits as Verilog, BLIF and Graphviz DOT, and elements as the OPB of the pseudo-Boolean competitions.
 
 A :class:`Layout` numbers the signals and gives every output a gate, which each format then spells in its own way.
 Verilog compares two sums of unsigned integers, in a width that neither can overflow. BLIF lists the prime implicants,
@@ -21,6 +21,7 @@ from thelma_sym.circuits.circuit import Circuit, Design, as_circuit, outputs_of
 from thelma_sym.circuits.gates import Gate, narrowed
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.display import one_line
+from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import legal_names, renamings
 
@@ -269,6 +270,29 @@ def write_dot(design: Design, file: File, name: str = "top") -> None:
 def _label(text: str) -> str:
     text = text if len(text) <= _LONGEST_LABEL else f"{text[:40]}...{text[-40:]}"
     return one_line(text).translate(_DOT_ESCAPES)
+
+
+def write_opb(elements: Design, file: File) -> None:
+    """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire."""
+    circuit = Layout(elements)
+    for label, unit in outputs_of(elements).items():
+        if not isinstance(unit, (ThresholdElement, Network)):
+            raise InputError("OPB holds constraints on the inputs alone, and no circuit; write BLIF or Verilog")
+        if isinstance(unit, Network) and unit.output != "and" and (unit.output != "or" or len(unit.elements) != 1):
+            raise InputError(
+                f"OPB constraints must all hold, so the network of {brief(label)} needs an AND on top; "
+                'synthesize it with output="and", or --gate and'
+            )
+    gates = [gate for gate in circuit.gates if gate.kind == "threshold"]
+    names = default_names(len(circuit.inputs) or 1)  # a constraint needs a term, if only one of weight 0
+    # intsize is the number of bits that the sum of the absolute values in any one constraint needs.
+    largest = max((abs(gate.threshold) + sum(abs(weight) for weight, _ in gate.terms) for gate in gates), default=0)
+    lines = [f"* #variable= {len(names)} #constraint= {len(gates)} #equal= 0 intsize= {largest.bit_length() or 1}"]
+    lines += renamings(circuit.names[: len(circuit.inputs)], names, "*")
+    for gate in gates:
+        terms = [f"{'+' * (weight >= 0)}{written(weight)} {names[i]}" for weight, i in gate.terms or [(0, 0)]]
+        lines.append(f"{' '.join(terms)} >= {written(gate.threshold)} ;")
+    write(file, "\n".join(lines) + "\n")
 
 
 def _design_name(name: str) -> str:
