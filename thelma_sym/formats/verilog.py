@@ -1,1 +1,0 @@
-from thelma_sym.formats.netlist_writing import write_verilog  # noqa: F401
