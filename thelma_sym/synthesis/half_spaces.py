@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym._backend.lp import Program, Refutation, Solver, most_violated
 from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
-from thelma_sym._backend.lp.rounding import roundings
+from thelma_sym._backend.lp.program import roundings
 from thelma_sym.synthesis.problem import HalfSpace, Problem
 
 #: A half-space is grown from the first so many points in order, and an even sample of about as many of the others.
