@@ -48,7 +48,8 @@ class Highs:
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether HiGHS claims an optimum under the rows, which begin with those of the last call."""
         model = self._model
-        self._add(self._program.standard_rows(rows[model.getNumRow() :]))
+        if len(new_rows := rows[model.getNumRow() :]):
+            self._add(self._program.standard_rows(new_rows))
         self._rows, order, entries = rows, min(len(rows), len(self._upper)), model.getNumNz()
         iterations = max(20, _WORK_PER_SLICE // (entries + order**2 + 10**4))
         model.setOptionValue("simplex_iteration_limit", iterations)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import gcd
 from typing import TypeAlias
 
@@ -101,16 +100,8 @@ class Program:
         """Rows beyond the first ones: none if the point satisfies them all, and else at least one that it violates."""
         if self._oracle:
             return self._oracle(point)
-        return self.rows[most_violated(self.slack(point), max(LEAST_BATCH, len(self.cost)))]
-
-    def slack(self, point: Sequence[int]) -> np.ndarray:
-        """The exact value of each listed row at a point."""
-        return dot(self.rows, point, self.largest_entry)
-
-    @cached_property
-    def largest_entry(self) -> int:
-        """A bound on the entries of the listed rows. A subclass that knows one may set it."""
-        return largest_entry(self.rows)
+        slack = dot(self.rows, point, largest_entry(self.rows))
+        return self.rows[most_violated(slack, max(LEAST_BATCH, len(self.cost)))]
 
     # The simplex method needs every unknown to be at least 0. In this *standard form* a free unknown is the difference
     # of two: its positive part keeps its column, and its negative part gets a new one before the constant.

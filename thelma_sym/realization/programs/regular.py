@@ -26,6 +26,7 @@ from thelma_sym._backend.diagrams.graph import Graph
 from thelma_sym._backend.lp import Combination
 from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym._backend.numbers import integer_type
+from thelma_sym._backend.points import dot
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.shift_order import Ranking, broken_link
 from thelma_sym.analysis.trades import equalized, find_trade
@@ -86,7 +87,7 @@ class TableProgram(RegularProgram):
         counts = np.bitwise_count((numbers ^ negated)[:, None] & np.array([prefixes[end] for end in ranking.ends], int))
         self._suspects = counts, numbers < (1 << n)
         super().__init__(names, ranking, separation_rows(*self._suspects))
-        self._true_count, self.largest_entry = true.bit_count(), n
+        self._true_count = true.bit_count()
         # Of two groups the stronger needs the larger weight, by at least the margin.
         self.floor = [*map(gt, ranking.strengths, [*ranking.strengths[1:], 0]), 0]
 
@@ -101,7 +102,8 @@ class TableProgram(RegularProgram):
         return super().decide(budget)
 
     def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        sums = self.slack([*self.drops(weights), 0, 0])  # negated at the false points
+        """As for any program, but without masks, which would cost :func:`minimal_element` some percent at 10 inputs."""
+        sums = dot(self.rows, [*self.drops(weights), 0, 0], self.feature_sum)  # negated at the false points
         true, false = sums[: self._true_count], sums[self._true_count :]
         threshold = 1 - false.item(false.argmin())
         return self.assembled(weights, threshold) if true.item(true.argmin()) >= threshold else None

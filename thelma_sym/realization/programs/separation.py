@@ -71,7 +71,7 @@ class Separation(Program, ABC):
     def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
         """The features and the values of points, among them one that a candidate gets wrong, if there is any.
 
-        If the candidate has the denominator 0, they include the lightest true point and the heaviest false one.
+        For :meth:`element`, which passes the denominator 0, they include the lightest true and heaviest false point.
         """
 
     @abstractmethod
@@ -118,17 +118,3 @@ class Separation(Program, ABC):
             if element := self.element(weights):
                 return element
         return None
-
-
-class SignedSeparation(Separation):
-    """A separation program in which nothing is known about signs: the unknowns are so many weights and T, all free."""
-
-    def __init__(self, names: Names, weight_count: int, rows: np.ndarray | None = None) -> None:
-        Program.__init__(self, [1] * weight_count + [0], rows, free=range(weight_count + 1))
-        self.names = names
-
-    def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        raise NotImplementedError
-
-    def assembled(self, weights: Sequence[int], threshold: int) -> ThresholdElement:
-        return ThresholdElement.from_integers(tuple(weights), threshold, self.names)

@@ -1,5 +1,0 @@
-"""Soon gone."""
-
-from thelma_sym.realization.programs.regular import DiagramProgram
-
-__all__ = ["DiagramProgram"]
