@@ -2,9 +2,8 @@
 
 from thelma_sym.formats.documents import from_json, load, save, to_json
 from thelma_sym.formats.lean import write_lean
-from thelma_sym.formats.netlist_writing import write_blif, write_dot, write_verilog
+from thelma_sym.formats.netlist_writing import write_blif, write_dot, write_opb, write_verilog
 from thelma_sym.formats.netlists import read_circuit
-from thelma_sym.formats.opb import write_opb
 from thelma_sym.formats.pla import read_pla, write_pla
 from thelma_sym.formats.truth import read_hex, read_truth, write_hex, write_truth
 from thelma_sym.formats.truth_csv import read_truth_csv, write_truth_csv
