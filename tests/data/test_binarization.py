@@ -99,6 +99,15 @@ def test_cuts_are_the_shortest_decimals_near_the_middle(a, b):
         assert cut % step == 0
 
 
+@pytest.mark.parametrize("text", ["0", "-2.5", "1000", "0.000001", "1e-7", "1.5e+16", "12345678901234567", "-22/7"])
+def test_numbers_are_written_as_they_are_typed(text):
+    assert decimal_text(Fraction(text)) == text
+
+
+def test_a_long_binary_fraction_keeps_every_digit():
+    assert Fraction(text := decimal_text(Fraction(3, 2**1000))) == Fraction(3, 2**1000) and "/" not in text
+
+
 def test_words_among_numbers():
     assert binarize([[2], [4], ["more"], ["more"]], [0, 1, 0, 0]).axes[0].categories == ("2", "4", "more")
     with pytest.raises(InputError, match=r"row 2, column 'x1' has 'about 3' in place of a number"):

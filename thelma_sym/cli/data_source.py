@@ -18,7 +18,7 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.data_csv import DataFile
 
 #: The most lines that a note lists.
-LINES_IN_NOTE = 20
+_LINES_IN_NOTE = 20
 
 
 def add_data_source(parser: argparse.ArgumentParser) -> None:
@@ -95,7 +95,7 @@ def verify_against_data(
         return True, f"the file has these rows, and on the {columns} {rule.statement}"
     wrong = rule.mistakes(table, labels)
     if unexpected := sorted(set(wrong) - set(rule.set_aside)):
-        return False, f"the scorecard does not give the class of {line_list(data, unexpected, LINES_IN_NOTE)}"
+        return False, f"the scorecard does not give the class of {line_list(data, unexpected)}"
     rest = ", and lists the others as its mistakes" if wrong else ""
     return True, f"the scorecard classifies {table.size - len(wrong)} of the {table.size} rows correctly{rest}"
 
@@ -116,7 +116,7 @@ def tell(notes: Iterable[str]) -> None:
         print(f"note: {one_line(note)}", file=sys.stderr)
 
 
-def line_list(data: DataFile, rows: Sequence[int], limit: int | None = None) -> str:
+def line_list(data: DataFile, rows: Sequence[int], limit: int | None = _LINES_IN_NOTE) -> str:
     """The lines of these rows, or of the first so many, for a message."""
     lines = [str(data.lines[row]) for row in rows[:limit]]
     more = f" and {len(rows) - len(lines)} more" if len(rows) > len(lines) else ""

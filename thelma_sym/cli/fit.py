@@ -6,8 +6,7 @@ import os
 import re
 import warnings
 from argparse import ArgumentParser, Namespace
-from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from thelma_sym.cli import NO, YES
 from thelma_sym.cli.batch import add_search
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
 from thelma_sym.cli.targets import require_writable
+from thelma_sym.core.display import counted
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
 from thelma_sym.data.cells import MISSING, alias
@@ -59,14 +59,15 @@ def run(args: Namespace) -> int:
     names = [data.names[j] if data.header else Placeholder(data.names[j]) for j in used]
     table, labels = data.table(used, names, categorical), _labels(data, label, args.positive)
     weights = None if weight is None else _weights(data, weight)
-    fitted = partial(_fit_with_options(data, args), categorical=[data.names[j] for j in categorical if j in used])
+    options = _options(data, args)
+    options["categorical"] = [data.names[j] for j in categorical if j in used]
     with warnings.catch_warnings(record=True) as hints:
         warnings.simplefilter("always", UserWarning)
-        result = fitted(table, labels, sample_weight=weights)
+        result = fit(table, labels, sample_weight=weights, **options)
         data.notes += [str(hint.message) for hint in hints]
         report, prints_json = [_report(result, data)], args.json or args.output == "-"
         if args.cross_validate is not None:
-            sentence = _cross_validated(fitted, table, labels, weights, result.classes, args)
+            sentence = _cross_validated(table, labels, weights, result.classes, args.cross_validate, options)
             (data.notes if prints_json else report).append(sentence)
     _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
     if not args.use and result.axes[0].exact and data.is_serial(used[0]):
@@ -84,27 +85,28 @@ def run(args: Namespace) -> int:
 
 
 def _cross_validated(
-    fitted: partial, table: Table, labels: list[str], weights: np.ndarray | None, classes: Classes, args: Namespace
+    table: Table, labels: list[str], weights: np.ndarray | None, classes: Classes, folds: int, options: dict[str, Any]
 ) -> str:
     """How many rows the card of the other folds gets right. The rows of each class are dealt to the folds at random."""
-    folds, is_positive = args.cross_validate, positive_rows(labels, table, classes)
+    is_positive = positive_rows(labels, table, classes)
     if not 2 <= folds <= table.size or np.bincount(is_positive, minlength=2).min() < 2:
         raise InputError(f"cross-validation needs two rows of each class, and from 2 to {table.size} folds")
     # A part of the rows must be read as the whole was, even if it lacks the words that make a column categorical.
-    declared = fitted.keywords["categorical"]
+    declared = options["categorical"]
     words = [name for j, name in enumerate(table.names) if name in declared or not table.column(j).is_numeric]
-    fitted = partial(fitted, categorical=words, positive=classes[1], set_aside=True)
+    options = options | {"categorical": words, "positive": classes[1], "set_aside": True}
     two_classes = np.array(classes, object)[is_positive.astype(int)]
-    shuffled = np.random.default_rng(args.seed).permutation(table.size)
+    shuffled = np.random.default_rng(options["seed"]).permutation(table.size)
     dealt, right = shuffled[np.argsort(is_positive[shuffled], kind="stable")], table.size
     for held_out in Budget.track([dealt[fold::folds] for fold in range(folds)], "cross-validation"):
         rest = np.setdiff1d(dealt, held_out)
-        card = fitted(table.subset(rest), two_classes[rest], sample_weight=None if weights is None else weights[rest])
+        options["sample_weight"] = None if weights is None else weights[rest]
+        card = cast(Scorecard, fit(table.subset(rest), two_classes[rest], **options))
         right -= len(card.mistakes(table.subset(held_out), two_classes[held_out]))
     return f"By {folds}-fold cross-validation, {right / table.size:.1%} of the rows are predicted correctly."
 
 
-def _fit_with_options(data: DataFile, args: Namespace) -> partial[Scorecard | ForbiddenStructure]:
+def _options(data: DataFile, args: Namespace) -> dict[str, Any]:
     cuts, directions = dict[str, list[str]](), dict[str, str]()
     for column, values in _pairs(args.cuts, "--cuts", "age=18,64.5"):
         j = data.position(column)
@@ -118,9 +120,9 @@ def _fit_with_options(data: DataFile, args: Namespace) -> partial[Scorecard | Fo
     for columns, direction in _pairs(args.direction, "--direction", "age=increasing"):
         directions |= {data.names[j]: direction for j in data.positions([columns])}
     is_balanced = args.class_weight == ["balanced"]
-    class_weight: Any = "balanced" if is_balanced else dict(_pairs(args.class_weight, "--class-weight", "ill=5"))
+    class_weight = "balanced" if is_balanced else dict(_pairs(args.class_weight, "--class-weight", "ill=5"))
     same = {key: getattr(args, key) for key in ("positive", "set_aside", "max_terms", "max_points", "effort", "seed")}
-    return partial(fit, cuts=cuts or None, directions=directions or None, class_weight=class_weight or None, **same)
+    return same | {"cuts": cuts or None, "directions": directions or None, "class_weight": class_weight or None}
 
 
 def _pairs(arguments: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
@@ -133,10 +135,11 @@ def _pairs(arguments: list[str] | None, option: str, example: str) -> list[tuple
 def _report(result: Scorecard | ForbiddenStructure, data: DataFile) -> str:
     if not isinstance(result, Scorecard):
         return f"{result}\n--set-aside looks for a scorecard that fits as many of the rows as it can."
-    right = f"{len(data.rows) - len(result.set_aside)} of {len(data.rows)} rows are classified correctly"
+    right = f"{data.size - len(result.set_aside)} of {data.size} rows are classified correctly"
     count, noun = (len(result.terms), "term") if result.log_odds else (sum(len(a.exact) for a in result.axes), "cut")
-    aside = f"\nSet aside: {line_list(data, result.set_aside)}." if result.set_aside and not result.log_odds else ""
-    return f"{result}\n{right}, with {count} {noun}{'s' * (count != 1)}.{aside}"
+    is_listed = result.set_aside and not result.log_odds
+    aside = f"\nSet aside: {line_list(data, result.set_aside, limit=None)}." if is_listed else ""
+    return f"{result}\n{right}, with {counted(count, noun)}.{aside}"
 
 
 def _weights(data: DataFile, j: int) -> np.ndarray:
@@ -169,7 +172,8 @@ def _note_spellings(data: DataFile, columns: list[int]) -> None:
         seen: dict[str, str] = {}
         for cell in dict.fromkeys(data.cells(j)):
             if len(cell) > 1 and cell not in MISSING and (first := seen.setdefault(cell.casefold(), cell)) != cell:
-                data.notes.append(f"{data.where(j, cell)} has {brief(cell)}, which is not the same as {brief(first)}")
+                place = data.place(data.raw[j].index(cell), j)
+                data.notes.append(f"{place} has {brief(cell)}, which is not the same as {brief(first)}")
                 break
 
 

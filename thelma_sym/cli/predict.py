@@ -9,7 +9,7 @@ from functools import cache
 from thelma_sym._backend.files import write
 from thelma_sym._backend.numbers import written
 from thelma_sym.cli import YES
-from thelma_sym.cli.data_source import LINES_IN_NOTE, add_data_source, line_list, read_data, table_for, tell
+from thelma_sym.cli.data_source import add_data_source, line_list, read_data, table_for, tell
 from thelma_sym.cli.source import opened
 from thelma_sym.cli.targets import require_writable
 from thelma_sym.data import Scorecard
@@ -46,16 +46,15 @@ def run(args: argparse.Namespace) -> int:
         added["score"] = ["?" if score is None else written(score) for score in scores]
     if args.risks:
         added["risk"] = ["?" if score is None else f"{card.risk_at(score):.4f}" for score in scores]
-        if data.separator == ";" and any(notation.decimal == "," for notation in table.notations or ()):
+        if data.separator == ";" and any(notation.decimal == "," for notation in table.notations):
             added["risk"] = [text.replace(".", ",") for text in added["risk"]]
     if args.explain:
         added["reason"], added["counterfactual"] = map(list, zip(*_explanations(card, table, predictions)))
     if undecided := [row for row, found in enumerate(predictions) if found is None]:
-        where = line_list(data, undecided, LINES_IN_NOTE)
-        data.notes.append(f"the card has no points for a value that decides {where}")
+        data.notes.append(f"the card has no points for a value that decides {line_list(data, undecided)}")
     if label is not None:
         wrong = card.mistakes(table, data.cells(label))
-        where = f"; not so {line_list(data, wrong, LINES_IN_NOTE)}" if wrong else ""
+        where = f"; not so {line_list(data, wrong)}" if wrong else ""
         data.notes.append(f"{table.size - len(wrong)} of {table.size} rows are predicted correctly{where}")
     rows = [[*([] if args.only else row), *new] for row, new in zip(data.rows, zip(*added.values()))]
     if data.header:
@@ -75,9 +74,11 @@ def _explanations(card: Scorecard, table: Table, predictions: list) -> list[tupl
 
     @cache
     def explained(*levels: int) -> tuple[str, str]:
-        decision = Decision(card, levels)
+        own = dict(zip(used, levels))
+        decision = Decision(card, [own.get(i, 0) for i in range(len(card.axes))])
         changes = decision.changes()
         return str(Explanation({}, card, decision.reason())), str(Explanation({}, card, changes)) if changes else "none"
 
-    columns = [levels.tolist() for levels in located(card.axes, table, card.used)]
+    every = located(card.axes, table, used := card.used)
+    columns = [every[i].tolist() for i in used]
     return [("?", "?") if found is None else explained(*levels) for found, *levels in zip(predictions, *columns)]

@@ -153,11 +153,11 @@ class Axis(Displayed):
         :meta private:
         """
         ranks = range(len(column.values))
-        if column.is_numeric:  # only the values next to a cut are made exact
+        if len(self.exact) * len(ranks).bit_length() < len(ranks) and column.is_numeric:  # fewer exact comparisons
             firsts = [bisect_left(ranks, cut, key=column.value) for cut in self.exact]
             levels = np.searchsorted(firsts, np.arange(len(ranks)), "right").tolist()
         else:
-            levels = [-1 if (level := self.level_of(value)) is None else level for value in column.values]
+            levels = [-1 if (level := self.level_of(column.value(rank))) is None else level for rank in ranks]
         return np.array([*levels, self.size - 1 if self.missing else -1], np.intp)[column.ranks]
 
     def example(self, level: int) -> object:

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
-from decimal import Decimal
+from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from numbers import Rational
 from typing import NamedTuple, TypeAlias
@@ -257,12 +257,9 @@ def between(low: Exact, high: Exact) -> Exact:
 
 def decimal_text(value: Exact) -> str:
     """A number as a decimal if it is one, and else as a fraction."""
-    twos = (value.denominator & -value.denominator).bit_length() - 1
-    places = max(twos, (value.denominator >> twos).bit_length() // 2)  # no fewer than the factors 5
-    digits, rest = divmod(abs(value.numerator) * 10**places, value.denominator)
-    if rest or not digits:
+    # A factor 2 or 5 of the denominator adds at most one digit, so a decimal has no more digits than these bits.
+    context = Context(prec=value.numerator.bit_length() + value.denominator.bit_length())
+    number = context.divide(value.numerator, value.denominator).normalize(context)
+    if context.flags[Inexact]:
         return written(value)
-    text = written(digits)
-    short = text.rstrip("0")
-    number = Decimal(f"{'-' * (value < 0)}{short}e{len(text) - len(short) - places}")
-    return format(number, "f" if -7 < number.adjusted() < max(16, len(short)) else "e")
+    return format(number, "f" if -7 < number.adjusted() < max(16, len(number.as_tuple().digits)) else "e")

@@ -56,8 +56,8 @@ class Table:
         raw: Sequence[Any],
         size: int,
         names: Sequence[str] | None = None,
-        lines: Sequence[int] | None = None,
-        notations: Sequence[Notation] | None = None,
+        lines: Sequence[int] = (),
+        notations: Sequence[Notation] = (),
     ) -> None:
         if len(raw) > MAX_COLUMNS:
             raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {len(raw):,}")
@@ -74,7 +74,11 @@ class Table:
 
     def where(self, row: int) -> str:
         """How a message names a row."""
-        return f"row {row}" if self.lines is None else f"line {self.lines[row]}"
+        return f"line {self.lines[row]}" if self.lines else f"row {row}"
+
+    def place(self, row: int, j: int) -> str:
+        """How a message names a cell."""
+        return f"{self.where(row)}, column {brief(self.names[j])}"
 
     def position(self, name: str) -> int:
         """Where the column of this name stands."""
@@ -132,7 +136,7 @@ class Table:
             distinct, codes = factorized(raw)
         except TypeError:
             row = next(i for i, cell in enumerate(raw) if not isinstance(cell, Hashable) or isinstance(cell, tuple))
-            raise InputError(f"{self._cell(row, j)} must be a number or a category, not {brief(raw[row])}") from None
+            raise InputError(f"{self.place(row, j)} must be a number or a category, not {brief(raw[row])}") from None
         distinct = [None if notation.is_missing(cell) else cell for cell in distinct]
         if is_numeric is not False:
             # Text such as 5% or 1,5 is a number only in a file or for a card, where the notation is known.
@@ -145,7 +149,7 @@ class Table:
                 return self._ranked(j, _comparable(numbers), codes, notation)
             if is_numeric or not _looks_categorical(numbers, codes):
                 row = int((codes == numbers.index(None)).argmax())
-                fault = f"{self._cell(row, j)} has {brief(raw[row])} in place of a {notation.noun}; correct it"
+                fault = f"{self.place(row, j)} has {brief(raw[row])} in place of a {notation.noun}; correct it"
                 raise InputError(fault if trained else f"{fault}, or declare the column categorical")
         names = self._converted(j, distinct, codes, cells.category, None)
         values = sorted({name for name in names if name is not None})
@@ -153,16 +157,13 @@ class Table:
         ranks = np.array([rank.get(name, -1) for name in names], np.intp)[codes]
         return Column(self.names[j], values, ranks, False, Notation(missing=notation.missing))
 
-    def _cell(self, row: int, j: int) -> str:
-        return f"{self.where(row)}, column {brief(self.names[j])}"
-
     def _converted(self, j: int, distinct: list, codes: np.ndarray, convert: Callable, missing: object) -> list:
         """The distinct cells after a conversion, whose errors get the place of the cell."""
         found: list = []
         try:
             found.extend(missing if cell is None else convert(cell) for cell in distinct)
         except (InputError, LimitExceeded) as error:
-            place = self._cell(int((codes == len(found)).argmax()), j)
+            place = self.place(int((codes == len(found)).argmax()), j)
             raise type(error)(f"{place} has {brief(distinct[len(found)])}, but {error}") from None
         return found
 
@@ -172,7 +173,7 @@ class Table:
         values, inverse = np.unique(numbers[is_known], return_inverse=True)
         if len(values) and (values[0] == -math.inf or values[-1] == math.inf):
             row = int((abs(numbers) == math.inf)[codes].argmax())
-            raise InputError(f"{self._cell(row, j)} is infinite; give a finite number, or none")
+            raise InputError(f"{self.place(row, j)} is infinite; give a finite number, or none")
         ranks = np.full(len(numbers), -1, np.intp)
         ranks[is_known] = inverse
         return Column(self.names[j], values, ranks[codes], True, notation)

@@ -12,8 +12,8 @@ import numpy as np
 
 from thelma_sym.data import cells
 from thelma_sym.data.cells import DATE, DIGITS, SPELLED, Notation, are_mostly_dates
-from thelma_sym.data.table import MAX_COLUMNS, Table
-from thelma_sym.errors import InputError, LimitExceeded, brief
+from thelma_sym.data.table import Table
+from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
 
 #: The rows from which the unit of a column, and the decimal mark of the whole file, are judged.
@@ -25,7 +25,7 @@ _NOT_PLAIN = re.compile(r"[^0-9.e+-]|e.?[0-9]{3}")
 _IDENTIFIER = re.compile(r"(?i)(?:.*[ _.-])?id|index|no\.?|#|row|unnamed: 0|")
 
 
-class DataFile:
+class DataFile(Table):
     """The rows of a file below its header, with the name of each column: x1, x2, … where the file gives none.
 
     ``header``, ``separator`` and ``expected`` are those of :func:`read_table`. ``notes`` say what was assumed.
@@ -47,35 +47,33 @@ class DataFile:
         if separator is None and [name.casefold() for name in expected] == [first_line]:
             separator = "\t"  # the file has just the one column, so a comma or a space is part of a cell
         table = read_table(text, separator=separator, header=header, expected=expected, missing=marks)
-        self.header, self.rows, self.lines, self.separator = table.header, table.rows, table.lines, table.separator
+        self.header, self.rows, self.separator = table.header, table.rows, table.separator
         if not self.rows:
             raise InputError(f"line {table.top} is taken for a header, and no rows follow it")
-        if (width := len(self.rows[0])) > MAX_COLUMNS:
-            raise LimitExceeded(f"a table has at most {MAX_COLUMNS:,} columns, and this one has {width:,}")
         self.notes = [f"line {line} is taken for a title" for line in table.titles[:10]]
         if len(table.titles) > 10:
             self.notes.append(f"so are {len(table.titles) - 10} more lines")
         if header is None and not self.header:
             self.notes.append(f"line {table.top} is taken for data, and the columns are x1, x2, ...")
-        self.names = [" ".join(cell.split()) or f"x{j + 1}" for j, cell in enumerate(self.header or [""] * width)]
-        if len(set(self.names)) < width:
-            name = brief(Counter(self.names).most_common(1)[0][0])
+        headings = self.header or [""] * len(self.rows[0])
+        names = [" ".join(cell.split()) or f"x{j + 1}" for j, cell in enumerate(headings)]
+        if len(set(names)) < len(names):
+            name = brief(Counter(names).most_common(1)[0][0])
             raise InputError(f"line {table.top} names two columns {name}; rename one, or pass --no-header")
-        self._columns = list(zip(*self.rows))
-        self._positions = {name.casefold(): j for j, name in enumerate(self.names)}
-        self._positions |= {name: j for j, name in enumerate(self.names)}
+        super().__init__(list(zip(*self.rows)), len(self.rows), names, table.lines)
+        self._positions = {name.casefold(): j for j, name in enumerate(names)} | self._positions
 
     def find(self, name: str) -> int | None:
         """The position of the column with this name, in any letter case."""
         return self._positions.get(name, self._positions.get(name.casefold()))
 
-    def position(self, column: str) -> int:
+    def position(self, name: str) -> int:
         """The position of a column that is given by its name, or by its number from 1."""
-        if (j := self.find(column)) is not None:
+        if (j := self.find(name)) is not None:
             return j
-        if re.fullmatch(r"[0-9]{1,9}", column) and 1 <= int(column) <= len(self.names):
-            return int(column) - 1
-        raise InputError(f"there is no column {brief(column)}; give one of {brief(self.names)}, or its number from 1")
+        if re.fullmatch(r"[0-9]{1,9}", name) and 1 <= int(name) <= len(self.names):
+            return int(name) - 1
+        raise InputError(f"there is no column {brief(name)}; give one of {brief(self.names)}, or its number from 1")
 
     def positions(self, columns: Iterable[str]) -> list[int]:
         """The positions of columns, of which one string may list several with commas."""
@@ -84,12 +82,12 @@ class DataFile:
 
     def cells(self, j: int) -> Sequence[str]:
         """The text of column j, empty where it has a mark that was declared to mean missing."""
-        column = self._columns[j]
+        column = self.raw[j]
         return ["" if cell in self._missing else cell for cell in column] if self._missing else column
 
     def is_identifier(self, j: int) -> bool:
         """Whether column j only tells the rows apart: it is headed like an id, or has other words in every row."""
-        column = self._columns[j]
+        column = self.raw[j]
         if self.header and _IDENTIFIER.fullmatch(self.header[j]) and 10 * len(set(column)) >= 9 * len(column):
             return bool(self.header[j]) or j == 0
         is_words = not any(map(is_number, column))
@@ -97,12 +95,8 @@ class DataFile:
 
     def is_serial(self, j: int) -> bool:
         """Whether column j may be an id all the same: it is the first, and has whole numbers that hardly repeat."""
-        distinct = set(self._columns[j])
+        distinct = set(self.raw[j])
         return j == 0 and len(distinct) >= 0.9 * len(self.rows) >= 18 and all(map(str.isdigit, distinct))
-
-    def where(self, j: int, cell: str) -> str:
-        """How a message names the first cell of column j with this text."""
-        return f"line {self.lines[self._columns[j].index(cell)]}, column {brief(self.names[j])}"
 
     def table(
         self,
@@ -116,18 +110,18 @@ class DataFile:
         for i, j in enumerate(positions):
             notation = trained[i] if trained else Notation()
             notation = notation._replace(missing=tuple(dict.fromkeys(notation.missing + self._missing)))
-            column: Sequence[str] | np.ndarray = self._columns[j]
+            column: Sequence[str] | np.ndarray = self.raw[j]
             if j not in as_text and notation.unit != DATE:
                 notation = self._notation(j, notation, is_trained=bool(trained))
                 if notation.decimal != "," and notation.unit != "%":
-                    column = _as_floats(self._columns[j])
+                    column = _as_floats(self.raw[j])
             raw.append(column)
             notations.append(notation)
-        return Table(raw, len(self.rows), names, self.lines, notations)
+        return Table(raw, self.size, names, self.lines, notations)
 
     def _notation(self, j: int, known: Notation, is_trained: bool) -> Notation:
         """The ``known`` notation with the decimal mark of column j, and unless it is a card's, with its unit."""
-        sample = dict.fromkeys(self._columns[j][:: 1 + len(self.rows) // _SAMPLE])
+        sample = dict.fromkeys(self.raw[j][:: 1 + self.size // _SAMPLE])
         distinct = [cell for cell in sample if not known.is_missing(cell)]
         spelled = [match for cell in distinct if (match := SPELLED.fullmatch(cell))]
         if 2 * len(spelled) < len(distinct):
@@ -139,7 +133,7 @@ class DataFile:
     def _decimal_mark(self, j: int, known: Notation) -> str:
         """The mark that the column shows; or else the one that the card and the rest of the file agree on."""
         doubtful = None
-        for cell in self._columns[j]:
+        for cell in self.raw[j]:
             if ("," in cell or "." in cell) and not known.is_missing(cell):
                 if mark := _mark_shown(cell):
                     return mark
@@ -149,12 +143,12 @@ class DataFile:
         if len(marks) == 1 or doubtful is None:
             return marks.pop() if len(marks) == 1 else known.decimal
         # A point is decimal in a file with commas between the cells, or if it stands in every number of the column.
-        is_everywhere = all("." in cell or known.is_missing(cell) for cell in self._columns[j])
+        is_everywhere = all("." in cell or known.is_missing(cell) for cell in self.raw[j])
         is_usual = self.separator == "," or (is_everywhere and self.separator != ";")
-        if is_usual and not marks and "," not in "".join(self._columns[j]):
+        if is_usual and not marks and "," not in "".join(self.raw[j]):
             return "."
         raise InputError(
-            f"{self.where(j, doubtful)} has {brief(doubtful)}, which may be a decimal or thousands; "
+            f"{self.place(self.raw[j].index(doubtful), j)} has {brief(doubtful)}, which may be a decimal or thousands; "
             "pass --decimal point or --decimal comma"
         )
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from thelma_sym._backend.numbers import written
-from thelma_sym.core.names import Names
 from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Notation, Scorecard, WeightedRow, binarize
 from thelma_sym.data.cells import DATE, Cell, bounded, decimal_text
 from thelma_sym.data.dataset import Classes, checked_classes
@@ -30,31 +29,24 @@ def _read_axis(fields: Fields, name: str | None = None) -> Axis:
     return Axis(name or fields.get("name", str), cuts, categories, fields.get("missing", bool), notation)
 
 
-def _write_axes(axes: Sequence[Axis]) -> dict[str, Any]:
-    """The field "axes", and the field "named" where the names of the columns need it."""
-    return write_names(tuple(axis.name for axis in axes), "axes") | {"axes": list(map(_write_axis, axes))}
-
-
-def _read_axes(fields: Fields) -> list[Axis]:
-    axes = fields.children("axes")
-    names: Names = Fields(fields.data | {"axes": [axis.get("name", str) for axis in axes]}, fields.path).names("axes")
-    return list(map(_read_axis, axes, names))
-
-
-def _write_classes(classes: Classes) -> list[Any]:
-    for label in classes:
+def _write_head(value: Scorecard | ForbiddenStructure | Binarization) -> dict[str, Any]:
+    """The fields "axes" and "classes", and the field "named" where the names of the columns need it."""
+    for label in value.classes:
         if not isinstance(label, (str, int, float)):
             raise InputError(f"the class {brief(label)} cannot be saved; use strings, numbers or truth values")
-    return [{"float": repr(label)} if isinstance(label, float) else label for label in classes]
+    classes = [{"float": repr(label)} if isinstance(label, float) else label for label in value.classes]
+    names = write_names(tuple(axis.name for axis in value.axes), "axes")
+    return names | {"axes": list(map(_write_axis, value.axes)), "classes": classes}
 
 
-def _read_classes(fields: Fields) -> Classes:
-    labels = []
+def _read_head(fields: Fields) -> tuple[list[Axis], Classes]:
+    axes, labels = fields.children("axes"), []
+    names = Fields(fields.data | {"axes": [axis.get("name", str) for axis in axes]}, fields.path).names("axes")
     for i, label in enumerate(fields.items("classes", str, int, bool, dict)):
         if isinstance(label, dict):
             label = float(bounded(Fields(label, f"{fields.path}.classes[{i}]").get("float", str), "a class", 300))
         labels.append(label)
-    return checked_classes(labels)
+    return list(map(_read_axis, axes, names)), checked_classes(labels)
 
 
 def _write_cell(notation: Notation, cell: Cell) -> str | None:
@@ -71,18 +63,19 @@ def _read_values(fields: Fields, axes: list[Axis]) -> list[Any]:
 
 
 def _write_scorecard(card: Scorecard) -> dict[str, Any]:
-    data = _write_axes(card.axes)
+    data = _write_head(card)
     for axis, points in zip(data["axes"], card.points):
         axis["points"] = list(map(written, points))
-    data |= {"threshold": written(card.threshold), "classes": _write_classes(card.classes), "set_aside": card.set_aside}
+    data |= {"threshold": written(card.threshold), "classes": data.pop("classes"), "set_aside": card.set_aside}
     return data | ({"log_odds": list(map(decimal_text, card.log_odds))} if card.log_odds else {})
 
 
 def _read_scorecard(fields: Fields) -> Scorecard:
+    axes, classes = _read_head(fields)
     points = [axis.each("points", Fields.number) for axis in fields.children("axes")]
     threshold, set_aside = fields.number("threshold"), fields.items("set_aside", int)
     log_odds = fields.each("log_odds", Fields.number) if "log_odds" in fields else None
-    return Scorecard(_read_axes(fields), points, threshold, _read_classes(fields), set_aside, log_odds)
+    return Scorecard(axes, points, threshold, classes, set_aside, log_odds)
 
 
 def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
@@ -91,26 +84,25 @@ def _write_structure(structure: ForbiddenStructure) -> dict[str, Any]:
         return {**place, "times": written(row.times), "values": row.values}
 
     positive, negative = (list(map(write, side)) for side in structure.converted(_write_cell))
-    classes = _write_classes(structure.classes)
-    return {**_write_axes(structure.axes), "classes": classes, "positive": positive, "negative": negative}
+    return {**_write_head(structure), "positive": positive, "negative": negative}
 
 
 def _read_structure(fields: Fields) -> ForbiddenStructure:
     def read(row: Fields) -> tuple[Any, ...]:
         return row.get("position", int), row.number("times"), _read_values(row, axes), row.optional("line", int)
 
-    axes = _read_axes(fields)
+    axes, classes = _read_head(fields)
     positive, negative = (list(map(read, fields.children(side))) for side in ("positive", "negative"))
-    return ForbiddenStructure(positive, negative, axes, _read_classes(fields))
+    return ForbiddenStructure(positive, negative, axes, classes)
 
 
 def _write_binarization(data: Binarization) -> dict[str, Any]:
     rows = [{"is_positive": side, "values": row} for side, row in zip(data.labels, data.converted(_write_cell))]
-    return {**_write_axes(data.axes), "classes": _write_classes(data.classes), "rows": rows}
+    return {**_write_head(data), "rows": rows}
 
 
 def _read_binarization(fields: Fields) -> Binarization:
-    axes, classes, rows = _read_axes(fields), _read_classes(fields), fields.children("rows")
+    (axes, classes), rows = _read_head(fields), fields.children("rows")
     values, labels = [_read_values(row, axes) for row in rows], [classes[r.get("is_positive", bool)] for r in rows]
     data = binarize(values, labels, axes, positive=classes[1], columns=[axis.name for axis in axes])
     if data.axes != tuple(axes):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -85,17 +84,18 @@ def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False
 
 
 def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) -> _Boxes:
-    kinds = np.full(shape, _EMPTY, np.int8)
+    everywhere = range(shape[0]), range(shape[1])
     if isinstance(boxes, Binarization):
+        kinds = np.full(shape, _EMPTY, np.int8)
         for box in boxes.boxes:
             kinds[box.levels] = _MIXED if not box.is_pure else _POSITIVE if box.positive else _NEGATIVE
     else:
-        kinds[_index(boxes.positive)], kinds[_index(boxes.negative)] = _POSITIVE, _NEGATIVE
+        kinds = np.array([_EMPTY, _POSITIVE, _NEGATIVE])[boxes.signs_at(*everywhere)]
     pure = BoxGrid(np.argwhere(kinds == _POSITIVE), np.argwhere(kinds == _NEGATIVE), shape)
     if span:
         pure = pure.span()
-        for kind, side in ((_IMPLIED_POSITIVE, _index(pure.positive)), (_IMPLIED_NEGATIVE, _index(pure.negative))):
-            kinds[side] = np.where(kinds[side] == _EMPTY, kind, kinds[side])
+        implied = np.array([_EMPTY, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE])[pure.signs_at(*everywhere)]
+        kinds = np.where(kinds == _EMPTY, implied, kinds)
     cycle: tuple[Pair, ...] | None
     if isinstance(proof, Scorecard):
         if not isinstance(boxes, Binarization) or proof.axes != boxes.axes:
@@ -113,10 +113,6 @@ def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) 
         is_confirmed = kinds == np.where(fires, _POSITIVE, _NEGATIVE)
         kinds = np.where(is_confirmed, kinds, np.where(fires, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE))
     return _Boxes(kinds, cycle or (), weights)
-
-
-def _index(boxes: Sequence[Pair]) -> tuple[np.ndarray, ...]:
-    return tuple(np.array(boxes, int).reshape(-1, 2).T)
 
 
 def _checked_cycle(proof: Any, boxes: BoxGrid) -> tuple[Pair, ...]:
@@ -172,7 +168,7 @@ def _draw_boxes(ax: Axes, found: _Boxes, across: np.ndarray, up: np.ndarray, cor
     ax.set(xlim=(across[0], across[-1]), ylim=(up[0], up[-1]))
     xs, ys = (across[1:] + across[:-1]) / 2, (up[1:] + up[:-1]) / 2
     if found.cycle:
-        rows, columns = _index(found.cycle + found.cycle[:1])
+        rows, columns = np.transpose(found.cycle + found.cycle[:1])
         ax.plot(xs[columns], ys[rows], color=INK, lw=1.6, zorder=4, label="cycle", **corner)
     if found.weights and side <= _MARKED:
         size, top, right = min(10, 130 / side + 2), ax.get_xaxis_transform(), ax.get_yaxis_transform()
@@ -214,8 +210,13 @@ def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> _Ruler:
         edges = [0, *(where[cut] for cut in axis.exact), end]
         bounds = {low, *axis.exact, numbers[-1]}
         is_to_scale = np.diff(edges).min() > 1 / _TICKS and len({round(where[x], 3) for x in bounds}) == len(bounds)
-        if not is_to_scale:
-            where, edges = _evened(axis, numbers, end)
+        if not is_to_scale:  # all intervals are made equally wide, so that each can be seen
+            borders, width = [low, *axis.exact, numbers[-1]], end / (len(axis.exact) + 1)
+            edges = [width * i for i in range(len(borders))]
+            for x in numbers:
+                level = bisect_right(axis.exact, x)
+                share = float(Fraction(x - borders[level]) / (borders[level + 1] - borders[level] or 1))
+                where[x] = width * (level + 0.1 + 0.8 * share)
         marked = axis.exact or (numbers[0], numbers[-1])
         ticks = [(where[x], short_text(re.sub(r"(?<![0-9])-", "−", axis.notation.text(x)), 12)) for x in marked]
     where[None] = (1 + end) / 2
@@ -224,14 +225,3 @@ def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> _Ruler:
         spaced += [tick] * (tick[0] - spaced[-1][0] >= 1 / _TICKS)
     spaced += [(where[None], "missing")] * axis.missing
     return _Ruler(np.array(edges + [1] * axis.missing), np.array([where[cell] for cell in cells]), spaced, is_to_scale)
-
-
-def _evened(axis: Axis, numbers: list[Any], end: float) -> tuple[dict[Any, float], list[float]]:
-    """The places of the numbers and of the borders when all intervals are equally wide, so that each can be seen."""
-    bounds, width = [numbers[0], *axis.exact, numbers[-1]], end / (len(axis.exact) + 1)
-    where = {}
-    for x in numbers:
-        level = bisect_right(axis.exact, x)
-        share = float(Fraction(x - bounds[level]) / (bounds[level + 1] - bounds[level] or 1))
-        where[x] = width * (level + 0.1 + 0.8 * share)
-    return where, [width * i for i in range(len(bounds))]

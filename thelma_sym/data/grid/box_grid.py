@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from thelma_sym._backend.numbers import natural
+from thelma_sym._backend.tables import from_array
 from thelma_sym.core import PartialFunction, ThresholdElement
 from thelma_sym.core.display import MAX_REPR, Displayed, latex_table, shortened
 from thelma_sym.core.names import Names
@@ -65,15 +66,16 @@ class BoxGrid(Displayed, Value):
 
     def __init__(self, positive: Iterable[Pair], negative: Iterable[Pair], shape: Pair | None = None) -> None:
         sides = _pairs(positive, "positive"), _pairs(negative, "negative")
-        boxes, signs = np.concatenate(sides), np.repeat(np.int8([1, -1]), list(map(len, sides)))
-        least = tuple(int(highest) + 1 for highest in boxes.max(axis=0, initial=-1))
+        boxes, signs = np.concatenate(sides), np.repeat([1, -1], list(map(len, sides)))
+        least = (boxes.max(axis=0, initial=-1) + 1).tolist()
+        height, width = least if shape is None else _pairs([shape], "shape")[0].tolist()
         #: The number of rows and of columns.
-        self.shape: Pair = least if shape is None else tuple(_pairs([shape], "shape")[0].tolist())
+        self.shape: Pair = height, width
         if max(self.shape) > MAX_SIDE:
             raise LimitExceeded(f"a grid has at most {MAX_SIDE:,} rows, and as many columns")
-        if self.shape[0] < least[0] or self.shape[1] < least[1]:
-            raise InputError(f"the boxes need the shape {least} at least, not {self.shape}")
-        _, first, same = np.unique(boxes @ [self.shape[1], 1], return_index=True, return_inverse=True)
+        if height < least[0] or width < least[1]:
+            raise InputError(f"the boxes need the shape {tuple(least)} at least, not {self.shape}")
+        _, first, same = np.unique(boxes @ [width, 1], return_index=True, return_inverse=True)
         # The boxes are kept in order and without repeats, each with 1 or -1 for its class.
         self._boxes, self._signs = boxes[first], signs[first]
         if len(both := boxes[self._signs[same] != signs]):
@@ -292,17 +294,14 @@ def _filled(signs: np.ndarray) -> np.ndarray | None:
 def _reasons(before: np.ndarray, after: np.ndarray) -> Iterator[tuple[int, int, bool, int, int]]:
     """For each box (r, c) that one round fills: r, c, whether it is positive, and the opposite corner (s, d)."""
     beats = _product(before > 0, (before < 0).T) > 0
-    in_row, in_column = ({side: _masks(matrix == side) for side in (1, -1)} for matrix in (before, before.T))
-    rivals = {1: _masks(beats), -1: _masks(beats.T)}
+    # Each row or column is held as the bits of an integer, for each class.
+    in_row = {side: [from_array(row == side) for row in before] for side in (1, -1)}
+    in_column = {side: [from_array(column == side) for column in before.T] for side in (1, -1)}
+    rivals = {1: list(map(from_array, beats)), -1: list(map(from_array, beats.T))}
     rows, columns = (after != before).nonzero()
     for r, c, side in zip(rows.tolist(), columns.tolist(), after[rows, columns].tolist()):
         s = (rivals[side][r] & in_column[side][c]).bit_length() - 1
         yield r, c, side > 0, s, (in_row[side][r] & in_row[-side][s]).bit_length() - 1
-
-
-def _masks(matrix: np.ndarray) -> list[int]:
-    """Each row as the bits of an integer."""
-    return [int.from_bytes(line.tobytes(), "little") for line in np.packbits(matrix, axis=1, bitorder="little")]
 
 
 def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -192,11 +192,13 @@ class Scorecard(Tabulated):
     def _totals(self, table: Table, unknown: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The least and the greatest total that each row can have."""
         kind = integer_type(sum(max(map(abs, (*own, unknown or 0))) for own in self.points) + abs(self.threshold))
-        low, high = np.zeros((2, table.size), kind)
-        for own, levels in zip(self.points, located(self.axes, table, self.used)):
-            # A value without a level has the level -1, which takes the entry added here.
-            low += np.array([*own, min(own) if unknown is None else unknown], kind)[levels]
-            high += np.array([*own, max(own) if unknown is None else unknown], kind)[levels]
+        fixed = sum(points[0] for points in self.points if min(points) == max(points))
+        low, high = np.full((2, table.size), fixed, kind)
+        levels = located(self.axes, table, used := self.used)
+        for i in used:
+            own = self.points[i]  # a value without a level has the level -1, which takes the entry added here
+            low += np.array([*own, min(own) if unknown is None else unknown], kind)[levels[i]]
+            high += np.array([*own, max(own) if unknown is None else unknown], kind)[levels[i]]
         return low, high
 
     def __repr__(self) -> str:

@@ -106,8 +106,9 @@ def _cross_near(centre: int, boxes: Boxes) -> list[int] | None:
     order = np.argsort((boxes.levels != boxes.levels[:, [centre]]).sum(axis=0), kind="stable")
     count = max(2, min(_NEIGHBOURS, _BLOCK // len(boxes.levels) // _NEIGHBOURS // 2))
     true, false = (order[boxes.signs[order] == sign][:count] for sign in (1, -1))
-    rows = LevelMatrix(near := boxes.subset(np.append(true, false))).dense(np.arange(len(near))) != 0
-    found = find_trade(*np.split(rows.view(np.uint8), [len(true)]))
+    near = boxes.subset(np.append(true, false))
+    rows = abs(LevelMatrix(near).dense(np.arange(len(near)))).astype(np.uint8)
+    found = find_trade(rows[: len(true)], rows[len(true) :])
     return found and [*true[found[0]], *false[found[1]]]
 
 
@@ -167,7 +168,7 @@ def _seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
         if not np.any(newton.counts * (newton.margins < 0.1)):
             break
         direction, decrement = newton.direction()
-        budget.charge(100 + len(direction) ** 2 // 20 + len(newton.margins) // 10)
+        budget.charge(100 + len(direction) ** 2 // 20 + len(newton.margins) // 5)
         if decrement < 1e-14 * newton.value:
             break
         newton.move(direction)

@@ -11,7 +11,7 @@ import numpy as np
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core.display import MAX_REPR, rebuilding
+from thelma_sym.core.display import literal, rebuilding
 from thelma_sym.core.tabulated import Style
 from thelma_sym.data.axis import Axis, checked_axes, columns_for
 from thelma_sym.data.cells import Cell, Notation, category, is_missing
@@ -68,6 +68,7 @@ class ForbiddenStructure(Obstruction):
                         raise InputError(f"row {row.position} has {brief(value)}, which is no level of {brief(axis)}")
                     point[start + level] = 1
                 counts[tuple(point)] += row.times
+        self._has_lines = all(row.line for side in self._rows for row in side)
         super().__init__(*points, [name for axis in self.axes for name in axis.levels])
 
     def _checked_rows(self, rows: Any, what: str) -> tuple[WeightedRow, ...]:
@@ -146,34 +147,26 @@ class ForbiddenStructure(Obstruction):
     def _key(self) -> tuple[Any, ...]:
         return *self._rows, self.axes, self.classes
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return ForbiddenStructure, self._arguments()
-
     def __repr__(self) -> str:
-        summary = f"ForbiddenStructure of {len(self._rows[0])} positive and {len(self._rows[1])} negative rows"
-        if any(row.times >= 10**MAX_REPR for side in self._rows for row in side):
-            return f"<{summary}>"
-        positive, negative = (
-            [row[: 4 if row.line else 3] for row in side] for side in self.converted(Notation.literal)
-        )
+        positive, negative = ([row[: 4 if row.line else 3] for row in side] for side in self._arguments()[:2])
         ending = f", classes={self.classes!r}" if repr(self.classes) != "(False, True)" else ""
-        return rebuilding(f"ForbiddenStructure({positive}, {negative}, {list(self.axes)}{ending})", summary)
+        return rebuilding(
+            f"ForbiddenStructure({literal(positive)}, {literal(negative)}, {list(self.axes)}{ending})",
+            f"ForbiddenStructure of {len(positive)} positive and {len(negative)} negative rows",
+        )
 
     def _entry_count(self) -> int:
         return sum(map(len, self._rows))
 
-    def _has_lines(self) -> bool:
-        return all(row.line for side in self._rows for row in side)
-
     def _columns(self, style: Style) -> tuple[list[str], str]:
-        header = ["class", "line" if self._has_lines() else "row", "times", *(axis.name for axis in self.axes)]
+        header = ["class", "line" if self._has_lines else "row", "times", *(axis.name for axis in self.axes)]
         return list(map(style.words, header)), "lrr|" + "r" * len(self.axes)
 
     def _lines(self, style: Style, indices: Sequence[int]) -> Iterator[list[str]]:
-        (positive, negative), has_lines = self.converted(Notation.text), self._has_lines()
+        positive, negative = self.converted(Notation.text)
         labels = {0: str(self.classes[1]), len(positive): str(self.classes[0])}
         for i, row in zip(indices, map((positive + negative).__getitem__, indices)):
-            numbers = map(style.number, (row.line or 0 if has_lines else row.position, row.times))
+            numbers = map(style.number, (row.line or 0 if self._has_lines else row.position, row.times))
             yield [style.words(labels.get(i, "")), *numbers, *map(style.words, row.values)]
 
     def _sentences(self) -> tuple[list[str], list[str]]:
