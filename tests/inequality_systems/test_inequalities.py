@@ -77,6 +77,14 @@ def test_the_irredundant_rows_are_those_that_can_change_alone(weights):
     assert ts.inequalities(ts.PartialFunction.from_table(table), irredundant=True).points == expected
 
 
+@pytest.mark.parametrize("structure", [((34, 26, 17, 17, 12, 10), 78), ((50, 49, 41, 41, 28, 26, 25), 142)])
+def test_rows_that_only_a_linear_program_tells_apart(structure):
+    table = truth_vector(*structure)
+    changed = (table[:r] + "10"[int(table[r])] + table[r + 1 :] for r in range(len(table)))
+    expected = tuple(itertools.compress(cube(len(structure[0])), map(ts.is_threshold, changed)))
+    assert ts.inequalities(table, irredundant=True).points == expected
+
+
 def test_the_classroom_ranges():
     assert ts.weight_range("0100", "w1", given={"T": 7, "w2": 10}) == Interval.open(-oo, -3)
     assert ts.weight_range("0100", w2, {T: 7}) == Interval(7, oo)

@@ -6,13 +6,14 @@ No update is stored. A rule is deterministic, so a history runs it again for the
 from __future__ import annotations
 
 import operator
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from typing import Any, Literal, TypeAlias, overload
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.numbers import Exact, Number, exact, natural, outward
+from thelma_sym._backend.numbers import Number, exact, natural, outward
 from thelma_sym.core import Function, ThresholdElement
 from thelma_sym.core.display import Displayed, counted, latex_lines, latex_text, literal, rebuilding
 from thelma_sym.core.tabulated import LATEX, TEXT, Style, Tabulated
@@ -37,8 +38,34 @@ _SOLVER_SIZE = 256
 _PAGE = 2048
 
 
-@dataclass(frozen=True, slots=True)
-class Update(Displayed):
+class _Moment(Displayed):
+    """The unit at one moment of a run: an element with its outputs, and its own T if it fires on w.x > T."""
+
+    strict_threshold: Number | None
+
+    @property
+    @abstractmethod
+    def _element(self) -> ThresholdElement: ...
+
+    @property
+    def weights(self) -> tuple[Number, ...]:
+        """The weights, as the rule left them."""
+        return self._element.weights
+
+    @property
+    def threshold(self) -> Number:
+        """The threshold, as the rule left it."""
+        return self._element.threshold if self.strict_threshold is None else self.strict_threshold
+
+    def _firing(self, style: Style) -> str:
+        """When the unit fires."""
+        left = style.terms(self._element.exact[:-1], map(style.name, self._element.names))
+        sign = style.at_least if self.strict_threshold is None else ">"
+        return f"{left} {sign} {style.number(exact(self.threshold))}"
+
+
+@dataclass(frozen=True)
+class Update(_Moment):
     """One update, with the weights that it left.
 
     >>> from thelma_sym import perceptron
@@ -59,14 +86,8 @@ class Update(Displayed):
     strict_threshold: Number | None = None
 
     @property
-    def weights(self) -> tuple[Number, ...]:
-        """The weights after the update."""
-        return self.element.weights
-
-    @property
-    def threshold(self) -> Number:
-        """The threshold after the update."""
-        return self.element.threshold if self.strict_threshold is None else self.strict_threshold
+    def _element(self) -> ThresholdElement:
+        return self.element
 
     def __repr__(self) -> str:
         strict = "" if self.strict_threshold is None else f", {self.strict_threshold}"
@@ -75,7 +96,7 @@ class Update(Displayed):
 
     def _latex(self, printer: object = None) -> str:
         cause = "" if self.point is None else rf"\text{{ at }} {vector_text(LATEX, self.point)}"
-        return rf"\text{{pass {self.pass_number}}}{cause}: \quad {_firing(LATEX, self.element, self.strict_threshold)}"
+        return rf"\text{{pass {self.pass_number}}}{cause}: \quad {self._firing(LATEX)}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,7 +167,8 @@ class History(Tabulated, Sequence[Update]):
             if (x := update.point) is not None:
                 point = style.point(x) if isinstance(self._sample, Sample) else vector_text(style, x)
                 cause = [point, style.number(exact(update.target))]
-            numbers = _own_numbers(update.element, update.strict_threshold)
+            *numbers, threshold = update.element.exact
+            numbers.append(threshold if update.strict_threshold is None else exact(update.strict_threshold))
             yield [str(index + 1), str(update.pass_number), *cause, *map(style.number, numbers)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
@@ -162,7 +184,7 @@ class History(Tabulated, Sequence[Update]):
 
 
 @dataclass(frozen=True, repr=False)
-class Run(Displayed):
+class Run(_Moment):
     """What a training rule did. It is truthy if the rule converged, and its ``repr`` is the call that makes it.
 
     >>> from thelma_sym import winnow
@@ -189,14 +211,8 @@ class Run(Displayed):
     strict_threshold: Number | None = None
 
     @property
-    def weights(self) -> tuple[Number, ...]:
-        """The weights at the end."""
-        return self.last.weights
-
-    @property
-    def threshold(self) -> Number:
-        """The threshold at the end, as the rule left it."""
-        return self.last.threshold if self.strict_threshold is None else self.strict_threshold
+    def _element(self) -> ThresholdElement:
+        return self.last
 
     @property
     def element(self) -> ThresholdElement | None:
@@ -229,10 +245,9 @@ class Run(Displayed):
         return f"{self.history._kind.title} {verb} after {effort}"
 
     def __str__(self) -> str:
-        firing = _firing(TEXT, self.last, self.strict_threshold)
         if self:
-            return f"{self.headline}: {firing}"
-        ending = f"Last weights: {firing}" if self.obstruction is None else self.obstruction
+            return f"{self.headline}: {self._firing(TEXT)}"
+        ending = f"Last weights: {self._firing(TEXT)}" if self.obstruction is None else self.obstruction
         return f"{self.headline}: {self.reason}.\n{ending}"
 
     def __repr__(self) -> str:
@@ -240,8 +255,7 @@ class Run(Displayed):
 
     def _latex(self, printer: object = None) -> str:
         lines = [latex_text(self.headline + ":"), *([] if self else map(latex_text, self.reason.split("; ")))]
-        firing = _firing(LATEX, self.last, self.strict_threshold)
-        return latex_lines([*lines, firing if self.obstruction is None else self.obstruction._latex()])
+        return latex_lines([*lines, self._firing(LATEX) if self.obstruction is None else self.obstruction._latex()])
 
 
 def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budget: int | None, **options: Any) -> Run:
@@ -286,16 +300,3 @@ def train(function: Callable[..., Run], kind: type[Rule], sample: Examples, budg
 
 def _refutation(sample: Examples) -> Obstruction | RealObstruction | None:
     return sample.refutation() if min(sample.n, sample.size) <= _SOLVER_SIZE else None
-
-
-def _own_numbers(element: ThresholdElement, strict_threshold: Number | None) -> list[Exact]:
-    """The weights and the threshold of a unit, in the convention of its rule."""
-    *weights, threshold = element.exact
-    return [*weights, threshold if strict_threshold is None else exact(strict_threshold)]
-
-
-def _firing(style: Style, element: ThresholdElement, strict_threshold: Number | None) -> str:
-    """When a unit fires."""
-    *weights, threshold = _own_numbers(element, strict_threshold)
-    sign = style.at_least if strict_threshold is None else ">"
-    return f"{style.terms(weights, map(style.name, element.names))} {sign} {style.number(threshold)}"

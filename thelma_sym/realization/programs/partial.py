@@ -50,7 +50,7 @@ def _formula_program(f: PartialFunction) -> FormulaProgram | ThresholdElement | 
         return trade
     program = FormulaProgram(f)
     _, values = program.suspects([0] * (f.arity + 2))
-    return program if values.any() and not values.all() else constant_element(values.any(), f.names)
+    return program if values.any() and not values.all() else constant_element(bool(values.any()), f.names)
 
 
 def _some(indices: np.ndarray, count: int) -> np.ndarray:
