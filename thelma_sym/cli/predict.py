@@ -71,6 +71,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _explanations(card: Scorecard, table: Table, predictions: list) -> list[tuple[str, str]]:
     """The reason and the counterfactual of each row. Rows with the same levels share them."""
+    used, every = card.used, located(card.axes, table, card.used)
 
     @cache
     def explained(*levels: int) -> tuple[str, str]:
@@ -79,6 +80,5 @@ def _explanations(card: Scorecard, table: Table, predictions: list) -> list[tupl
         changes = decision.changes()
         return str(Explanation({}, card, decision.reason())), str(Explanation({}, card, changes)) if changes else "none"
 
-    every = located(card.axes, table, used := card.used)
     columns = [every[i].tolist() for i in used]
     return [("?", "?") if found is None else explained(*levels) for found, *levels in zip(predictions, *columns)]

@@ -194,8 +194,8 @@ class Scorecard(Tabulated):
         kind = integer_type(sum(max(map(abs, (*own, unknown or 0))) for own in self.points) + abs(self.threshold))
         fixed = sum(points[0] for points in self.points if min(points) == max(points))
         low, high = np.full((2, table.size), fixed, kind)
-        levels = located(self.axes, table, used := self.used)
-        for i in used:
+        levels = located(self.axes, table, self.used)
+        for i in self.used:
             own = self.points[i]  # a value without a level has the level -1, which takes the entry added here
             low += np.array([*own, min(own) if unknown is None else unknown], kind)[levels[i]]
             high += np.array([*own, max(own) if unknown is None else unknown], kind)[levels[i]]

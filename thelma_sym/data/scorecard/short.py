@@ -79,9 +79,11 @@ class ShortSearch(Search):
         if len(self.sample) < len(self.boxes):
             self.sample = self.boxes
             best = self._cheapest(self.slid(self.with_terms(best, [])), 2 * effort)
-        card = self._rounded(self._pruned(best))
+        return self._with_risks(self._rounded(self._pruned(best)), factors)
+
+    def _with_risks(self, card: _Rounding, factors: np.ndarray) -> Solution:
+        """The card with risks by plain logistic regression on its totals, for the classes without their weights."""
         model, points, threshold = card.model, card.points, card.threshold
-        # Plain logistic regression on the totals gives the risks, for the classes without their weights.
         counts = self.boxes.counts / factors[(self.boxes.signs > 0).astype(int)]
         rows = np.column_stack((model.signed[0], points @ model.signed[1:]))
         ridge = _RIDGE * np.array([INTERCEPT_SHARE, points @ points or 1])
@@ -102,10 +104,11 @@ class ShortSearch(Search):
             larger = self.grown(model, min(room, 1 + len(model.terms) // 8))
             if larger is None or larger.loss > model.loss - 0.01:  # no term is left that matters
                 break
-            best = min(best, self._rounded(model := larger))
+            model, best = larger, min(best, self._rounded(larger))
         size = len(model.terms)
         while size and (exchanges := exchanges - 1) >= 0:
-            best = min(best, self._rounded(model := self.exchanged(model, size)))
+            model = self.exchanged(model, size)
+            best = min(best, self._rounded(model))
         return best.model
 
     def _pruned(self, model: Model) -> Model:
