@@ -8,10 +8,10 @@ after a wide gate has been broken up by full adders.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import count
 from math import gcd
+from textwrap import TextWrapper
 from typing import NamedTuple
 
 from thelma_sym._backend.files import File, write
@@ -25,13 +25,12 @@ from thelma_sym.core.names import default_names
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.outputs import legal_names, renamings
 
-_LINE = 100  # characters, after which a list of words is broken
+_WRAPPER = TextWrapper(100, break_long_words=False, break_on_hyphens=False)
 _LONGEST_LABEL = 200  # Graphviz cannot lay out much wider ones
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _BARRED_IN_BLIF = r"[\s\x00-\x1f\x7f#\\]|^\."
 # An escaped identifier holds any visible ASCII, but a preprocessor would see macros, strings and comments in it.
 _BARRED_IN_VERILOG = r'[^!-~]|[`"\\]|(?<=/)[/*]'
-_JOINT = "\n    "
 _PART = 256  # hex digits in one literal: tools limit the length of a token
 _DECIMAL_BITS = 128  # a longer constant is written in hex, which tools read exactly at any length
 _CHAIN = 64  # operands in a row without brackets
@@ -120,16 +119,13 @@ def write_verilog(design: Design, file: File, name: str = "top") -> None:
     """
     layout = Layout(design)
     legal = legal_names(layout.names, _BARRED_IN_VERILOG)
-    names, ports = list(map(_identifier, legal)), range(layout.outputs.stop)
-
-    def listed(signals: range) -> str:
-        return _wrapped((names[signal] + "," for signal in signals), _JOINT)[:-1]
-
-    lines = renamings(layout.names[: len(ports)], legal, "//")
-    lines.append(f"module {_identifier(_design_name(name))} ({listed(ports)});")
+    names, port_count = list(map(_identifier, legal)), layout.outputs.stop
+    statements = [f"module {_identifier(_design_name(name))} ({', '.join(names[:port_count])});"]
     for word, signals in (("input", layout.inputs), ("output", layout.outputs), ("wire", layout.hidden)):
-        lines += [f"  {word} {listed(signals)};"] if signals else []
-    lines += [f"  assign {names[gate.signal]} = {_wrapped(_words(gate, names), _JOINT)};" for gate in layout.gates]
+        statements += [f"  {word} {', '.join(names[signal] for signal in signals)};"] if signals else []
+    statements += [f"  assign {names[gate.signal]} = {_expression(gate, names)};" for gate in layout.gates]
+    lines = renamings(layout.names[:port_count], legal, "//")
+    lines += ["\n    ".join(_WRAPPER.wrap(statement)) for statement in statements]
     write(file, "\n".join([*lines, "endmodule\n"]))
 
 
@@ -137,11 +133,11 @@ def _identifier(name: str) -> str:
     return name if re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name) and name not in _RESERVED else f"\\{name} "
 
 
-def _words(gate: _Node, names: list[str]) -> list[str]:
+def _expression(gate: _Node, names: list[str]) -> str:
     """The right side of the assignment for a gate."""
     weights = [weight for weight, _ in gate.terms]
     if not sum(w for w in weights if w < 0) < gate.threshold <= sum(w for w in weights if w > 0):
-        return ["1'b1" if gate.threshold <= 0 else "1'b0"]
+        return "1'b1" if gate.threshold <= 0 else "1'b0"
     if gate.kind != "threshold":
         literals = ["~" * (weight < 0) + names[signal] for weight, signal in gate.terms]
         return _chain("|" if gate.kind == "or" else "&", literals)
@@ -157,15 +153,15 @@ def _words(gate: _Node, names: list[str]) -> list[str]:
             return _literal(weight, width)
         return name if weight == 1 else f"{_literal(weight, width)} * {name}"
 
-    return [*_chain("+", [term(*pair) for pair in left]), ">=", *_chain("+", [term(*pair) for pair in right])]
+    return " >= ".join(_chain("+", [term(*pair) for pair in side]) for side in (left, right))
 
 
-def _chain(operator: str, operands: list[str]) -> list[str]:
-    """The words of a sum. A long one is bracketed as a tree, since tools recurse on its depth."""
-    if len(operands) <= _CHAIN:
-        return [operands[0], *(f"{operator} {operand}" for operand in operands[1:])]
-    left, right = _chain(operator, operands[: len(operands) // 2]), _chain(operator, operands[len(operands) // 2 :])
-    return ["(", *left, f") {operator} (", *right, ")"]
+def _chain(operator: str, operands: list[str]) -> str:
+    """A sum. A long one is bracketed as a tree, since tools recurse on its depth."""
+    if len(operands) > _CHAIN:
+        middle = len(operands) // 2
+        operands = [f"( {_chain(operator, half)} )" for half in (operands[:middle], operands[middle:])]
+    return f" {operator} ".join(operands)
 
 
 def _literal(value: int, width: int) -> str:
@@ -175,7 +171,7 @@ def _literal(value: int, width: int) -> str:
     head = (len(digits) - 1) % _PART + 1
     parts = [f"{width - 4 * (len(digits) - head)}'h{digits[:head]}"]
     parts += [f"{4 * _PART}'h{digits[start : start + _PART]}" for start in range(head, len(digits), _PART)]
-    return parts[0] if len(parts) == 1 else "{" + f",{_JOINT}".join(parts) + "}"
+    return parts[0] if len(parts) == 1 else "{" + ", ".join(parts) + "}"
 
 
 def write_blif(design: Design, file: File, name: str = "top") -> None:
@@ -204,7 +200,8 @@ def write_blif(design: Design, file: File, name: str = "top") -> None:
             gates.append(gate)
     lines = [*renamings(layout.names[: layout.outputs.stop], names, "#"), f".model {_design_name(name)}"]
     for word, signals in ((".inputs", layout.inputs), (".outputs", layout.outputs)):
-        lines += [_wrapped([word, *(names[signal] for signal in signals)], " \\\n  ")] if signals else []
+        statement = " ".join([word, *(names[signal] for signal in signals)])
+        lines += [" \\\n  ".join(_WRAPPER.wrap(statement))] if signals else []
     taken = set(names)
     fresh_names = (f"n{number}" for number in count(1) if f"n{number}" not in taken)
 
@@ -300,14 +297,3 @@ def _design_name(name: str) -> str:
     if not isinstance(name, str) or not name:
         raise InputError(f"name must be a string that is not empty, not {brief(name)}")
     return re.sub(r"\W", "_", name[:1000], flags=re.ASCII)
-
-
-def _wrapped(words: Iterable[str], joint: str) -> str:
-    """The words with blanks between them, and ``joint`` where a line is full."""
-    pieces: list[str] = []
-    width = 0
-    for word in words:
-        is_full = width > 0 and width + len(word) > _LINE
-        pieces += joint if is_full else " ", word
-        width = len(word) + 1 + (0 if is_full else width)
-    return "".join(pieces[1:])

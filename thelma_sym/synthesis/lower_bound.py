@@ -81,27 +81,26 @@ class LowerBound:
         problem.budget.charge(100 + problem.size // 4)
         # Two points that have only false neighbours conflict: they can exchange any variable in which they differ.
         is_isolated = isolation == len(problem.names)
-        clique = is_isolated.nonzero()[0].tolist()
-        self._accept(_Evidence(len(clique), clique[:]))
         # The first try goes in the order of the rows, which finds the regular patterns that chance would break up.
         noise = self._rng.random(problem.size) * bool(self._clique)
         order = np.argsort(-urgency * (1 + noise) * (1 + isolation), kind="stable")
         order = order[~is_isolated[order]][:_CLIQUE_CANDIDATES]
+        clique = is_isolated.nonzero()[0].tolist()
         clique += [point for point in self._clique if not is_isolated[point] and self._rng.random() < _KEPT_SHARE]
-        for point in clique:
-            order = order[problem.conflicts(point, order)] if len(order) else order
-        while len(order):
-            clique.append(int(order[0]))
-            order = order[problem.conflicts(clique[-1], order)]
-            if len(clique) > self.bound:
-                self._accept(_Evidence(len(clique), clique[:]))
-        self._accept(_Evidence(len(clique), clique))
+        try:
+            for point in clique:
+                order = order[problem.conflicts(point, order)] if len(order) else order
+            while len(order):
+                clique.append(int(order[0]))
+                order = order[problem.conflicts(clique[-1], order)]
+        finally:  # it is a clique even if the budget has run out
+            self._accept(_Evidence(len(clique), clique))
         self._clique = max(clique, self._clique, key=len)
 
     def has_few_sets(self) -> bool:
         """Whether so many pairs conflict that the maximal sets without such a pair are likely to be few."""
         problem, everyone = self.problem, np.arange(self.problem.size)
-        if problem.exchanges is None or problem.size > _MAX_POINTS or len(problem.names) > UNLISTED_INPUTS:
+        if problem.size > _MAX_POINTS or len(problem.names) > UNLISTED_INPUTS:
             return False
         probes = evenly_spread(problem.size, 8).tolist()
         compatible = sum(np.count_nonzero(~problem.conflicts(point, everyone)) for point in probes) / len(probes)
