@@ -164,7 +164,7 @@ class ThresholdDegree(int, _UpToSymmetry):
                 raise InputError(f"terms must map tuples of the variables to integers, unlike {brief(monomial)}")
             merged[tuple(sorted(group_of[name] for name in factors))] += coefficient
         self = super().__new__(cls, natural(degree, "degree"))
-        self.obstruction, self.names, self._symmetric = obstruction, names, groups
+        vars(self).update(obstruction=obstruction, names=names, _symmetric=groups)
         self._terms = {term: merged[term] for term in sorted(sorted(merged), key=len, reverse=True) if merged[term]}
         return self
 
