@@ -65,3 +65,11 @@ def test_pipeline_and_grid_search():
     pipeline = make_pipeline(SimpleImputer(), ScorecardClassifier(effort=0))
     search = GridSearchCV(pipeline, {"scorecardclassifier__max_terms": [1, 2]}, cv=3, scoring="roc_auc")
     assert search.fit(rows, labels).best_params_ == {"scorecardclassifier__max_terms": 2}
+
+
+def test_balanced_classes_take_the_weights_of_the_rows_into_account():
+    rows, labels = [[0]] * 10 + [[1]] * 10, np.array([0] * 10 + [1] * 10)
+    model = ScorecardClassifier(class_weight="balanced").fit(rows, labels, sample_weight=1 + 9 * labels)
+    card = ts.fit(rows, labels, max_terms=5, class_weight="balanced", sample_weight=1 + 9 * labels)
+    assert model.card_.log_odds[0] == card.log_odds[0]
+    assert model.predict_proba([[0], [1]])[:, 1].sum() == pytest.approx(1, abs=0.1)

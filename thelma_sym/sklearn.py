@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from thelma_sym.data import Scorecard, fit
-from thelma_sym.data.dataset import Cuts
+from thelma_sym.data.dataset import Cuts, class_factors
 from thelma_sym.errors import InputError
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils import Tags
-    from sklearn.utils.class_weight import compute_class_weight
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import _check_sample_weight, check_is_fitted, column_or_1d, validate_data
 except ImportError as error:
@@ -65,15 +64,13 @@ class ScorecardClassifier(ClassifierMixin, BaseEstimator):
         if self.max_terms is None and self.max_points is None:
             raise InputError("max_terms or max_points must be given; thelma_sym.fit finds a card without bounds")
         options, weights = self.get_params(), _check_sample_weight(sample_weight, labels)
-        factors = compute_class_weight(self.class_weight, classes=self.classes_, y=labels)
-        options["class_weight"] = by_class = dict(zip(self.classes_.tolist(), factors))
         options["positive"] = self.classes_[1] if self.positive is None else self.positive
         card = fit(rows, labels, sample_weight=weights, **options)
         assert isinstance(card, Scorecard) and card.log_odds
         # As elsewhere in scikit-learn, class weights move the probabilities too.
-        (slope, intercept), (negative, positive) = card.log_odds, card.classes
-        shift = Fraction(f"{math.log(by_class[positive] / by_class[negative]):.6f}")
-        self.card_ = replace(card, log_odds=(slope, intercept + shift))
+        negative, positive = class_factors(self.class_weight, card.classes, labels == card.classes[1], weights)
+        slope, intercept = card.log_odds
+        self.card_ = replace(card, log_odds=(slope, intercept + Fraction(f"{math.log(positive / negative):.6f}")))
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:

@@ -1,8 +1,10 @@
+import io
 import json
 
 import pytest
 
 from thelma_sym import from_json, load
+from thelma_sym.cli import main
 
 CLEAN = """dose,ward,outcome
 0.5,a,well
@@ -317,3 +319,36 @@ def test_the_mark_0_leaves_false_alone(command):
 def test_a_slip_in_a_class_is_reported(command):
     status, _, note = command("fit", "-", "--positive", "ill", stdin=CLEAN.replace("1500,b,ill", "1500,b,ill."))
     assert status == 0 and "['ill.', 'well'] count as one" in note
+
+
+@pytest.mark.parametrize("mark", ["99.90", "00", "1e9"])
+def test_a_mark_for_missing_that_floats_would_respell(command, mark):
+    output = command("fit", "-", "--json", "--missing", mark, stdin=f"a,y\n0,no\n2,no\n{mark},yes\n")[1]
+    assert from_json(output).terms == {"a missing": 1}
+
+
+def test_a_file_without_a_header_is_read_in_the_layout_of_the_training_file(command, tmp_path):
+    rows, card = "1,50,0\n2,10,0\n3,60,1\n4,20,1\n", tmp_path / "card.json"
+    command("fit", "-", "--use", "2,1", "-o", card, stdin=rows)
+    assert command("predict", card, "-", "--label", 3, "--only", stdin=rows)[1].split() == list("0011")
+    command("fit", "-", "-o", card, stdin=f"x3,x1,y\n{rows}")  # typed names say nothing of the layout
+    assert "cannot be matched by name" in command("predict", card, "-", stdin=rows)[2]
+
+
+def test_a_first_row_with_the_mark_of_the_card_is_data(command, tmp_path):
+    command("fit", "-", "--missing", "none", "-o", tmp_path / "card.json", stdin="1,0\n2,0\nnone,1\n")
+    assert command("predict", tmp_path / "card.json", "-", "--only", stdin="none\n1\n2\n")[1].split() == list("100")
+
+
+def test_a_card_without_terms_predicts(command, tmp_path):
+    rows, card = "a,y\n1,no\n1,no\n1,yes\n", tmp_path / "card.json"
+    command("fit", "-", "--max-terms", 1, "-o", card, stdin=rows)
+    assert command("predict", card, "-", "--only", stdin=rows)[1].split() == ["prediction", "no", "no", "no"]
+    assert command("verify", card, "--against", "-", stdin=rows)[0] == 0
+
+
+def test_predictions_are_printed_in_utf_8(card, tmp_path, monkeypatch):
+    (tmp_path / "new.csv").write_text("größe,dose,ward\n1,2,a\n", encoding="utf-8")
+    monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["predict", str(card), str(tmp_path / "new.csv")]) == 0
+    assert stream.buffer.getvalue().decode().startswith("größe,")

@@ -8,7 +8,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from thelma_sym import Axis, InputError, Notation, Scorecard, binarize, counterfactual, fit, from_json, to_json
+from thelma_sym import (
+    Axis,
+    InputError,
+    LimitExceeded,
+    Notation,
+    Scorecard,
+    binarize,
+    counterfactual,
+    fit,
+    from_json,
+    to_json,
+)
 
 DAYS = [dt.date(2024, 2, day) for day in (3, 10, 20, 28)]
 
@@ -120,3 +131,63 @@ def test_other_spellings_of_dates_do_not_pass_for_categories(spelling):
     with pytest.raises(InputError, match="a date such as 2024-03-01; correct it, or declare the column categorical"):
         fit(rows, [0, 0, 1, 1])
     assert fit(rows, [0, 0, 1, 1], categorical=["x1"]).axes[0].size == 4
+
+
+@pytest.mark.parametrize(
+    ("notation", "missing", "known"),
+    [
+        (Notation("", ".", ("99.90",)), ["99.90", "99.9", 99.9, Fraction(999, 10)], ["999", 99.09]),
+        (Notation("", ",", ("9",)), ["9", "9,0", 9.0], ["9.000", "90"]),
+        (Notation("", "", ("00",)), ["00"], ["0", 0]),
+    ],
+)
+def test_a_mark_for_missing_is_read_with_the_decimal_mark(notation, missing, known):
+    card = Scorecard([Axis("a", missing=True, notation=notation)], [(0, 1)], 1)
+    assert card.predict({"a": missing + known}) == [True] * len(missing) + [False] * len(known)
+
+
+@pytest.mark.parametrize("mark", ["-1", "0", "5"])
+def test_a_counterfactual_is_no_mark_for_missing(mark):
+    axis = Axis("a", [0, 5], missing=True, notation=Notation(missing=(mark,)))
+    assert [axis.level(axis.example(level)) for level in range(4)] == [0, 1, 2, 3]
+
+
+def test_a_binarization_of_percentages_can_be_saved():
+    axes = [Axis("a", [6], notation=Notation("%", ",")), Axis("b", [1], notation=Notation("", ","))]
+    data = binarize({"a": ["5,5%", "7%"], "b": ["0,12345678901234567891", "2"]}, [0, 1], axes)
+    assert reloaded(data) == data == eval(repr(data))
+
+
+def test_single_precision_is_read_as_it_prints_in_any_container():
+    card, rows = Scorecard([Axis("a", [0.7])], [(0, 1)], 1), np.array([[0.7], [0.7]], np.float32)
+    assert card.predict(np.ma.array(rows, mask=[[0], [1]])) == [True, None]
+    assert card(pd.DataFrame(rows, columns=["a"]).iloc[0]) is True
+
+
+def test_dates_as_categories_are_found_in_any_type():
+    frame = pd.DataFrame({"day": pd.to_datetime(DAYS[:2])})
+    card = fit(frame, [0, 1], categorical=["day"])
+    assert card.predict([[DAYS[1]], ["2024-02-03"], [frame["day"][1]]]) == [1, 0, 1]
+
+
+def test_extreme_durations_and_dates():
+    assert fit([[dt.timedelta(0)], [dt.timedelta.max]], [0, 1]).predict([[np.timedelta64(1, "M")]]) == [0]
+    with pytest.raises(LimitExceeded, match="years from 1 to 9999"):
+        counterfactual(Scorecard([Axis("a", [dt.date.min])], [(0, 1)], 1), [DAYS[0]])
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Axis("a", notation=Notation(missing="99")), "valid marks"),
+        (lambda: Axis("a", categories=[None, "b"]), "mark for missing"),
+        (lambda: Axis("a", [1]).example(2), "are 0 to 1"),
+        (lambda: fit([[0], [1]], [0, 1], cuts=[Axis("x1", [0.5]), Axis("x1", [5])]), "twice"),
+        (lambda: fit([[0], [1]], [0, 1], max_terms=1).risk_at(None), "a total"),
+        (lambda: to_json(fit([[0], [1]], [0.0, np.inf])), "cannot be saved"),
+        (lambda: Scorecard([Axis("a", missing=True), Axis("a missing", [1])], [(0, 1)] * 2, 1).expr, "one symbol"),
+    ],
+)
+def test_refusals(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()

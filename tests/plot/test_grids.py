@@ -81,3 +81,9 @@ def test_mixed_boxes_are_the_verdict(ax):
 def test_bad_input_is_named(arguments, error, message, ax):
     with pytest.raises(error, match=message):
         plot.grid(*arguments, ax=ax)
+
+
+def test_a_card_is_drawn_on_its_own_axes_if_it_leaves_a_column_of_categories_unused():
+    rows, labels = [[1, "a"], [2, "b"], [3, "a"]], [0, 1, 1]
+    card = ts.fit(rows, labels)
+    assert card.used == [0] and plot.grid(ts.binarize(rows, labels, card.axes), card).get_title().endswith("≥ 1")

@@ -32,7 +32,7 @@ def add_data_source(parser: argparse.ArgumentParser) -> None:
     layout.add_argument("--missing", metavar="TEXT", action="append", default=[], help="one more mark for no value")
 
 
-def read_data(args: argparse.Namespace, expected: Sequence[str] = ()) -> DataFile:
+def read_data(args: argparse.Namespace, expected: Sequence[Axis] = ()) -> DataFile:
     """The file that the arguments of :func:`add_data_source` give."""
     return DataFile(
         read(opened(args.file)).content,
@@ -56,22 +56,26 @@ def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out
     found = [data.find(names[i]) for i in needed]
     if data.header and None not in found:
         return [j for j in found if j is not None]
-    if data.header and not are_placeholders(tuple(names)):
+    is_nameless = are_placeholders(tuple(names))
+    if data.header and not is_nameless:
         absent = names[needed[found.index(None)]]
         raise InputError(f"the card needs a column {brief(absent)}, and the file has {brief(data.names)}")
     rest = [j for j in range(len(data.names)) if j not in left_out]
-    # Without a header, x3 was the third column of the file that the card was fitted to.
-    numbers = [int(name[1:]) - 1 if re.fullmatch("x[0-9]{1,9}", name) else -1 for name in names]
-    if len(rest) == len(names) or (not data.header and set(numbers) <= set(rest)):
-        positions = [(rest if len(rest) == len(names) else numbers)[i] for i in needed]
-        if data.header or len(rest) > len(names):
-            pairs = (f"{names[i]} from column {j + 1}" for i, j in zip(needed, positions))
-            data.notes += [f"the card has no names for its columns, and reads {', '.join(pairs) or 'none'}"]
-        return positions
-    raise InputError(
-        f"the file has {len(rest)} columns and the card has {len(names)}, and they cannot be matched by name; "
-        f"{'' if data.header else 'add a header, or '}leave columns out with --ignore"
-    )
+    # The column x3 of a card without names was the third of the file that it was fitted to.
+    layout = [int(name[1:]) - 1 if re.fullmatch("x[0-9]{1,9}", name) else -1 for name in names]
+    if data.header or not is_nameless or not set(layout) <= set(rest):
+        layout = rest
+    if len(layout) != len(names):
+        raise InputError(
+            f"the file has {len(rest)} columns and the card has {len(names)}, and they cannot be matched by name; "
+            f"{'' if data.header else 'add a header, or '}leave columns out with --ignore"
+        )
+    if data.header:
+        data.notes.append("the first row is taken for a header")
+    if data.header or len(rest) > len(names):
+        pairs = (f"{names[i]} from column {layout[i] + 1}" for i in needed)
+        data.notes.append(f"the card has no names for its columns, and reads {', '.join(pairs) or 'none'}")
+    return [layout[i] for i in needed]
 
 
 def is_about_data(claim: object) -> bool:
@@ -85,7 +89,7 @@ def verify_against_data(
     """Whether a claim holds of the rows in a file, and the sentence that says what was found."""
     rule = claim.scorecard if isinstance(claim, CardCertificate) else claim
     needed = rule.used if isinstance(rule, Scorecard) else range(len(rule.axes))
-    data = DataFile(read(opened(path)).content, expected=[rule.axes[i].name for i in needed])
+    data = DataFile(read(opened(path)).content, expected=[rule.axes[i] for i in needed])
     column = _class_column(data, rule.axes, rule.classes) if label is None else data.position(label)
     table, labels = table_for(rule.axes, needed, data, {column}), data.cells(column)
     if isinstance(rule, ForbiddenStructure):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from functools import cache
 
 from thelma_sym._backend.files import write
@@ -11,10 +10,10 @@ from thelma_sym._backend.numbers import written
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, table_for, tell
 from thelma_sym.cli.source import opened
-from thelma_sym.cli.targets import require_writable
+from thelma_sym.cli.targets import print_file, require_writable
 from thelma_sym.data import Scorecard
 from thelma_sym.data.axis import located
-from thelma_sym.data.explanation import Decision, Explanation
+from thelma_sym.data.explanation import Decision, Explanation, conditions_of
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError
 from thelma_sym.formats import load
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     require_writable([args.output], [args.card, args.file])
     if not isinstance(card := load(opened(args.card)), Scorecard):
         raise InputError(f"{args.card} holds no scorecard; save one with fit -o")
-    data = read_data(args, [card.axes[i].name for i in card.used])
+    data = read_data(args, [card.axes[i] for i in card.used])
     label = None if args.label is None else data.position(args.label)
     table = table_for(card.axes, card.used, data, {label, *data.positions(args.ignore)})
     predictions = card.predict(table)
@@ -64,7 +63,10 @@ def run(args: argparse.Namespace) -> int:
                 name += "_"
             header.append(name)
         rows.insert(0, header)
-    write(sys.stdout if args.output in (None, "-") else args.output, table_text(rows, data.separator))
+    if args.output in (None, "-"):
+        print_file(table_text(rows, data.separator))
+    else:
+        write(args.output, table_text(rows, data.separator))
     tell(data.notes)
     return YES
 
@@ -77,8 +79,8 @@ def _explanations(card: Scorecard, table: Table, predictions: list) -> list[tupl
     def explained(*levels: int) -> tuple[str, str]:
         own = dict(zip(used, levels))
         decision = Decision(card, [own.get(i, 0) for i in range(len(card.axes))])
-        changes = decision.changes()
-        return str(Explanation({}, card, decision.reason())), str(Explanation({}, card, changes)) if changes else "none"
+        reason, changes = Explanation({}, conditions_of(card, decision.reason())), decision.changes()
+        return str(reason), str(Explanation({}, conditions_of(card, changes))) if changes else "none"
 
     columns = [every[i].tolist() for i in used]
     return [("?", "?") if found is None else explained(*levels) for found, *levels in zip(predictions, *columns)]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, ratio
+from thelma_sym._backend.numbers import Exact, natural, ratio
 from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table, latex_text
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.core.tabulated import LATEX, Style
@@ -80,14 +81,15 @@ class Axis(Displayed):
         for what, values in (("cuts", cuts), ("categories", categories)):
             if isinstance(values, str) or not isinstance(values, Iterable):
                 raise InputError(f"the {what} of {brief(name)} must be a list, not {brief(values)}")
-        cuts, words = list(cuts), tuple(map(cells.category, categories))
+        cuts, categories = list(cuts), list(categories)
+        words = tuple(map(cells.category, categories))
         notation = Notation(DATE if cuts and days_of(cuts[0]) is not None else "") if notation is None else notation
         if not isinstance(notation, Notation) or not notation.is_valid:
-            raise InputError(f"notation must be a Notation with a known unit and decimal mark, not {brief(notation)}")
+            raise InputError(f"notation must be a Notation with a known unit and valid marks, not {brief(notation)}")
         exact = tuple(notation.exact(cut, "a cut") for cut in cuts)
         if any(low >= high for low, high in pairwise(exact)):
             raise InputError(f"the cuts of {brief(name)} must rise, each above the one before")
-        if len(set(words) - cells.MISSING) < len(words):
+        if len(set(words)) < len(words) or any(map(cells.is_missing, categories)):
             raise InputError(f"the categories of {brief(name)} must differ, and none may be a mark for missing")
         if exact and words:
             raise InputError(f"{brief(name)} has both cuts and categories; keep one")
@@ -162,15 +164,21 @@ class Axis(Displayed):
 
     def example(self, level: int) -> object:
         """A value that has this level: the lowest of an interval, or a round one just below the first cut."""
+        if natural(level, "level") >= self.size:
+            raise InputError(f"the levels of {brief(self.name)} are 0 to {self.size - 1}, and not {brief(level)}")
         if level == self.level_of(None):
             return None
         if self.categories:
             return self.categories[level]
-        first_cut = self.exact[0] if self.exact else 1
-        number = self.exact[level - 1] if level else ratio(first_cut.numerator - 1, first_cut.denominator)
-        if self.notation.unit == "%":
-            return f"{cells.decimal_text(number)}%".replace(".", self.notation.decimal or ".")
-        return self.notation.shown(number)
+        if level == 0:
+            first_cut = self.exact[0] if self.exact else 1
+            number = ratio(first_cut.numerator - 1, first_cut.denominator)
+        else:
+            number = self.exact[level - 1]
+        end = self.exact[level] if level < len(self.exact) else number + 2
+        while self.notation.is_missing(self.notation.in_row(number)):  # a number such as -1 may be a mark for missing
+            number = ratio(*Fraction(number + end, 2).as_integer_ratio())
+        return self.notation.in_row(number) if self.notation.unit == "%" else self.notation.shown(number)
 
     def __repr__(self) -> str:
         cuts = tuple(map(self.notation.literal, self.exact[:MAX_REPR]))

@@ -204,7 +204,7 @@ class Binarization(Tabulated, Value):
         if len(self.labels) * len(self.axes) >= MAX_REPR:
             return f"<{summary}>"
         labels, names = [self.classes[side] for side in self.labels], tuple(axis.name for axis in self.axes)
-        given = f"{list(self.converted(Notation.literal))}, {labels}, {list(self.axes)}"
+        given = f"{list(self.converted(Notation.in_row))}, {labels}, {list(self.axes)}"
         return rebuilding(f"binarize({given}, positive={self.classes[1]!r}, columns={names})", summary)
 
     def _entry_count(self) -> int:

@@ -67,8 +67,9 @@ class Notation(NamedTuple):
 
     @property
     def is_valid(self) -> bool:
-        """Whether the unit and the decimal mark are known ones."""
-        return self.unit in ("", DATE, *_UNITS) and self.decimal in ("", ".", ",")
+        """Whether the unit and the decimal mark are known ones, and the marks for no value are a tuple of strings."""
+        has_marks = isinstance(self.missing, tuple) and all(isinstance(mark, str) for mark in self.missing)
+        return self.unit in ("", DATE, *_UNITS) and self.decimal in ("", ".", ",") and has_marks
 
     @property
     def noun(self) -> str:
@@ -76,15 +77,17 @@ class Notation(NamedTuple):
         return "date such as 2024-03-01" if self.unit == DATE else "number"
 
     def is_missing(self, cell: object) -> bool:
-        """Whether a cell has no value."""
+        """Whether a cell has no value. A mark such as 99 also stands for 99.0, or with a decimal comma for 99,0."""
         if is_missing(cell):
             return True
-        if not self.missing:
-            return False
-        is_number = isinstance(cell, Rational) and not isinstance(cell, bool)
-        if not is_number and str(cell).lower() in _TRUTH_VALUES:  # the mark 0 is no spelling of "false"
-            return str(cell) in self.missing
-        return alias(cell) in map(alias, self.missing)
+        return bool(self.missing) and self._trimmed(cell) in map(self._trimmed, self.missing)
+
+    def _trimmed(self, cell: object) -> str:
+        """The text of a cell, and for a number with a decimal point and without zeros at the end of its decimals."""
+        text = category(cell)
+        if isinstance(cell, str) and self.decimal == ",":
+            text = text.translate(str.maketrans(",.", ".,"))
+        return text.rstrip("0").rstrip(".") if re.fullmatch(r"-?[0-9]+\.[0-9]*", text) else text
 
     def number(self, cell: object, is_required: bool = False) -> float | Exact | None:
         """The number in a cell, or None. One in another unit is refused. If it is required, False and True count."""
@@ -134,7 +137,10 @@ class Notation(NamedTuple):
             return cell
         if self.unit != DATE:
             return outward(cell)
-        moment = _EPOCH + timedelta(microseconds=int(cell * _MICROSECONDS_A_DAY))
+        try:
+            moment = _EPOCH + timedelta(microseconds=int(cell * _MICROSECONDS_A_DAY))
+        except OverflowError:
+            raise LimitExceeded("a date must lie in the years from 1 to 9999, in UTC") from None
         return moment.date() if cell.denominator == 1 else moment
 
     def text(self, cell: Cell) -> str:
@@ -144,11 +150,20 @@ class Notation(NamedTuple):
         return str(self.shown(cell)) if self.unit == DATE else decimal_text(cell)
 
     def literal(self, cell: Cell) -> object:
-        """The plainest Python value that is read as this cell, for a ``repr``."""
+        """The plainest Python value from which :meth:`exact` gives this cell, for a ``repr``."""
         if cell is None or isinstance(cell, str) or (self.unit != DATE and not isinstance(cell, Fraction)):
             return cell
         is_float = self.unit != DATE and -1e300 < cell < 1e300 and exact(float(cell)) == cell
         return float(cell) if is_float else self.text(cell)
+
+    def in_row(self, cell: Cell) -> object:
+        """The plainest Python value that is read as this cell in a row, where a percent sign may not be left out."""
+        if cell is None or isinstance(cell, str) or self.unit == DATE:
+            return self.literal(cell)
+        text = self.text(cell).replace(".", self.decimal or ".")
+        if self.unit == "%":
+            return f"{text}%"
+        return text if isinstance(value := self.literal(cell), str) else value
 
 
 def days_of(cell: object) -> Exact | None:
@@ -185,13 +200,15 @@ def sortable(cell: object) -> float | Exact | None:
     """The number in a cell, or None for text. It is a float where one prints as that number, since floats sort fast."""
     if isinstance(cell, (float, np.floating)):
         return cell if isinstance(cell, float) else float(str(cell))
+    if isinstance(cell, np.timedelta64):
+        cell = cell.astype("timedelta64[us]").item()
     if isinstance(cell, str):
         if not (match := _NUMERAL.fullmatch(text := cell.strip())):
             return None
         is_short = len(text) <= FLOAT_DIGITS and not match[1]
         if "/" not in text and (is_short or repr(float(text)) == text):
             return float(text)
-    elif isinstance(cell, (timedelta, np.timedelta64)):
+    elif isinstance(cell, timedelta):
         cell = _in_days(cell)
     elif isinstance(cell, bool) or not (isinstance(cell, (Rational, Decimal)) or type(cell).__name__ in _OTHER_NUMBERS):
         return None
@@ -199,9 +216,9 @@ def sortable(cell: object) -> float | Exact | None:
     return float(value) if isinstance(value, int) and abs(value) < 10**FLOAT_DIGITS else value
 
 
-def _in_days(duration: timedelta | np.timedelta64) -> Exact:
+def _in_days(duration: timedelta) -> Exact:
     """A duration as a number of days, to the microsecond."""
-    return ratio(int(np.timedelta64(duration, "us").astype(np.int64)), _MICROSECONDS_A_DAY)
+    return ratio(duration // timedelta(microseconds=1), _MICROSECONDS_A_DAY)
 
 
 def bounded(value: object, what: str, digits: int = _CUT_DIGITS) -> Exact:
@@ -232,7 +249,8 @@ def category(cell: object) -> str:
 
 def alias(cell: object) -> str:
     """What the spellings of one category or class have in common, such as 1, "1.0", True and "TRUE"."""
-    name = category(cell)
+    if (days := days_of(name := category(cell))) is not None:
+        return Notation(DATE).text(days)
     return str(_TRUTH_VALUES.get(name.lower(), re.sub(r"^(-?[0-9]+)\.0*$", r"\1", name)))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym.core.names import name_of
 from thelma_sym.data import cells
-from thelma_sym.data.axis import Axis, Cut, axis_of
+from thelma_sym.data.axis import Axis, Cut, axis_of, checked_axes
 from thelma_sym.data.table import Column, Table, checked_columns, factorized
 from thelma_sym.errors import InputError, brief
 
@@ -52,22 +52,25 @@ class Dataset:
             self.columns.append(table.column(j, is_numeric, axis.notation if name in given else None))
         self.given = [] if cuts is None else [axis_of(column, axis.exact) for column, axis in zip(self.columns, axes)]
 
-    def class_factors(self, weights: np.ndarray, class_weight: Mapping[Hashable, float] | str | None) -> np.ndarray:
-        """The factors for the weights of the negative and of the positive rows.
 
-        A class weight says what a mistake costs, and adds no evidence. So the larger factor is 1. Otherwise chance
-        among a few heavy rows would pass for a pattern.
-        """
-        totals, factors, classes = np.bincount(self.is_positive, weights, 2), np.ones(2), self.classes
-        if isinstance(class_weight, Mapping):
-            for label, factor in zip(class_weight, _floats(list(class_weight.values()), "class_weight")):
-                if (side := class_index(label, classes)) is None or factor < 1e-100:
-                    raise InputError(f"class_weight must map classes among {brief(classes)} to numbers above 1e-100")
-                factors[side] = factor
-        elif class_weight is not None:
-            checked_choice(class_weight, ["balanced"], "class_weight, unless it is a mapping,")
-            factors = totals.mean() / totals if totals.all() else factors
-        return factors / factors.max()
+def class_factors(
+    class_weight: Mapping[Hashable, float] | str | None, classes: Classes, is_positive: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The factors for the weights of the negative and of the positive rows.
+
+    A class weight says what a mistake costs, and adds no evidence. So the larger factor is 1. Otherwise chance among a
+    few heavy rows would pass for a pattern.
+    """
+    totals, factors = np.bincount(is_positive, weights, 2), np.ones(2)
+    if isinstance(class_weight, Mapping):
+        for label, factor in zip(class_weight, _floats(list(class_weight.values()), "class_weight")):
+            if (side := class_index(label, classes)) is None or factor < 1e-100:
+                raise InputError(f"class_weight must map classes among {brief(classes)} to numbers above 1e-100")
+            factors[side] = factor
+    elif class_weight is not None:
+        checked_choice(class_weight, ["balanced"], "class_weight, unless it is a mapping,")
+        factors = totals.mean() / totals if totals.all() else factors
+    return factors / factors.max()
 
 
 def row_weights(table: Table, sample_weight: Iterable[float] | None) -> np.ndarray:
@@ -97,7 +100,7 @@ def _axes_by_name(cuts: Any, names: Sequence[str]) -> dict[str, Axis]:
     if hasattr(cuts, "items"):
         lists = {name_of(name): values for name, values in cuts.items()}
     elif all(isinstance(item, Axis) for item in cuts):
-        return {axis.name: axis for axis in cuts}
+        return {axis.name: axis for axis in (checked_axes(cuts) if cuts else ())}
     elif all(isinstance(item, Cut) for item in cuts):
         for name, value in cuts:
             lists.setdefault(name_of(name), []).append(value)

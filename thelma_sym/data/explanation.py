@@ -24,12 +24,19 @@ _RULE = "the rule, unless it is a Scorecard,"
 class Explanation(dict[str, object]):
     """Values by column. ``conditions`` has the condition that matters for each column that the explanation is about."""
 
-    def __init__(self, values: Mapping[str, object], card: Scorecard, levels: Mapping[int, int]) -> None:
+    def __init__(self, values: Mapping[str, object], conditions: Mapping[str, str]) -> None:
+        if not isinstance(values, Mapping) or not isinstance(conditions, Mapping):
+            raise InputError("the values and the conditions of an explanation must be mappings from columns")
         super().__init__(values)
-        self.conditions = {card.axes[i].name: card.axes[i].levels[level] for i, level in levels.items()}
+        self.conditions = dict(conditions)
 
     def __str__(self) -> str:
         return " and ".join(self.conditions.values()) or "always"
+
+
+def conditions_of(card: Scorecard, levels: Mapping[int, int]) -> dict[str, str]:
+    """The condition for each column, from the level for each position of a column."""
+    return {card.axes[i].name: card.axes[i].levels[level] for i, level in levels.items()}
 
 
 class Decision:
@@ -46,23 +53,23 @@ class Decision:
             points, threshold = tuple((0, weight) for weight in rule.integers[0]), rule.integers[1]
             self._missing = [None] * len(points)
         self._levels, self._points, self._threshold = levels, points, threshold
-        if sum(self._own(min)) < threshold:
+        if sum(self._scored(min)) < threshold:
             self._points, self._threshold = tuple(tuple(-value for value in own) for own in points), 1 - threshold
-        if sum(self._own(min)) < self._threshold:
+        if sum(self._scored(min)) < self._threshold:
             raise InputError("the card does not decide this row, as it has no points for one of its values")
 
     def reason(self) -> dict[int, int]:
         """The levels of the fewest inputs that force the decision, whatever the others are."""
         least = [min(own) for own in self._points]
-        gains = [value - low for value, low in zip(self._own(min), least)]
+        gains = [value - low for value, low in zip(self._scored(min), least)]
         return {i: self._levels[i] for i in _fewest(gains, self._threshold - sum(least)) or ()}
 
     def changes(self) -> dict[int, int] | None:
         """New levels for the fewest inputs that reverse the decision, or None if none do.
 
-        Each is as near to the old one as the others allow. A value becomes missing only if it must.
+        Each is as near to the old one as the others allow. No value becomes missing if as few changes do without.
         """
-        present = self._own(max)
+        present = self._scored(max)
         needed = sum(present) - self._threshold + 1
         every = [dict(enumerate(own)) for own in self._points]
         usual = [{k: v for k, v in own.items() if k != last} for own, last in zip(every, self._missing)]
@@ -84,7 +91,8 @@ class Decision:
             spare -= choices[i][changes[i]] - least
         return changes
 
-    def _own(self, for_unknown: Callable[[Sequence[int]], int]) -> list[int]:
+    def _scored(self, for_unknown: Callable[[Sequence[int]], int]) -> list[int]:
+        """The points of each input. An unknown level takes the least or the greatest points of its input."""
         return [for_unknown(own) if level < 0 else own[level] for own, level in zip(self._points, self._levels)]
 
 
@@ -110,8 +118,8 @@ def sufficient_reason(rule: ThresholdElement | Scorecard, x: Iterable[object]) -
         fixed = Decision(element, inputs.called_point((x,), element.names)).reason()
         return VariableDict.of([element.names[i] for i in fixed], fixed.values())
     values, levels = _read_row(rule, x)
-    fixed = Decision(rule, levels).reason()
-    return Explanation({rule.axes[i].name: values[rule.axes[i].name] for i in fixed}, rule, fixed)
+    conditions = conditions_of(rule, Decision(rule, levels).reason())
+    return Explanation({name: values[name] for name in conditions}, conditions)
 
 
 def counterfactual(rule: ThresholdElement | Scorecard, x: Iterable[object]) -> Point | Explanation | None:
@@ -130,7 +138,7 @@ def counterfactual(rule: ThresholdElement | Scorecard, x: Iterable[object]) -> P
     if (changes := Decision(rule, levels).changes()) is None:
         return None
     changed = {rule.axes[i].name: rule.axes[i].example(level) for i, level in changes.items()}
-    return Explanation(values | changed, rule, changes)
+    return Explanation(values | changed, conditions_of(rule, changes))
 
 
 def _read_row(card: Scorecard, row: Iterable[object]) -> tuple[dict[str, object], list[int]]:

@@ -112,7 +112,7 @@ class Table:
                 "the columns are numbered in another order than in the training rows; "
                 "put them in that order, or pass .to_numpy() to match them by position"
             )
-        if is_unnamed(self.names):
+        if is_unnamed(self.names) and (self.raw or needed):  # a card without terms needs no columns
             if len(self.raw) != len(names):
                 raise InputError(f"each row has {len(self.raw)} cells, but needs one for each of {brief(tuple(names))}")
             return {i: i for i in needed}
@@ -246,12 +246,13 @@ def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:
         return raw, len(raw[0]) if raw else 0, list(map(name_of, rows))
     if isinstance(rows, np.ndarray) and rows.dtype.names:
         return [rows[name] for name in rows.dtype.names], len(rows), list(rows.dtype.names)
-    if isinstance(rows, np.ndarray) and rows.ndim == 2 and not np.ma.isMaskedArray(rows):
-        return list(np.asarray(rows).T), len(rows), None
+    if isinstance(rows, np.ndarray) and rows.ndim == 2:
+        matrix = rows if np.ma.isMaskedArray(rows) else np.asarray(rows)
+        return list(map(_as_vector, matrix.T)), len(rows), None
     rows = rows.tolist() if hasattr(rows, "tolist") else rows
     if isinstance(rows, (str, bytes, set, frozenset)) or not isinstance(rows, Iterable):
         raise InputError(f"rows must be a list of rows, a matrix or a frame, not {brief(rows)}")
-    rows = [dict(row.items()) if _has_labels(row) else row for row in rows]
+    rows = [dict(zip(row.index, _as_vector(row))) if _has_labels(row) else row for row in rows]
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
         return [[row.get(name) for row in rows] for name in names], len(rows), names
@@ -275,7 +276,7 @@ def _as_vector(values: Any, what: str = "a column") -> list | np.ndarray:
     if hasattr(values, "to_numpy"):  # only a numpy type survives the conversion: nullable integers turn into floats
         values = values.to_numpy() if isinstance(getattr(values, "dtype", None), np.dtype) else list(values)
     if isinstance(values, np.ndarray) and values.ndim == 1:
-        return values.tolist() if np.ma.isMaskedArray(values) else values
+        return [None if cell is np.ma.masked else cell for cell in values] if np.ma.isMaskedArray(values) else values
     if isinstance(values, (str, bytes, Mapping, set, frozenset, np.ndarray)) or not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list of values, not {brief(values)}")
     return list(values)

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from thelma_sym.data import cells
+from thelma_sym.data.axis import Axis
 from thelma_sym.data.cells import DATE, DIGITS, SPELLED, Notation, are_mostly_dates
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
@@ -28,7 +29,8 @@ _IDENTIFIER = re.compile(r"(?i)(?:.*[ _.-])?id|index|no\.?|#|row|unnamed: 0|")
 class DataFile(Table):
     """The rows of a file below its header, with the name of each column: x1, x2, … where the file gives none.
 
-    ``header``, ``separator`` and ``expected`` are those of :func:`read_table`. ``notes`` say what was assumed.
+    ``header`` and ``separator`` are those of :func:`read_table`. ``expected`` has the axes that the file should have,
+    whose names and marks for missing help to tell a header from data. ``notes`` say what was assumed.
     """
 
     def __init__(
@@ -39,14 +41,15 @@ class DataFile(Table):
         separator: str | None = None,
         decimal: str | None = None,
         missing: Iterable[str] = (),
-        expected: Sequence[str] = (),
+        expected: Sequence[Axis] = (),
     ) -> None:
         self._decimal, self._missing = decimal, tuple(dict.fromkeys(missing))
-        marks = cells.MISSING | set(self._missing)
+        wanted = [axis.name for axis in expected]
+        marks = cells.MISSING.union(self._missing, *(axis.notation.missing for axis in expected))
         first_line = text.lstrip().partition("\n")[0].strip().casefold()
-        if separator is None and [name.casefold() for name in expected] == [first_line]:
+        if separator is None and [name.casefold() for name in wanted] == [first_line]:
             separator = "\t"  # the file has just the one column, so a comma or a space is part of a cell
-        table = read_table(text, separator=separator, header=header, expected=expected, missing=marks)
+        table = read_table(text, separator=separator, header=header, expected=wanted, missing=marks)
         self.header, self.rows, self.separator = table.header, table.rows, table.separator
         if not self.rows:
             raise InputError(f"line {table.top} is taken for a header, and no rows follow it")
@@ -113,7 +116,7 @@ class DataFile(Table):
             column: Sequence[str] | np.ndarray = self.raw[j]
             if j not in as_text and notation.unit != DATE:
                 notation = self._notation(j, notation, is_trained=bool(trained))
-                if notation.decimal != "," and notation.unit != "%":
+                if notation.decimal != "," and notation.unit != "%" and not notation.missing:
                     column = _as_floats(self.raw[j])
             raw.append(column)
             notations.append(notation)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from thelma_sym._backend.numbers import written
@@ -32,8 +33,8 @@ def _read_axis(fields: Fields, name: str | None = None) -> Axis:
 def _write_head(value: Scorecard | ForbiddenStructure | Binarization) -> dict[str, Any]:
     """The fields "axes" and "classes", and the field "named" where the names of the columns need it."""
     for label in value.classes:
-        if not isinstance(label, (str, int, float)):
-            raise InputError(f"the class {brief(label)} cannot be saved; use strings, numbers or truth values")
+        if not isinstance(label, (str, int, float)) or label in (inf, -inf):
+            raise InputError(f"the class {brief(label)} cannot be saved; use strings, finite numbers or truth values")
     classes = [{"float": repr(label)} if isinstance(label, float) else label for label in value.classes]
     names = write_names(tuple(axis.name for axis in value.axes), "axes")
     return names | {"axes": list(map(_write_axis, value.axes)), "classes": classes}
@@ -103,7 +104,8 @@ def _write_binarization(data: Binarization) -> dict[str, Any]:
 
 def _read_binarization(fields: Fields) -> Binarization:
     (axes, classes), rows = _read_head(fields), fields.children("rows")
-    values, labels = [_read_values(row, axes) for row in rows], [classes[r.get("is_positive", bool)] for r in rows]
+    values = [[axis.notation.in_row(cell) for axis, cell in zip(axes, _read_values(row, axes))] for row in rows]
+    labels = [classes[row.get("is_positive", bool)] for row in rows]
     data = binarize(values, labels, axes, positive=classes[1], columns=[axis.name for axis in axes])
     if data.axes != tuple(axes):
         raise InputError(f"{fields.path}.axes must list the categories and missing values of its rows, in order")

@@ -98,9 +98,7 @@ def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) 
         kinds = np.where(kinds == _EMPTY, implied, kinds)
     cycle: tuple[Pair, ...] | None
     if isinstance(proof, Scorecard):
-        if not isinstance(boxes, Binarization) or proof.axes != boxes.axes:
-            raise InputError("the scorecard has other cuts than the boxes; draw binarize(rows, labels, card.axes)")
-        cycle, weights = (), GridWeights(proof.points[0], proof.points[1], proof.threshold)
+        cycle, weights = (), _card_weights(proof, boxes)
     elif proof is not None:
         cycle, weights = _checked_cycle(proof, pure), None
     elif (kinds == _MIXED).any():
@@ -113,6 +111,19 @@ def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) 
         is_confirmed = kinds == np.where(fires, _POSITIVE, _NEGATIVE)
         kinds = np.where(is_confirmed, kinds, np.where(fires, _IMPLIED_POSITIVE, _IMPLIED_NEGATIVE))
     return _Boxes(kinds, cycle or (), weights)
+
+
+def _card_weights(card: Scorecard, boxes: BoxGrid | Binarization) -> GridWeights:
+    """The points of a card. An unused column has one level on the card, whatever categories it has among the boxes."""
+    found = []
+    for own, points, drawn in zip(card.axes, card.points, boxes.axes if isinstance(boxes, Binarization) else ()):
+        if own == drawn:
+            found.append(points)
+        elif own == Axis(drawn.name):
+            found.append(points * drawn.size)
+    if len(found) != 2 or len(card.axes) != 2:
+        raise InputError("the scorecard has other cuts than the boxes; draw binarize(rows, labels, card.axes)")
+    return GridWeights(found[0], found[1], card.threshold)
 
 
 def _checked_cycle(proof: Any, boxes: BoxGrid) -> tuple[Pair, ...]:

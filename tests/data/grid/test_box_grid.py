@@ -147,3 +147,8 @@ def test_bad_boxes(arguments):
 def test_bad_tables(table):
     with pytest.raises(InputError):
         BoxGrid.from_table(table)
+
+
+def test_the_largest_machine_integer_does_not_overflow_the_shape():
+    with pytest.raises(LimitExceeded, match="at most 500,000 rows"):
+        BoxGrid([(2**63 - 1, 0)], [])

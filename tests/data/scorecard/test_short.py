@@ -189,3 +189,15 @@ def test_a_small_table_that_a_short_card_computes_gets_that_card():
     rows = [[a, b, c, d] for a in (0, 1) for b in (0, 1) for c in (0, 1) for d in (0, 1)]
     labels = [int(2 * a + b + c - d >= 2) for a, b, c, d in rows]
     assert list(fit(rows, labels, max_terms=5, max_points=5).predict(rows)) == labels
+
+
+@pytest.mark.parametrize("positive", [False, True])
+def test_a_threshold_beyond_all_totals_does_not_bend_the_risks(positive):
+    generator = np.random.default_rng(0)
+    rows = generator.integers(0, 2, (5000, 2))
+    labels = generator.logistic(size=5000) < rows @ [2, 1] - 3
+    card = fit(rows, labels, positive=positive, max_terms=2, class_weight={True: 0.05})
+    assert set(card.predict(rows)) == {False}
+    assert np.mean([card.risks[total] for total in card.scores(rows)]) == pytest.approx(
+        np.mean(labels == positive), 0.01
+    )

@@ -67,7 +67,7 @@ class BoxGrid(Displayed, Value):
     def __init__(self, positive: Iterable[Pair], negative: Iterable[Pair], shape: Pair | None = None) -> None:
         sides = _pairs(positive, "positive"), _pairs(negative, "negative")
         boxes, signs = np.concatenate(sides), np.repeat([1, -1], list(map(len, sides)))
-        least = (boxes.max(axis=0, initial=-1) + 1).tolist()
+        least = [last + 1 for last in boxes.max(axis=0, initial=-1).tolist()]
         height, width = least if shape is None else _pairs([shape], "shape")[0].tolist()
         #: The number of rows and of columns.
         self.shape: Pair = height, width

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 MAX_TOTALS = 1_000_000
 #: A form lists about so many totals at most, evenly spaced, and leaves this blank for a score.
 _TOTALS_SHOWN, _BLANK = 60, "_____"
+#: Beyond these log-odds a risk is 0 or 1 in floating point.
+_CERTAIN = 100
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -101,10 +103,13 @@ class Scorecard(Tabulated):
         """The points of each cut, category and missing value that has any. A row scores those that hold for it."""
         terms: dict[str, int] = {}
         for axis, points in zip(self.axes, self.points):
-            top = len(axis.exact)
-            steps = [high - low for low, high in pairwise(points[: top + 1])]
-            terms |= {} if axis.categories else {f"{axis.name} known": points[0]}
-            terms |= zip(axis.cumulative_levels, points if axis.categories else [*steps, *points[top + 1 :]])
+            if axis.categories:
+                terms.update(zip(axis.levels, points))
+            else:  # any value scores the points of the first interval, and then the step at each cut that it reaches
+                intervals, missing = points[: len(axis.exact) + 1], points[len(axis.exact) + 1 :]
+                steps = [high - low for low, high in pairwise(intervals)]
+                terms[f"{axis.name} known"] = intervals[0]
+                terms.update(zip(axis.cumulative_levels, [*steps, *missing]))
         return {condition: points for condition, points in terms.items() if points}
 
     @property
@@ -122,7 +127,8 @@ class Scorecard(Tabulated):
         if self.log_odds is None:
             raise InputError("this card has no risks; fit gives them with max_terms and max_points")
         slope, intercept = self.log_odds
-        return (1 + math.tanh((slope * total + intercept) / 2)) / 2
+        log_odds = slope * bounded(total, "a total") + intercept
+        return (1 + math.tanh(max(-_CERTAIN, min(log_odds, _CERTAIN)) / 2)) / 2
 
     @property
     def element(self) -> ThresholdElement:
@@ -139,6 +145,10 @@ class Scorecard(Tabulated):
         """
         from sympy import Add, Piecewise, Symbol
 
+        used = [self.axes[i] for i in self.used]
+        indicators = {name for axis in used for name in axis.cumulative_levels[len(axis.exact) :]}
+        if clashes := [axis.name for axis in used if axis.exact and axis.name in indicators]:
+            raise InputError(f"one symbol would stand for the column {brief(clashes[0])} and for a level; rename it")
         terms = []
         for axis, points in zip(self.axes, self.points):
             if len(set(points)) == 1:
@@ -163,8 +173,11 @@ class Scorecard(Tabulated):
         Columns go by name in a frame or a mapping, and by position otherwise.
         """
         low, high = self._totals(as_table(rows))
-        choices, bounds_reached = (self.classes[0], None, self.classes[1]), np.array([low, high]) >= self.threshold
-        return [choices[count] for count in bounds_reached.sum(axis=0).tolist()]
+        negative, positive = self.classes
+        return [
+            positive if least >= self.threshold else negative if most < self.threshold else None
+            for least, most in zip(low.tolist(), high.tolist())
+        ]
 
     def __call__(self, *row: object) -> Hashable:
         """The class of one row, given as arguments, as one sequence, or as a mapping from columns."""
@@ -242,10 +255,12 @@ class Scorecard(Tabulated):
             yield [*cells, style.words(_BLANK)] if self.log_odds else [style.words(column), *cells]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
-        if risks := list(self.risks.items()):
-            lines += [[style.rule + style.words("total"), "", style.words(_BLANK)], [""]]
-            lines.append(list(map(style.words, ("total", "risk", "class"))))
-        for total, risk in risks[:: 1 + len(risks) // _TOTALS_SHOWN]:
+        if not (risks := list(self.risks.items())):
+            return lines
+        # A form goes on with a blank for the total, and with a second table of the risk and the class at each total.
+        lines += [[style.rule + style.words("total"), "", style.words(_BLANK)], [""]]
+        lines.append(list(map(style.words, ("total", "risk", "class"))))
+        for total, risk in risks[:: math.ceil(len(risks) / _TOTALS_SHOWN)]:
             percent = "<0.1%" if risk < 0.001 else ">99.9%" if risk > 0.999 else f"{risk:.1%}"
             label = str(self.classes[total >= self.threshold])
             lines.append([style.number(total), style.words(percent), style.words(label)])

@@ -19,7 +19,7 @@ import numpy as np
 from thelma_sym._backend.arguments import checked_effort, checked_seed
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
-from thelma_sym.data.dataset import Cuts, Dataset, row_weights
+from thelma_sym.data.dataset import Cuts, Dataset, class_factors, row_weights
 from thelma_sym.data.scorecard.card import Scorecard
 from thelma_sym.data.scorecard.dual import consistent_boxes
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
@@ -85,7 +85,7 @@ def fit(
             _warn_of_noise(result, data.table.size)
             return result
         weights = row_weights(data.table, sample_weight)
-        factors = data.class_factors(weights, class_weight)
+        factors = class_factors(class_weight, data.classes, data.is_positive, weights)
         training = Training(data, weights * factors[data.is_positive.astype(int)])
         training.direct({} if directions is None else directions)
         return training.card(ShortSearch(training.boxes, *bounds, seed, budget).best_card(effort, factors))

@@ -36,6 +36,8 @@ _EXCHANGES = 12  # at an effort of 1
 _ROUNDINGS = 6  # of each model
 #: The search starts on this many boxes of each class, and ends with a few moves on all of them.
 _SAMPLE = 4000
+#: The risk must rise with the total, so its log-odds rise by at least this much for a point.
+_LEAST_SLOPE = 1e-3
 
 
 def _noisy_logistic(wrong: float) -> Loss:
@@ -91,7 +93,12 @@ class ShortSearch(Search):
         # With the class weights the log-odds are higher by this much, and those must pass 0 at the threshold.
         shift = np.log(factors[1] / factors[0])
         if points.any():
-            slope = max(slope, 1e-3)
+            slope = max(slope, _LEAST_SLOPE)
+            # A threshold that all totals reach, or none, may move without changing a class. It follows the risks.
+            lowest, highest = points[points < 0].sum(), points[points > 0].sum()
+            likely = np.floor(-(intercept + shift) / slope) + 1  # the least total whose odds are above 1
+            if not lowest < threshold <= highest:
+                threshold = min(likely, lowest) if threshold <= lowest else max(likely, highest + 1)
             intercept = _intercept_for(threshold, slope, intercept + shift) - shift
         else:
             threshold = intercept + shift <= 0
