@@ -72,4 +72,4 @@ def test_balanced_classes_take_the_weights_of_the_rows_into_account():
     model = ScorecardClassifier(class_weight="balanced").fit(rows, labels, sample_weight=1 + 9 * labels)
     card = ts.fit(rows, labels, max_terms=5, class_weight="balanced", sample_weight=1 + 9 * labels)
     assert model.card_.log_odds[0] == card.log_odds[0]
-    assert model.predict_proba([[0], [1]])[:, 1].sum() == pytest.approx(1, abs=0.1)
+    assert float(model.card_.log_odds[1] - card.log_odds[1]) == pytest.approx(np.log(1 / 10))
