@@ -142,3 +142,14 @@ def test_limits(weights):
 def test_symbols_that_have_no_range(weights, message):
     with pytest.raises(ts.InputError, match=message):
         ts.cases((weights, 1))
+
+
+def test_a_parameter_with_the_name_of_the_variable_of_a_root():
+    root = sympy.CRootOf(t**3 - t - 1, 0)
+    (own,) = root.expr.free_symbols
+    condition = ts.conditions("a & b", ([root * own, 1], 2))
+    assert {(relation.rel_op, relation.rhs) for relation in condition.args} == {(">=", 1 / root), ("<", 2 / root)}
+
+
+def test_variables_name_the_inputs_of_an_element():
+    assert ts.cases(ts.ThresholdElement([1, -1], 1), "a b") == [(True, ts.as_function("a & ~b"))]

@@ -117,3 +117,14 @@ def test_limits_on_text(text):
 def test_a_weight_that_could_not_be_read_back_is_not_saved():
     with pytest.raises(ts.LimitExceeded, match="exponents"):
         ts.to_json(ts.ThresholdElement([2 ** sympy.Rational(1, 101)], 1))
+
+
+def test_a_root_of_a_polynomial_in_an_inequality():
+    assert ts.as_function(a + b >= PLASTIC).table == "0001"
+    assert ts.as_function(PLASTIC * x + b > 1).table == "0101"
+
+
+@pytest.mark.parametrize("threshold", [1000 - 2**23, -(10**30)])
+def test_points_far_from_the_threshold(threshold):
+    assert ThresholdElement([sqrt(2) * 2**20], threshold).fires([[0], [1]]).all()
+    assert not ThresholdElement([-sqrt(2) * 2**20], -threshold).fires([[0], [1]]).any()

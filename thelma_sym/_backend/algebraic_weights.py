@@ -25,6 +25,8 @@ MAX_HALF_SUMS = 1 << 20
 MAX_BOUND_PRECISION = 1 << 14
 #: The most ties that are proved one by one. Each takes about a millisecond.
 MAX_TIES = 10_000
+#: A point is first evaluated to this many binary places, at which sums up to a few million still fit in int64.
+_FIRST_PRECISION = 40
 
 
 class Combinations:
@@ -68,9 +70,10 @@ def distinct_sums(numbers: Sequence[int], limit: int) -> set[int] | None:
 
 def fires(weights: Sequence[Expr], threshold: Expr, points: np.ndarray) -> np.ndarray:
     """Whether ``w.x >= T`` at each row of a matrix."""
-    surplus = dot(points, [algebraic.scaled(weight, 40) for weight in weights]) - algebraic.scaled(threshold, 40)
-    outputs = surplus >= 0
-    for row in np.flatnonzero(abs(surplus) <= len(weights) + 1):
+    sums = dot(points, [algebraic.scaled(weight, _FIRST_PRECISION) for weight in weights])
+    bound, error = algebraic.scaled(threshold, _FIRST_PRECISION), len(weights) + 1
+    outputs = sums > bound + error
+    for row in np.flatnonzero(~outputs & (sums >= bound - error)):
         total = sympy.Add(*(weight for weight, value in zip(weights, points[row]) if value))
         outputs[row] = algebraic.sign(total - threshold) >= 0
     return outputs

@@ -21,6 +21,7 @@ from thelma_sym._backend.algebraic_weights import Combinations
 from thelma_sym._backend.budget import Budget
 from thelma_sym.algebra.double_description import Vector
 from thelma_sym.algebra.parameter_space import assumed_signs
+from thelma_sym.core.real_numbers import split_term
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The most roots, counted by the degrees of the forms. Each real one takes sympy a few milliseconds.
@@ -32,8 +33,11 @@ class Line:
 
     def __init__(self, symbol: sympy.Symbol, sums: Combinations) -> None:
         self.symbol, self.sums = symbol, sums
-        self.monomials = [term.as_coeff_exponent(symbol) for term in sums.terms]
-        self.degree = int(max(power for _, power in self.monomials))
+        #: Each term as a number and an exponent of the symbol.
+        self.monomials: list[tuple[Expr, int]] = []
+        for factor, powers in map(split_term, sums.terms):
+            self.monomials.append((factor, int(powers[0].as_base_exp()[1]) if powers else 0))
+        self.degree = max(power for _, power in self.monomials)
         for factor, _ in self.monomials:
             algebraic.require_real_algebraic(factor, "a weight")
             if factor != 1 and self.degree > 1:

@@ -8,6 +8,7 @@ roots of the forms cut into pieces. Several range over a space, which linear for
 from __future__ import annotations
 
 from collections import defaultdict
+from math import inf
 from typing import TYPE_CHECKING, TypeAlias
 
 from thelma_sym._backend import points
@@ -96,7 +97,8 @@ def _expressions(structure: Structure, variables: Variables) -> tuple[list[Expr]
     import sympy
 
     if isinstance(structure, ThresholdElement):
-        structure = dict(zip(structure.names, structure.weights)), structure.threshold
+        by_name = dict(zip(structure.names, structure.weights))
+        structure = structure.weights if naming.is_unnamed(structure.names) else by_name, structure.threshold
     if not isinstance(structure, (tuple, list)) or len(structure) != 2:
         raise InputError(f"expected a pair (weights, threshold), not {brief(structure)}")
     weights, names = inputs.by_name(structure[0], variables, "weights")
@@ -125,9 +127,9 @@ def _domain(expressions: list[Expr]) -> Line | Space:
     for expression in expressions:
         if expression.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan):
             raise InputError(f"weights and thresholds must be finite, unlike {brief(expression)}")
-        if symbols and not expression.is_polynomial(*symbols):
-            raise InputError(f"weights must be polynomials in their symbols, and {brief(expression)} is not one")
         degree = _degree(expression)
+        if degree == inf:
+            raise InputError(f"weights must be polynomials in their symbols, and {brief(expression)} is not one")
         if degree > 1 and len(symbols) > 1:
             raise InputError(
                 f"several symbols must occur linearly, unlike in {brief(expression)}; only one may have powers"
@@ -138,13 +140,18 @@ def _domain(expressions: list[Expr]) -> Line | Space:
     return Space(symbols, sums) if len(symbols) > 1 else Line(symbols[0] if symbols else sympy.Dummy(), sums)
 
 
-def _degree(polynomial: Expr) -> int:
-    """The total degree as written, found without multiplying out."""
-    if polynomial.is_Pow and polynomial.free_symbols:
-        return _degree(polynomial.base) * int(polynomial.exp)
-    if polynomial.is_Add or polynomial.is_Mul:
-        return (max if polynomial.is_Add else sum)(map(_degree, polynomial.args))
-    return 1 if polynomial.free_symbols else 0
+def _degree(expression: Expr) -> float:
+    """The total degree as written, found without multiplying out. It is infinite for what is no polynomial.
+
+    sympy's ``is_polynomial`` would take the x inside a ``CRootOf`` for a parameter of that name.
+    """
+    if not expression.free_symbols:
+        return 0
+    if expression.is_Add or expression.is_Mul:
+        return (max if expression.is_Add else sum)(map(_degree, expression.args))
+    if expression.is_Pow and expression.exp.is_Integer and expression.exp > 0:
+        return _degree(expression.base) * int(expression.exp)
+    return 1 if expression.is_symbol else inf
 
 
 def _sums_at_true_points(f: BooleanFunction, weights: list[int]) -> set[int]:

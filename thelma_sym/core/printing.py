@@ -108,8 +108,9 @@ def as_sympy(formula: Formula, names: Names) -> Any:
         if node.op in ("var", "const"):
             return as_atom(symbols[node.data]) if node.op == "var" else sympy.true if node.data else sympy.false
         if node.op == "linear":
+            # If it were evaluated, a Piecewise would decide its condition from the assumptions on the symbols.
             terms = [
-                symbols[part.data] if part.op == "var" else sympy.Piecewise((1, arg), (0, True))
+                symbols[part.data] if part.op == "var" else sympy.Piecewise((1, arg), (0, True), evaluate=False)
                 for part, arg in zip(node.args, args)
             ]
             return write_inequality(node.data[0], node.data[1], terms)

@@ -53,6 +53,17 @@ def without_floats(expression: Expr) -> Expr:
     return expression.xreplace(exactly | {x: x.as_expr() for x in expression.atoms(sympy.AlgebraicNumber)})
 
 
+def split_term(term: Expr) -> tuple[Expr, list[Expr]]:
+    """The numerical coefficient of a product, and its other factors.
+
+    sympy's own methods would take the x inside a ``CRootOf`` for a symbol of the term.
+    """
+    import sympy
+
+    numbers, others = sympy.sift(sympy.Mul.make_args(term), lambda factor: factor.is_number, binary=True)
+    return sympy.Mul(*numbers), others
+
+
 def _parsed(text: str, what: str) -> Expr:
     tokens = tokenize(text)
     if len(tokens) > MAX_TOKENS or tokens.count("(") > MAX_BRACKETS or len(text) > MAX_DIGITS:

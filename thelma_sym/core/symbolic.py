@@ -11,7 +11,7 @@ from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, consta
 from thelma_sym._backend.numbers import Exact, is_long, is_rational
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import Names, name_of, symbols_of
-from thelma_sym.core.real_numbers import real_number, without_floats
+from thelma_sym.core.real_numbers import real_number, split_term, without_floats
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 if TYPE_CHECKING:
@@ -225,12 +225,12 @@ def _read_relation(relation: Any) -> Formula:
     # The sides are read apart, so that sympy never adds their floats.
     for sign, side in ((1, relation.lhs), (-1, relation.rhs)):
         for term in sympy.Add.make_args(sympy.expand_mul(without_floats(side))):
-            coefficient, product = term.as_independent(sympy.Symbol, sympy.Indexed, as_Add=False)
+            coefficient, others = split_term(term)
             weight = sign * real_number(coefficient, "a coefficient")
-            if product.is_number:
+            if not others:
                 bound -= weight
                 continue
-            factors = [_read_factor(factor) for factor in sympy.Mul.make_args(product)]
+            factors = list(map(_read_factor, others))
             terms.append((weight, factors[0] if len(factors) == 1 else Formula("and", factors)))
     return comparison(terms, relation.rel_op, bound)
 
