@@ -40,6 +40,8 @@ def test_round_trips(name, subtests):
 def test_attributes_cannot_be_set():
     element = ts.ThresholdElement((2, 1), 2)
     for value, name in ((element, "weights"), (element.function, "bits"), (ts.Network([element]), "elements")):
-        for attribute in (name, "names"):
+        for attribute in (name, "names", "wieghts"):
             with pytest.raises(AttributeError, match="immutable"):
                 setattr(value, attribute, ())
+            with pytest.raises(AttributeError, match="immutable"):
+                delattr(value, attribute)

@@ -171,3 +171,36 @@ def test_a_scalar_is_no_list_of_points_and_a_record_is_no_bit():
         ts.realize(TYPED).fires(np.float64(1))
     with pytest.raises(ts.InputError, match="0 or 1"):
         ts.as_function(np.array([(0, 1), (1, 0)], [("a", int), ("b", int)]))
+
+
+def test_parameters_with_defaults_are_matched_by_name():
+    assert BooleanFunction.from_callable(lambda b, a=0: a and not b, "a b").table == "0010"
+    with pytest.raises(ts.InputError, match="by name or in order"):
+        BooleanFunction.from_callable(lambda b, a: a and not b, "a c")
+
+
+@pytest.mark.parametrize("kind", [BooleanFunction, PartialFunction])
+def test_a_series_that_is_indexed_by_its_points(kind):
+    column = pd.Series([0, 1, 0, 0], pd.MultiIndex.from_product([(0, 1), (0, 1)], names=["b", "a"]))
+    assert kind.from_table(column, "a b") == kind.from_table(column).over("a b") == kind.from_table("0010", "a b")
+    assert kind.from_table(column, "p q").table == "0100"
+    with pytest.raises(ts.InputError, match="row order"):
+        kind.from_table(pd.Series({"1": 1, "0": 0}))
+
+
+def test_labelled_points_in_any_collection():
+    forward, backward = namedtuple("Forward", "a b"), namedtuple("Backward", "b a")
+    assert PartialFunction.from_points({forward(1, 0)}, {backward(1, 0)}).table == "x01x"
+    for point in (backward(0, 1), pd.Series({"b": 0, "a": 1})):
+        assert BooleanFunction.from_minterms(point, "a b").table == "0010"
+
+
+def test_a_masked_entry_has_no_value():
+    assert ts.as_function(np.ma.array([0, 1, 1, 1], mask=[0, 0, 1, 0])).table == "01x1"
+    with pytest.raises(ts.InputError, match="None"):
+        PartialFunction.from_points(np.ma.array([[0, 1]], mask=[[0, 1]]), [])
+
+
+def test_a_name_and_its_symbol_are_one_variable():
+    with pytest.raises(ts.InputError, match="twice"):
+        TYPED.substitute({"x1": 1, sympy.Symbol("x1"): 0})

@@ -77,7 +77,13 @@ def test_text_with_one_meaning(text, names, table):
         *((text, "one variable.*product") for text in ("A ⊕ BC", "ax + by'", "AB' | A'B", "AB'·C + A'B")),
         *((text, "one variable.*product") for text in ("x₁x₂ + x₃'", "2ab + c >= 2")),
         *((text, "name the function") for text in ("a'b + c = F", "y[0] = a*b", "F' = a b", "a*b = f(a, b)")),
-        ("a + b = 1", "count ones.*OR"),
+        *((text, "count ones.*OR") for text in ("a + b = 1", "a + not b = 1")),
+        ("a + b + c = 0", "count ones.*XOR"),
+        *((text, "equation stands beside") for text in ("~c & a + b = 1", "not a == b & c")),
+        ("a <- b <- c", "ambiguous"),
+        ("(a <- b) & (2*c + d >= 1)", "implication.*less than minus"),
+        ("not a - b <-0.5", "whole comparison"),
+        *((text, "truth vector.*number") for text in ("~0001", "0001 | 0000", "0001  # AND")),
         ("a ^ b + c", "OR in textbooks"),
         ("a^2 + b >= 1", "XOR.*power"),
         *((text, "∧.*XOR") for text in ("(p ∨ q) ^ r", "¬p ^ q")),
@@ -129,6 +135,17 @@ def test_layouts_of_a_truth_vector(text):
 def test_truth_vectors_with_dont_cares():
     for text in ("-101", "0-10", "x1x0", "xx", "x 1 0 1", "x0010101", "1 - 0 1", "0x11"):
         assert ts.as_function(text).table == text.replace("-", "x").replace(" ", "")
+
+
+def test_an_operand_may_be_a_truth_vector():
+    either = ts.as_function("0111")
+    for both in ("0001", "0 0 0 1", [0, 0, 0, 1]):
+        assert not either.implies(both) and (either ^ both).table == "0110"
+    assert ts.PartialFunction.from_sides("0001", "1000").table == "0xx1"
+    assert (ts.as_function("(x100)") & "x101").names == ("x100", "x101")
+    for read in (BooleanFunction.from_expr, BooleanFunction.from_polynomial):
+        with pytest.raises(ts.InputError, match="truth vector"):
+            read("0001")
 
 
 def test_weighted_rules():

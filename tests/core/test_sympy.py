@@ -115,3 +115,20 @@ def test_a_wide_sum_is_a_relation_for_everything_else():
     assert WIDE.verify(relation) and (~WIDE).verify(sympy.Not(WIDE))
     compiled = sympy.lambdify(WIDE.variables, sympy.And(WIDE, WIDE.variables[0]))
     assert [compiled(first, *[rest] * 21) for first, rest in cube(2)] == [False, False, False, True]
+
+
+@pytest.mark.parametrize("algorithm", ["dpll", "dpll2"])
+def test_each_solver_takes_a_value(algorithm):
+    assert F(sympy.satisfiable(F.subs(c, 1), algorithm) | {c: 1})
+    assert not sympy.satisfiable(F & ~F, algorithm)
+
+
+def test_pairs_from_an_iterator_go_one_after_another():
+    assert ts.as_function("a & ~b").subs(zip((a, b), (b, a))).count() == 0
+
+
+def test_assumptions_do_not_decide_a_hidden_element():
+    inputs = sympy.symbols("y:21", positive=True)
+    none_set = ts.ThresholdElement([-1] * 21, 0, inputs)
+    network = ts.Network([none_set], ((1,), 1))
+    assert ts.as_function(network.function.expr) == none_set.function

@@ -153,7 +153,8 @@ class FunctionBase(Logical):
         return self._over(self.names if variables is self.names else naming.inferred_names(self.names, variables))
 
     def _over(self, names: Names) -> Self:
-        is_same = len(names) == self.arity and all(map(operator.is_, names, self.names))
+        # Equal names may still differ in being typed or made up, or in their symbols.
+        is_same = names is self.names or (names == self.names and all(map(operator.is_, names, self.names)))
         return self if is_same else self._rewired(names, self.names)
 
     def permute(self, variables: Iterable[Variable]) -> Self:

@@ -120,7 +120,8 @@ class BooleanFunction(FunctionBase, Operand):
     def from_table(cls, table: TruthVector, variables: Variables = None) -> BooleanFunction:
         """From a truth vector: a string, sequence or array of 0 and 1, with the first variable as the high bit."""
         n, bits, _ = inputs.truth_vector(table)
-        return cls.of(naming.checked_names(variables, n), bits)
+        names, own = inputs.table_names(table, variables, n)
+        return cls.of(own, bits)._over(names)
 
     @classmethod
     def from_int(cls, bits: int, variables: int | Iterable[Variable]) -> BooleanFunction:
@@ -147,7 +148,7 @@ class BooleanFunction(FunctionBase, Operand):
     def from_callable(cls, function: Callable[..., object], variables: int | Variables = None) -> BooleanFunction:
         """From a function of n arguments, each 0 or 1. By default the variables are named after its parameters.
 
-        Variables that have the names of its parameters go to those. Any others go to them in order.
+        Variables that are its parameters, in any order, go to them by name. Other variables go to them in order.
         """
         names, arguments = inputs.callable_names(function, variables)
         values = [function(*point) for point in itertools.product((0, 1), repeat=len(names))]
@@ -380,11 +381,16 @@ def as_operand(value: FunctionLike, what: str) -> BooleanFunction:
 
 
 def _operand(value: object) -> BooleanFunction | None:
+    """The same, but None for a value of another type, for which an operator must answer NotImplemented."""
     if isinstance(value, BooleanFunction):
         return value
     value = inputs.native(value)
     if isinstance(function := getattr(value, "function", value), BooleanFunction):
         return function
+    # An operand has no don't-cares, so an x in its text belongs to a name.
+    is_vector_text = isinstance(value, str) and "x" not in value.lower() and readings.is_truth_vector(value)
+    if is_vector_text or isinstance(value, (list, tuple, np.ndarray)):
+        return BooleanFunction.from_table(value)
     if isinstance(value, str) or symbolic.is_symbolic(value):
         return from_symbolic(value)
     return BooleanFunction.of((), inputs.bit(value, "an operand")) if hasattr(value, "__int__") else None

@@ -28,6 +28,8 @@ TruthVector: TypeAlias = str | Iterable[object] | np.ndarray
 _LAYOUT = str.maketrans("", "", " \t\r\n,;_[]")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1}
 _DIGITS = {0: "0", 1: "1", None: "x"} | {digit: digit for digit in "01xX-"}
+#: From this many inputs on, numpy packs the digits of a truth vector faster than ``int`` does.
+_LONG_TABLE = 12
 
 
 def native(value: Any) -> Any:
@@ -87,6 +89,8 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
 
 def is_ordered(value: Any) -> bool:
     """Whether iterating over ``value`` gives its entries in order, as it does not for a set or a mapping."""
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
     return isinstance(value, Iterable) and not isinstance(value, (Mapping, Set))
 
 
@@ -98,6 +102,11 @@ def unwrapped(vector: Any) -> Any:
     if not all(isinstance(row, list) for row in rows):
         return rows
     return rows[0] if len(rows) == 1 else [row[0] if len(row) == 1 else row for row in rows]
+
+
+def _unmasked(array: Any) -> Any:
+    """A masked array as lists, with None for each masked entry; anything else as it is."""
+    return array.tolist() if type(array).__module__.startswith("numpy.ma") else array
 
 
 def counted_names(variables: Any, table: bool = False) -> Names:
@@ -133,8 +142,18 @@ def callable_names(function: Callable[..., Any], variables: Any) -> tuple[Names,
         signature.bind(*names)
     except TypeError:
         raise InputError(f"the function must take its {len(names)} inputs as separate arguments, by position") from None
-    own = function.names if isinstance(function, Named) else required
-    return names, own if set(own) == set(names) and not is_unnamed(names) else names
+    if is_unnamed(names):
+        return names, names
+    by_position = [parameter.name for parameter in parameters if parameter.kind < parameter.VAR_POSITIONAL]
+    own = function.names if isinstance(function, Named) else tuple(by_position[: len(names)])
+    if set(own) == set(names):
+        return names, own
+    if any(parameter != name and parameter in names for parameter, name in zip(own, names)):
+        raise InputError(
+            f"the variables {brief(names)} may go to the parameters {brief(own)} by name or in order; "
+            "leave variables out, and rename the result"
+        )
+    return names, names
 
 
 def bit(value: Any, what: str = "an input") -> int:
@@ -185,9 +204,10 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
 
     Without names and without points it has no columns, unless it came as a matrix.
     """
-    if not (isinstance(points, Iterable) or hasattr(points, "__array__")) or isinstance(points, (str, np.number)):
+    is_array = hasattr(points := _unmasked(points), "__array__")
+    if not (is_array or isinstance(points, Iterable)) or isinstance(points, str) or getattr(points, "ndim", 1) == 0:
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
-    if hasattr(points, "__array__"):
+    if is_array:
         matrix = _columns(points, names, what)
         if matrix.ndim == 2 and matrix.dtype.kind in "biuf" and ((matrix == 0) | (matrix == 1)).all():
             if names is not None and matrix.shape[1] != len(names) and len(matrix):
@@ -214,10 +234,16 @@ def _columns(table: Any, names: Names | None, what: str) -> np.ndarray:
 
 def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Names, list[np.ndarray]]:
     """The variables of some arguments that list points, and each as a matrix. By default their labels name them."""
-    lists = {what: list(points) if hasattr(points, "__next__") else points for what, points in lists.items()}
+    lists = dict(lists)
+    labelled = []  # a table bears its labels itself, and any other collection has them on each point
+    for what, points in lists.items():
+        if isinstance(points, Iterable) and not isinstance(points, str) and not hasattr(points, "__array__"):
+            lists[what] = list(points)
+            labelled += lists[what]
+        else:
+            labelled.append(points)
     if variables is None:
-        parts = (part for points in lists.values() for part in (points if type(points) in (list, tuple) else [points]))
-        variables = tuple(dict.fromkeys(name for part in parts for name in labels(part) or ())) or None
+        variables = tuple(dict.fromkeys(name for part in labelled for name in labels(part) or ())) or None
     if variables is not None:
         names = checked_names(variables)
         return names, [point_matrix(points, what, names) for what, points in lists.items()]
@@ -228,46 +254,69 @@ def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Name
     return default_names(widths[0]), [matrix.reshape(len(matrix), widths[0]) for matrix in matrices]
 
 
-def truth_vector(table: Any, partial: bool = False) -> tuple[int, int, int]:
+def truth_vector(table: object, partial: bool = False) -> tuple[int, int, int]:
     """The number of inputs, the true rows and the undefined rows of a truth vector."""
+    table = _unmasked(table)
     if isinstance(table, np.ndarray) and table.ndim == 1 and table.dtype.kind in "biuf":
         n, true = _inputs(len(table)), table == 1
         if not (valid := true | (table == 0)).all():
             raise InputError(f"row {valid.argmin()} of the table must be 0 or 1, not {table[valid.argmin()]}")
         return n, tables.from_array(true), 0
+    text = table if isinstance(table, str) else _as_digits(table, partial)
+    octets = text.encode(errors="replace")
+    if not octets.translate(None, b"01"):
+        n = _inputs(len(octets))
+        return n, int(text[::-1], 2) if n < _LONG_TABLE else tables.from_array(np.frombuffer(octets, np.uint8) & 1), 0
+    text = text.translate(_LAYOUT)
+    if stray := re.search(r"[^01xX-]" if partial else r"[^01]", text):
+        cure = "; for undefined rows use PartialFunction" if stray.group() in "xX-" else ""
+        raise InputError(f"row {stray.start()} of the table must be 0 or 1, not {brief(stray.group())}{cure}")
+    codes = np.frombuffer(text.encode(), np.uint8)
+    true, false = codes == ord("1"), codes == ord("0")
+    return _inputs(len(codes)), tables.from_array(true), tables.from_array(~(true | false))
+
+
+def _as_digits(table: Any, partial: bool) -> str:
+    """The values of a sequence, an array or a Series as text, with x for None."""
     if getattr(table, "ndim", 1) > 1:
         raise InputError(f"table must be one row of values, but it has the shape {table.shape}; pass the output column")
-    if hasattr(table, "iloc") and table.index.nlevels > 1 and not table.index.is_monotonic_increasing:
-        raise InputError("the table is labelled by its points, which are not in row order; pass table.sort_index()")
+    if hasattr(table, "iloc") and not table.index.is_monotonic_increasing:
+        are_digit_strings = all(isinstance(label, str) and not label.strip("01") for label in table.index)
+        if table.index.nlevels > 1 or are_digit_strings:
+            raise InputError("the table is labelled by its points, which are not in row order; pass table.sort_index()")
     if not is_ordered(table := unwrapped(table)):
         raise InputError(f"table must be a string or a sequence of 0 and 1, not {brief(table)}")
-    if not isinstance(table, str):
-        values = list(table)
-        try:
-            table = "".join([_DIGITS[value] for value in values])
-        except (KeyError, TypeError):
-            table = "".join(_digit(value, row) for row, value in enumerate(values))
-        if not partial and None in values:
-            raise InputError(f"row {values.index(None)} of the table must be 0 or 1, not None")
-    text = table.encode(errors="replace")
-    if text.translate(None, b"01"):
-        table = table.translate(_LAYOUT)
-        if stray := re.search(r"[^01xX-]" if partial else r"[^01]", table):
-            cure = "; for undefined rows use PartialFunction" if stray.group() in "xX-" else ""
-            raise InputError(f"row {stray.start()} of the table must be 0 or 1, not {brief(stray.group())}{cure}")
-        codes = np.frombuffer(table.encode(), np.uint8)
-        true = codes == ord("1")
-        return _inputs(len(codes)), tables.from_array(true), tables.from_array(~true & (codes != ord("0")))
-    n = _inputs(len(text))
-    return n, int(text[::-1], 2) if n < 12 else tables.from_array(np.frombuffer(text, np.uint8) & 1), 0
+    values = list(table)
+    try:
+        text = "".join([_DIGITS[value] for value in values])
+    except (KeyError, TypeError):
+        text = "".join(_digit(value, row) for row, value in enumerate(values))
+    if not partial and None in values:
+        raise InputError(f"row {values.index(None)} of the table must be 0 or 1, not None")
+    return text
+
+
+def table_names(table: Any, variables: Variables, n: int) -> tuple[Names, Names]:
+    """The variables of a truth vector of n inputs, and the order in which they number its rows.
+
+    The two differ for a Series that is indexed by its points, if the levels of that index name the variables.
+    """
+    names = checked_names(variables, n)
+    levels = tuple(table.index.names) if hasattr(table, "iloc") and table.index.nlevels == n > 1 else (None,)
+    if all(isinstance(level, str) for level in levels) and (variables is None or set(levels) == set(names)):
+        own = checked_names(levels)
+        return own if variables is None else names, own
+    return names, names
 
 
 def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], list[Product]]:
     """The numbers of the single rows in a list of minterms, and the cubes that leave some variable free."""
-    if isinstance(minterms, (str, Mapping)):
-        minterms = minterms.replace(",", " ").split() if isinstance(minterms, str) else [minterms]
+    if isinstance(minterms, str):
+        minterms = minterms.replace(",", " ").split()
     elif hasattr(minterms, "columns"):
         minterms = _columns(minterms, names, what).tolist()
+    elif isinstance(minterms, Mapping) or _is_labelled_point(minterms, names):
+        minterms = [minterms]
     if not isinstance(minterms, Iterable):
         raise InputError(f"{what} must be a list of row numbers or points, not {brief(minterms)}")
     n, rows, cubes = len(names), [], []
@@ -286,6 +335,12 @@ def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], l
     if n > 1 and len(rows) == 1 << n and max(rows) <= 1:
         raise InputError(f"{what} repeats the rows 0 and 1 as a truth vector would; use from_table, or list each once")
     return rows, cubes
+
+
+def _is_labelled_point(value: Any, names: Names) -> bool:
+    """Whether a value is a Series or a named tuple whose labels are among these variables."""
+    found = value.index if hasattr(value, "iloc") else getattr(value, "_fields", ())
+    return len(found) > 0 and set(map(str, found)) <= set(names)
 
 
 def minterm_rows(minterms: Any, n: int | Names, what: str = "minterms") -> list[int]:

@@ -166,7 +166,7 @@ def by_variable(replacements: Any) -> dict[str, Any]:
         pairs = dict(replacements)
     except (TypeError, ValueError):
         raise InputError(f"replacements must map variables to their values, not be {brief(replacements)}") from None
-    return {name_of(old): new for old, new in pairs.items()}
+    return dict(zip(checked_names(list(pairs)), pairs.values()))
 
 
 def position(names: Names, variable: Variable) -> int:

@@ -37,6 +37,10 @@ LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|[₀-₉]+|\[[0-9]+\])?")
 Pending: TypeAlias = tuple[int, list[Value], list[str]]
 
 
+class BracketsMissing(InputError):
+    """A text makes sense in this reading, but can be bracketed in two ways."""
+
+
 class Parser:
     """Reads logic, in which inequalities and weighted rules may stand as truth values.
 
@@ -62,6 +66,7 @@ class Parser:
         self.present = set(tokens)
         self.atoms: dict[str, Value] = {}
         self.voters: list[Formula] | None = None
+        #: The equations without brackets round them. In a & b == c, the == may be meant to bind first or last.
         self.bare_equations: set[Formula] = set()
 
     def formula(self) -> Formula:
@@ -145,6 +150,11 @@ class Parser:
             value = constant(CONSTANTS[token.lower()])
         elif is_name(token):
             value = variable(token)
+        elif re.fullmatch("0[01]+", token) and self.present.isdisjoint(RELATIONS):
+            raise InputError(
+                f"{brief(token)} may be a truth vector (pass it alone, or to from_table), "
+                "or a number (write it without leading zeros)"
+            )
         elif NUMBER.fullmatch(token):
             value = self.allowance.number(token)
         elif RULE.fullmatch(token) and "~" in self.PREFIX:
@@ -199,7 +209,10 @@ class Parser:
         if level in _GATES:
             return Formula(_GATES[level], self._truths(operands))
         if level in (NOT, PYTHON_NOT):
-            return ~self.truth(last)
+            negation = ~self.truth(last)
+            if isinstance(last, Formula) and last in self.bare_equations:
+                self.bare_equations.add(negation)
+            return negation
         if level == PRODUCT:
             return arithmetic.multiplied(self.allowance, operands, signs)
         if level in (SUM, SIGN):
@@ -215,7 +228,7 @@ class Parser:
         """The operands of a connective."""
         args = [operand if isinstance(operand, Formula) else self.truth(operand) for operand in operands]
         if self.bare_equations and not self.bare_equations.isdisjoint(args):
-            raise InputError("an equation stands beside a connective; put brackets round it or round its sides")
+            raise BracketsMissing("an equation stands beside a connective; put brackets round it or round its sides")
         return args
 
     def truth(self, value: Value) -> Formula:
@@ -270,7 +283,7 @@ class PolynomialParser(Parser):
 def _arrows(level: int, args: list[Formula], signs: list[str]) -> Formula:
     """A run of equivalences or implications. Arrows group from the right, and sympy's >> and << from the left."""
     if len(args) > 2 and (level == EQUIVALENCE or "←" in signs):
-        raise InputError(f"a chain of {signs[0]} is ambiguous; add brackets, or write Equivalent(a, b, c)")
+        raise BracketsMissing(f"a chain of {signs[0]} is ambiguous; add brackets, or write Equivalent(a, b, c)")
     if level == EQUIVALENCE:
         return CONNECTIVES["Equivalent"][1](args)
     if level == IMPLICATION and "←" not in signs:

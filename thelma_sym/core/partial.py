@@ -78,8 +78,9 @@ class PartialFunction(FunctionBase):
     def from_table(cls, table: TruthVector, variables: Variables = None) -> PartialFunction:
         """From a truth vector in which x, - or None marks an undefined row."""
         n, true, undefined = inputs.truth_vector(table, partial=True)
-        names, false = naming.checked_names(variables, n), tables.full(n) ^ true ^ undefined
-        return cls.of_sides(BooleanFunction.of(names, true), BooleanFunction.of(names, false))
+        false = tables.full(n) ^ true ^ undefined
+        names, own = inputs.table_names(table, variables, n)
+        return cls.of_sides(BooleanFunction.of(own, true), BooleanFunction.of(own, false))._over(names)
 
     @classmethod
     def from_minterms(

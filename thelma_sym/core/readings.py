@@ -17,7 +17,15 @@ from thelma_sym._backend.evaluation import Tables
 from thelma_sym._backend.formula import Formula
 from thelma_sym.core.arithmetic import Sum
 from thelma_sym.core.names import Names
-from thelma_sym.core.parsing import LETTER, OPERATOR_WORDS, RELATIONS, TEXTBOOK_OR, Parser, PolynomialParser
+from thelma_sym.core.parsing import (
+    LETTER,
+    OPERATOR_WORDS,
+    RELATIONS,
+    TEXTBOOK_OR,
+    BracketsMissing,
+    Parser,
+    PolynomialParser,
+)
 from thelma_sym.core.tokens import GAP_ONE, NUMBER, RULE, is_name, tokenize, without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
@@ -41,22 +49,28 @@ class Reading(NamedTuple):
     """One way to read a text: the signs that it takes for others, and how a message describes it."""
 
     replacements: dict[str, list[str]]
-    meaning: str = ""
+    meaning: str
     parser: type[Parser] = Parser
 
 
-_PLAIN = Reading({})
-_PLUS_AS_OR = Reading({"+": [TEXTBOOK_OR], "not": ["~"]}, "+ is OR in textbooks (write | for that)")
-_PLUS_AS_XOR = Reading({"+": ["xor"], "not": ["~"]}, "+ is XOR in algebra (write xor for that, or use from_polynomial)")
+_OR = {"+": [TEXTBOOK_OR]}
+_XOR = {"+": ["xor"]}
+_NOT = {"not": ["~"]}
+_LESS = {"<-": ["<", "-"]}
+
+_PLUS_AS_OR = Reading(_OR | _NOT, "+ is OR in textbooks (write | for that)")
+_PLUS_AS_XOR = Reading(_XOR | _NOT, "+ is XOR in algebra (write xor for that, or use from_polynomial)")
 _POLYNOMIAL = Reading({}, _PLUS_AS_XOR.meaning, PolynomialParser)
-_CARET_AS_XOR = Reading({"+": [TEXTBOOK_OR]}, "^ is XOR in logic (write xor for that, and | for OR)")
+_CARET_AS_XOR = Reading(_OR, "^ is XOR in logic (write xor for that, and | for OR)")
 _CARET_AS_POWER = Reading({}, "^ is a power in algebra (write ** for that, or use from_polynomial)", PolynomialParser)
-_TIGHT_NOT = Reading({"not": ["~"]}, "'not' may negate only the next operand (write ~ for that)")
-_LOOSE_NOT = Reading({}, "it negates the whole comparison in Python (put that in brackets)")
-_LEFT_ARROW = Reading({**_PLUS_AS_OR.replacements, "<-": ["←"]}, "<- may be an implication (write b -> a for a <- b)")
-_LESS_THAN_MINUS = Reading({"<-": ["<", "-"]}, "it may be 'less than minus' (write < - with a blank)")
-_EQUAL_SUMS = Reading({}, "the equation may count ones (write == for that)")
-_EQUAL_TRUTHS = Reading({"+": [TEXTBOOK_OR], "=": ["<->"]}, "in textbooks + is OR (write | and <-> for that)")
+_TIGHT_NOT = Reading(_NOT, "'not' may negate only the next operand (write ~ for that)")
+_LOOSE_NOT = Reading(_LESS, "'not' negates the whole comparison in Python (put that in brackets)")
+_LEFT_ARROW = Reading(_OR | _NOT | {"<-": ["←"]}, "<- may be an implication (write b -> a for a <- b)")
+_LEFT_ARROW_AMONG_SUMS = Reading(_NOT | {"<-": ["←"]}, _LEFT_ARROW.meaning)
+_LESS_THAN_MINUS = Reading(_NOT | _LESS, "<- may be 'less than minus' (write < - with a blank)")
+_EQUAL_SUMS = Reading(_NOT, "the equation may count ones (write == for that)")
+_EQUAL_TRUTHS = Reading(_OR | _NOT | {"=": ["<->"]}, "in textbooks + is OR (write | and <-> for that)")
+_EQUAL_PARITIES = Reading(_XOR | _NOT | {"=": ["<->"]}, "in algebra + is XOR (write xor and <-> for that)")
 
 
 def parse_polynomial(text: str) -> Formula:
@@ -82,6 +96,8 @@ def parse(text: str, variables: Names | None = None) -> Formula:
         replaced = _replaced(tokens, reading.replacements)
         try:
             found.append((reading, reading.parser(replaced, len(text), variables).formula()))
+        except BracketsMissing as error:  # this does not rule the reading out, so no other may take its place
+            raise InputError(str(error)) from None
         except InputError as error:
             errors.append(error)
     if not found:
@@ -105,23 +121,27 @@ def _replaced(tokens: list[str], replacements: dict[str, list[str]]) -> list[str
 def _readings(tokens: list[str]) -> list[Reading]:
     """The ordinary readings of a text."""
     signs = {token for token in set(tokens) if not is_name(token) and not NUMBER.fullmatch(token)}
-    if "<-" in signs:
-        return [_LEFT_ARROW, _LESS_THAN_MINUS]
-    # In a + b => 1 the arrow is a slip for >=, and the sum must not pass for an OR.
-    has_slip = "=>" in signs and any(left == "=>" and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
-    if has_slip or signs & RELATIONS:
-        if "not" in signs:
-            return [_TIGHT_NOT, _LOOSE_NOT]
-        return [_EQUAL_SUMS, _EQUAL_TRUTHS] if signs & RELATIONS == {"="} and "+" in signs else [_PLAIN]
-    if signs <= _POLYNOMIAL_SIGNS and signs - {"^", "xor", "(", ")"}:
-        if "^" not in signs:
-            return [_PLUS_AS_OR, _POLYNOMIAL] if signs != {"*"} else [_PLUS_AS_OR]
-        may_be_power = any(left == "^" and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
-        if may_be_power:
-            return [_CARET_AS_XOR, _CARET_AS_POWER]
     # Polynomials have no negation. Yet whoever writes | for OR may mean something else by +.
     is_textbook = "|" not in signs and signs & {"~", "not", "'"}
+    loose_not = [_LOOSE_NOT] if "not" in signs else []
+    if "<-" in signs:
+        return [_LEFT_ARROW_AMONG_SUMS if signs & RELATIONS else _LEFT_ARROW, _LESS_THAN_MINUS, *loose_not]
+    if signs & RELATIONS == {"="} and "+" in signs:
+        return [_EQUAL_SUMS, _EQUAL_TRUTHS, *loose_not, *([] if is_textbook else [_EQUAL_PARITIES])]
+    # In a + b => 1 the arrow is a slip for >=, and the sum must not pass for an OR.
+    if signs & RELATIONS or _precedes_number("=>", tokens):
+        return [_TIGHT_NOT, *loose_not]
+    may_be_polynomial = signs <= _POLYNOMIAL_SIGNS and signs - {"^", "xor", "(", ")"}
+    if may_be_polynomial and "^" not in signs and signs != {"*"}:
+        return [_PLUS_AS_OR, _POLYNOMIAL]
+    if may_be_polynomial and _precedes_number("^", tokens):
+        return [_CARET_AS_XOR, _CARET_AS_POWER]
     return [_PLUS_AS_OR] if is_textbook or "+" not in signs else [_PLUS_AS_OR, _PLUS_AS_XOR]
+
+
+def _precedes_number(sign: str, tokens: list[str]) -> bool:
+    """Whether this sign stands anywhere before a number."""
+    return sign in tokens and any(left == sign and NUMBER.fullmatch(right) for left, right in pairwise(tokens))
 
 
 def _agree(first: Formula, second: Formula) -> bool:

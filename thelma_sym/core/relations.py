@@ -13,6 +13,7 @@ from sympy.core.relational import Relational
 from sympy.printing.printer import Printer
 
 from thelma_sym._backend.numbers import is_long, written
+from thelma_sym.core.values import CLAUSE_MAKERS
 from thelma_sym.errors import LimitExceeded
 
 
@@ -34,11 +35,11 @@ class _Guarded(Relational):
     def _eval_simplify(self, **options: object) -> Relational:
         return self
 
-    # The solvers have no hook, but these two functions of theirs ask for the class of each part before they number it.
+    # The solvers have no hook, but they ask for the class of each part before they number it.
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        if sys._getframe(1).f_code.co_name in ("to_NNF", "_find_predicates"):
+        if sys._getframe(1).f_code.co_name in CLAUSE_MAKERS:
             raise LimitExceeded(
                 "past 20 inputs a weighted sum reaches sympy as an inequality, on which its logic cannot reason; "
                 "combine the values with & and | and use count(), or pass the pos() of their functions"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from thelma_sym.core.display import Displayed, literal, rebuilding
@@ -16,12 +17,28 @@ if TYPE_CHECKING:
 
     from thelma_sym.core.base import FunctionBase
 
+#: The functions by which sympy's solvers tell the connectives of an expression from its unknowns.
+CLAUSE_MAKERS = ("to_NNF", "_find_predicates")
+
+
+def _with_write_access(constructor: Callable[..., None]) -> Callable[..., None]:
+    """An ``__init__`` that may set the attributes of its value. It may call that of a base class."""
+
+    @wraps(constructor)
+    def construct(self: Value, *args: object, **kwargs: object) -> None:
+        was_writable = self._is_writable
+        self.__dict__["_is_writable"] = True
+        constructor(self, *args, **kwargs)
+        self.__dict__["_is_writable"] = was_writable
+
+    return construct
+
 
 class Value:
     """An immutable value. Equality, hashing, pickling and ``repr`` all follow from the arguments of its constructor.
 
     ``__match_args__`` lists the attributes that hold those arguments, as it does in a dataclass. A public attribute is
-    set once, by the constructor or as a ``cached_property``.
+    set while ``__init__`` runs, or is a ``cached_property``.
 
     >>> class Pair(Value):
     ...     __match_args__ = ("low", "high")
@@ -32,6 +49,12 @@ class Value:
     """
 
     __match_args__: ClassVar[tuple[str, ...]] = ()
+    _is_writable = False
+
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if "__init__" in vars(cls):
+            cls.__init__ = _with_write_access(cls.__init__)  # type: ignore[method-assign]
 
     @classmethod
     def unchecked(cls, **attributes: object) -> Self:
@@ -44,9 +67,12 @@ class Value:
         return value
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name[0] != "_" and (name in self.__dict__ or hasattr(type(self), name)):
+        if not self._is_writable and not name.startswith("_"):
             raise AttributeError(f"a {type(self).__name__} is immutable, so {name} cannot be set")
         object.__setattr__(self, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"a {type(self).__name__} is immutable, so {name} cannot be deleted")
 
     def _arguments(self) -> tuple[Any, ...]:
         """What the constructor takes, by position, to make this value again."""
@@ -124,7 +150,8 @@ class Logical(Named, Value):
         symbols are passed over. An element stays one under constants and variables, and otherwise becomes a function.
         """
         pairs = replacements[0] if len(replacements) == 1 else [replacements]
-        steps = [[pair] for pair in pairs] if isinstance(pairs, (list, tuple)) and not simultaneous else [pairs]
+        is_in_turn = isinstance(pairs, (Sequence, Iterator)) and not simultaneous
+        steps = [[pair] for pair in pairs] if is_in_turn else [pairs]
         value = self
         for step in steps:
             value = value._substituted({old: new for old, new in by_variable(step).items() if old in value.names})
@@ -132,12 +159,12 @@ class Logical(Named, Value):
 
     # sympy.satisfiable alone does not sympify its argument, and has no hook. It takes all that is not an instance of a
     # connective for one unknown, and would call a contradiction satisfiable. A value cannot inherit from a connective
-    # without importing sympy, nor claim to be one everywhere without misleading all other code. So to the one module
-    # that makes the clauses, it is the Xor of its single argument.
+    # without importing sympy, nor claim to be one everywhere without misleading all other code. So to the functions
+    # that make the clauses, it is the Xor of its single argument.
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        is_asked_for_clauses = sys._getframe(1).f_globals.get("__name__") == "sympy.assumptions.cnf"
+        is_asked_for_clauses = sys._getframe(1).f_code.co_name in CLAUSE_MAKERS
         return sys.modules["sympy"].Xor if is_asked_for_clauses else type(self)
 
     @property
