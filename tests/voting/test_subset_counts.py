@@ -64,6 +64,13 @@ def test_the_shortcuts_for_crowds_agree_with_the_table(quota, monkeypatch):
     assert [[*row, 0] for row in quick] == counting.weighted_swings(rule, False)
 
 
+@pytest.mark.parametrize("block", [2, 1 << 15])
+def test_light_items_beside_a_quota_far_past_the_table(block, monkeypatch):
+    monkeypatch.setattr(subset_counts, "_BLOCK", block)
+    check([(1, 0), (3, 0), *[(2, 0)] * 50, (10**12, 0)], [5 * 10**11 + 1], 3)
+    check([(1, 0), (3, 0), *[(2, 0)] * 20, *[(10**12, 1)] * 25], [9 * 10**12 + 9] * 26, 3)
+
+
 def test_a_refusal_names_the_limit_that_was_passed():
     with pytest.raises(LimitExceeded, match="cells"):
         subset_counts.count_light(tuple((10**12 + i, 0) for i in range(60)), (30 * 10**12,))

@@ -39,8 +39,12 @@ _MODULUS_BITS, _DOUBLINGS = 35, 28
 _WORD = 1 << 64
 #: Measured costs: a step of work is about one call of numpy, the addition of 800 cells, or 25 binary searches.
 _CELLS_PER_STEP, _SEARCHES_PER_STEP = 800, 25
+#: Planning a table takes about so many calls of numpy for each item.
+_PLANNING_STEPS = 20
 #: Rows that are shorter than this hold several moduli side by side, to save calls of numpy.
 _SHORT_ROW = 1 << 13
+#: So many words stay in the processor's cache. Working by such blocks also spares arrays as large as the table.
+_BLOCK = 1 << 15
 #: The recurrence holds about quota * items bits. This is 512 MB.
 _MAX_BITS = 1 << 32
 
@@ -148,58 +152,52 @@ class _Table:
     """The table of subsets by mark and weight, in one flat array. A row holds only the band that subsets can reach."""
 
     def __init__(self, items: Sequence[Item], quotas: np.ndarray, rival: float) -> None:
-        """Plan the additions, unless planning, or their mere number, takes more work than the ``rival`` method."""
+        """Plan the count, unless planning, or the mere number of additions, takes more work than the ``rival``."""
         self.items, self.quotas, self.moduli = items, quotas, _moduli(len(items))
+        self.kinds = list(dict.fromkeys(items))
         self.work, self.cells = inf, (inf if quotas.dtype == object else 0)
         fewest_additions = len(items) * len(quotas) // 8
-        if self.cells or 20 * len(items) > rival or fewest_additions > min(rival, MAX_WORK / len(self.moduli)):
+        is_too_slow = _PLANNING_STEPS * len(items) > rival or fewest_additions > min(rival, MAX_WORK / len(self.moduli))
+        if self.cells > MAX_CELLS or is_too_slow:
             return
-        # A row is needed up to its own quota, and up to that of every row that grows out of it.
-        ends, marks = quotas.tolist(), {mark for _, mark in items}
-        for m in reversed(range(len(ends))):
-            ends[m] = max([ends[m], *(ends[m + mark] for mark in marks if m + mark < len(ends))])
-        end = np.array(ends)
-        self.low, high = np.full(len(end), max(ends)), np.full(len(end), -1)  # the lightest and heaviest cell of a row
-        self.low[0] = high[0] = 0
-        moves = []  # for each item, the rows that it extends, with the lightest cell and the number of cells
-        for weight, mark in items:
-            top = np.minimum(high[: len(end) - mark], end[mark:] - 1 - weight)
-            rows = np.flatnonzero(top >= self.low[: len(top)])[::-1]
-            low, top = self.low[rows], top[rows]
-            moves.append((rows, low, top - low + 1))
-            self.low[rows + mark] = np.minimum(self.low[rows + mark], low + weight)
-            high[rows + mark] = np.maximum(high[rows + mark], top + weight)
-        self.lengths = np.maximum(high - self.low + 1, 0)
+        #: For each row, the weight of its first cell, and its number of cells.
+        self.low, self.lengths, moves = _bands(items, quotas)
         self.cells = self.lengths.sum(dtype=float)
-        if self.cells <= MAX_CELLS:
-            self.starts = np.cumsum(self.lengths + 1) - self.lengths  # an empty cell stands before each row
-            origins = self.starts - self.low
-            self.additions = [  # for each item, the first source cell, the first target cell and the length, by row
-                np.array([origins[rows] + low, origins[rows + mark] + low + weight, lengths])
-                for (weight, mark), (rows, low, lengths) in zip(items, moves)
-            ]
-            self.costs = [len(rows) + int(lengths.sum()) // _CELLS_PER_STEP for rows, _, lengths in moves]
-            self.work = (sum(self.costs) + 6 * self.cells // _CELLS_PER_STEP) * len(self.moduli)
+        if self.cells > MAX_CELLS:
+            return
+        self.starts = np.cumsum(self.lengths + 1) - self.lengths  # an empty cell stands before each row
+        origins = self.starts - self.low
+        #: For each item, the first source cell, the first target cell and the length of each of its additions.
+        self.additions = [
+            np.array([origins[rows] + low, origins[rows + mark] + low + weight, lengths])
+            for (weight, mark), (rows, low, lengths) in zip(items, moves)
+        ]
+        #: The rows that have light subsets.
+        self.rows = np.flatnonzero(quotas > self.low)
+        self.costs = [len(rows) + int(lengths.sum()) // _CELLS_PER_STEP for rows, _, lengths in moves]
+        self._last_row, self._highest_quota = int(self.rows.max(initial=0)), int(quotas[self.rows].max(initial=0))
+        self._longest = int(self.lengths.max())
+        terms = len(self.rows) * sum(map(self._term_count, self.kinds))
+        # Summing and reducing a cell was measured to cost about 6 additions, and looking up a term about 8.
+        self.work = (sum(self.costs) + (6 * self.cells + 8 * terms) // _CELLS_PER_STEP) * len(self.moduli)
 
     def count(self, budget: Budget) -> SubsetCounts:
         """Fill the table for each modulus, and read the counts off the running sums of its rows."""
-        kinds = list(dict.fromkeys(self.items))
-        lookups = [self._lookups(item) for item in (None, *kinds)]
-        combined, product = np.zeros((len(lookups), len(self.quotas)), object), prod(self.moduli)
-        together = max(1, int(min(_SHORT_ROW // self.lengths.max(), MAX_CELLS // self.cells)))
+        combined, product = np.zeros((1 + len(self.kinds), len(self.quotas)), object), prod(self.moduli)
+        together = max(1, int(min(_SHORT_ROW // self._longest, MAX_CELLS // self.cells)))
         for first in range(0, len(self.moduli), together):
             moduli = self.moduli[first : first + together]
-            for modulus, table in zip(moduli, self._filled(moduli, budget).T):
-                for start, length in zip(self.starts.tolist(), self.lengths.tolist()):
-                    np.cumsum(table[start : start + length], out=table[start : start + length])
-                cofactor = product // modulus
-                unit = cofactor * pow(cofactor, -1, modulus)  # the Chinese remainder theorem
-                for counts, (rows, cells) in zip(combined, lookups):
-                    terms = _reduced(table[cells], modulus)
-                    counts[rows] += (terms[:, ::2].sum(axis=1) - terms[:, 1::2].sum(axis=1)).astype(object) * unit
+            table = self._filled(moduli, budget)
+            for start, length in zip(self.starts.tolist(), self.lengths.tolist()):
+                np.cumsum(table[start : start + length], axis=0, out=table[start : start + length])
+            _reduce(table, moduli)
+            # By the Chinese remainder theorem, each of these is 1 for its own modulus and 0 for the others.
+            units = np.array([product // m * pow(product // m, -1, m) for m in moduli], object)
+            for counts, left_out in zip(combined, (None, *self.kinds)):
+                counts[self.rows] += self._light(table, left_out).astype(object).dot(units)
             del table  # before the next one is made
         total, *without = combined % product
-        return SubsetCounts(total, dict(zip(kinds, without)))
+        return SubsetCounts(total, dict(zip(self.kinds, without)))
 
     def _filled(self, moduli: Sequence[int], budget: Budget) -> np.ndarray:
         """For each cell, the number of subsets with its mark and its weight, in a column for each modulus.
@@ -215,22 +213,62 @@ class _Table:
                 targets = memory[end - target - length : end - target]
                 targets += memory[end - source - length : end - source]
             if step > _MODULUS_BITS and (step % _DOUBLINGS == 0 or step == len(self.items)):
-                for column, modulus in zip(table.T, moduli):
-                    _reduced(column, modulus)
+                _reduce(table, moduli)
             budget.charge(self.costs[step - 1] * width)
         return table[::-1]
 
-    def _lookups(self, left_out: Item | None) -> tuple[np.ndarray, np.ndarray]:
-        """The rows that have light subsets, and for each the running sums whose alternating sum counts them."""
+    def _light(self, running_sums: np.ndarray, left_out: Item | None) -> np.ndarray:
+        """For each of ``rows`` and each modulus, the light subsets; with ``left_out``, those without that item.
+
+        Dividing by 1 + y^mark z^weight gives an alternating sum, whose term j lies j marks and j weights back.
+        """
         weight, mark = left_out or (0, 0)
-        rows = np.flatnonzero(self.quotas > self.low)
-        last_row, last_weight = rows.max(initial=0), self.quotas[rows].max(initial=0)
-        most = min(last_row // mark if mark else inf, last_weight // weight if weight else inf)
-        times = np.arange(most + 1 if left_out else 1)
-        row, quota = rows[:, None] - times * mark, self.quotas[rows, None] - times * weight
-        inside = np.maximum(row, 0)
-        cells = self.starts[inside] - 1 + np.clip(quota - self.low[inside], 0, self.lengths[inside])
-        return rows, np.where(row >= 0, cells, 0).astype(np.int32)
+        rows, count = self.rows, self._term_count(left_out) if left_out else 1
+        quotas = self.quotas[rows]
+        if weight and not mark:  # the terms past the end of a row are equal, and cancel in pairs
+            beyond = np.maximum(quotas - self.low[rows] - self.lengths[rows], 0)
+            quotas = quotas - beyond // (2 * weight) * (2 * weight)
+        found = np.zeros((running_sums.shape[1], len(rows)), np.int64)
+        step = 2 * (_BLOCK // (len(rows) + 1) + 1)  # even, so that each block starts with a positive term
+        for first in range(0, count, step):
+            j = np.arange(first, min(count, first + step))
+            row, quota = np.maximum(rows[:, None] - j * mark, -1), quotas[:, None] - j * weight
+            cells = self.starts[row] - 1 + np.clip(quota - self.low[row], 0, self.lengths[row])
+            cells[row < 0] = 0
+            for sums, column in zip(found, running_sums.T):
+                terms = column[cells]
+                sums += terms[:, ::2].sum(axis=1) - terms[:, 1::2].sum(axis=1)
+        return found.T
+
+    def _term_count(self, left_out: Item) -> int:
+        """After so many terms, the sum of :meth:`_light` has left the table in every row."""
+        weight, mark = left_out
+        by_weight = self._highest_quota // weight + 1 if weight else inf
+        by_cells = self._last_row // mark + 1 if mark else self._longest // weight + 3
+        return int(min(by_weight, by_cells))
+
+
+def _bands(items: Sequence[Item], quotas: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[tuple[np.ndarray, ...]]]:
+    """For each sum of marks, the least weight that matters and the number of weights from there on; and the moves.
+
+    An item's move is the rows that it extends, from the last to the first, each with its band at that time.
+    """
+    # A row is needed up to its own quota, and up to that of every row that grows out of it.
+    ends, marks = quotas.tolist(), {mark for _, mark in items}
+    for m in reversed(range(len(ends))):
+        ends[m] = max([ends[m], *(ends[m + mark] for mark in marks if m + mark < len(ends))])
+    end = np.array(ends)
+    lightest, heaviest = np.full(len(end), max(ends)), np.full(len(end), -1)
+    lightest[0] = heaviest[0] = 0
+    moves: list[tuple[np.ndarray, ...]] = []
+    for weight, mark in items:
+        top = np.minimum(heaviest[: len(end) - mark], end[mark:] - 1 - weight)
+        rows = np.flatnonzero(top >= lightest[: len(top)])[::-1]
+        low, top = lightest[rows], top[rows]
+        moves.append((rows, low, top - low + 1))
+        lightest[rows + mark] = np.minimum(lightest[rows + mark], low + weight)
+        heaviest[rows + mark] = np.maximum(heaviest[rows + mark], top + weight)
+    return lightest, np.maximum(heaviest - lightest + 1, 0), moves
 
 
 def _moduli(bits: int) -> list[int]:
@@ -244,12 +282,12 @@ def _moduli(bits: int) -> list[int]:
     return moduli
 
 
-def _reduced(cells: np.ndarray, modulus: int) -> np.ndarray:
-    """Reduce in place, by blocks that stay in the cache. numpy divides by a scalar much faster than it takes a rest."""
-    if modulus != _WORD:
-        for block in np.array_split(cells, (cells.size >> 16) + 1) if cells.ndim == 1 else [cells]:
-            block -= block // modulus * modulus
-    return cells
+def _reduce(table: np.ndarray, moduli: Sequence[int]) -> None:
+    """Reduce each column by its modulus, in place. numpy divides by a scalar much faster than it takes a remainder."""
+    for column, modulus in zip(table.T, moduli):
+        if modulus != _WORD:
+            for block in np.array_split(column, len(column) // _BLOCK + 1):
+                block -= block // modulus * modulus
 
 
 class _Halves:

@@ -8,7 +8,7 @@ numbers, so each entry has a relative error of at most one rounding for each ope
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -18,12 +18,14 @@ from math import fsum
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.numbers import Exact, natural
+from thelma_sym._backend.numbers import Exact, exact, natural
 from thelma_sym._backend.subset_counts import MAX_CELLS, MAX_WORK
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The relative error of one operation on floats.
 _ROUNDING = 2.0**-53
+#: An error this small is lost beside that of the running sums, which is at least ``_ROUNDING**2``.
+_NEGLIGIBLE = 2.0**-110
 #: So many floats stay in the processor's cache, and so many are multiplied and added in a step of work.
 _BLOCK, _CELLS_PER_STEP = 1 << 15, 600
 #: Each voter at most doubles the sum of the distribution, so it is scaled back to 1 after this many.
@@ -46,7 +48,9 @@ class Enclosure:
     digits: int
 
     def __post_init__(self) -> None:
-        natural(self.digits, "digits", 1)
+        object.__setattr__(self, "lower", exact(self.lower, "lower"))
+        object.__setattr__(self, "upper", exact(self.upper, "upper"))
+        object.__setattr__(self, "digits", natural(self.digits, "digits", 1))
         if self.lower > self.upper or _rounded(self.lower, self.upper, self.digits) is None:
             raise InputError(f"the bounds {brief(self.lower)} and {brief(self.upper)} do not fix {self.digits} digits")
 
@@ -83,12 +87,7 @@ def require_floats(weights: Sequence[int], quota: int, integrated: bool) -> None
 def swing_chances(
     weights: Sequence[int], quota: int, integrated: bool, progress: bool
 ) -> list[tuple[Fraction, Fraction]]:
-    """Bounds on each voter's chance of a swing at p = 1/2, or on its integral over p. See :func:`require_floats`.
-
-    Leaving out a voter of weight w divides the distribution by (1 - p) + p z^w. So the chance of a swing is an
-    alternating sum of the chances that the yes votes fall short by 1 to w, by w + 1 to 2w, and so on, each times a
-    power of the odds p / (1 - p).
-    """
+    """Bounds on each voter's chance of a swing at p = 1/2, or on its integral over p. See :func:`require_floats`."""
     n, ascending, quotas = len(weights), sorted(filter(None, weights)), _quotas(weights, quota, integrated)
     length, nodes = max(quotas), _gauss_nodes(n) if integrated else [(1.0, 1.0)]
     values: dict[int, list[float]] = {weight: [] for weight in ascending}
@@ -97,16 +96,34 @@ def swing_chances(
         coarse, fine = _running_sums(_distribution(ascending, odds, length))
         for weight in values:
             for bound in quotas:
-                ends = np.append(np.arange(bound, 0, -min(weight, bound)), 0)
-                chances = -np.diff(coarse[ends]) - np.diff(fine[ends])
-                terms = chances * np.cumprod(np.append(share * (1 + odds), np.full(len(chances) - 1, -odds)))
-                values[weight].append(fsum(terms.tolist()))
-                # Term j has 2n roundings from the distribution, 2n from the node, j from the power, and a few more.
-                roundings = 5 * n + 32 + 2 * np.arange(len(terms))
-                errors[weight] += _ROUNDING * (roundings @ abs(terms)) + 8 * share * (length * _ROUNDING) ** 2
+                for j, terms in _swing_terms(coarse, fine, bound, min(weight, bound), odds):
+                    values[weight].append(share * fsum(terms.tolist()))
+                    # Term j is rounded 2n times in the distribution, 2n in the node, 2j in the power, and a few more.
+                    errors[weight] += share * _ROUNDING * ((5 * n + 32 + 2 * j) @ abs(terms))
+                errors[weight] += share * (8 * (length * _ROUNDING) ** 2 + 2 * _NEGLIGIBLE)
     centres = {weight: (Fraction(fsum(parts)), Fraction(errors[weight])) for weight, parts in values.items()}
     pairs = (centres.get(weight, (Fraction(0), Fraction(0))) for weight in weights)
     return [(centre - error, centre + error) for centre, error in pairs]
+
+
+def _swing_terms(
+    coarse: np.ndarray, fine: np.ndarray, quota: int, weight: int, odds: float
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The terms that add up to a voter's chance of a swing, with their numbers j, a block at a time.
+
+    Leaving out a voter of weight w divides the distribution by (1 - p) + p z^w. So term j is the chance that the yes
+    votes fall short by j w + 1 to (j + 1) w, times (1 + odds) (-odds)^j. Those chances add up to at most 1, so the
+    terms from a negligible factor on add up to no more than that factor.
+    """
+    count, factor = -(-quota // weight), 1 + odds
+    for first in range(0, count, _BLOCK):
+        j = np.arange(first, min(count, first + _BLOCK))
+        ends = np.maximum(quota - weight * np.append(j, j[-1] + 1), 0)
+        chances = -np.diff(coarse[ends]) - np.diff(fine[ends])
+        factors = np.cumprod(np.append(factor, np.full(len(j), -odds)))
+        yield j, chances * factors[:-1]
+        if abs(factor := factors[-1]) < _NEGLIGIBLE:
+            return
 
 
 def _quotas(weights: Sequence[int], quota: int, integrated: bool) -> tuple[int, ...]:
