@@ -1,8 +1,10 @@
 import random
+from contextlib import suppress
 from fractions import Fraction
 from math import comb, factorial
 
 import highspy
+import numpy as np
 import pytest
 from voting.bodies import NICE_VOTES, Game, lisbon, nice, random_rules
 
@@ -10,6 +12,7 @@ import thelma_sym as ts
 from thelma_sym import voting
 from thelma_sym._backend import subset_counts
 from thelma_sym.voting import counting, indices
+from thelma_sym.voting.enclosure import swing_chances
 
 
 def values(index, rule, **options):
@@ -125,9 +128,10 @@ def test_a_double_majority_past_the_table_is_a_plain_rule_with_a_correction(cond
     rule = voting.joint_rule(conditions, {"votes": [100 + 3000 // rank for rank in range(1, 49)]})
     exact, swings = values(ts.shapley_shubik, rule), ts.banzhaf(rule)
     weighting = indices.weighting_of(rule)
-    monkeypatch.setattr(
-        subset_counts, "MAX_CELLS", subset_counts.cheapest_method(weighting.items, weighting.quotas)[0].cells - 1
-    )
+    with suppress(ts.LimitExceeded):
+        for _ in range(2):  # the table of the rule, and that of its dual
+            table = subset_counts.cheapest_method(weighting.items, weighting.quotas)[0]
+            monkeypatch.setattr(subset_counts, "MAX_CELLS", table.cells - 1)
     monkeypatch.setattr(counting, "_either", lambda f, from_weights, *_: from_weights(weighting))  # and no diagram
     subset_counts.count_light.cache_clear()
     with pytest.raises(ts.LimitExceeded, match="digits=9"):
@@ -135,6 +139,20 @@ def test_a_double_majority_past_the_table_is_a_plain_rule_with_a_correction(cond
     for value, enclosure in zip(exact, values(ts.shapley_shubik, rule, digits=9)):
         assert enclosure.lower < Fraction(value.numerator, value.denominator) < enclosure.upper
     assert ts.banzhaf(rule) == swings
+
+
+def test_enclosures_of_light_voters_stop_at_negligible_terms(monkeypatch):
+    monkeypatch.setattr("thelma_sym.voting.enclosure._BLOCK", 37)
+    weights = [1, 2, 700, 650, 400, 310, 3]
+    rule = voting.weighted_rule(weights, 1052)
+    for index, integrated in ((ts.shapley_shubik, True), (voting.absolute_banzhaf, False)):
+        for value, (low, high) in zip(values(index, rule), swing_chances(weights, 1052, integrated, False)):
+            assert low <= value <= high < low + 1e-11
+
+
+def test_digits_and_chances_in_other_types():
+    assert str(ts.banzhaf("a & b", digits=np.int64(2))) == "{a: 0.50, b: 0.50}"
+    assert voting.semivalue("a & b", {1: 0, 0: 1}) == voting.semivalue("a & b", [1, 0])
 
 
 def test_a_veto_leaves_a_rule_one_weighting():

@@ -98,6 +98,21 @@ def test_square_roots_as_weights():
     assert voting.weighted_rule(roots, "> 50%").function.table == "00000111"
 
 
+@pytest.mark.parametrize("quota", ["2/3", Fraction(2, 3), sympy.Rational(2, 3)])
+def test_a_fraction_is_a_share_of_square_roots_too(quota):
+    assert voting.weighted_rule([sympy.sqrt(8), "1", 2], quota).function.table == "00000101"
+
+
+def test_five_fifths_are_everyone_and_long_quotas_are_read():
+    assert voting.head_count("a b c d e", "5/5").threshold == 5
+    assert voting.weighted_rule([10**5000, 1], 10**5000).function.table == "0011"
+
+
+def test_coalitions_check_and_understand_their_input():
+    assert list(voting.Coalitions("a & (b | c)", "Winning")) == list(voting.winning("a & (b | c)"))
+    assert sympy.Symbol("a") in voting.vetoers("a & (b | c)") and voting.Coalition("ab c") == {"ab", "c"}
+
+
 def test_shares_in_percent():
     shares = ["35.5%", "30%", "20.5%", "14%"]
     assert voting.weighted_rule(shares, "2/3").function == voting.weighted_rule([71, 60, 41, 28], 134).function
@@ -136,6 +151,14 @@ def test_voters_go_by_name_in_every_weighting():
         (lambda: voting.weighted_rule([30, -1], 5), "at least 0"),
         (lambda: voting.joint_rule("seats >= 2", {"votes": [1, 2]}), "weightings are .*'votes'"),
         (lambda: voting.joint_rule("votes >= 2 & x1", {"votes": [1, 2]}), "conditions such as"),
+        (lambda: voting.joint_rule("p >= 2", {"P": [1, 2], "p": [2, 1]}), "letter case"),
+        (lambda: voting.weighted_rule([sympy.sqrt(2), 1], 0.65), "write 65%"),
+        (lambda: voting.weighted_rule([sympy.sqrt(2), 1], sympy.sqrt(2) / 2), "multiply it by the sum"),
+        (lambda: voting.weighted_rule([sympy.sqrt(2), -1], 1), "at least 0"),
+        (lambda: voting.Trade("a & b | c & d"), "Obstruction"),
+        (lambda: voting.Enclosure(None, 1, 3), "lower"),
+        (lambda: voting.semivalue("a & b", {0, 1}), "one for each number"),
+        (lambda: voting.with_blocs("a | b", [["a", "b"]]), "must map"),
         (lambda: voting.with_veto("a | b", ["z"]), "'z'"),
         (lambda: voting.with_blocs("a | b | c", {"c": "a b"}), "another voter"),
         (lambda: voting.with_blocs("a | b | c", {"p": "a b", "q": "b c"}), "two blocs"),

@@ -178,7 +178,7 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
     steps = Budget.track(list(zip([None, *levels], levels)), "coalitions", progress)
     if only_minimal:  # the coalitions whose lightest member is at the level
         return reduce(np.add, (memberships(level, level) - memberships(level + 1, level) for _, level in steps))
-    return reduce(np.add, (memberships(levels[0], level, smaller) for smaller, level in steps))
+    return reduce(np.add, (memberships(0, level, smaller) for smaller, level in steps))
 
 
 def _critical_from_profiles(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:

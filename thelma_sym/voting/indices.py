@@ -6,7 +6,7 @@ of Banzhaf and of Shapley and Shubik reaches much larger bodies. counting.py def
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
@@ -28,6 +28,7 @@ from thelma_sym._backend.numbers import (
 from thelma_sym._backend.subset_counts import MAX_WORK, binomials, cheapest_method
 from thelma_sym.core import BooleanFunction
 from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.core.inputs import is_ordered
 from thelma_sym.core.names import VariableDict
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.voting import counting
@@ -121,9 +122,11 @@ def semivalue(
     n = f.arity
     if isinstance(chances, str) or not isinstance(chances, Iterable):
         p = exact(chances, "a chance")
-        by_size = [p**k * (1 - p) ** (n - 1 - k) for k in range(n)]
+        by_size = [p**k * (1 - p) ** (n - 1 - k) for k in range(n)] if 0 <= p <= 1 else []
+    elif isinstance(chances, Mapping):
+        by_size = [exact(chances.get(k), f"chances[{k}]") for k in range(len(chances))]
     else:
-        by_size = [exact(chance, "a chance") for chance in chances]
+        by_size = [exact(chance, "a chance") for chance in chances] if is_ordered(chances) else []
     if len(by_size) != n or min(by_size) < 0:
         raise InputError(f"chances must be one probability, or one for each number of other voters from 0 to {n - 1}")
     if (total := sum(map(mul, by_size, binomials(n - 1)))) != 1:
@@ -135,7 +138,7 @@ def semivalue(
 def index_values(index: str, f: BooleanFunction, digits: int | None, progress: bool) -> Sequence[Exact | Enclosure]:
     """One of the :data:`INDICES` of a checked rule, by position."""
     if digits is not None:
-        natural(digits, "digits", 1)
+        digits = natural(digits, "digits", 1)
     rule, integrated = weighting_of(f), index == "shapley-shubik"
     is_chance = integrated or index in ("banzhaf", "absolute-banzhaf")
     if rule is None or not is_chance or not (rule.is_plain or (integrated and rule.is_by_size)):

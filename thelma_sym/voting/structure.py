@@ -16,8 +16,8 @@ from thelma_sym.analysis import shift_extremal_points, strength_order
 from thelma_sym.core import BooleanFunction, ThresholdElement
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_SHOWN, one_line
-from thelma_sym.core.names import Names
-from thelma_sym.errors import LimitExceeded
+from thelma_sym.core.names import Names, checked_names
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 from thelma_sym.voting import counting
 from thelma_sym.voting.weighting import as_rule, weighting_of
@@ -29,15 +29,19 @@ Kind = Literal["winning", "minimal winning", "maximal losing", "shift-minimal wi
 
 
 class Coalition(frozenset[str]):
-    """A set of voters' names, which keeps the order of the rule."""
+    """A set of voters' names, which keeps the order of the rule. ``in`` finds a voter by its symbol too."""
 
     _members: Names
 
     def __new__(cls, members: Iterable[str] = ()) -> Self:
-        names = tuple(dict.fromkeys(map(str, members)))
+        is_listed = isinstance(members, Iterable) and not isinstance(members, str)
+        names = tuple(dict.fromkeys(map(str, members))) if is_listed else checked_names(members)
         coalition = super().__new__(cls, names)
         coalition._members = names
         return coalition
+
+    def __contains__(self, voter: object) -> bool:
+        return super().__contains__(str(voter) if getattr(voter, "is_symbol", False) else voter)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._members)
@@ -55,7 +59,7 @@ class Coalitions:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rule", as_rule(self.rule))
-        checked_choice(self.kind, get_args(Kind), "kind")
+        object.__setattr__(self, "kind", checked_choice(self.kind, get_args(Kind), "kind"))
 
     @cached_property
     def count(self) -> int:
@@ -87,6 +91,10 @@ class Trade:
 
     #: The proof itself, which can be verified and saved.
     obstruction: Obstruction
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.obstruction, Obstruction):
+            raise InputError(f"a Trade is made from an Obstruction, not from {brief(self.obstruction)}")
 
     @property
     def winning(self) -> dict[Coalition, int]:
