@@ -1,5 +1,15 @@
 """Voting rules: how they are written, their structure, and the power of their voters."""
 
+from thelma_sym.voting.coalitions import (
+    Coalition,
+    Coalitions,
+    Trade,
+    maximal_losing,
+    minimal_winning,
+    shift_minimal_winning,
+    trade,
+    winning,
+)
 from thelma_sym.voting.enclosure import Enclosure
 from thelma_sym.voting.indices import (
     absolute_banzhaf,
@@ -16,9 +26,6 @@ from thelma_sym.voting.indices import (
 )
 from thelma_sym.voting.rules import head_count, joint_rule, weighted_rule, with_blocs, with_veto
 from thelma_sym.voting.structure import (
-    Coalition,
-    Coalitions,
-    Trade,
     codimension,
     dimension,
     dummies,
@@ -28,12 +35,7 @@ from thelma_sym.voting.structure import (
     is_roughly_weighted,
     is_strong,
     kinds,
-    maximal_losing,
-    minimal_winning,
-    shift_minimal_winning,
-    trade,
     vetoers,
-    winning,
 )
 
 __all__ = [
