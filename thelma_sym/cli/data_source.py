@@ -12,7 +12,7 @@ from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
 from thelma_sym.core.names import are_placeholders
 from thelma_sym.data import Axis, CardCertificate, ForbiddenStructure, Scorecard
-from thelma_sym.data.dataset import Classes, class_index
+from thelma_sym.data.classes import Classes, class_index
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.data_csv import DataFile
@@ -54,9 +54,11 @@ def table_for(axes: Sequence[Axis], needed: Sequence[int], data: DataFile, left_
 def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out: set[int | None]) -> list[int]:
     """Where the needed columns stand in the file: by name in a header, or else by position."""
     found = [data.find(names[i]) for i in needed]
+    is_nameless = are_placeholders(tuple(names))
+    if data.header and is_nameless:
+        data.notes.append("the first row is taken for a header")
     if data.header and None not in found:
         return [j for j in found if j is not None]
-    is_nameless = are_placeholders(tuple(names))
     if data.header and not is_nameless:
         absent = names[needed[found.index(None)]]
         raise InputError(f"the card needs a column {brief(absent)}, and the file has {brief(data.names)}")
@@ -70,8 +72,6 @@ def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out
             f"the file has {len(rest)} columns and the card has {len(names)}, and they cannot be matched by name; "
             f"{'' if data.header else 'add a header, or '}leave columns out with --ignore"
         )
-    if data.header:
-        data.notes.append("the first row is taken for a header")
     if data.header or len(rest) > len(names):
         pairs = (f"{names[i]} from column {layout[i] + 1}" for i in needed)
         data.notes.append(f"the card has no names for its columns, and reads {', '.join(pairs) or 'none'}")

@@ -20,7 +20,7 @@ from thelma_sym.core.display import counted
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
 from thelma_sym.data.cells import MISSING, alias
-from thelma_sym.data.dataset import Classes, positive_rows
+from thelma_sym.data.classes import Classes, positive_rows
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats import to_json
@@ -107,9 +107,11 @@ def _cross_validated(
 
 
 def _options(data: DataFile, args: Namespace) -> dict[str, Any]:
+    """The keyword arguments of :func:`fit` that the options give."""
     cuts, directions = dict[str, list[str]](), dict[str, str]()
     for column, values in _pairs(args.cuts, "--cuts", "age=18,64.5"):
         j = data.position(column)
+        # 2,5 may be one number if the column writes its numbers so, and 10,000 is hardly the two cuts 10 and 0.
         has_commas = any("," in cell for cell in data.cells(j)) and "." not in values
         if re.search("[0-9],[0-9]" if has_commas else "[0-9],0[0-9]", values):
             raise InputError(
@@ -136,10 +138,10 @@ def _report(result: Scorecard | ForbiddenStructure, data: DataFile) -> str:
     if not isinstance(result, Scorecard):
         return f"{result}\n--set-aside looks for a scorecard that fits as many of the rows as it can."
     right = f"{data.size - len(result.set_aside)} of {data.size} rows are classified correctly"
-    count, noun = (len(result.terms), "term") if result.log_odds else (sum(len(a.exact) for a in result.axes), "cut")
-    is_listed = result.set_aside and not result.log_odds
-    aside = f"\nSet aside: {line_list(data, result.set_aside, limit=None)}." if is_listed else ""
-    return f"{result}\n{right}, with {counted(count, noun)}.{aside}"
+    if result.log_odds:
+        return f"{result}\n{right}, with {counted(len(result.terms), 'term')}."
+    aside = f"\nSet aside: {line_list(data, result.set_aside, limit=None)}." if result.set_aside else ""
+    return f"{result}\n{right}, with {counted(sum(len(axis.exact) for axis in result.axes), 'cut')}.{aside}"
 
 
 def _weights(data: DataFile, j: int) -> np.ndarray:

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     require_writable([args.output], [args.card, args.file])
     if not isinstance(card := load(opened(args.card)), Scorecard):
         raise InputError(f"{args.card} holds no scorecard; save one with fit -o")
-    data = read_data(args, [card.axes[i] for i in card.used])
+    data = read_data(args, [card.axes[i] for i in card.used] or card.axes)
     label = None if args.label is None else data.position(args.label)
     table = table_for(card.axes, card.used, data, {label, *data.positions(args.ignore)})
     predictions = card.predict(table)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from thelma_sym.core.display import MAX_REPR, Displayed, in_dollars, latex_table
 from thelma_sym.core.names import Variable, name_of
 from thelma_sym.core.tabulated import LATEX, Style
 from thelma_sym.data import cells
-from thelma_sym.data.cells import DATE, Notation, days_of
+from thelma_sym.data.cells import DATE, Notation, Shown, days_of
 from thelma_sym.data.table import Column, Table, checked_columns
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
@@ -31,11 +31,11 @@ class Cut(NamedTuple):
     """A cut point on a column: an int, a sympy Rational or a date. A value equal to it lies above it."""
 
     column: str
-    value: Any
+    value: Shown
 
     def __repr__(self) -> str:
-        value = self.value
-        text = f"Rational({value.p}, {value.q})" if getattr(value, "q", 1) > 1 else repr(value)
+        is_fraction = getattr(self.value, "denominator", 1) > 1
+        text = f"Rational({str(self.value).replace('/', ', ')})" if is_fraction else repr(self.value)
         return f"Cut(column={self.column!r}, value={text})"
 
     def _latex(self, printer: object = None) -> str:
@@ -97,7 +97,7 @@ class Axis(Displayed):
         vars(self).update(is_date=notation.unit == DATE, notation=notation)
 
     @property
-    def cuts(self) -> tuple[Any, ...]:
+    def cuts(self) -> tuple[Shown, ...]:
         """The cut points, rising: each a date, an int when whole, and a sympy Rational otherwise."""
         return tuple(map(self.notation.shown, self.exact))
 
@@ -155,7 +155,8 @@ class Axis(Displayed):
         :meta private:
         """
         ranks = range(len(column.values))
-        if len(self.exact) * len(ranks).bit_length() < len(ranks) and column.is_numeric:  # fewer exact comparisons
+        # Exact comparisons are slow, so few cuts are sought among many values, and not each value among the cuts.
+        if column.is_numeric and len(self.exact) * len(ranks).bit_length() < len(ranks):
             firsts = [bisect_left(ranks, cut, key=column.value) for cut in self.exact]
             levels = np.searchsorted(firsts, np.arange(len(ranks)), "right").tolist()
         else:
@@ -216,7 +217,7 @@ def cuts_of(axes: Iterable[Axis]) -> tuple[Cut, ...]:
 
 def axis_of(column: Column, cuts: Iterable[Exact] = ()) -> Axis:
     """The axis with these cuts, on which every row of the column has a level."""
-    values = map(column.notation.text, cuts) if column.notation.unit == DATE else cuts
+    values = map(column.notation.text, cuts) if column.notation.unit == DATE else cuts  # days would be no dates
     categories = () if column.is_numeric else column.values
     return Axis(column.name, values, categories, bool((column.ranks < 0).any()), column.notation)
 

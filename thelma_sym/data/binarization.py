@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,14 +15,17 @@ from thelma_sym.core.names import Names
 from thelma_sym.core.tabulated import LATEX, Style, Tabulated
 from thelma_sym.core.values import Value
 from thelma_sym.data.axis import Axis, Cut, axis_of, condition_in, cuts_of, encoded, located
-from thelma_sym.data.cells import Cell, Notation
-from thelma_sym.data.dataset import Classes, Cuts, Dataset
+from thelma_sym.data.cells import Cell, Notation, Shown
+from thelma_sym.data.classes import Classes
+from thelma_sym.data.dataset import Cuts, Dataset
 from thelma_sym.data.grid.box_grid import BoxGrid
 from thelma_sym.data.table import Column, Rows, as_table
 from thelma_sym.errors import InputError, LimitExceeded
 
 if TYPE_CHECKING:
     from sympy import ImmutableMatrix
+
+T = TypeVar("T")
 
 #: The most entries in a sympy matrix, which takes about a second for so many.
 MAX_MATRIX = 1_000_000
@@ -76,8 +79,8 @@ def class_changes(ranks: np.ndarray, is_positive: np.ndarray) -> tuple[np.ndarra
 
     Other cuts are never needed. Neighbours of one class can both take the better of their points.
     """
-    size = int(ranks.max(initial=-1)) + 2
-    positive, negative = (np.bincount(ranks[side] + 1, minlength=size)[1:] > 0 for side in (is_positive, ~is_positive))
+    every = np.arange(ranks.max(initial=-1) + 1)
+    positive, negative = np.isin(every, ranks[is_positive]), np.isin(every, ranks[~is_positive])
     seen = np.flatnonzero(positive | negative)
     below, above = seen[:-1], seen[1:]
     differs = (positive[below] | positive[above]) & (negative[below] | negative[above])
@@ -116,11 +119,11 @@ class Binarization(Tabulated, Value):
         return cuts_of(self.axes)
 
     @property
-    def rows(self) -> tuple[tuple[Any, ...], ...]:
+    def rows(self) -> tuple[tuple[Shown, ...], ...]:
         """The rows. A value is an int, a sympy Rational, a date, a category, or None where it is missing."""
         return self.converted(Notation.shown)
 
-    def converted(self, convert: Callable[[Notation, Cell], object], step: int = 1) -> tuple[tuple[Any, ...], ...]:
+    def converted(self, convert: Callable[[Notation, Cell], T], step: int = 1) -> tuple[tuple[T, ...], ...]:
         """The rows, or one in every ``step``, with a method of its column's notation applied to each exact cell.
 
         :meta private:

@@ -1,4 +1,4 @@
-"""What one cell of a data table holds: an exact number, a category, or nothing. And how a column writes such cells.
+"""Reading and writing one cell of a data table, which holds an exact number, a category, or nothing.
 
 Inside the library a date is its number of days since 1970-01-01, in UTC if it has a time zone. A card keeps the
 :class:`Notation` of each training column, so that it reads new rows as it read those.
@@ -18,18 +18,22 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from thelma_sym._backend.numbers import Exact, exact, outward, ratio, written
+from thelma_sym._backend.numbers import Exact, Number, exact, outward, ratio, written
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
+#: A cell after it has been read: a number or the days of a date, a category, or None where it is missing.
 Cell: TypeAlias = Exact | str | None
+#: A cell as users get it.
+Shown: TypeAlias = Number | date | str | None
 
+#: The marks for no value that need no declaration.
 MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"))
 _TRUTH_VALUES = {"false": 0, "true": 1}
 MAX_DIGITS = 400  # on each side of the decimal point; every float fits
 FLOAT_DIGITS = 15  # a decimal this short is what its float prints as
 _CUT_DIGITS = 5 * MAX_DIGITS  # enough for a cut between any two cells
 _OTHER_NUMBERS = ("fmpz", "fmpq", "Float")  # the types of flint and sympy, which are not imported for this
-_MICROSECONDS_A_DAY = 86_400 * 10**6
+_MICROSECONDS_A_DAY = 86_400 * 10**6  # Python's times go no finer
 _NUMERAL = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|(?=\.?[0-9])[0-9]*(?:\.[0-9]*)?(?:[eE][+-]?([0-9]+))?)")
 DATE = "date"
 _UNITS = "%$€£¥"
@@ -83,7 +87,7 @@ class Notation(NamedTuple):
         return bool(self.missing) and self._trimmed(cell) in map(self._trimmed, self.missing)
 
     def _trimmed(self, cell: object) -> str:
-        """The text of a cell, and for a number with a decimal point and without zeros at the end of its decimals."""
+        """The text of a cell. That of a number has a point for its decimal mark, and no zeros that end its decimals."""
         text = category(cell)
         if isinstance(cell, str) and self.decimal == ",":
             text = text.translate(str.maketrans(",.", ".,"))
@@ -131,7 +135,7 @@ class Notation(NamedTuple):
                 break
         return ratio((first + last + 1) // 2, steps_a_day)
 
-    def shown(self, cell: Cell) -> object:
+    def shown(self, cell: Cell) -> Shown:
         """A cell as users get it: an int, a sympy Rational, a date, a category or None."""
         if cell is None or isinstance(cell, str):
             return cell

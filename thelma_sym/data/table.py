@@ -19,6 +19,7 @@ from thelma_sym.data import cells
 from thelma_sym.data.cells import DATE, Notation, are_mostly_dates, days_of
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
+#: The documented limit on the columns of a table, each of which is read by itself.
 MAX_COLUMNS = 100_000
 #: Whole numbers among recurring words, as in 2, 4, "more", are categories when there are no more of them than this.
 _FEW_CODES = 12
@@ -53,7 +54,7 @@ class Table:
 
     def __init__(
         self,
-        raw: Sequence[Any],
+        raw: Sequence[Sequence[Any] | np.ndarray],
         size: int,
         names: Sequence[str] | None = None,
         lines: Sequence[int] = (),
@@ -106,6 +107,8 @@ class Table:
 
     def matched(self, names: Sequence[str], needed: Sequence[int]) -> dict[int, int]:
         """Where each needed one of ``names`` stands here: by name, or by position if either side was never named."""
+        # A frame whose columns are 0, 1, 2, ... counts as unnamed. Against these numbers in another order, to match by
+        # position and to match by name would differ, and either may be meant.
         is_numbered_frame = self.index is not None and is_unnamed(self.names)
         if (is_unnamed(tuple(names)) and _is_shuffled(self.names)) or (is_numbered_frame and _is_shuffled(names)):
             raise InputError(
@@ -122,12 +125,13 @@ class Table:
 
     def column(self, j: int, is_numeric: bool | None = None, trained: Notation | None = None) -> Column:
         """Column j as numbers, as categories, or as its cells suggest. ``trained`` is the notation that a card has."""
-        raw, known = self.raw[j], self.notations[j] if self.notations else trained
-        notation = trained if trained and trained.unit == DATE else known or Notation()
+        raw, notation = self.raw[j], trained or Notation()
+        if self.notations and notation.unit != DATE:  # that of a file has taken a card's notation into account
+            notation = self.notations[j]
         if is_numeric is None and isinstance(raw, _Categories):
             is_numeric = False
         if not isinstance(raw, np.ndarray) and set(map(type, raw)) in ({float}, {int}):
-            raw = np.array(raw, object if abs(max(raw, key=abs)) >= 2**63 else None)
+            raw = np.array(raw, object if max(map(abs, raw)) >= 2**63 else None)
         is_plain = notation.unit not in (DATE, "%") and not notation.missing and is_numeric is not False
         if is_plain and isinstance(raw, np.ndarray) and raw.dtype.kind in "iuf":  # no cell needs a look of its own
             return self._ranked(j, raw, slice(None), notation)
@@ -140,7 +144,8 @@ class Table:
         distinct = [None if notation.is_missing(cell) else cell for cell in distinct]
         if is_numeric is not False:
             # Text such as 5% or 1,5 is a number only in a file or for a card, where the notation is known.
-            read = partial(notation.number, is_required=bool(is_numeric)) if known else cells.sortable
+            is_known = bool(self.notations or trained)
+            read = partial(notation.number, is_required=bool(is_numeric)) if is_known else cells.sortable
             numbers = self._converted(j, distinct, codes, read, math.nan)
             if is_numeric is None and None in numbers and are_mostly_dates(distinct):
                 notation, is_numeric = notation._replace(unit=DATE), True
@@ -224,7 +229,7 @@ def checked_columns(columns: Iterable[str], count: int | None = None) -> Names:
         raise InputError(str(error).replace("variables", "columns", 1).replace(" inputs;", " columns;")) from None
 
 
-def factorized(raw: Any) -> tuple[list[Any], np.ndarray]:
+def factorized(raw: Sequence[object] | np.ndarray) -> tuple[list[Any], np.ndarray]:
     """The distinct cells in order of appearance, and the position of each cell among them."""
     if isinstance(raw, np.ndarray):  # tolist would change a date, or the digits of a float in single precision
         raw = raw.tolist() if raw.dtype.kind in "OUSbiu" or raw.dtype == float else list(raw)

@@ -33,6 +33,8 @@ class DataFile(Table):
     whose names and marks for missing help to tell a header from data. ``notes`` say what was assumed.
     """
 
+    raw: Sequence[Sequence[str]]
+
     def __init__(
         self,
         text: str,

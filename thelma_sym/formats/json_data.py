@@ -9,7 +9,7 @@ from typing import Any
 from thelma_sym._backend.numbers import written
 from thelma_sym.data import Axis, Binarization, BoxGrid, ForbiddenStructure, Notation, Scorecard, WeightedRow, binarize
 from thelma_sym.data.cells import DATE, Cell, bounded, decimal_text
-from thelma_sym.data.dataset import Classes, checked_classes
+from thelma_sym.data.classes import Classes, checked_classes
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 

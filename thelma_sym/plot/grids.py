@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.plot import canvas
 from thelma_sym.plot.canvas import FALSE, INK, MARKERS, PLAIN, TRUE, name_text, number_text, write
 
+#: The most boxes on a side, which is about its pixels; and the most rows that are drawn, as more would hide each other.
 MAX_SIDE, MAX_DOTS = 1000, 5000
 _TICKS = 24  # the most that fit on a side
 _MARKED = 32  # rows and columns that have room for signs and numbers
@@ -47,7 +49,13 @@ class _Ruler(NamedTuple):
     is_to_scale: bool
 
 
-def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False, ax: Axes | None = None) -> Axes:
+def grid(
+    boxes: BoxGrid | Binarization,
+    proof: Scorecard | Iterable[Pair] | None = None,
+    *,
+    span: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a box grid, or a binarization of two columns with its data and cuts, together with a proof.
 
     By default that is a shortest alternating cycle, or else points for the rows and columns, which stand in the margin.
@@ -84,6 +92,7 @@ def grid(boxes: BoxGrid | Binarization, proof: Any = None, *, span: bool = False
 
 
 def _solved(boxes: BoxGrid | Binarization, shape: Pair, proof: Any, span: bool) -> _Boxes:
+    """The kind of each box, with the proof that was given or else one that is found."""
     everywhere = range(shape[0]), range(shape[1])
     if isinstance(boxes, Binarization):
         kinds = np.full(shape, _EMPTY, np.int8)
@@ -207,7 +216,8 @@ def _draw_rows(ax: Axes, data: Binarization, step: int, across: _Ruler, up: _Rul
 
 
 def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> _Ruler:
-    end = 1 - axis.missing / (axis.size if axis.categories else 8)
+    """Where the levels of an axis lie, and these cells. Numbers are to scale if each interval can then be seen."""
+    end = 1 - axis.missing / (axis.size if axis.categories else 8)  # the level for missing lies beyond this
     is_to_scale = True
     if axis.categories:
         edges = np.linspace(0, end, len(axis.categories) + 1).tolist()
@@ -233,6 +243,7 @@ def _ruler(axis: Axis, cells: tuple[Cell, ...]) -> _Ruler:
     where[None] = (1 + end) / 2
     spaced = ticks[:1]
     for tick in ticks:
-        spaced += [tick] * (tick[0] - spaced[-1][0] >= 1 / _TICKS)
+        if tick[0] - spaced[-1][0] >= 1 / _TICKS:
+            spaced.append(tick)
     spaced += [(where[None], "missing")] * axis.missing
     return _Ruler(np.array(edges + [1] * axis.missing), np.array([where[cell] for cell in cells]), spaced, is_to_scale)

@@ -18,7 +18,7 @@ from thelma_sym.core.names import Names, symbols_of
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.data.axis import Axis, Cut, checked_axes, condition_in, cuts_of, encoded, located
 from thelma_sym.data.cells import bounded, decimal_text
-from thelma_sym.data.dataset import Classes, checked_classes, positive_rows
+from thelma_sym.data.classes import Classes, checked_classes, positive_rows
 from thelma_sym.data.table import Rows, Table, as_table, row_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Certificate

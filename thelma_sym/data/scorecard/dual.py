@@ -3,9 +3,6 @@
 A solution other than zero is a forbidden structure, and a vertex is a minimal one. Newton's method minimizes the
 squared shortfalls from a margin of 1, with free points for every level. At the minimum either no shortfall is left, or
 the shortfalls are a solution. Caratheodory's reduction thins it to a vertex, which is then computed exactly.
-
-To find a large set of boxes with no such structure, those that fall shortest are set aside until none falls short
-(Chinneck's heuristic for a largest feasible subsystem). That is in floating point, and only proposes.
 """
 
 from __future__ import annotations
@@ -17,17 +14,16 @@ from thelma_sym._backend.lp.caratheodory import minimal_dependency
 from thelma_sym._backend.lp.exact import null_vector
 from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym.analysis.trades import find_trade
-from thelma_sym.data.scorecard.training import REMEDY, Boxes, Multiplicities, grouped
-from thelma_sym.errors import LimitExceeded
+from thelma_sym.data.scorecard.training import Boxes, Multiplicities
 
 #: The most levels with both classes. A Newton step on so many takes about a second.
 MAX_LEVELS = 2000
 #: The boxes of each class among which a structure of four is sought, and the surplus that is left to Caratheodory.
 _NEIGHBOURS = 400
-#: The entries of a temporary matrix.
+#: The entries of a temporary matrix, which then takes 32 MB.
 _BLOCK = 1 << 22
-#: At an effort of 1: the microseconds for setting fewer rows aside, and the most attempts in a row that gain nothing.
-_WORK, _PATIENCE = 1_000_000, 200
+#: A margin above this is positive in spite of rounding errors.
+POSITIVE = 1e-7
 
 
 class LevelMatrix:
@@ -69,8 +65,9 @@ class LevelMatrix:
 
 def minimal_structure(boxes: Boxes, budget: Budget) -> Multiplicities | None:
     """The exact multiplicity of each box of a minimal forbidden structure, or None if none is found."""
-    if not (boxes := _contested(boxes)):
+    if not (boxes := contested(boxes)):
         return None
+    # A cross, of four boxes, is the easiest structure to check by hand. One is sought before and after the program.
     support = _cross_near(0, boxes)
     if support is None and len(np.unique(boxes.levels)) <= MAX_LEVELS:
         support = _vertex(LevelMatrix(boxes), budget)
@@ -90,7 +87,8 @@ def _vertex(matrix: LevelMatrix, budget: Budget) -> list[int]:
     """The boxes of what seems a minimal forbidden structure; none if there seems to be no structure."""
     newton = Newton(matrix, SQUARED_HINGE, np.zeros(matrix.size))
     boxes, shortfalls = np.zeros(0, int), np.zeros(0)
-    while not _seems_separable(newton, 60, budget):
+    while not seems_separable(newton, 60, budget):
+        # The boxes that fall short are a structure, and their shortfalls are its multipliers.
         boxes = np.flatnonzero(newton.counts * (1 - newton.margins) > 1e-5)
         shortfalls = 1 - newton.margins[boxes]
         if len(boxes) <= matrix.size + _NEIGHBOURS:
@@ -112,46 +110,7 @@ def _cross_near(centre: int, boxes: Boxes) -> list[int] | None:
     return found and [*true[found[0]], *false[found[1]]]
 
 
-def consistent_boxes(boxes: Boxes, effort: float, seed: int, budget: Budget) -> np.ndarray:
-    """Whether to keep each box, so that most rows are kept and seem to have no forbidden structure."""
-    # Where both classes share their levels, the minority is lost in any case, and only the surplus is at stake.
-    group = grouped(boxes.levels)[1]
-    surplus = boxes.signs * np.bincount(group, boxes.signs * boxes.counts)[group]
-    is_kept = surplus > 0
-    if not (boxes := _contested(boxes.subset(np.flatnonzero(is_kept)))):
-        return is_kept
-    if (size := len(np.unique(boxes.levels))) > MAX_LEVELS:
-        raise LimitExceeded(
-            f"rows are set aside when at most {MAX_LEVELS:,} values occur in both classes, and here {size:,} do; "
-            f"give coarser cuts, or instead: {REMEDY}"
-        )
-    matrix, counts = LevelMatrix(boxes), surplus[boxes.numbers]
-    best, generator, failures = _outliers(matrix, counts.copy(), budget), np.random.default_rng(seed), 0
-    with budget.allowing(effort * _WORK):
-        while best.any() and failures < effort * min(_PATIENCE, 20 * best.sum()):
-            # Another attempt, with shaken counts, insists on one box that the best so far has set aside.
-            shaken = counts * generator.uniform(0.5, 1.5, len(counts))
-            shaken[best] *= generator.choice([0, 0.05, 1])
-            shaken[generator.choice(np.flatnonzero(best))] = 5 * counts.max()
-            aside = _outliers(matrix, shaken, budget)
-            failures = 0 if counts @ aside < counts @ best else failures + 1
-            best = aside if counts @ aside <= counts @ best else best
-    is_kept[boxes.numbers[best]] = False
-    return is_kept
-
-
-def _outliers(matrix: LevelMatrix, counts: np.ndarray, budget: Budget) -> np.ndarray:
-    """The boxes that end up wrong when the worst fifth of the wrong ones lose their ``counts``, round after round."""
-    newton, steps = Newton(matrix, SQUARED_HINGE, np.zeros(matrix.size), counts=counts), 8
-    while not _seems_separable(newton, steps, budget):
-        shortfalls = np.where(counts > 0, 1 - newton.margins, 0).round(6)
-        leaving = 1 + np.count_nonzero(shortfalls >= 1) // 5
-        counts[np.lexsort((counts, -shortfalls))[:leaving]] = 0
-        steps = 2 if leaving > 4 else 4
-    return newton.margins < 1e-7
-
-
-def _contested(boxes: Boxes) -> Boxes:
+def contested(boxes: Boxes) -> Boxes:
     """The boxes that can be in a forbidden structure. A level with only one class cannot balance, so its boxes go."""
     while boxes:
         has_both = (boxes.by_level(boxes.signs > 0) > 0) & (boxes.by_level(boxes.signs < 0) > 0)
@@ -162,7 +121,7 @@ def _contested(boxes: Boxes) -> Boxes:
     return boxes
 
 
-def _seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
+def seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
     """Take up to so many Newton steps. Whether the boxes that count are then all on the side of their class."""
     for _ in range(steps):
         if not np.any(newton.counts * (newton.margins < 0.1)):
@@ -172,4 +131,4 @@ def _seems_separable(newton: Newton, steps: int, budget: Budget) -> bool:
         if decrement < 1e-14 * newton.value:
             break
         newton.move(direction)
-    return not np.any(newton.counts * (newton.margins < 1e-7))
+    return not np.any(newton.counts * (newton.margins < POSITIVE))

@@ -3,7 +3,7 @@
 1. :mod:`training` ranks each column, keeps the cuts at which the class changes, and merges equal rows into boxes.
 2. A local search in floating point (:mod:`search`) chooses among the cuts and categories.
 3. Without bounds, the search must separate all the boxes, and exact arithmetic finds the points (:mod:`separating`).
-   If there are none, :mod:`dual` gives a forbidden structure, or on request some rows to set aside.
+   If there are none, :mod:`dual` gives a forbidden structure, or on request :mod:`outliers` some rows to set aside.
 4. Within bounds, the search minimizes the logistic loss, and its weights are rounded to points (:mod:`short`).
 
 Either way the card is made of integers, and the rows that it lists as set aside are those that it gets wrong.
@@ -21,11 +21,11 @@ from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
 from thelma_sym.data.dataset import Cuts, Dataset, class_factors, row_weights
 from thelma_sym.data.scorecard.card import Scorecard
-from thelma_sym.data.scorecard.dual import consistent_boxes
 from thelma_sym.data.scorecard.forbidden import ForbiddenStructure
+from thelma_sym.data.scorecard.outliers import consistent_boxes
 from thelma_sym.data.scorecard.separating import separate
 from thelma_sym.data.scorecard.short import ShortSearch
-from thelma_sym.data.scorecard.training import REMEDY, Training
+from thelma_sym.data.scorecard.training import REMEDY, Solution, Training
 from thelma_sym.data.table import Rows, as_table
 from thelma_sym.errors import InputError, LimitExceeded
 
@@ -102,12 +102,12 @@ def _exact_card(
 ) -> Scorecard | ForbiddenStructure:
     """The card of all the rows, or of most of them if some may be set aside; or else a forbidden structure."""
     is_kept, training = None, Training(data, np.ones(data.table.size))
-    while isinstance(answer := separate(training.boxes, effort, seed, budget), dict):
+    while not isinstance(answer := separate(training.boxes, effort, seed, budget), Solution):
         if not set_aside:
             return training.structure(answer)
         if is_kept is None:
             is_kept = consistent_boxes(training.boxes, effort, seed, budget)[training.box]
-        else:  # floating point has missed this structure
+        else:  # floating point has missed this structure, so one of its boxes goes too
             is_kept[training.rows[training.box == min(answer)]] = False
         training = Training(data, is_kept)
     return training.card(answer)

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
+from thelma_sym.core.coercion import FunctionLike
 from thelma_sym.core.display import literal, rebuilding
 from thelma_sym.core.tabulated import Style
 from thelma_sym.data.axis import Axis, checked_axes, columns_for
 from thelma_sym.data.cells import Cell, Notation, category, is_missing
-from thelma_sym.data.dataset import Classes, checked_classes, positive_rows
-from thelma_sym.data.table import as_table
+from thelma_sym.data.classes import Classes, checked_classes, positive_rows
+from thelma_sym.data.table import Rows, as_table
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Obstruction
 
@@ -125,14 +126,14 @@ class ForbiddenStructure(Obstruction):
         allowed = f"with these cuts ({', '.join(cuts)})" if cuts else "without cuts"
         return f"the rows balance interval by interval, so no scorecard {allowed} classifies them"
 
-    def verify(self, rows: Any = None, labels: Iterable[Hashable] | None = None) -> bool:
+    def verify(self, rows: Rows | FunctionLike | None = None, labels: Iterable[Hashable] | None = None) -> bool:
         """Whether the rows balance and, given the data, stand in it at their positions and with their classes.
 
         Given a partial function in place of the data, it checks what any obstruction does.
         """
         if labels is None:
-            return self._is_balanced() if rows is None else super().verify(rows)
-        is_positive = positive_rows(labels, table := as_table(rows), self.classes)
+            return self._is_balanced() if rows is None else super().verify(cast(FunctionLike, rows))
+        is_positive = positive_rows(labels, table := as_table(cast(Rows, rows)), self.classes)
         own = [*self._rows[0], *self._rows[1]]
         if not self._is_balanced() or max(positions := [row.position for row in own]) >= table.size:
             return False

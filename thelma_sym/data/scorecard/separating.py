@@ -41,6 +41,8 @@ _FIRST_PENALTY, _LEAST_PENALTY = 1e-5, 1e-9
 _TERMS_BEFORE_DUAL = 48
 #: With more terms than this, the search adds them in larger batches and looks out for noise.
 _MANY_TERMS = 150
+#: It gives up on a model that gets this share of the other boxes wrong. Chance would get one half wrong.
+_NEAR_CHANCE = 0.4
 #: At an effort of 1: the microseconds for pruning and again for annealing, and the exchanges for each term.
 _WORK, _PATIENCE = 2_500_000, 8
 #: Up to so many terms, exact arithmetic also seeks the least weights, with this budget.
@@ -59,8 +61,12 @@ def separate(boxes: Boxes, effort: float, seed: int, budget: Budget) -> Solution
         return structure
     if search.grow():
         search.reduce(effort)
-    terms = sorted(search.best.terms)
-    while isinstance(answer := _realized(boxes, terms), dict):
+    return _decided(boxes, sorted(search.best.terms))
+
+
+def _decided(boxes: Boxes, terms: list[int]) -> Solution | Multiplicities:
+    """The exact verdict. While boxes balance on the terms but not on every level, the most unbalanced term joins."""
+    while not isinstance(answer := _realized(boxes, terms), Solution):
         balances = np.zeros(boxes.size, object)
         for box, times in answer.items():
             balances[boxes.levels[:, box]] += times * int(boxes.signs[box])
@@ -112,8 +118,9 @@ class SeparatingSearch(Search):
             _require_few(count, len(self.sample))
             self.budget.report(f"{count} terms so far")
             # If the penalty is most of the loss, it is the size of the weights that is in the way, not a lack of terms.
-            is_held_back = self.penalty * (model.weights @ model.weights) > 1.5 * model.loss
-            larger = None if is_held_back else self.grown(model, 1 + count // (24 if count < _MANY_TERMS else 8))
+            is_held_back = self.penalty * (model.weights @ model.weights) / 2 > 0.75 * model.loss
+            batch = 1 + count // (24 if count < _MANY_TERMS else 8)
+            larger = None if is_held_back else self.grown(model, batch)
             if larger is None:
                 if self.penalty < 2 * _LEAST_PENALTY:
                     return False
@@ -144,8 +151,8 @@ class SeparatingSearch(Search):
         """The result of each exchange on a walk from a model, by simulated annealing."""
         # Few levels, or categories alone, leave little to choose from.
         patience = min(self.boxes.size / 10, _PATIENCE if self.boxes.is_cut[self.best.terms].any() else 1)
-        size, step, steps = len(model.terms), 0, effort * len(self.best.terms) * patience
-        while (step := step + 1) <= steps:
+        size = len(model.terms)
+        for step in range(1, int(effort * len(self.best.terms) * patience) + 1):
             yield (other := self.exchanged(model, size))
             # The temperature is a few times the loss for each term. It rises, so that the walk leaves a trap.
             temperature = min(5, 2 + step / 10) * model.loss / max(10, len(model.terms))
@@ -183,7 +190,8 @@ class SeparatingSearch(Search):
     def _confirmed(self, model: Model) -> Model:
         """The model, fitted again to larger samples until it fails on one or separates all the boxes."""
         boxes = self.boxes
-        while _separates(model) and (unseen := len(boxes) - len(sample := self.sample.numbers)):
+        while _separates(model) and len(self.sample) < len(boxes):
+            sample, unseen = self.sample.numbers, len(boxes) - len(self.sample)
             margins = (model.weights[0] + model.weights[1:] @ boxes.holds(model.terms)) * boxes.signs
             self.charge(len(margins) * len(model.terms), passes=1)
             margins[sample] = np.inf
@@ -191,13 +199,14 @@ class SeparatingSearch(Search):
                 break
             # A model that does no better than chance off its sample has learnt noise, at so many terms for each box.
             forecast = len(model.terms) * len(margins) // len(sample)
-            if wrong > 0.4 * unseen and len(model.terms) > _MANY_TERMS and forecast > 1.5 * MAX_TERMS:
+            if wrong > _NEAR_CHANCE * unseen and len(model.terms) > _MANY_TERMS and forecast > 1.5 * MAX_TERMS:
                 raise LimitExceeded(
                     f"the classes look like noise: the search would take about {round(forecast, -2):,} cuts and "
                     f"categories, and the limit is {MAX_TERMS:,}; {REMEDY}"
                 )
+            # The boxes that are wrong or nearly so join the sample, thinned so that it grows by half at most.
             near = np.flatnonzero(margins < 0.5)
-            self.sample = boxes.subset(np.union1d(sample, near[:: 1 + 2 * len(near) // len(sample)]))  # by half at most
+            self.sample = boxes.subset(np.union1d(sample, near[:: 1 + 2 * len(near) // len(sample)]))
             model = self.with_terms(model, [])
         return model
 

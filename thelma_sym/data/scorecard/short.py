@@ -26,11 +26,11 @@ from thelma_sym.data.scorecard.search import INTERCEPT_SHARE, Model, Search, asc
 from thelma_sym.data.scorecard.training import Boxes, Solution
 
 # These were chosen by the accuracy on held-out rows of 13 other data sets, with the benchmark's results in view.
-_WRONG_LABELS = 0.05
+_WRONG_LABELS = 0.05  # the probability that a label is wrong
 #: At most this share of the rarer class is put down to wrong labels. Otherwise they would explain all of a rare class.
 _WRONG_SHARE = 0.2
 _RIDGE = 1.0  # a standard normal prior on the log-odds of each term
-_MISTAKE_COST = 1.5
+_MISTAKE_COST = 1.5  # what a training row on the wrong side of the threshold adds to the loss
 _EARNED_SHARE = 0.5  # of its description, by which a term must lower the loss or be pruned
 _EXCHANGES = 12  # at an effort of 1
 _ROUNDINGS = 6  # of each model
@@ -59,6 +59,7 @@ def _noisy_logistic(wrong: float) -> Loss:
 class _Rounding:
     """A model with its points and threshold. The lesser of two is the better card."""
 
+    #: False only for a card that makes no mistake, and is shorter to describe than the labels are.
     is_flawed: bool
     cost: float
     model: Model = field(compare=False)
@@ -113,7 +114,7 @@ class ShortSearch(Search):
                 break
             model, best = larger, min(best, self._rounded(larger))
         size = len(model.terms)
-        while size and (exchanges := exchanges - 1) >= 0:
+        for _ in range(int(exchanges) if size else 0):
             model = self.exchanged(model, size)
             best = min(best, self._rounded(model))
         return best.model
@@ -169,10 +170,11 @@ class ShortSearch(Search):
         return points[np.append(True, np.diff(points, axis=0).any(axis=1))]
 
     def _description_lengths(self, model: Model) -> np.ndarray:
+        """For each term 1, and for a cut also the log of the number of levels in its column."""
         sizes = np.diff(self.boxes.starts)[self.boxes.column[model.terms]]
         return 1 + np.log(sizes) * self.boxes.is_cut[model.terms]
 
 
 def _intercept_for(threshold: Any, slope: Any, intercept: Any) -> Any:
-    """The nearest intercept under which the odds pass 1 just below the threshold. It takes numbers or arrays."""
+    """The nearest intercept with which the odds pass 1 between ``threshold - 1`` and ``threshold``, for arrays too."""
     return np.clip(intercept, slope * (0.05 - threshold), slope * (0.95 - threshold))

@@ -28,6 +28,7 @@ from thelma_sym.errors import InputError, brief
 
 #: A forbidden structure, as the multiplicity of each of its boxes.
 Multiplicities: TypeAlias = dict[int, int]
+#: How a message ends that refuses an exact card, or warns of one.
 REMEDY = "bounds such as max_terms=5 and max_points=5 (--max-terms, --max-points) give a short card with some mistakes"
 _SIGNS: dict[str | int, int] = {"increasing": 1, "decreasing": -1, 1: 1, -1: -1}
 
@@ -116,16 +117,18 @@ class Training:
     def __init__(self, data: Dataset, weights: np.ndarray) -> None:
         self._data, self.rows = data, np.flatnonzero(weights)
         is_positive, weights = data.is_positive[self.rows], weights[self.rows]
-        #: For each column of numbers, the ranks below and above each candidate cut.
+        #: For each column of numbers, the ranks below and above each candidate cut. With given cuts, the ranks are the
+        #: numbers of the intervals between those.
         self._gaps: dict[int, tuple[np.ndarray, np.ndarray]] = {}
         levels, sizes, intervals = [], [], []
         for j, column in enumerate(data.columns):
             ranks, count = column.ranks[self.rows], len(column.values)
             is_missing = ranks < 0
             if column.is_numeric:
-                if data.given:  # values between the same given cuts count as equal
+                if data.given:
                     ranks = np.where(is_missing, -1, data.given[j].located(column)[self.rows])
                 _, above = self._gaps[j] = class_changes(ranks, is_positive)
+                # The level of a number is the count of the candidate cuts below it.
                 cuts_below = np.bincount(above, minlength=ranks.max(initial=0) + 1).cumsum()
                 ranks, count = cuts_below[ranks], len(above) + 1
             levels.append(np.where(is_missing, count, ranks))
@@ -184,6 +187,7 @@ class Training:
         return replace(card, set_aside=tuple(np.flatnonzero(fires != data.is_positive).tolist()))
 
     def _cut(self, j: int, gap: int) -> Exact:
+        """The cut point in a gap of column j: the middle one of the given cuts there, or else a round value."""
         below, above = (int(ranks[gap]) for ranks in self._gaps[j])
         given = self._data.given
         return given[j].exact[(below + above) // 2] if given else self._data.columns[j].cut(below, above)
@@ -201,5 +205,6 @@ class Training:
             ranks = column.ranks[list(times)]
             seen = np.unique(ranks[ranks >= 0]).tolist()
             cuts = [column.cut(*pair) for pair in pairwise(seen)] if column.is_numeric else []
-            axes.append(axis_of(column._replace(values=[column.values[rank] for rank in seen], ranks=ranks), cuts))
+            categories = [] if column.is_numeric else [column.values[rank] for rank in seen]
+            axes.append(Axis(column.name, map(column.notation.literal, cuts), categories, -1 in ranks, column.notation))
         return ForbiddenStructure(positive, negative, data.given or axes, data.classes)
