@@ -19,3 +19,8 @@ def test_each_voter_stands_at_its_weight_and_its_power():
 def test_a_table_needs_weights():
     with pytest.raises(ts.InputError, match="pass weights"):
         plot.power("00000111")
+
+
+def test_weights_under_the_default_names_are_matched_by_name():
+    ax = plot.power("[3; 2, 1, 1]", {"x3": 1, "x1": 2, "x2": 1}, indices="banzhaf")
+    assert ax.lines[1].get_xydata().round(2).tolist() == [[0.5, 0.6], [0.25, 0.2], [0.25, 0.2]]

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import exact
-from thelma_sym.core import ThresholdElement, inputs
+from thelma_sym.core import BooleanFunction, ThresholdElement, inputs
 from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.names import is_unnamed
+from thelma_sym.core.names import is_unnamed, name_of
 from thelma_sym.errors import InputError
 from thelma_sym.plot import canvas
 from thelma_sym.voting.indices import INDICES, index_values
@@ -40,22 +40,9 @@ def power(
     >>> power("2*a + b + c >= 3").get_xlabel()
     'share of the weight'
     """
-    f = as_rule(rule)
-    if weights is None and isinstance(rule, ThresholdElement):
-        weights = rule.integers[0]
-    if weights is None:
-        if (weighting := weighting_of(f)) is None:
-            raise InputError("the rule was not given by weights; pass weights, one for each voter")
-        weights = weighting.votes
-    if isinstance(weights, dict) and is_unnamed(f.names):
-        f = f.rename(list(weights))
-    amounts = [exact(weight, "a weight") for weight in inputs.by_name(weights, f.names, "weights")[0]]
-    if min(amounts) < 0 or not any(amounts):
-        raise InputError("the weights must be at least 0, and not all 0")
-    shares = [float(Fraction(amount) / sum(amounts)) for amount in amounts]
-    chosen = [
-        checked_choice(index, INDICES, "an index") for index in ([indices] if isinstance(indices, str) else indices)
-    ]
+    f, shares = _shares(rule, weights)
+    wanted = indices if isinstance(indices, Iterable) and not isinstance(indices, str) else [indices]
+    chosen = [checked_choice(index, INDICES, "an index") for index in wanted]
     series = {index: list(map(float, index_values(index, f, _DIGITS, progress=True))) for index in chosen}
 
     ax = canvas.axes_for(ax, 6, 4.5)
@@ -76,3 +63,21 @@ def power(
     ax.spines[["top", "right"]].set_visible(False)
     canvas.legend(ax, entries, loc="lower right")
     return ax
+
+
+def _shares(rule: FunctionLike, weights: Weights | None) -> tuple[BooleanFunction, list[float]]:
+    """The rule and each voter's share of the weight. Weights by name give their names to a rule that has none."""
+    f = as_rule(rule)
+    if weights is None and isinstance(rule, ThresholdElement):
+        weights = rule.integers[0]
+    if weights is None:
+        if (weighting := weighting_of(f)) is None:
+            raise InputError("the rule was not given by weights; pass weights, one for each voter")
+        weights = weighting.votes
+    if isinstance(weights, dict) and is_unnamed(f.names) and set(map(name_of, weights)) != set(f.names):
+        f = f.rename(list(weights))
+    amounts = [exact(weight, "a weight") for weight in inputs.by_name(weights, f.names, "weights")[0]]
+    if min(amounts) < 0 or not any(amounts):
+        raise InputError("the weights must be at least 0, and not all 0")
+    total = sum(amounts)
+    return f, [float(Fraction(amount) / total) for amount in amounts]
