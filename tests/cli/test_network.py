@@ -55,3 +55,10 @@ def test_a_verified_bound_names_its_gate(command, tmp_path):
     rule, path = "(a|b)&(c|d)&(e|f)", tmp_path / "proof.json"
     command("network", rule, "--gate", "or", "--seed", "3", "--proof", path)
     assert "under OR is 4" in command("verify", path, "--against", rule)[1]
+
+
+@pytest.mark.parametrize("path", ["-", "/dev/stdout"])
+def test_the_proof_may_be_printed(command, path):
+    assert ts.from_json(command("network", "a ^ b", "--proof", path)[1]).verify("a ^ b")
+    assert command("network", "a ^ b", "--proof", path, "--json")[:2] == (2, "")
+    assert command("network", "a ^ b", "--proof", "")[:2] == (2, "")

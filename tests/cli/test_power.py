@@ -52,6 +52,9 @@ def banzhaf(command, *words, stdin=""):
         (["[3; 2, 1, 1]", "--bloc", "x1,x3"], "NAME=A,B"),
         (["-q", "3", "-w", "a=2", "a=1"], "twice"),
         (["-q", "3", "-w", "a=2", "b=1", "--variables", "p q"], "'a'"),
+        (["-q", "2", "-w", "2 b=1 c=1"], "one voter or several"),
+        (["-q", "3", "-w", "board.csv", "guest=5"], "one CSV file"),
+        (["-q", "3", "-w", "2,5,1,5", "--decimal", "comma"], "for a CSV file"),
         (["[3; 2, 1]", "--index", "penrose"], "'nucleolus'"),
     ],
 )
@@ -67,12 +70,14 @@ def test_voters_keep_their_weights(command):
     assert banzhaf(command, "-q", 3, "-w", "c=1, a=2,b=1") == expected
     assert banzhaf(command, "-q", 3, "-w", 1, 1, 2, "--variables", "c b a") == expected
     assert banzhaf(command, "[3; 1, 1, 2]", "--variables", "c b a") == expected
+    assert banzhaf(command, "-q", 3, "-w", "p=1 q=1 b=1 c=1", "--bloc", "a = p, q") == expected
     assert banzhaf(command, "-q", 2, "-w", "a=1 b=1 c=1", "--veto", "a") == expected
 
 
 def test_a_share_of_shares_that_do_not_add_up_is_refused(command):
     holders = "holder,share\na,40%\nb,20%\nc,20%\n"
     assert "add up to 80%" in command("power", "-q", "> 50%", stdin=holders)[2]
+    assert "add up to 80%" in command("power", "-q", "> 50%", stdin=holders.replace("\na", "\nz,0\na"))[2]
     assert banzhaf(command, "-q", "> 50", stdin=holders) == {"a": "3/5", "b": "1/5", "c": "1/5"}
 
 

@@ -40,6 +40,14 @@ def test_a_new_file_is_drafted_in_its_own_folder_with_ordinary_permissions(tmp_p
     assert len(drafts) == 1 and path.stat().st_mode == ordinary.stat().st_mode
 
 
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="open streams have no paths")
+def test_the_file_behind_an_open_stream_is_not_replaced(tmp_path):
+    (log := tmp_path / "log").write_text("precious\n")
+    with open(log, "a") as stream:
+        ts.write_truth(AND, f"/dev/fd/{stream.fileno()}")
+    assert log.read_text() == "precious\n1000\n"
+
+
 @pytest.mark.parametrize("mode", ["w+", "w+b"])
 def test_open_streams(mode):
     with tempfile.NamedTemporaryFile(mode) as stream:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
@@ -17,6 +18,8 @@ File: TypeAlias = "FilePath | IO[Any] | Text"
 
 #: The largest file that is read. A reader holds a few copies of it in memory.
 MAX_BYTES = 1 << 29
+#: The paths of open streams. The shell may have pointed one at an ordinary file, such as a log, which has to stay.
+_DESCRIPTOR = re.compile(r"/dev/(?:stdout|stderr|fd/[0-9]+)")
 
 
 class Text(NamedTuple):
@@ -93,8 +96,9 @@ def write_files(contents: Mapping[FilePath, str | bytes]) -> None:
     try:
         for path, content in contents.items():
             data, target = content.encode() if isinstance(content, str) else content, Path(os.path.realpath(path))
-            if os.path.exists(path) and not os.path.isfile(path):
-                Path(path).write_bytes(data)  # a pipe or a device cannot be replaced
+            if _DESCRIPTOR.fullmatch(os.fspath(path)) or (os.path.exists(path) and not os.path.isfile(path)):
+                with open(path, "ab") as stream:  # a pipe, a device or an open stream cannot be replaced
+                    stream.write(data)
                 continue
             drafts[path] = target.with_name(f".thelma-sym-{os.urandom(8).hex()}")
             with open(drafts[path], "xb") as stream:

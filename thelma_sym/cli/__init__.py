@@ -15,6 +15,7 @@ from typing import NoReturn
 import thelma_sym
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
+#: The exit codes. 70 is EX_SOFTWARE of sysexits.h, and the last two are 128 plus the numbers of SIGINT and SIGPIPE.
 YES, NO, BAD_INPUT, GAVE_UP, BUG, INTERRUPTED, BROKEN_PIPE = 0, 1, 2, 3, 70, 130, 141
 
 COMMANDS = {

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from thelma_sym._backend.budget import Budget
 from thelma_sym.cli import GAVE_UP, NO, YES, complain
 from thelma_sym.cli.source import UNNAMED, add_source, read_functions
-from thelma_sym.cli.targets import PROOFS, Target, add_targets, read_targets, write_targets
+from thelma_sym.cli.targets import PROOFS, Target, add_targets, file_or_stdout, read_targets, write_targets
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.display import one_line, text_table
 from thelma_sym.core.proof import Proof
-from thelma_sym.errors import LimitExceeded, brief
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.proofs import Certificate
 
 
@@ -30,10 +30,11 @@ class Finding(NamedTuple):
     whole: object = None
 
 
-def add_batch(parser: argparse.ArgumentParser) -> None:
+def add_batch(parser: argparse.ArgumentParser, formats: Mapping[str, str] = PROOFS) -> None:
     """Add the arguments that :func:`run_batch` reads."""
     add_source(parser)
-    add_targets(parser, PROOFS)
+    add_targets(parser, formats)
+    parser.set_defaults(proof=None)
     parser.add_argument("-v", "--verbose", action="store_true", help="print each output's result in full")
     parser.add_argument("-q", "--quiet", action="store_true", help="print no summary and no progress")
 
@@ -56,7 +57,12 @@ def shows_progress(args: argparse.Namespace) -> bool:
 
 def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], header: Sequence[str], align: str) -> int:
     """Do the work on each output, and return the exit code. One output past a limit does not stop the others."""
-    targets, functions = read_targets(args, PROOFS), read_functions(args)
+    proof_file = None if args.proof is None else file_or_stdout(args.proof)
+    targets = read_targets(args, PROOFS, proof_file)
+    proof_targets = [] if args.proof is None else [Target(proof_file, "json")]
+    if Target(None, "json") in proof_targets and any(target.path is None for target in targets):
+        raise InputError("two results would be written to standard output; give one of them a file")
+    functions = read_functions(args)
     findings: dict[str, Finding] = {}
     limits: dict[str, str] = {}
     with _progress(len(functions), lambda: len(findings) + len(limits), shows_progress(args)):
@@ -67,25 +73,30 @@ def run_batch(args: argparse.Namespace, work: Callable[[Function], Finding], hea
                 if len(functions) == 1:
                     raise
                 limits[label] = f"gave up on {brief(label)}: {error}"
-    proof_path = getattr(args, "proof", None)
     try:
         if not limits:
             wholes = {label: found.whole for label, found in findings.items()}
-            proofs = [(Target(proof_path, "json"), wholes)] if proof_path else []
-            write_targets([*_results(targets, functions, findings), *proofs])
+            write_targets([*_results(targets, functions, findings), *((target, wholes) for target in proof_targets)])
     finally:  # the summary is worth having even when a file cannot be written
-        if not args.quiet and all(target.path is not None for target in targets):
-            rows = [[label, *(findings[label].cells if label in findings else ["gave up"])] for label in functions]
-            blocks = [] if list(functions) == [UNNAMED] else [text_table(["output", *header], rows, "l" + align)]
-            if len(functions) == 1:
-                blocks += [found.text() for found in findings.values()]
-            elif args.verbose:
-                blocks += [f"{one_line(label)}\n{found.text()}" for label, found in findings.items()]
-            print("\n\n".join(blocks))
+        if not args.quiet and all(target.path is not None for target in targets + proof_targets):
+            print(_summary(list(functions), findings, header, align, args.verbose))
     if limits:
-        complain(next(iter(limits.values())) + ("; nothing was written" if targets or proof_path else ""))
+        complain(next(iter(limits.values())) + ("; nothing was written" if targets or proof_targets else ""))
         return GAVE_UP
     return YES if all(found.proof for found in findings.values()) else NO
+
+
+def _summary(
+    labels: list[str], findings: Mapping[str, Finding], header: Sequence[str], align: str, is_verbose: bool
+) -> str:
+    """A row for each named output, and then the findings in full if there is only one or they were asked for."""
+    rows = [[label, *(findings[label].cells if label in findings else ["gave up"])] for label in labels]
+    blocks = [] if labels == [UNNAMED] else [text_table(["output", *header], rows, "l" + align)]
+    if len(labels) == 1:
+        blocks += [found.text() for found in findings.values()]
+    elif is_verbose:
+        blocks += [f"{one_line(label)}\n{found.text()}" for label, found in findings.items()]
+    return "\n\n".join(blocks)
 
 
 def _results(

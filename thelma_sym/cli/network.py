@@ -15,7 +15,7 @@ _HEADER = ("elements", "lower bound", "optimal", "gate", "largest weight")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_batch(parser)
+    add_batch(parser, CIRCUITS)
     parser.add_argument(
         "--gate", choices=("or", "and", "threshold"), help="the output gate; by default the better of or and and"
     )

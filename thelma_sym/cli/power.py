@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import Exact, written
-from thelma_sym.cli import YES
+from thelma_sym.cli import YES, complain
 from thelma_sym.cli.source import add_source, opened, read_function, source_path, with_variables
 from thelma_sym.cli.targets import print_file
 from thelma_sym.core.coercion import FunctionLike, as_total
@@ -47,12 +47,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    words = ",".join(args.index or _DEFAULT_INDICES).replace("_", "-").split(",")
-    chosen = list(INDICES) if "all" in words else [checked_choice(word.strip(), INDICES, "--index") for word in words]
+    words = [word.strip() for word in ",".join(args.index or _DEFAULT_INDICES).replace("_", "-").split(",")]
+    chosen = list(INDICES) if "all" in words else [checked_choice(word, INDICES, "--index") for word in words]
     rule = with_veto(_rule(args), args.veto) if args.veto else _rule(args)
     blocs: dict[str, list[str]] = {}
-    for name, _, members in (bloc.partition("=") for bloc in args.bloc):
-        if not members or name in blocs:
+    for bloc in args.bloc:
+        name, _, members = map(str.strip, bloc.partition("="))
+        if not name or not members or name in blocs:
             raise InputError(f"--bloc {brief(name)}: give each bloc once, with all its members, as in NAME=A,B")
         blocs[name] = [member.strip() for member in members.split(",")]
     f = as_rule(with_blocs(rule, blocs) if blocs else rule)
@@ -75,7 +76,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _rule(args: argparse.Namespace) -> FunctionLike:
+    """The rule that is given as a function, or by a quota with typed weights or a file of voters."""
     has_function = args.function is not None or args.file is not None
+    files = [word for word in args.weights or () if word.lower().endswith((".csv", ".tsv"))]
+    reads_voters = args.quota is not None and (files or not args.weights)
+    if (args.column or args.decimal) and not reads_voters:
+        raise InputError("--column and --decimal are for a CSV file of voters, with --quota")
     if args.quota is None and args.weights is None:
         try:
             return read_function(args)
@@ -84,13 +90,17 @@ def _rule(args: argparse.Namespace) -> FunctionLike:
             raise InputError(f"{error}; a list of voters needs --quota") if is_table else error from None
     if args.quota is None or (has_function and (args.weights or source_path(args) is None)):
         raise InputError("give a function, or else --quota with either --weights or a CSV file of voters")
+    if files and len(args.weights) > 1:
+        raise InputError("--weights takes the weights or one CSV file; put all voters into that file")
+    if args.select or args.outputs or args.unlisted:
+        complain("--select, --outputs and --unlisted are for functions, and have no effect with --quota")
     is_joint = re.match(r"[^>≥]*[^>≥\s]\s*[>≥]", args.quota)  # a name stands before the sign
-    if args.weights and not args.weights[0].lower().endswith((".csv", ".tsv")):
+    if not reads_voters:
         weightings = dict.fromkeys(("weight", "weights", "votes"), _typed_weights(args.weights))
     else:
         from thelma_sym.formats.voters_csv import read_weightings
 
-        file = opened(args.weights[0] if args.weights else str(source_path(args)))
+        file = opened(files[0] if files else str(source_path(args)))
         decimal = {"point": ".", "comma": ","}.get(args.decimal)
         weightings = read_weightings(file, args.column, decimal, args.quota if is_joint else "")
     first = next(iter(weightings.values()))
@@ -106,6 +116,8 @@ def _typed_weights(words: Sequence[str]) -> dict[str, str]:
                 f"in {brief(words[0])} a comma may be a decimal mark, or part thousands or voters; write 2.5, or 2 5"
             )
         words = re.findall(r"[^\s,=][^,=]*=\s*[^\s,]+|[^\s,]+", words[0])
+        if joined := [word for word in words if re.match(r"[0-9][0-9./%]*\s+[^\s=]", word)]:
+            raise InputError(f"{brief(joined[0])} may be one voter or several; give each voter as its own argument")
     parts = [word.rstrip(",").rpartition("=") for word in words]
     names = checked_names([name.strip() or default for (name, _, _), default in zip(parts, default_names(len(parts)))])
     return dict(zip(names, (weight for _, _, weight in parts)))

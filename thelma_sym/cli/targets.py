@@ -58,21 +58,30 @@ def add_targets(parser: argparse.ArgumentParser, formats: Mapping[str, str]) -> 
     group.add_argument("--json", action="store_true", help="print the result as a JSON document")
 
 
-def read_targets(args: argparse.Namespace, formats: Mapping[str, str]) -> list[Target]:
-    """The targets that the arguments give, checked before any long work starts."""
+def read_targets(args: argparse.Namespace, formats: Mapping[str, str], *other_files: str | None) -> list[Target]:
+    """The targets that the arguments give. They and the command's other files are checked before any long work."""
     paths = args.output or (["-"] if args.to else [])
-    files = [None if path in ("-", "/dev/stdout") else path for path in dict.fromkeys(paths)]
+    files = list(dict.fromkeys(map(file_or_stdout, paths)))
     targets = [Target(path, args.to or _format(path or "", formats)) for path in files]
-    require_writable([*files, getattr(args, "proof", None)], [source.source_path(args)])
     if args.json and Target(None, "json") not in targets:
         targets.append(Target(None, "json"))
+    require_writable([*files, *other_files], [source.source_path(args)])
     return targets
+
+
+def file_or_stdout(path: str) -> str | None:
+    """The path of a target, or None for standard output."""
+    return None if path in ("-", "/dev/stdout") else path
 
 
 def require_writable(paths: Iterable[str | None], origins: Sequence[str | None]) -> None:
     """Refuse a path that cannot be written, that is one of the files to be read, or that is given twice."""
     earlier: list[str] = []
-    for path in filter(None, paths):
+    for path in paths:
+        if path is None:
+            continue
+        if not path:
+            raise InputError("the name of a file to write is empty")
         if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
             reason = "it is a folder" if os.path.isdir(path) else "its folder does not exist"
             raise InputError(f"cannot write {path}: {reason}")
