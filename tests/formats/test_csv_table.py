@@ -117,3 +117,8 @@ def test_a_column_of_bars(text):
 
 def test_a_long_run_of_digits_is_written_without_backtracking():
     assert table_text([["-" + "1" * 100_000 + "x"]], ",").startswith("'-111")
+
+
+def test_a_rule_is_skipped_below_the_sample(monkeypatch):
+    monkeypatch.setattr(csv_table, "_SAMPLE_CHARACTERS", 10)
+    assert read_table(CLEAN + "-----\n").rows == ROWS[1:]

@@ -120,6 +120,7 @@ def test_a_long_row_may_go_on_in_the_next_line():
         (".i 2\n.o 2\n.ob f f\n", 3, "twice"),
         (".i 2\n.o 1\n.type esop\n", 3, "one of f"),
         (".mv 3 1 4 2\n", 1, "more than two values"),
+        (".i 2\n.o 1\n#.phase 0\n#.phase 0\n", 4, "second #.phase"),
         (".i 2\n.o 1\n#.phase 01\n", 3, "2 digits for 1 outputs"),
         (f".i 90\n.o 1\n.type fr\n1{'-' * 89} 1\n{'-' * 89}1 0\n", 5, "line 4 makes it 1"),
         (".i 2\n.o 1\n.e\n01 1\n", 4, "after the .e"),
@@ -203,7 +204,7 @@ def test_wide_outputs_with_dont_cares_are_read_decided_saved_and_verified():
 
 def test_other_tools_get_a_row_and_ascii_names():
     assert written(ts.BooleanFunction.constant(0, 2)) == ".i 2\n.o 1\n.p 1\n-- 0\n.e\n"
-    functions = {"größe": ts.as_function("α & ~β")}
+    functions = {"größe": ts.BooleanFunction.from_table("00101100", ["α", "α'", "\"l'été\\"])}
     assert written(functions).isascii() and read(written(functions)) == functions
 
 

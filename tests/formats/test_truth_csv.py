@@ -93,6 +93,11 @@ def test_which_columns_are_outputs():
         ("a b c s", "0000 0101 1001 1110", None),
         ("g1 g0 | b1 b0", "00|00 01|01 11|10 10|11", None),
         ("door f key", "000 111", None),
+        ("g1 g0 b1 b0", "0000 0101 1110 1011", None),  # from Gray code to binary
+        ("rain wind cold f", "0011 0101 1001 1111", None),  # the true rows of a parity
+        ("x1 x0 y1 y0 f", "00001 01011 10101 11111", None),  # the true rows of x == y
+        ("open door key day", "1100 1101 1110 1111", None),  # the true rows of door
+        ("a b y1 y2", "0001 0111 1011 1101", "y1 y2"),
     ],
 )
 def test_outputs_are_found_wherever_they_stand_or_else_asked_for(header, rows, outputs):
@@ -121,6 +126,7 @@ def test_a_slip_among_words_is_refused(cell):
         (PLAIN + "1,0,0\n", "line 6: output 'f' is 0 at '10', but line 4"),
         (PLAIN.replace("b", "a"), "line 1: two columns are called 'a'"),
         (PLAIN.replace("b", ""), "line 1: column 2 has no name"),
+        (PLAIN.replace("a", ""), "line 1: column 1 has no name"),
         ("0,O\n0,1\n1,1\n", "line 1: the row has both names and values"),
         ("n[1..0] | f\n~~~~\n3 | 1\n", "2 binary digits"),
         ("0,O,0\n0,1,1\n", "line 1: column 2 holds 'O'"),
@@ -146,6 +152,12 @@ def test_a_partial_function_does_not_come_back_as_several_outputs():
 def test_a_constant_whose_name_has_a_separator():
     functions = {"a; b": ts.BooleanFunction.constant(0)}
     assert read(written(functions), unlisted=None) == functions
+
+
+@pytest.mark.parametrize("name", ["$5", "+1", "a; |; b"])
+def test_a_name_does_not_hide_the_header_or_the_separator(name):
+    (f,) = read(written({name: ts.PartialFunction.from_table("xx")}), unlisted=None).values()
+    assert f.table == "xx"
 
 
 def test_listed_points_of_any_width():

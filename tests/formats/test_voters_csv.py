@@ -15,6 +15,8 @@ def read(text, *column, **options):
     [
         "state,people\nNew Red,1200500\nBlue,35\n",
         "New Red,1200500\nBlue,35\n",
+        "Council of 2014\n\nNew Red,1200500\nBlue,35\n",
+        "who,2014 census\nNew Red,1200500\nBlue,35\n",
         "Council of 2014\n\nState;2014\nNew Red;1.200.500\nBlue;35\nTotal;1.200.535\n",
         'votes,who\n"1,200,500",New Red\n35,Blue\n',
         "#\tname\tcode\tvotes\n1\tNew Red\tR\t1 200 500\n2\tBlue\tB\t35\n",
@@ -52,6 +54,10 @@ def test_nameless_voters_and_several_weightings():
         ("wer;Anteil\na;35,5 %\nb;30 %\nc;34,5 %\nSumme;100 %\n", "line 5 holds the sum"),
         ("who,votes\nEU,66\n" + "".join(f"s{i},{i}\n" for i in range(1, 12)), "line 2 holds the sum"),
         ("Land,2014\na,4\nb,3\n", "header with a year"),
+        ("a,48*\nb,30\nc,15\n", "line 1 may be a header, or a voter"),
+        ("a,n/a\nb,30\nc,15\n", "line 1 may be a header, or a voter"),
+        ("a\nb,30\nc,15\n", "line 1 may be a title or a voter"),
+        ("who,votes,,\na,5,,\nb,3,new,ask\nc,2,,\n", "line 2 may be a title or a voter"),
         ("who,what\na,b\n", "no column of weights"),
     ],
 )

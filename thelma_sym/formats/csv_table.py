@@ -20,14 +20,14 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: The largest table. Its cells take about 2 GB as Python strings.
 MAX_CELLS = 1 << 25
-#: The first rows and characters, from which the separator and the header are judged.
+#: The separator and the header are judged from so many of the first rows and characters, which takes milliseconds.
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1000, 1 << 20
 #: On a tie the earlier separator wins. The comma is last, since it may be a decimal comma.
 _SEPARATORS = "\t;|,"
 #: Lines of "# words" at the top. One that stands right above the table is left, as it may be the header.
 _COMMENTS = re.compile(r"(?:#(?: .*)?\n(?=[#\n])|\n)*")
 #: A code fence, or a line under the header: ~~~~, ---+--- or Markdown's |:--|---|.
-_RULE = re.compile(r"(?m)^(?:```\w*|(?=.*[-~=]{3}|.*:-|\|--)[-~=:+| ]*)$")
+_RULE = re.compile(r"(?m)^(?:```\w*|(?=[-~=:+| ]+$)(?:.*[-~=]{3}|.*:-|\|--).*)$")
 #: Logisim puts a column of bars between inputs and outputs, in a CSV file or in text that is set out with spaces.
 _BAR_CELL = re.compile(r'([,;\t]) *"?\|"? *\1')
 _BAR_AMONG_SPACES = re.compile(r"(?m)^(?:~~+\n|(?=.*[01xX-] +[01xX-])) *[01xX-][ 01xX-]*\|[ 01xX-]+$")
@@ -75,10 +75,12 @@ def read_table(
     text, separator = _prepared(text, separator)
     if text.count(separator) + text.count("\n") > MAX_CELLS:
         raise LimitExceeded(f"a table has at most {MAX_CELLS:,} cells")
-    records = list(_records(text, separator))
-    if not records:
+    lines, rows = [], []
+    for line, cells in _records(text, separator):
+        lines.append(line)
+        rows.append(cells)
+    if not rows:
         raise InputError("the table has no rows")
-    lines, rows = [line for line, _ in records], [cells for _, cells in records]
     usual_width = _commonest(map(len, rows))[1]
     start = _count_titles(rows, lines, _used_width(rows[:_SAMPLE_ROWS], usual_width))
     titles, rows, lines = lines[:start], rows[start:], lines[start:]
@@ -151,18 +153,22 @@ def _kind(cell: str) -> str:
 
 
 def _prepared(text: str, separator: str | None) -> tuple[str, str]:
-    """The text with empty lines in place of its opening comments and its rules, and its separator."""
+    """The text with empty lines in place of its opening comments and its rules, and its separator.
+
+    Excel names the separator in a first line such as ``sep=;``.
+    """
     text = unicodedata.normalize("NFC", text.removeprefix("\ufeff")).replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=(.)"?(?=\n)', text):
         text, separator = text[declared.end() :], separator or declared[1]
     text = _COMMENTS.sub(lambda comments: "\n" * comments[0].count("\n"), text, count=1)
-    head, tail = text[:_SAMPLE_CHARACTERS], text[_SAMPLE_CHARACTERS:]
-    text = _RULE.sub("", head) + tail.removesuffix("```\n")
-    if separator is None:
-        if _BAR_AMONG_SPACES.search(head):
+    sample, text = text[:_SAMPLE_CHARACTERS], _RULE.sub("", text)
+    if separator is None and "|" in sample:
+        if _BAR_AMONG_SPACES.search(sample):
             return text.replace("|", " | "), " "
-        bar_cell = _BAR_CELL.search(head)
-        separator = bar_cell[1] if bar_cell else _likeliest_separator(text[:_SAMPLE_CHARACTERS])
+        if bar_cell := _BAR_CELL.search(sample):
+            return text, bar_cell[1]
+    if separator is None:
+        return text, _likeliest_separator(text[:_SAMPLE_CHARACTERS])
     if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"the separator must be one character, and no quote or line end, not {brief(separator)}")
     return text, separator
@@ -186,10 +192,14 @@ def _likeliest_separator(sample: str) -> str:
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with its first line."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    # Stripping the cells takes longer than splitting them, and only a space or a quoted line end can call for it.
+    may_be_padded = '"' in text or re.search(r"[^\S\n]", text) is not None
     line = 1
     try:
         for cells in reader:
-            if any(cells := list(map(str.strip, cells))):
+            if may_be_padded:
+                cells = list(map(str.strip, cells))
+            if any(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -216,7 +226,11 @@ def _used_width(rows: list[list[str]], usual_width: int) -> int:
 
 
 def _count_titles(rows: list[list[str]], lines: list[int], width: int) -> int:
-    """How many of the first rows are words that fill at most half a row, or stand apart and fill less than one."""
+    """How many of the first rows are a title.
+
+    A title starts with a word or with #, and fills less than a row. Unless it starts with #, it must also fill at most
+    half a row, or have an empty line below it.
+    """
     count = 0
     for i, row in enumerate(rows[:-1]):
         is_comment = row[0].startswith("#")

@@ -23,9 +23,11 @@ from thelma_sym.core.coercion import Function, total_if_possible
 from thelma_sym.core.names import Names
 from thelma_sym.errors import LimitExceeded, brief
 
+#: The codes of a cell besides 0 and 1: Espresso's - and ~.
 DASH, SILENT = 2, 3
 #: One more type, for a CSV table whose rows are products: 1 overrides 0, 0 overrides a don't-care, the rest is false.
 PRODUCTS = "products"
+#: The documented limit. It is far above the published benchmarks, and stops a damaged count from filling the memory.
 MAX_OUTPUTS = 10_000
 #: The work on one file, in rows of the truth tables that are filled in. It bounds the memory too, to about 1 GB.
 MAX_WORK = 1 << 31
@@ -68,9 +70,10 @@ class Cubes:
         """The function of one output. A mark that the type of the table does not list says nothing."""
         listed = "frd" if kind == PRODUCTS else kind
         sets = [np.flatnonzero((column == mark) & (letter in listed)) for letter, mark in zip("frd", (1, 0, DASH))]
-        (on, off, open_rows), rows = sets, np.concatenate(sets)
-        is_wide = self._is_wide(rows)
-        if is_wide and kind in ("fr", "fdr") and self._can_list(rows):
+        on, off, open_rows = sets
+        rows = np.concatenate(sets)
+        is_wide, rest_is_undefined = self._is_wide(rows), kind in ("fr", "fdr")
+        if is_wide and rest_is_undefined and self._can_list(rows):
             return self._listed(label, sets)
         true, false, undefined = (self._cover(each, is_wide) for each in sets)
         if kind == PRODUCTS:  # only rows without a dash can contradict each other, and any value beats a don't-care
@@ -79,13 +82,14 @@ class Cubes:
         if len(on) and len(off) and (is_wide or true.bits & false.bits):
             self._refuse_overlap(label, on, off)
 
-        if kind not in ("fr", "fdr"):  # one side is listed, and the other is all the rest
+        if not rest_is_undefined:  # one side is listed, and the other is all the rest
             true, false = (~false, false) if kind in ("r", "dr") else (true, ~true)
             if not len(open_rows):
                 return true
         if len(open_rows):
             true, false = true & ~undefined, false & ~undefined
         partial = PartialFunction.of_sides(true, false)
+        # Counting a wide function may take long, so it is tried only if the rows could leave no point undefined.
         may_be_total = not is_wide or kind == PRODUCTS or (not len(open_rows) and self._share(rows) >= 1)
         with suppress(LimitExceeded):  # a function too wide to count stays partial, which means the same
             return total_if_possible(partial) if may_be_total else partial
@@ -143,7 +147,7 @@ class Cubes:
 
     def _refuse_overlap(self, label: str, on: np.ndarray, off: np.ndarray) -> None:
         """Refuse a true row and a false row that share a point: no input is 0 in one and 1 in the other."""
-        if self.n <= ALWAYS_TABLE:  # the tables show which true rows to look at
+        if self.n <= ALWAYS_TABLE:  # the tables give a shared point, and only the true rows through it are looked at
             both = self._cover(on, False).bits & self._cover(off, False).bits
             care, value = self._masks
             on = on[(both.bit_length() - 1) & care[on] == value[on]] if both else on[:0]
@@ -155,8 +159,9 @@ class Cubes:
             if not is_apart.all():
                 other = off[is_apart.argmin()]
                 point = brief("".join(map(str, (self.inputs[[row, other]] == 1).any(axis=0).astype(int))))
-                (earlier, before), (later, after) = sorted([(self.lines[row], 1), (self.lines[other], 0)])
-                message = f"output {brief(label)} is {after} at {point}, but line {earlier} makes it {before}"
+                earlier, later = sorted(self.lines[[row, other]])
+                value = int(row > other)
+                message = f"output {brief(label)} is {value} at {point}, but line {earlier} makes it {1 - value}"
                 raise self.text.error(later, f"{message}; correct one")
 
 

@@ -13,6 +13,13 @@ from thelma_sym.errors import InputError
 
 #: What a writer of tables takes: one function, or several by the name of their output.
 Functions: TypeAlias = FunctionLike | Mapping[Variable, FunctionLike]
+#: The longest name that is written. IEEE 1364 lets a Verilog tool refuse more than 1,024 characters.
+_LONGEST_NAME = 1000
+#: A comment of :func:`renamings` in a PLA, with the escapes by which Python writes a name in ASCII.
+_RENAMING = re.compile(
+    r"""(?mx) ^\#[ ] (\S+) [ ]stands[ ]for[ ] (['"])
+        ((?: [ -\[\]-~] | \\[\\'] | \\x[0-9a-f]{2} | \\u[0-9a-f]{4} | \\U000[0-9a-f]{5} )+) \2$"""
+)
 
 
 def default_labels(count: int) -> Names:
@@ -36,7 +43,7 @@ def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
-def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[str]:
+def legal_names(names: Sequence[str], barred: str, longest: int = _LONGEST_NAME) -> list[str]:
     """The names with _ for each match of the pattern ``barred``, and with a number after any that would repeat.
 
     >>> legal_names(["a b", "a_b", "c", "c"], " ")
@@ -58,11 +65,10 @@ def legal_names(names: Sequence[str], barred: str, longest: int = 1000) -> list[
 
 def renamings(names: Sequence[str], written: Sequence[str], comment: str) -> list[str]:
     """A comment line for each name that a file holds under another."""
-    return [f"{comment} {new} stands for {name[:1000]!a}" for name, new in zip(names, written) if name != new]
+    return [f"{comment} {new} stands for {name[:_LONGEST_NAME]!a}" for name, new in zip(names, written) if name != new]
 
 
 def original_names(text: str) -> dict[str, str]:
     """What the comments of :func:`renamings` give as the originals of names with letters outside ASCII."""
-    comment = r"(?m)^# (\S+) stands for '((?:[ -&(-\[\]-~]|\\x[0-9a-f]{2}|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5})+)'$"
-    originals = {new: old.encode().decode("unicode_escape") for new, old in re.findall(comment, text)}
+    originals = {new: old.encode().decode("unicode_escape") for new, _, old in _RENAMING.findall(text)}
     return {new: old for new, old in originals.items() if not old.isascii()}

@@ -1,4 +1,8 @@
-"""Espresso's PLA files, as the manual page espresso(5) describes them, for inputs of two values."""
+"""Espresso's PLA files, as the manual page espresso(5) describes them, for inputs of two values.
+
+This module holds the syntax, and cubes.py the meaning of the rows. A written cover is Minato and Morreale's irredundant
+sum of primes, except that a wide sum of products keeps its own terms and an irregular table is listed point by point.
+"""
 
 from __future__ import annotations
 
@@ -91,12 +95,19 @@ class _Reader:
         names, labels = self.names(".ilb") or default_names(n), self.names(".ob") or default_labels(m)
         cubes = Cubes(self.text, names, codes.reshape(len(lines), n + m), lines)
         functions = cubes.functions(labels, self.values[".type"])
-        if not (phases := _PHASE.search(self.text.content)):
-            return functions
-        if len(phases[1]) != m:
-            self.line = self.text.content.count("\n", 0, phases.start()) + 1
-            raise self.error(f"#.phase has {len(phases[1]):,} digits for {m:,} outputs; correct or remove it")
-        return {label: ~f if phase == "0" else f for (label, f), phase in zip(functions.items(), phases[1])}
+        return {label: ~f if phase == "0" else f for (label, f), phase in zip(functions.items(), self.phases(m))}
+
+    def phases(self, m: int) -> str:
+        """A digit for each of the m outputs, which is 0 if the rows list its complement."""
+        comments = list(_PHASE.finditer(self.text.content))
+        if not comments:
+            return "1" * m
+        line, digits = self.text.content.count("\n", 0, comments[-1].start()) + 1, comments[-1][1]
+        if len(comments) > 1:
+            raise self.text.error(line, "a second #.phase may replace the first or apply after it; keep one")
+        if len(digits) != m:
+            raise self.text.error(line, f"#.phase has {len(digits):,} digits for {m:,} outputs; correct or remove it")
+        return digits
 
     def error(self, message: str) -> InputError:
         return self.text.error(self.line or 1, message)
@@ -110,6 +121,7 @@ class _Reader:
         return re.split(r"\s#" if found[1].startswith(".") else "#", found[1], maxsplit=1)[0].strip()
 
     def keyword(self, word: str, *values: str) -> None:
+        """Take a line that starts with a dot."""
         word = ".e" if word.lower() == ".end" else word.lower()
         if word in _HINTS:
             return
@@ -154,6 +166,7 @@ class _Reader:
         return labels
 
     def names(self, word: str) -> Names | None:
+        """The names that .ilb or .ob gives, if the file has that line."""
         if word not in self.values:
             return None
         labels, count = self.values[word], self.values[_LABELS[word]]
@@ -198,6 +211,7 @@ class _Reader:
         self.position, self.line = self.position + len(run), self.line + count
 
     def cells(self, line: str) -> str:
+        """The marks of a row, without its blanks and bars."""
         if not _ROW.fullmatch(line):
             stray = _ROW.sub("", line)[:1]
             raise self.error(f"the row {brief(line)} holds {brief(stray)}; write 0, 1, - or ~, and # before a comment")
@@ -225,22 +239,8 @@ def write_pla(functions: Functions, file: File, type: str | None = None) -> None
     n, m = len(names), len(outputs)
     if type is None:
         type = "fr" if any(map(_lists_both_sides, outputs.values())) else "fd"
-    kind, parts = checked_choice(type, TYPES, "type"), []
-    for j, (label, f) in enumerate(outputs.items()):
-        if len(kind) == 1 and not f.is_total:
-            raise InputError(f"type {kind!r} cannot hold the don't-cares of {brief(label)}; use 'fd' or 'fr'")
-        parts += [(j, _MARKS[letter], _cubes(f, letter)) for letter in kind]
-    silent = ord("~" if "r" in kind else "0")
-    if not any(len(cubes) for *_, cubes in parts):  # Espresso and ABC fail on a file without rows
-        parts = [(0, silent, _characters([()], n))]
-    # A cube that several outputs have gets one row. The blank after the inputs keeps the key from being empty.
-    inputs = np.pad(np.concatenate([cubes for *_, cubes in parts]), ((0, 0), (0, 1)), constant_values=ord(" "))
-    distinct, row_numbers = np.unique(inputs.view(f"S{n + 1}").ravel(), return_inverse=True)
-    rows = np.full((len(distinct), n + m + 2), silent, np.uint8)
-    rows[:, : n + 1], rows[:, -1] = distinct.view(np.uint8).reshape(-1, n + 1), ord("\n")
-    for j, mark, cubes in parts:
-        rows[row_numbers[: len(cubes)], n + 1 + j] = mark
-        row_numbers = row_numbers[len(cubes) :]
+    kind = checked_choice(type, TYPES, "type")
+    rows = _rows(outputs, n, kind)
 
     lines = [f".i {n}", f".o {m}"]
     legal = legal_names([*names, *outputs], _BARRED)  # ABC fails on an output that has the name of an input
@@ -251,6 +251,27 @@ def write_pla(functions: Functions, file: File, type: str | None = None) -> None
     if kind != "fd":
         lines.append(f".type {kind}")
     write(file, "\n".join([*lines, f".p {len(rows)}", rows.tobytes().decode() + ".e\n"]))
+
+
+def _rows(outputs: dict[str, Function], n: int, kind: str) -> np.ndarray:
+    """The rows of a PLA of this type, as a matrix of characters. A cube that several outputs have gets one row."""
+    parts = []  # an output's position, a mark, and the cubes that get this mark for this output
+    for j, (label, f) in enumerate(outputs.items()):
+        if len(kind) == 1 and not f.is_total:
+            raise InputError(f"type {kind!r} cannot hold the don't-cares of {brief(label)}; use 'fd' or 'fr'")
+        parts += [(j, _MARKS[letter], _cubes(f, letter)) for letter in kind]
+    silent = ord("~" if "r" in kind else "0")
+    if not any(len(cubes) for *_, cubes in parts):  # Espresso and ABC fail on a file without rows
+        parts = [(0, silent, _characters([()], n))]
+    # Cubes are compared as strings. The blank that follows the inputs keeps these from being empty.
+    inputs = np.pad(np.concatenate([cubes for *_, cubes in parts]), ((0, 0), (0, 1)), constant_values=ord(" "))
+    distinct, row_numbers = np.unique(inputs.view(f"S{n + 1}").ravel(), return_inverse=True)
+    rows = np.full((len(distinct), n + len(outputs) + 2), silent, np.uint8)
+    rows[:, : n + 1], rows[:, -1] = distinct.view(np.uint8).reshape(-1, n + 1), ord("\n")
+    for j, mark, cubes in parts:
+        rows[row_numbers[: len(cubes)], n + 1 + j] = mark
+        row_numbers = row_numbers[len(cubes) :]
+    return rows
 
 
 def _lists_both_sides(f: Function) -> bool:
@@ -293,6 +314,7 @@ def _own_products(f: BooleanFunction) -> list[covers.Product] | None:
 
 
 def _characters(products: Iterable[covers.Product], n: int) -> np.ndarray:
+    """The products as a matrix of the characters 0, 1 and -."""
     rows = []
     for product in products:
         rows.append(row := bytearray(b"-" * n))

@@ -17,7 +17,7 @@ from thelma_sym.core.names import Names, Variable, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.formats.outputs import Functions, default_labels, functions_of
 
-#: The most tables in a file, and the most rows in all of them together.
+#: The most tables in a file, and the most rows in all of them together, which take 64 MB.
 MAX_TABLES, MAX_ROWS = 100_000, 1 << 29
 #: A line that is not blank, up to any comment.
 _CONTENT = re.compile(r"^[^\S\n]*+([^#\s][^#\n]*+)", re.MULTILINE)

@@ -1,11 +1,15 @@
-"""Truth tables as spreadsheets, Logisim and Digital hold them: a column for each input and output."""
+"""Truth tables as spreadsheets, Logisim and Digital hold them: a column for each input and output.
+
+Each cell becomes a code: 0, 1 or DASH. Once the columns are parted into inputs and outputs, the rows are cubes, as in
+a PLA. Unlike a PLA, a table does not say what the points without a row are, so the user must.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 
@@ -16,25 +20,27 @@ from thelma_sym._backend.numbers import natural
 from thelma_sym.core.coercion import Function
 from thelma_sym.core.names import Names, Variable, checked_names, default_names
 from thelma_sym.errors import InputError, LimitExceeded, brief
-from thelma_sym.formats.csv_table import BUS, MAX_CELLS, CsvTable, read_table, table_text
+from thelma_sym.formats.csv_table import BUS, MAX_CELLS, CsvTable, is_number, read_table, table_text
 from thelma_sym.formats.cubes import DASH, PRODUCTS, Cubes
 from thelma_sym.formats.outputs import Functions, default_labels, functions_of, legal_names, repeated
+from thelma_sym.formats.truth_columns import GAP, output_columns
 
 #: What the points that have no row may be, and the type of table that this makes.
 UNLISTED = {"false": PRODUCTS, "undefined": "fr"}
-#: The codes of an empty cell or a bar, and of a cell that is no value.
-_GAP, _STRAY = 4, 5
+#: The code of a cell that is no value and no gap.
+_STRAY = GAP + 1
 _DONT_CARES = tuple("xX-–—?*")
+#: The values that show a row to be no header. The other words in _CODES may also name a column.
 _NEVER_NAMES = {"0": 0, "1": 1, "false": 0, "true": 1}
-_CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": _GAP, "|": _GAP} | dict.fromkeys(_DONT_CARES, DASH)
+_CODES = _NEVER_NAMES | {"f": 0, "t": 1, "no": 0, "yes": 1, "": GAP, "|": GAP} | dict.fromkeys(_DONT_CARES, DASH)
 #: A column under such a heading is skipped, unless it holds only values.
 _REMARKS = ("remark", "remarks", "comment", "comments", "note", "notes")
+#: What a written name cannot hold: a control character, a last space, a code fence, or a bar that looks like a column.
+_BARRED = r"[\x00-\x1f]|\s$|`(?=``)|\|(?=[\" ]*;)"
+#: A name that the reader would take for an escape, a comment, a number or a bus, or would strip of its first space.
+_MISLEADING = re.compile(r"['#\s\d]|.*\.\.")
 _OUTPUTS_CURE = "give the output columns, by name or as a count from the right, with outputs= or --outputs"
 _FALSE_CURE = 'unlisted="false" or --unlisted false'
-#: So many rows can look like a whole table by chance.
-_FEW_ROWS = 8
-#: How much some columns look like inputs: not at all, they hold each point once, or they count in binary.
-_UNLIKE, _COMPLETE, _COUNTING = range(3)
 
 
 def read_truth_csv(
@@ -92,9 +98,10 @@ def write_truth_csv(functions: Functions, file: File) -> None:
     if len(codes) < 1 << n:
         codes = np.vstack((codes, np.full(n + m, DASH, np.uint8)))
     header = _header(names, tuple(outputs))
-    if _output_columns(codes, header) != list(range(n, n + m)) or not n:
-        codes = np.insert(codes, n, _GAP, axis=1)
+    if output_columns(codes, header) != list(range(n, n + m)) or not n:  # the reader needs a gap to find the outputs
+        codes = np.insert(codes, n, GAP, axis=1)
         header.insert(n, "")
+    # Each cell is one character and a comma. A gap is written as a space, which is then removed.
     characters = np.full((len(codes), 2 * len(header)), ord(","), np.uint8)
     characters[:, ::2], characters[:, -1] = np.frombuffer(b"01x  ", np.uint8)[codes], ord("\n")
     write(file, table_text([header]) + characters.tobytes().decode().replace(" ", ""))
@@ -104,27 +111,34 @@ class _Sheet:
     """A table with a name, perhaps empty, for each column, a code for each cell, and the columns that hold values."""
 
     def __init__(self, table: CsvTable) -> None:
-        self.table, self.header, rows = table, table.header or [""] * len(table.rows[0]), table.rows
+        self.table, rows = table, table.rows
+        self.header = table.header or [""] * len(rows[0])
         self.split_buses()
         if table.header and len(rows) > 1 and set(rows[0]) <= {"-", "--", ""}:
             del rows[0], table.lines[0]  # a rule under the header, and no row of don't-cares
         meanings = {cell: _CODES.get(_plain(cell), _STRAY) for cell in set(chain.from_iterable(rows))}
         codes = np.frombuffer(bytes(map(meanings.__getitem__, chain.from_iterable(rows))), np.uint8)
         self.codes = codes.reshape(-1, len(self.header))
-        is_used = (self.codes != _GAP).any(axis=0) | np.array([name not in ("", "|") for name in self.header])
-        is_used &= ~(np.array([name.lower() in _REMARKS for name in self.header]) & (self.codes >= _GAP).any(axis=0))
-        if table.header and not table.header[0] and (self.codes[:, 0] != _GAP).all():
-            is_used[0] = False  # the row labels that pandas and R write
-        self.columns: list[int] = np.flatnonzero(is_used).tolist()
+        self.columns = [j for j in range(len(self.header)) if self.is_used(j)]
         if not rows or not self.columns:
             raise self.error("the table has no values; write a row of 0 and 1 for each point")
-        if (strays := np.argwhere((self.codes >= _GAP) & is_used)).size:
-            i, j = strays[0]
+        if (strays := np.argwhere(self.codes[:, self.columns] >= GAP)).size:
+            i, j = strays[0, 0], self.columns[strays[0, 1]]
             place = f"line {table.lines[i]}: column {brief(self.header[j]) if self.header[j] else j + 1}"
             raise InputError(f"{place} holds {brief(rows[i][j])}; write 0, 1, or x for a don't-care")
 
     def error(self, message: str) -> InputError:
         return InputError(f"line {self.table.top}: {message}")
+
+    def is_used(self, j: int) -> bool:
+        """Whether a column is an input or an output, and is no gap, no remarks and no row labels."""
+        name, codes = self.header[j], self.codes[:, j]
+        if name.lower() in _REMARKS:
+            return bool((codes < GAP).all())
+        if j == 0 and self.table.header and not name and (codes != GAP).all():
+            # pandas and R leave their row labels without a name. Values that must repeat are no labels.
+            return len(codes) > 2 and bool((codes < GAP).all())
+        return name not in ("", "|") or bool((codes != GAP).any())
 
     def split_buses(self) -> None:
         """Give a column to each bit of a bus n[1..0]: a cell of two digits, or a cell and a nameless one."""
@@ -157,8 +171,10 @@ class _Sheet:
         """The columns of the outputs, as the values, the names and the gaps between the columns show them."""
         is_constant = len(self.codes) == 1 and not self.table.rows[0][0]  # it has only a gap and its value
         between = range(0 if is_constant else self.columns[0], self.columns[-1])
-        span = sorted(self.columns + [j for j in between if self.codes[0, j] == _GAP and self.header[j] in ("", "|")])
-        if (found := _output_columns(self.codes[:, span], [self.header[j] for j in span if self.table.header])) is None:
+        gaps = [j for j in between if self.codes[0, j] == GAP and self.header[j] in ("", "|")]
+        span = sorted(self.columns + gaps)
+        names = [self.header[j] for j in span] if self.table.header else []
+        if (found := output_columns(self.codes[:, span], names)) is None:
             raise self.error(f"the table does not show which columns are its outputs; {_OUTPUTS_CURE}")
         return [span[j] for j in found]
 
@@ -181,77 +197,6 @@ def _plain(cell: str) -> str:
     return cell[0] if re.fullmatch(r"[01](?:[.,]0++)?(?:e\+?0++)?", cell) else cell
 
 
-def _output_columns(codes: np.ndarray, names: Sequence[str]) -> list[int] | None:
-    """The positions of the outputs, or None if the table leaves them in doubt. ``names`` is empty without a header."""
-    count, width = codes.shape
-    if gaps := np.flatnonzero(codes[0] == _GAP).tolist():
-        # The outputs follow the last gap, unless they look more like inputs than the columns before it do.
-        before, after = np.delete(codes[:, : gaps[-1]], gaps[:-1], axis=1), codes[:, gaps[-1] + 1 :]
-        is_square = before.shape[1] == after.shape[1] >= 2 and count == 1 << after.shape[1]
-        may_run_backwards = is_square and _likeness(before) == _COMPLETE and _likeness(after) == _COUNTING
-        return None if may_run_backwards else list(range(gaps[-1] + 1, width))
-
-    # Two kinds of evidence: whether the n columns at either end look like inputs, and which are called like outputs.
-    n = (count - 1).bit_length()  # the number of inputs, if each point has one row
-    left, right = (_likeness(codes[:, :n]), _likeness(codes[:, -n:])) if 2 <= n < width else (_UNLIKE, _UNLIKE)
-    called = _called_outputs(names, letters_too=True)
-    if (left or right) and width - len(called) < n:  # too few inputs would remain, so f1 or y is one of them
-        called = _called_outputs(names, letters_too=False)
-        called = called if width - len(called) >= n else []
-    if called:
-        if _is_series([name for j, name in enumerate(names) if j not in called]):
-            return called
-        left = _UNLIKE if called[0] < n and called[-1] != width - 1 else left  # inputs do not include an output
-        right = _UNLIKE if called[-1] >= width - n else right
-
-    if right > left:
-        return list(range(width - n)) if right == _COUNTING or called else None
-    if left:
-        # Several outputs may really be more inputs, in a short table or in a list of the true rows of a parity.
-        splits_a_series = count <= _FEW_ROWS and _is_series(names[: n + 1])
-        may_be_true_rows = not called and (codes[:, -1] == 1).all()
-        return None if n < width - 1 and (splits_a_series or may_be_true_rows) else list(range(n, width))
-    if called:
-        is_at_an_end = called[-1] == len(called) - 1 or called[0] == width - len(called)
-        return called if is_at_an_end else None
-    others_may_list_all = np.exp2((codes[:, :-1] == DASH).sum(axis=1) - (width - 1.0)).sum() >= 1
-    return [width - 1] if not names or width <= 2 or others_may_list_all or _is_series(names[:-1]) else None
-
-
-def _likeness(codes: np.ndarray) -> int:
-    """Whether the rows of these columns count in binary, in any direction, or at least hold each point once."""
-    count, n = codes.shape
-    if codes.max() > 1 or count < min(_FEW_ROWS, 1 << n):
-        return _UNLIKE
-    for columns in (codes, codes[:, ::-1]):
-        steps = np.diff(rows := points.to_rows(columns))
-        if (steps == 1).all() or (steps == -1).all():
-            return _COUNTING
-    return _COMPLETE if np.count_nonzero(np.bincount(rows)) == 1 << n else _UNLIKE
-
-
-def _called_outputs(names: Sequence[str], letters_too: bool) -> list[int]:
-    """The columns that are named as outputs commonly are. After an e, f is one more input, and so is y beside x."""
-    known, words = {name.lower() for name in names}, ["out", "output", "result"]
-    if letters_too and "e" not in known:
-        words += ["f", "g", "h"] if "f" in known else ["f"]
-    if letters_too and "x" not in known:
-        words.append("y")
-    pattern = re.compile(rf"(?i)(?:{'|'.join(words)})[ _]?[0-9]*|\w ?\(.*\)")
-    called = [j for j, name in enumerate(names) if pattern.fullmatch(name)]
-    return called if len(called) < len(names) else []
-
-
-def _is_series(names: Sequence[str]) -> bool:
-    """Whether the names are neighbouring letters, or one word with numbers: a b c, or x2 x1 x0."""
-    if len(names) < 2:
-        return False
-    if all(len(name) == 1 and name.isalpha() for name in names):
-        return all(abs(ord(one) - ord(other)) == 1 for one, other in pairwise(names))
-    stems = {name.rstrip("0123456789]>") for name in names}
-    return len(stems) == 1 and stems.isdisjoint(names)
-
-
 def _require_cells(rows: int, columns: int) -> None:
     if (rows + 2) * (columns + 1) > MAX_CELLS:
         raise LimitExceeded(f"a CSV table has at most {MAX_CELLS:,} cells; write a PLA, which is more compact")
@@ -262,7 +207,8 @@ def _rows(functions: list[Function]) -> np.ndarray:
     matrices, values = zip(*(f.listed for f in functions))
     if all(np.array_equal(matrix, matrices[0]) for matrix in matrices):
         return np.column_stack((matrices[0], *values))
-    _, first, rows = np.unique(points.keys(matrix := np.concatenate(matrices)), return_index=True, return_inverse=True)
+    matrix = np.concatenate(matrices)
+    _, first, rows = np.unique(points.keys(matrix), return_index=True, return_inverse=True)
     _require_cells(len(first), matrix.shape[1] + len(functions))
     outputs = np.full((len(first), len(functions)), DASH, np.uint8)
     outputs[rows, np.repeat(range(len(functions)), list(map(len, values)))] = np.concatenate(values)
@@ -271,6 +217,10 @@ def _rows(functions: list[Function]) -> np.ndarray:
 
 def _header(*groups: Names) -> list[str]:
     """As in a spreadsheet, an apostrophe marks the text that would be taken for something else."""
-    legal = [name for names in groups for name in legal_names(names, r"[\x00-\x1f]|\s$|`(?=``)")]
+    legal = [name for names in groups for name in legal_names(names, _BARRED)]
     marked = _CODES if all(_plain(name) in _CODES for name in legal) else (*_NEVER_NAMES, "|")
-    return [f"'{name}" if _plain(name) in marked or re.match(r"['#\s\d]|.*\.\.", name) else name for name in legal]
+
+    def is_misleading(name: str) -> bool:
+        return _plain(name) in marked or is_number(name) or _MISLEADING.match(name) is not None
+
+    return [f"'{name}" if is_misleading(name) else name for name in legal]
