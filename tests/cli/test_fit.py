@@ -352,3 +352,18 @@ def test_predictions_are_printed_in_utf_8(card, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdout", stream := io.TextIOWrapper(io.BytesIO(), "cp1252"))
     assert main(["predict", str(card), str(tmp_path / "new.csv")]) == 0
     assert stream.buffer.getvalue().decode().startswith("größe,")
+
+
+def test_the_unit_of_a_long_column_is_found_between_regular_gaps(command):
+    rows = "a,y\n" + "".join(f"{i}%,{i > 2000}\n" if i % 3 else "0,False\n" for i in range(4200))
+    assert from_json(command("fit", "-", "--json", stdin=rows)[1]).axes[0].notation.unit == "%"
+    assert "the sign $" in command("fit", "-", stdin=rows.replace("1%", "1€").replace("%", "$"))[2]
+
+
+def test_a_sign_may_follow_the_currency(command):
+    assert from_json(command("fit", "-", "--json", stdin="a,y\n$-5,0\n$-3,1\n-$1,1\n")[1]).cuts == (("a", -4),)
+
+
+def test_one_column_of_a_file_does_not_stand_for_two_of_the_card(command, tmp_path):
+    command("fit", "-", "-o", tmp_path / "card.json", stdin="A,a,y\n1,5,0\n2,5,1\n1,6,1\n")
+    assert "needs a column 'A'" in command("predict", tmp_path / "card.json", "-", stdin="a\n1\n")[2]

@@ -54,6 +54,9 @@ def table_for(axes: Sequence[Axis], needed: Sequence[int], data: DataFile, left_
 def _positions(names: list[str], needed: Sequence[int], data: DataFile, left_out: set[int | None]) -> list[int]:
     """Where the needed columns stand in the file: by name in a header, or else by position."""
     found = [data.find(names[i]) for i in needed]
+    axis_at = {name: i for i, name in enumerate(names)}
+    # A heading in another letter case does not count if it is the very name of another column of the card.
+    found = [None if j is None or axis_at.get(data.names[j], i) != i else j for i, j in zip(needed, found)]
     is_nameless = are_placeholders(tuple(names))
     if data.header and is_nameless:
         data.notes.append("the first row is taken for a header")

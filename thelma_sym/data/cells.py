@@ -37,9 +37,10 @@ _MICROSECONDS_A_DAY = 86_400 * 10**6  # Python's times go no finer
 _NUMERAL = re.compile(r"[+-]?(?:[0-9]+/0*[1-9][0-9]*|(?=\.?[0-9])[0-9]*(?:\.[0-9]*)?(?:[eE][+-]?([0-9]+))?)")
 DATE = "date"
 _UNITS = "%$€£¥"
-#: A number as spreadsheets write it: its sign, perhaps a unit, its digits with any marks, its exponent, perhaps a unit.
+#: A number as spreadsheets write it: a sign and a unit in either order, digits with any marks, an exponent, a unit.
 SPELLED = re.compile(
-    rf"(?P<sign>[+−-]?)\s?(?P<before>[{_UNITS}]?)\s?(?P<digits>(?=[.,]?[0-9])[0-9.,]+(?:[ '’\xa0\u202f][0-9][0-9.,]*)*)"
+    rf"(?P<sign>[+−-]?)\s?(?P<before>[{_UNITS}]?)\s?(?P<late_sign>(?:(?<=[{_UNITS}])[+−-])?)"
+    r"(?P<digits>(?=[.,]?[0-9])[0-9.,]+(?:[ '’\xa0\u202f][0-9][0-9.,]*)*)"
     rf"(?P<exponent>(?:[eE][+-]?[0-9]+)?)\s?(?P<after>[{_UNITS}]?)"
 )
 #: For each decimal mark, the digits that make sense with it. The other mark, or a space, may group the thousands.
@@ -115,7 +116,8 @@ class Notation(NamedTuple):
                 raise InputError("the decimal mark is a comma; correct it")
             return None
         plain = re.sub(f"[^0-9{mark}]", "", digits).replace(",", ".")
-        return sortable(match["sign"].replace("−", "-") + plain + match["exponent"])
+        sign = match["sign"] + match["late_sign"]
+        return sortable(sign.replace("−", "-") + plain + match["exponent"])
 
     def exact(self, value: object, what: str) -> Exact:
         """A cut or a stored value, which is a date or a plain number whatever the notation of the column."""

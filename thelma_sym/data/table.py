@@ -154,7 +154,9 @@ class Table:
                 return self._ranked(j, _comparable(numbers), codes, notation)
             if is_numeric or not _looks_categorical(numbers, codes):
                 row = int((codes == numbers.index(None)).argmax())
-                fault = f"{self.place(row, j)} has {brief(raw[row])} in place of a {notation.noun}; correct it"
+                fault = (
+                    f"{self.place(row, j)} has {brief(distinct[codes[row]])} in place of a {notation.noun}; correct it"
+                )
                 raise InputError(fault if trained else f"{fault}, or declare the column categorical")
         names = self._converted(j, distinct, codes, cells.category, None)
         values = sorted({name for name in names if name is not None})

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.csv_table import is_number, read_table
 
-#: The rows from which the unit of a column, and the decimal mark of the whole file, are judged.
+#: The unit of a column is judged from so many distinct cells, and the decimal mark of the file from so many rows.
 _SAMPLE = 2000
 #: Digits that make sense with either decimal mark.
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -126,8 +127,8 @@ class DataFile(Table):
 
     def _notation(self, j: int, known: Notation, is_trained: bool) -> Notation:
         """The ``known`` notation with the decimal mark of column j, and unless it is a card's, with its unit."""
-        sample = dict.fromkeys(self.raw[j][:: 1 + self.size // _SAMPLE])
-        distinct = [cell for cell in sample if not known.is_missing(cell)]
+        known_cells = (cell for cell in dict.fromkeys(self.raw[j]) if not known.is_missing(cell))
+        distinct = list(islice(known_cells, _SAMPLE))
         spelled = [match for cell in distinct if (match := SPELLED.fullmatch(cell))]
         if 2 * len(spelled) < len(distinct):
             return known
