@@ -367,3 +367,8 @@ def test_a_sign_may_follow_the_currency(command):
 def test_one_column_of_a_file_does_not_stand_for_two_of_the_card(command, tmp_path):
     command("fit", "-", "-o", tmp_path / "card.json", stdin="A,a,y\n1,5,0\n2,5,1\n1,6,1\n")
     assert "needs a column 'A'" in command("predict", tmp_path / "card.json", "-", stdin="a\n1\n")[2]
+
+
+def test_the_proof_can_be_printed(command):
+    assert from_json(command("fit", "-", "--proof", "-", stdin=CLEAN)[1]).verify()
+    assert "both be printed" in command("fit", "-", "--proof", "-", "--json", stdin=CLEAN)[2]

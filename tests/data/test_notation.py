@@ -191,3 +191,11 @@ def test_extreme_durations_and_dates():
 def test_refusals(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+def test_a_record_of_numpy_is_a_row_with_names():
+    record = pd.DataFrame({"b": [0], "a": [5]}).to_records(index=False)[0]
+    card = Scorecard([Axis("a", [1]), Axis("b")], [(0, 1), (0,)], 1)
+    assert card(record) is True and counterfactual(card, record) == {"a": 0, "b": 0}
+    with pytest.raises(InputError, match="row 1, column 'x1' must be a number or a category"):
+        fit([[1], [record]], [0, 1])

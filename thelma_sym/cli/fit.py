@@ -15,7 +15,7 @@ from thelma_sym._backend.files import write_files
 from thelma_sym.cli import NO, YES
 from thelma_sym.cli.batch import add_search
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, tell
-from thelma_sym.cli.targets import require_writable
+from thelma_sym.cli.targets import file_or_stdout, print_file, require_writable
 from thelma_sym.core.display import counted
 from thelma_sym.core.names import Placeholder
 from thelma_sym.data import ForbiddenStructure, Notation, Scorecard, fit
@@ -51,7 +51,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    require_writable([args.output, args.proof], [args.file])
+    output, proof = (file_or_stdout(path) if path else None for path in (args.output, args.proof))
+    prints_result, prints_proof = args.json or (args.output and not output), args.proof and not proof
+    if prints_result and prints_proof:
+        raise InputError("the result and the proof would both be printed; save one of them in a file")
+    require_writable([output, proof], [args.file])
     data = read_data(args)
     label = len(data.names) - 1 if args.label is None else data.position(args.label)
     weight = None if args.sample_weight is None else data.position(args.sample_weight)
@@ -65,22 +69,23 @@ def run(args: Namespace) -> int:
         warnings.simplefilter("always", UserWarning)
         result = fit(table, labels, sample_weight=weights, **options)
         data.notes += [str(hint.message) for hint in hints]
-        report, prints_json = [_report(result, data)], args.json or args.output == "-"
+        report = [_report(result, data)]
         if args.cross_validate is not None:
             sentence = _cross_validated(table, labels, weights, result.classes, args.cross_validate, options)
-            (data.notes if prints_json else report).append(sentence)
+            (data.notes if prints_result or prints_proof else report).append(sentence)
     _note_spellings(data, [label, *(j for j, axis in zip(used, result.axes) if axis.categories)])
     if not args.use and result.axes[0].exact and data.is_serial(used[0]):
         data.notes.append(f"column {brief(data.names[used[0]])} has cuts; if it is an id, leave it out with --ignore")
-    documents: dict[str, object] = {args.output: result} if args.output not in (None, "-") else {}
-    if documents and not result and os.path.isfile(args.output):
-        data.notes.append(f"no card was found, so {args.output} is left as it was; --proof saves the reason")
-        documents = {}
-    if args.proof:
-        documents[args.proof] = result.certificate(table, labels) if isinstance(result, Scorecard) else result
-    write_files({path: to_json(value) for path, value in documents.items()})
+    if output and not result and os.path.isfile(output):
+        data.notes.append(f"no card was found, so {output} is left as it was; --proof saves the reason")
+        output = None
+    proved = result.certificate(table, labels) if args.proof and isinstance(result, Scorecard) else result
+    write_files({path: to_json(value) for path, value in ((output, result), (proof, proved)) if path})
     tell(data.notes)
-    print(to_json(result).rstrip() if prints_json else "\n".join(report))
+    if prints_result or prints_proof:
+        print_file(to_json(proved if prints_proof else result))
+    else:
+        print("\n".join(report))
     return YES if result else NO
 
 

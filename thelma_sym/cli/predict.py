@@ -10,7 +10,7 @@ from thelma_sym._backend.numbers import written
 from thelma_sym.cli import YES
 from thelma_sym.cli.data_source import add_data_source, line_list, read_data, table_for, tell
 from thelma_sym.cli.source import opened
-from thelma_sym.cli.targets import print_file, require_writable
+from thelma_sym.cli.targets import file_or_stdout, print_file, require_writable
 from thelma_sym.data import Scorecard
 from thelma_sym.data.axis import located
 from thelma_sym.data.explanation import Decision, Explanation, conditions_of
@@ -32,7 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    require_writable([args.output], [args.card, args.file])
+    output = file_or_stdout(args.output or "-")
+    require_writable([output], [args.card, args.file])
     if not isinstance(card := load(opened(args.card)), Scorecard):
         raise InputError(f"{args.card} holds no scorecard; save one with fit -o")
     data = read_data(args, [card.axes[i] for i in card.used] or card.axes)
@@ -63,10 +64,10 @@ def run(args: argparse.Namespace) -> int:
                 name += "_"
             header.append(name)
         rows.insert(0, header)
-    if args.output in (None, "-"):
+    if output is None:
         print_file(table_text(rows, data.separator))
     else:
-        write(args.output, table_text(rows, data.separator))
+        write(output, table_text(rows, data.separator))
     tell(data.notes)
     return YES
 

@@ -7,7 +7,7 @@ so exact numbers are made only next to a cut.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -139,7 +139,7 @@ class Table:
         try:
             distinct, codes = factorized(raw)
         except TypeError:
-            row = next(i for i, cell in enumerate(raw) if not isinstance(cell, Hashable) or isinstance(cell, tuple))
+            row = next(i for i, cell in enumerate(raw) if not _can_hash(cell))
             raise InputError(f"{self.place(row, j)} must be a number or a category, not {brief(raw[row])}") from None
         distinct = [None if notation.is_missing(cell) else cell for cell in distinct]
         if is_numeric is not False:
@@ -209,7 +209,9 @@ def as_table(rows: Rows, columns: Iterable[str] | None = None) -> Table:
 
 
 def row_table(row: Any) -> Table:
-    """The table of one row: a sequence, a mapping, a Series, or a frame of that row."""
+    """The table of one row: a sequence, a mapping, a Series, a record of numpy, or a frame of that row."""
+    if isinstance(row, np.void):
+        return as_table(row.reshape(1))
     if not hasattr(row, "columns"):
         return as_table([row if isinstance(row, Mapping) or hasattr(row, "iloc") else list(_as_vector(row, "a row"))])
     if len(row) != 1:
@@ -237,6 +239,14 @@ def factorized(raw: Sequence[object] | np.ndarray) -> tuple[list[Any], np.ndarra
         raw = raw.tolist() if raw.dtype.kind in "OUSbiu" or raw.dtype == float else list(raw)
     position = {cell: i for i, cell in enumerate(dict.fromkeys(raw))}
     return list(position), np.fromiter(map(position.__getitem__, raw), np.intp, len(raw))
+
+
+def _can_hash(cell: object) -> bool:
+    try:
+        hash(cell)
+    except TypeError:
+        return False
+    return True
 
 
 def _columns_of(rows: Any) -> tuple[list[Any], int, list[Any] | None]:

@@ -181,7 +181,7 @@ class Scorecard(Tabulated):
 
     def __call__(self, *row: object) -> Hashable:
         """The class of one row, given as arguments, as one sequence, or as a mapping from columns."""
-        is_whole = len(row) == 1 and isinstance(row[0], Iterable) and not isinstance(row[0], str)
+        is_whole = len(row) == 1 and isinstance(row[0], (Iterable, np.void)) and not isinstance(row[0], str)
         return self.predict(row_table(row[0] if is_whole else row))[0]
 
     def mistakes(self, rows: Rows, labels: Iterable[Hashable]) -> tuple[int, ...]:
