@@ -193,6 +193,10 @@ def test_certificates_verify_where_no_solver_can_be_imported(tmp_path):
         (lambda: LeastWeights(((1,), 1), "sum", 1, []), "bounds must be a pair"),
         (lambda: LeastWeights(((1,), 1), "sum", (1, 1), [Leaf(Sides(["1"], ["0"]), (-1,))]), "a multiplier"),
         (lambda: LeastWeights(((1,), 1), "sum", (1, 1), [Leaf(Sides({"1": 0.5}, []), ())]), "no branch or leaf"),
+        (
+            lambda: LeastWeights(ts.realize("a & b"), "sum", (1, 1), [Leaf(Sides(["11"], ["01"], "b a"), ())]),
+            "in that order",
+        ),
         (lambda: LeastWeights(((1, 1), 1), "sum", (1, 1), [], [[(0, 1), (0, 0)]]), "disjoint classes"),
         (lambda: LeastWeights(((1, 1), 1), "sum", (1, 1), [], [[(0,), (1,)]]), "lists of literals"),
     ],

@@ -138,3 +138,11 @@ def test_a_veto_beside_two_large_sums_of_which_one_implies_the_other():
     element = ts.realize(f)
     assert element.verify(f) and list(element.weights[1:]) == votes
     assert not ts.ThresholdElement(element.weights, element.threshold + 10**5, f.names).verify(f)
+
+
+@pytest.mark.filterwarnings("error")
+def test_points_whose_rows_add_up_to_zero():
+    """Parity with products of two inputs as further columns gives least squares no direction to start in."""
+    points = [[*p, *(p[i] & p[j] for i in range(7) for j in range(i))] for p in cube(7)]
+    f = ts.PartialFunction.from_points(*([p for p in points if sum(p[:7]) % 2 == value] for value in (1, 0)))
+    assert not (no := ts.realize(f)) and no.verify(f)

@@ -92,3 +92,11 @@ def test_bad_k_and_limits(monkeypatch):
     monkeypatch.setattr(asummability, "MAX_ENTRIES", 100)
     with pytest.raises(ts.LimitExceeded, match="100 entries"):
         ts.shortest_obstruction(THREE_A_SIDE + "x" * 512)
+
+
+def test_a_wide_function_need_not_be_regular_if_its_first_obstruction_is_long():
+    f = ts.BooleanFunction.from_expr(" | ".join(f"x{i} & x{i + 1}" for i in range(60)))
+    trade = ts.realize(f)
+    doubled = ts.Obstruction(*({p: 2 * k for p, k in side.items()} for side in (trade.true_points, trade.false_points)))
+    shortest = asummability.TradeSearch(f).shortened(doubled, 3)
+    assert shortest.size == 2 and shortest.verify(f)

@@ -44,3 +44,13 @@ def test_a_proposed_rational_optimum_equals_the_exact_one(monkeypatch):
     proposed = ts.weight_bound(f := sample(300, 20))
     monkeypatch.setattr("thelma_sym._backend.lp.solver.EXACT_UNKNOWNS", 100)
     assert proposed.verify(f) and proposed.value == ts.weight_bound(f).value
+
+
+def test_boxes_give_the_least_threshold(monkeypatch):
+    """Equal weights can leave room for several thresholds, of which HiGHS may propose any."""
+    monkeypatch.setattr(search, "_BOXED", range(100))
+    monkeypatch.setattr("thelma_sym.realization.programs.partial._POINTS_AT_ONCE", 0)
+    monkeypatch.setattr("thelma_sym.realization.programs.partial._MAX_ENTRIES", 100)
+    f, expected = "x10xx10x11x111x111x111x111111111", ts.ThresholdElement((1, 1, 0, -1, 1), 0)
+    assert ts.minimal_element(f, "largest", symmetric=True) == expected
+    assert ts.minimal_elements(f, "largest", symmetric=True) == (expected,)

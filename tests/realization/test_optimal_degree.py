@@ -151,3 +151,10 @@ def test_columns_that_are_constant_or_repeat_get_no_terms():
     f = ts.PartialFunction.from_points(*([p for p in values if values[p] == side] for side in (1, 0)))
     result = ts.threshold_degree(f)
     assert result == 3 and proves(result, values) and result.verify(f)
+
+
+def test_wide_pairs_of_formulas():
+    rule, never = f"{total('x', 40)} >= 30", "x1 & ~x1"
+    for sides, degree in (((rule, never), 0), ((never, rule), 0), ((f"y ^ ({rule})", f"~y ^ ({rule})"), 2)):
+        found = ts.threshold_degree(f := ts.PartialFunction.from_sides(*sides))
+        assert found == degree and found.verify(f)

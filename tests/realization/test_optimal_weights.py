@@ -270,3 +270,15 @@ def test_the_sum_that_breaks_ties_respects_rows_that_the_objective_did_not_need(
     values = sums >= np.quantile(sums, rng.choice((0.02, 0.1, 0.5, 0.9)))
     element = ts.minimal_element(ts.PartialFunction.from_points(points[values], points[~values]), "largest")
     assert np.array_equal(points @ element.weights >= element.threshold, values)
+
+
+def test_a_function_that_is_nowhere_defined_has_the_least_threshold_0():
+    assert ts.minimal_element("xx", "threshold") == ts.certify("xx", "minimal", "threshold").witness
+    assert ts.minimal_element("xx", "threshold").threshold == 0
+
+
+def test_a_search_that_errs_returns_nothing(monkeypatch):
+    monkeypatch.setattr(branch_and_bound.ExactSearch, "optima", lambda self, wanted: [[0] * 5])
+    for call in (ts.minimal_element, ts.minimal_elements):
+        with pytest.raises(AssertionError, match="do not realize"):
+            call("0-01")

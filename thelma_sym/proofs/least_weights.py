@@ -129,8 +129,9 @@ class LeastWeights(Proof):
         self.symmetric, self.equal = classes, bool(equal and classes)
 
     def _checked_node(self, node: Branch | Leaf) -> Branch | Leaf:
-        points = node.points if isinstance(node, Leaf) else None
-        if isinstance(node, Leaf) and isinstance(points, Sides) and points.arity == self.arity and points.is_whole:
+        if isinstance(node, Leaf) and isinstance(points := node.points, Sides) and points.is_whole:
+            if naming.matched(points.names, self.names) != self.names:
+                raise InputError(f"the points of a leaf must have the variables {brief(self.names)}, in that order")
             return Leaf(points, tuple([natural(times, "a multiplier") for times in node.multipliers]))
         if isinstance(node, Branch) and len(node.coefficients) == self.arity + 1:
             return Branch(tuple(map(index, node.coefficients)), index(node.floor))
@@ -146,23 +147,28 @@ class LeastWeights(Proof):
         return f"{scope}, the least {_COSTS[self.objective]} is {in_words(self.bounds)}"
 
     def _holds_for(self, f: Function) -> bool:
-        (weights, threshold), (lower, upper) = self.witness.integers, self.bounds
-        is_whole = self.witness == ThresholdElement.from_integers(weights, threshold, self.names)
-        if not is_whole or cost(self.witness, self.objective) != upper:
-            return False
+        return self._is_upper_bound(f) and self._has_symmetries(f) and self._is_lower_bound(f)
+
+    def _is_upper_bound(self, f: Function) -> bool:
+        is_whole = self.witness == ThresholdElement.from_integers(*self.witness.integers, self.names)
+        return is_whole and cost(self.witness, self.objective) == self.bounds[1] and self.witness.verify(f)
+
+    def _has_symmetries(self, f: Function) -> bool:
+        """Whether the witness has the equal weights that the claim demands, or else f the symmetries that it uses."""
         if self.equal:
-            is_admitted = all(len({weights[i] if on else -weights[i] for i, on in c}) == 1 for c in self.symmetric)
-        else:
-            negated = {i for literals in self.symmetric for i, on in literals if not on}
-            is_admitted = is_symmetric_in(f, [[i for i, _ in literals] for literals in self.symmetric], negated)
-        is_bound = lower == 0 or all(
+            weights, _ = self.witness.integers
+            return all(len({weights[i] if on else -weights[i] for i, on in c}) == 1 for c in self.symmetric)
+        negated = {i for literals in self.symmetric for i, on in literals if not on}
+        return is_symmetric_in(f, [[i for i, _ in literals] for literals in self.symmetric], negated)
+
+    def _is_lower_bound(self, f: Function) -> bool:
+        return self.bounds[0] == 0 or all(
             leaf is not None
             and len(leaf.multipliers) == len(known)
             and leaf.points.are_points_of(f)
             and self._is_out_of_reach(_total(leaf, known))
             for leaf, known in self._cases()
         )
-        return is_admitted and is_bound and self.witness.verify(f)
 
     def _cases(self) -> Iterator[tuple[Leaf | None, list[Inequality]]]:
         """Each case with its leaf, and with the conditions of symmetry and the sides of branches that hold there.
@@ -180,7 +186,8 @@ class LeastWeights(Proof):
             if isinstance(node, Branch):
                 terms = {i: coefficient for i, coefficient in enumerate(node.coefficients) if coefficient}
                 negated = {i: -coefficient for i, coefficient in terms.items()}
-                open_cases += [[*known, Inequality(terms, -node.floor - 1)], [*known, Inequality(negated, node.floor)]]
+                at_most, above = Inequality(negated, node.floor), Inequality(terms, -node.floor - 1)
+                open_cases += [[*known, above], [*known, at_most]]  # the last is taken first
             else:
                 yield node, known
         if next(nodes, None) is not None:

@@ -16,8 +16,7 @@ from typing import TypeAlias
 import numpy as np
 
 from thelma_sym._backend.numbers import integer_type
-from thelma_sym.core.coercion import Function
-from thelma_sym.core.function import BooleanFunction
+from thelma_sym.core.coercion import Function, as_total
 from thelma_sym.core.profiles import profile_values
 from thelma_sym.errors import LimitExceeded
 
@@ -85,8 +84,8 @@ class Profiles:
     def __init__(self, f: Function, groups: Groups) -> None:
         self.sizes = [len(group) for group in groups]
         self._listed: np.ndarray | None = None
-        if isinstance(f, BooleanFunction):
-            self.values = profile_values(f, groups).ravel()
+        if f.is_total:
+            self.values = profile_values(as_total(f), groups).ravel()
         else:
             matrix, self.values = f.listed
             self._listed = profiles_of(matrix, groups)

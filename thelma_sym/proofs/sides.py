@@ -27,6 +27,8 @@ from thelma_sym.errors import InputError, brief
 
 #: A mapping from points to multipliers, or a list of points that count once each.
 SideLike: TypeAlias = Mapping[Point, NumberLike] | Mapping[str, NumberLike] | Iterable[PointLike]
+#: Points with their multipliers, in the library's own numbers.
+Counts: TypeAlias = Mapping[Point, Exact]
 
 #: A table of more variables than this leaves out those that are the same in every point.
 _ALL_COLUMNS = 16
@@ -45,7 +47,7 @@ class Sides(Tabulated, Named, Value):
         self.names = inputs.point_names((*self._true, *self._false), variables)
 
     @classmethod
-    def from_counts(cls, true: dict[Point, Any], false: dict[Point, Any], names: Names, **attributes: object) -> Self:
+    def from_counts(cls, true: Counts, false: Counts, names: Names, **attributes: object) -> Self:
         """The quick constructor for the library's own results. It checks nothing.
 
         :meta private:
@@ -99,8 +101,8 @@ class Sides(Tabulated, Named, Value):
         """The true side less the false side: the sum of the multipliers, and then the weighted sum of each variable."""
         multipliers, denominator = over_common_denominator([*self._true.values(), *(-t for t in self._false.values())])
         columns = list(zip(*self._true, *self._false)) or [()] * self.arity
-        totals = [sum(multipliers), *(sum(compress(multipliers, column)) for column in columns)]
-        return [ratio(total, denominator) for total in totals]
+        totals = [sum(multipliers)] + [sum(compress(multipliers, column)) for column in columns]
+        return [*totals] if denominator == 1 else [ratio(total, denominator) for total in totals]
 
     def _further_arguments(self) -> tuple[Any, ...]:
         """What the constructor takes after the two sides."""

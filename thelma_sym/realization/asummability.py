@@ -23,7 +23,7 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.partial import ListedProgram
-from thelma_sym.realization.programs.regular import RegularProgram
+from thelma_sym.realization.programs.regular import DiagramProgram, RegularProgram
 from thelma_sym.realization.programs.separation import separation_rows
 
 __all__ = ["is_asummable", "shortest_obstruction"]
@@ -112,8 +112,10 @@ class TradeSearch:
         if isinstance(program := pose(f), Obstruction):
             return program
         assert isinstance(program, RegularProgram)
-        if len(program.rows):
+        if not isinstance(program, DiagramProgram):
             return program, program.rows
+        if (trade := program.irregular_trade()) is not None:
+            return trade
         true, false = shift_extremal_profiles(f, program.ranking)
         prefix_counts = np.concatenate((true, false)).cumsum(axis=1)
         return program, separation_rows(prefix_counts, np.arange(len(prefix_counts)) < len(true))

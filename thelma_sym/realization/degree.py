@@ -11,26 +11,26 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from math import comb, gcd, inf, lcm, prod
-from typing import Any
 
 import numpy as np
 
 from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp import most_violated
+from thelma_sym._backend.lp.descent import nesterov
 from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetry_classes
 from thelma_sym.core.coercion import Function, FunctionLike, as_function, total_if_possible
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
-from thelma_sym.core.names import default_names
+from thelma_sym.core.names import Variable, default_names
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
 from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, term_values, terms_up_to
 from thelma_sym.realization.decision import realize
 from thelma_sym.realization.programs.partial import ListedProgram, PartialProgram
-from thelma_sym.realization.programs.separation import separation_rows
+from thelma_sym.realization.programs.separation import constant_element, separation_rows
 
 __all__ = ["threshold_degree"]
 
@@ -50,8 +50,6 @@ _SMALL_INPUTS = 10
 _WORD_INPUTS = 6
 #: Nearly all random functions are fitted within so many steps, if there are more terms than half the rows.
 _MOST_STEPS = 40
-#: The share of the last step that is taken again. It was found by trial.
-_MOMENTUM = 0.8
 
 
 def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegree:
@@ -75,13 +73,24 @@ def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegr
 class DegreeSearch:
     """The climb through the degrees of f."""
 
+    #: Why the climb has stopped short, if it has.
+    refusal: str
+    #: The obstruction for the highest degree that is ruled out so far.
+    _below: DegreeObstruction
+    #: The groups of symmetric variables that matter, and the values of f by the number of ones in each.
+    _groups: list[list[int]]
+    _profiles: Profiles
+
     def __init__(self, f: Function, progress: bool) -> None:
         self._f, self._progress = total_if_possible(f), progress
 
     def run(self) -> ThresholdDegree | DegreeObstruction:
         """The threshold degree with its proofs. Past a limit, the best obstruction, and ``refusal`` says why."""
-        if isinstance(linear := realize(self._f), ThresholdElement):
-            return _linear_degree(self._f, linear)
+        f = self._f
+        if not isinstance(f, BooleanFunction) and not (f.count(0) and f.count(1)):
+            return _linear_degree(f, constant_element(f.count(1) > 0, f.names))
+        if isinstance(linear := realize(f), ThresholdElement):
+            return _linear_degree(f, linear)
         self._below = DegreeObstruction(linear.true_points, linear.false_points, 1, linear.names)
         try:
             return self._higher_degree()
@@ -100,8 +109,9 @@ class DegreeSearch:
         self._groups, self._profiles = groups, Profiles(f, groups)
         weights, threshold = self._by_sign_changes() if len(groups) == 1 else self._by_programs()
         terms = {tuple([f.names[i] for i in first_monomial(term, groups)]): 2 * w for term, w in weights.items()}
+        terms[()] = 1 - 2 * threshold  # twice the sum less the threshold, plus 1, is odd and so never 0
         symmetric = [[f.names[i] for i in group] for group in classes if len(group) > 1]
-        return ThresholdDegree(self._below.degree + 1, terms | {(): 1 - 2 * threshold}, self._below, f.names, symmetric)
+        return ThresholdDegree(self._below.degree + 1, terms, self._below, f.names, symmetric)
 
     def _by_programs(self) -> tuple[dict[Term, int], int]:
         """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
@@ -114,8 +124,8 @@ class DegreeSearch:
             while True:
                 degree = self._below.degree + 1
                 budget.report(f"at least {degree}")
-                is_plain = len(self._groups) == f.arity
-                if table is not None and is_plain and (fitted := _fitted_polynomial(table, degree)):
+                has_no_symmetry = len(self._groups) == f.arity
+                if table is not None and has_no_symmetry and (fitted := _fitted_polynomial(table, degree)):
                     return fitted
                 program = TermProgram(self._profiles, degree)
                 if not isinstance(verdict := program.decide(budget), Obstruction):
@@ -210,9 +220,8 @@ class TermProgram(PartialProgram):
 def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     """``2 (w.x - T) + 1`` has the sign of f, and any true point and any false point rule out a constant."""
     weights, threshold = element.integers
-    terms: dict[Any, int] = {(): 1 - 2 * threshold} | {(name,): 2 * w for name, w in zip(f.names, weights) if w}
     if not any(weights):
-        return ThresholdDegree(0, terms, None, f.names)
+        return ThresholdDegree(0, {(): 1 - 2 * threshold}, None, f.names)
     if isinstance(f, BooleanFunction):
         true, false = [int(weight > 0) for weight in weights], [int(weight < 0) for weight in weights]
     elif f.is_sparse:
@@ -220,6 +229,8 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
         true, false = matrix[values.argmax()].tolist(), matrix[values.argmin()].tolist()
     else:
         true, false = (list(next(side.points())) for side in f.sides)
+    terms: dict[tuple[Variable, ...], int] = {(name,): 2 * weight for name, weight in zip(f.names, weights) if weight}
+    terms[()] = 1 - 2 * threshold
     return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
 
 
@@ -263,16 +274,14 @@ def _fitted_polynomial(f: BooleanFunction, degree: int) -> tuple[dict[Term, int]
     signs = 2 * tables.to_array(f.bits, len(characters)).astype(np.int64) - 1
     signed = characters * signs[:, None]
     rows = signed / np.sqrt(len(characters))
-    coefficients = ahead = rows.sum(axis=0)
-    for _ in range(_MOST_STEPS):
-        if (least := (margins := rows @ ahead).min()) > 1 / 4:
+    for coefficients in nesterov(lambda x: np.maximum(1 - rows @ x, 0) @ rows, rows.sum(axis=0), _MOST_STEPS):
+        if (least := (rows @ coefficients).min()) > 1 / 4:
             # Rounding errors add up like a random walk, to about a third of the root of their number.
-            rounded = np.rint(ahead * (1.5 * np.sqrt(len(terms) / len(characters)) / least)).astype(np.int64)
+            scale = 1.5 * np.sqrt(len(terms) / len(characters)) / least
+            rounded = np.rint(scale * coefficients).astype(np.int64)
             if (signed @ rounded).min() > 0:
                 constant, *weights = (to_monomials @ rounded).tolist()
                 return dict(zip(terms[1:], weights)), 1 - constant
-        previous, coefficients = coefficients, ahead + np.maximum(1 - margins, 0) @ rows
-        ahead = coefficients + _MOMENTUM * (coefficients - previous)
     return None
 
 

@@ -23,6 +23,7 @@ from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.names import Names
 
+#: The table has the threshold functions of up to so many inputs. With one more it would have millions of rows.
 MAX_INPUTS = 8
 #: The length of a characteristic vector, and the digit that stands for 1.
 WIDTH, _ONE = MAX_INPUTS + 1, 128

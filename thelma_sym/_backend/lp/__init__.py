@@ -1,4 +1,4 @@
-"""Linear programs, and the only place with a pivot, a Newton step or a call to HiGHS.
+"""Linear programs, and the only place with a pivot, a step of descent or a call to HiGHS.
 
 Pose a :class:`Program` and give it to a :class:`Solver`. Floating point proposes an answer, and exact arithmetic
 confirms it or else finds one by itself.

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
-from math import inf
+from math import gcd, inf
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -77,8 +77,10 @@ class BranchAndBound(ABC):
         self._widths = np.ones(len(forms))
         self._waiting: list[tuple[tuple[float, ...], int, Node]] = []
         self._serials = count(0, -1)  # of equal bounds the newest goes first, so that the search dives
-        #: The least cost, and the point that the first optimum has to precede, once they are known.
-        self._least, self._rival = inf, list[int]()
+        #: The least cost, once it is known.
+        self._least = inf
+        #: In a search for the first optimum, the earliest one so far. Only points before it are still of interest.
+        self._rival: list[int] = []
 
     @abstractmethod
     def _child(self, parent: Node, cuts: list[Row]) -> Node:
@@ -211,16 +213,16 @@ class ExactSearch(BranchAndBound):
 
 
 def _node(cuts: list[Row], solver: Solver, result: Optimum | Refutation) -> Node:
+    """The node whose relaxation has this exact answer."""
     if isinstance(result, Refutation):
         return Node(cuts, result.rows)
     *numerators, denominator = result.point
-    bound, integers = [], None
-    for numerator in (int(result.value * denominator), *numerators):
+    bound = []
+    for numerator in (result.numerator, *numerators):
         bound.append(-(-numerator // denominator))
         if numerator % denominator:
-            break
-    else:
-        integers = bound[1:]
+            break  # a point that is larger here may be smaller in the later unknowns
+    integers = bound[1:] if gcd(*result.point) == denominator else None
     is_unique = len(result.duals) == len(numerators)  # then every edge from the vertex goes uphill
     return Node(cuts, result.duals, denominator, tuple(bound), result.point, integers, is_unique, solver)
 

@@ -28,7 +28,7 @@ _NEGLIGIBLE = 1e-7
 
 
 class LeastSquares:
-    """The best unknowns so far."""
+    """The method for one program. Each solve goes on from the unknowns and the penalty of the last one."""
 
     def __init__(self, program: Program, budget: Budget) -> None:
         self._budget, self._cost = budget, np.maximum(np.array(program.cost, float), _SLIGHT**2)
@@ -36,12 +36,14 @@ class LeastSquares:
 
     def satisfy(self, rows: np.ndarray) -> bool:
         """Whether there seem to be unknowns at which every row is above 1/2 without its constant."""
-        newton, d = Newton(rows[:, :-1].astype(float), SQUARED_HINGE, self._x), len(self._x)
+        newton = Newton(rows[:, :-1].astype(float), SQUARED_HINGE, self._x)
         self._rows, self._shortfalls = rows, np.zeros(len(rows))
-        self._penalty, loss = self._penalty if self._steps else _FIRST_PENALTY * len(rows), np.inf
+        if not self._steps:
+            self._penalty = _FIRST_PENALTY * len(rows)
+        d, loss = len(self._x), np.inf
         for _ in range(_MOST_STEPS):
-            sizes = abs(newton.x)
-            newton.ridge = self._penalty * self._cost / (sizes / sizes.max() + _SLIGHT if self._steps else 1)
+            sizes = abs(newton.x)  # all 0 at the start, and after it too if the rows add up to 0
+            newton.ridge = self._penalty * self._cost / (sizes / sizes.max() + _SLIGHT if sizes.any() else 1)
             self._budget.charge(50 + rows.size * min(len(rows), d) // 20_000)
             direction, decrement = newton.direction()
             if not self._penalty and not decrement > _NEGLIGIBLE**2:

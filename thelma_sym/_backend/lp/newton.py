@@ -16,8 +16,9 @@ import numpy as np
 _DAMPING = 1e-12
 #: With more unknowns than this, it pays to solve for the rows instead if those are fewer.
 _WIDE = 200
-#: The search along a direction ends once it changes the length by less than this fraction, or after so many trials.
+#: The search along a direction ends once it changes the length by less than this fraction.
 _LENGTH_TOLERANCE = 0.05
+#: It also ends after so many trials, in which the length can be halved or doubled by a factor of a billion.
 _MAX_LENGTH_TRIALS = 30
 
 

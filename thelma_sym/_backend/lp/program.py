@@ -39,9 +39,14 @@ class Optimum:
     duals: Combination
 
     @property
+    def numerator(self) -> int:
+        """The least cost, times the denominator of the point."""
+        return -sum([row[-1] * times for row, times in self.duals])
+
+    @property
     def value(self) -> Fraction:
         """The least cost."""
-        return Fraction(-sum(row[-1] * times for row, times in self.duals), self.point[-1])
+        return Fraction(self.numerator, self.point[-1])
 
     @property
     def values(self) -> list[Fraction]:

@@ -79,7 +79,7 @@ class Simplex:
         system[d:, 1:] = self._program.standard_rows(rows)
         while True:
             frame = self._with_room((d + 1) * largest)
-            slack = system.dot(frame[-1]) if self._bound else dot(system, frame[-1].tolist(), largest)
+            slack = system.dot(frame[-1]) if self._bound else _large_slack(system, frame[-1].tolist())
             if slack.item(worst := int(slack.argmin())) >= 0:
                 return True
             # The work is the entries handled, at about 1,000 a microsecond in int64 and 25 as Python integers.
@@ -131,6 +131,12 @@ class Simplex:
             if self._bound * factor >= _ROOM:
                 self._frame, self._bound = self._frame.astype(object), 0
         return self._frame
+
+
+def _large_slack(rows: np.ndarray, point: list[int]) -> np.ndarray:
+    """The rows times a point of large entries. The constants are taken apart, since they alone may be large too."""
+    coefficients = rows[:, :-1]
+    return dot(coefficients, point[:-1], largest_entry(coefficients)) + rows[:, -1].astype(object) * point[-1]
 
 
 def _combination(rows: list[np.ndarray | None], multipliers: list[int]) -> Combination:

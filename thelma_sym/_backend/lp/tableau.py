@@ -12,6 +12,7 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.program import Program, as_point
 
+#: A smaller violation or pivot is taken for a rounding error. HiGHS has the same tolerance.
 _TOLERANCE = 1e-7
 #: The method is taken to cycle after this many pivots for each unknown. About 2 are usual.
 _MAX_PIVOTS = 8

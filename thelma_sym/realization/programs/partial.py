@@ -153,18 +153,20 @@ class MaskProgram(PartialProgram):
         self._masks = f.masks
 
     def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
-        (true, false), (*weights, threshold, margin), n = self._masks, point, len(self.names)
+        *weights, threshold, margin = point
+        (true, false), n = self._masks, len(self.names)
         wrong = true ^ (true & tables.from_weights(weights, threshold))
         wrong |= false & tables.from_weights(weights, threshold - margin + 1)
+        # Take the lowest wrong row from each of some words of 64 rows.
         words = tables.to_words(wrong, n)
         chosen = _some(words.nonzero()[0], _SAMPLE)
         lowest_bits = np.bitwise_count((words[chosen] - np.uint64(1)) & ~words[chosen])
         rows = (chosen << 6) | lowest_bits
         return points.from_rows(rows, n), tables.values_at(true, n, rows)
 
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
+    def least_threshold(self, weights: Sequence[int]) -> int | None:
         true, false = self._masks
         sums = range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2)
         # Bisection finds the least threshold that no false point reaches.
         threshold = sums[bisect_left(sums, True, key=lambda level: not (false & tables.from_weights(weights, level)))]
-        return self.assembled(weights, threshold) if (true & tables.from_weights(weights, threshold)) == true else None
+        return threshold if (true & tables.from_weights(weights, threshold)) == true else None

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from operator import gt, sub
 
 import numpy as np
@@ -78,14 +78,17 @@ class TableProgram(RegularProgram):
 
     def __init__(self, names: Names, ranking: Ranking, true: int, false: int) -> None:
         n = len(names)
-        numbers = tables.to_rows((false << (1 << n)) | true, n + 1)  # both tables in one pass; a high bit means false
-        negated, prefixes = 0, [0]  # masks on a row number: the negated variables, and the strongest 0, 1, 2, ... ones
+        # The two tables are read as one, of n + 1 inputs. The false points are those from row 2**n on.
+        numbers = tables.to_rows((false << (1 << n)) | true, n + 1)
+        # These are masks on a row number: the negated variables, and the strongest 0, 1, 2, ... variables.
+        negated, prefixes = 0, [0]
         for i in ranking.order:
             stride = 1 << (n - 1 - i)
             negated += 0 if ranking.active[i] else stride
             prefixes.append(prefixes[-1] + stride)
-        counts = np.bitwise_count((numbers ^ negated)[:, None] & np.array([prefixes[end] for end in ranking.ends], int))
-        self._suspects = counts, numbers < (1 << n)
+        group_prefixes = np.array([prefixes[end] for end in ranking.ends], int)
+        prefix_counts = np.bitwise_count((numbers ^ negated)[:, None] & group_prefixes)
+        self._suspects = prefix_counts, numbers < (1 << n)
         super().__init__(names, ranking, separation_rows(*self._suspects))
         self._true_count = true.bit_count()
         # Of two groups the stronger needs the larger weight, by at least the margin.
@@ -101,12 +104,13 @@ class TableProgram(RegularProgram):
             return self.assembled(self.weights(unknowns), unknowns[-1])
         return super().decide(budget)
 
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        """As for any program, but without masks, which would cost :func:`minimal_element` some percent at 10 inputs."""
-        sums = dot(self.rows, [*self.drops(weights), 0, 0], self.feature_sum)  # negated at the false points
+    def least_threshold(self, weights: Sequence[int]) -> int | None:
+        """The rows stand for all points only if the weights descend. Slices are quicker here than masks."""
+        drops = self.drops(weights)
+        sums = dot(self.rows, [*drops, 0, 0], self.feature_sum)  # negated at the false points
         true, false = sums[: self._true_count], sums[self._true_count :]
         threshold = 1 - false.item(false.argmin())
-        return self.assembled(weights, threshold) if true.item(true.argmin()) >= threshold else None
+        return threshold if true.item(true.argmin()) >= threshold and min(drops, default=0) >= 0 else None
 
 
 class DiagramProgram(RegularProgram):
@@ -138,10 +142,13 @@ class DiagramProgram(RegularProgram):
             sides.append(np.array(sorted(set(map(tuple, counts.tolist()))), counts.dtype))
         return np.concatenate(sides), np.repeat([True, False], list(map(len, sides)))
 
-    def obstruction(self, refutation: Combination) -> Obstruction:
-        # Testing regularity takes a pass over the diagram for each variable, so it waits until there is no element.
+    def irregular_trade(self) -> Obstruction | None:
+        """The trade that shows the function not to be regular, if it is not. It takes a pass for each variable."""
         assert isinstance(self._paths, Diagram)
-        trade = irregularity(self._paths, self.ranking, self.ranking.order, self.names)
+        return irregularity(self._paths, self.ranking, self.ranking.order, self.names)
+
+    def obstruction(self, refutation: Combination) -> Obstruction:
+        trade = self.irregular_trade()
         return super().obstruction(refutation) if trade is None else trade
 
 
@@ -165,7 +172,8 @@ def trade_of_rows(refutation: Combination, ranking: Ranking, names: Names) -> Ob
         refutation = two_trade_among(np.array([row for row, _ in refutation])) or refutation
     true, false = Counter[Point](), Counter[Point]()
     for row, times in refutation:
-        (true if is_of_true_point(row) else false)[_point_of(row, ranking)] += times
+        counts = list(map(sub, row, [0, *row]))
+        (true if is_of_true_point(row) else false)[point_with(counts, ranking)] += times
     spare = true.total() - false.total()
     for point in list(true):
         dropped = min(spare, true[point])
@@ -174,16 +182,17 @@ def trade_of_rows(refutation: Combination, ranking: Ranking, names: Names) -> Ob
     return equalized(true, false, ranking.literals, names)
 
 
-def _point_of(row: Sequence[int], ranking: Ranking) -> Point:
-    """A point with the prefix counts of a row.
+def point_with(counts: Sequence[int], ranking: Ranking) -> Point:
+    """A point with so many literals on in each group. The counts of a false point are negated, as in its row.
 
-    A true point gets the last literals of each group and a false one the first. So the counts compare in the same way
-    at every prefix of the literals, and not only at the ends of groups.
+    A true point gets the last literals of each group and a false one the first. So the prefix counts of two points
+    compare in the same way at every literal, and not only at the ends of groups.
     """
-    point = [1 - value for value in ranking.active]
-    for group, (before, after) in zip(ranking.groups, pairwise([0, *map(abs, row)])):
-        for i in (group[::-1] if is_of_true_point(row) else group)[: after - before]:
+    point, start = [1 - value for value in ranking.active], 0
+    for end, count in zip(ranking.ends, counts):
+        for i in ranking.order[end - count : end] if count > 0 else ranking.order[start : start - count]:
             point[i] ^= 1
+        start = end
     return tuple(point)
 
 

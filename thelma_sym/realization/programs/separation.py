@@ -56,8 +56,9 @@ class Separation(Program, ABC):
     def __init__(self, names: Names, cost: list[int], rows: np.ndarray | None = None, free: Sequence[int] = ()) -> None:
         super().__init__(cost, rows, free=free)
         self.is_explicit &= rows is not None
-        #: ``feature_sum`` is a bound on the sum of the absolute features of a point.
-        self.names, self.feature_sum = names, len(names)
+        self.names = names
+        #: A bound on the sum of the absolute features of a point.
+        self.feature_sum = len(names)
 
     def weights(self, unknowns: Sequence[int]) -> list[int]:
         """The weights that these unknowns stand for. It is a linear map, and its results may be rounded."""
@@ -71,7 +72,8 @@ class Separation(Program, ABC):
     def suspects(self, point: list[int]) -> tuple[np.ndarray, np.ndarray]:
         """The features and the values of points, among them one that a candidate gets wrong, if there is any.
 
-        For :meth:`element`, which passes the denominator 0, they include the lightest true and heaviest false point.
+        The candidate is a point of the program: the unknowns, and then their denominator, which is also the margin that
+        false points have to keep. A margin of 0 asks only for the lightest true point and the heaviest false point.
         """
 
     @abstractmethod
@@ -90,18 +92,20 @@ class Separation(Program, ABC):
         return super().first_rows() if len(self.rows) else self.violated_rows([0] * len(self.cost) + [1])
 
     def violated_rows(self, point: list[int]) -> np.ndarray:
-        (features, values), (*unknowns, threshold, margin) = self.suspects(point), point
+        *unknowns, threshold, margin = point
+        features, values = self.suspects(point)
         sums = dot(features, unknowns, self.feature_sum)
         excess = sums.astype(integer_type(self.feature_sum * sum(map(abs, point))), copy=False) - threshold
         chosen = most_violated(np.where(values, excess, -margin - excess), max(LEAST_BATCH, len(unknowns)))
         return separation_rows(features[chosen], values[chosen])
 
-    def element(self, weights: Sequence[int]) -> ThresholdElement | None:
-        """The element with these weights and the least threshold that realizes the function exactly, if one does."""
-        features, values = self.suspects([*(unknowns := self.drops(weights)), 0, 0])
+    def least_threshold(self, weights: Sequence[int]) -> int | None:
+        """The least threshold with which these weights realize the function, if any does. The test is exact."""
+        unknowns = self.drops(weights)
+        features, values = self.suspects([*unknowns, 0, 0])
         sums = dot(features, unknowns, self.feature_sum)
         threshold = int(sums[~values].max()) + 1
-        return self.assembled(weights, threshold) if sums[values].min() >= threshold else None
+        return threshold if sums[values].min() >= threshold else None
 
     def decide(self, budget: Budget | None = None) -> ThresholdElement | Obstruction:
         """An element with small integer weights, or an obstruction."""
@@ -115,6 +119,6 @@ class Separation(Program, ABC):
         gap of 1/2 or more, a multiple past twice that cannot fail.
         """
         for weights in roundings(self.weights(point[:-1]), point[-1], 2 * self.feature_sum + 2):
-            if element := self.element(weights):
-                return element
+            if (threshold := self.least_threshold(weights)) is not None:
+                return self.assembled(weights, threshold)
         return None

@@ -12,7 +12,7 @@ import numpy as np
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp.tableau import Tableau
 from thelma_sym._backend.multiset_permutations import arrangement_count, arrangements
-from thelma_sym.core.coercion import Function, FunctionLike, as_function
+from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.core.function import BooleanFunction
 from thelma_sym.errors import LimitExceeded
@@ -22,6 +22,7 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import MAX_INPUTS, look_up
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.regular import TableProgram
+from thelma_sym.realization.weights.models import confirmed_threshold
 from thelma_sym.realization.weights.search import BUDGET, WeightSearch
 
 #: This many elements take about a second and 50 MB to list.
@@ -57,8 +58,11 @@ def minimal_element(
     ThresholdElement((1, 0, 0), 1)
     """
     f = as_function(f)
-    if (known := _without_search(f, objective, budget)) is not None:
-        return known
+    # The search checks its options. That takes as long as a look-up, so only unusual ones are sent there first.
+    if isinstance(f, BooleanFunction) and objective in OBJECTIVES and type(budget) is int and budget >= 0:
+        known = _by_look_up(f) if f.arity <= MAX_INPUTS else _by_one_solve(f, objective)
+        if known is not None:
+            return known
     return WeightSearch(f, objective, symmetric, budget, progress).first()
 
 
@@ -81,48 +85,44 @@ def minimal_elements(
     """
     f = as_function(f)
     search = WeightSearch(f, objective, symmetric, budget, progress)
-    known = _without_search(f, objective, budget) if f.arity <= MAX_INPUTS else None
+    known = _by_look_up(f) if isinstance(f, BooleanFunction) and f.arity <= MAX_INPUTS else None
     optima = search.optima("all") if known is None else known
     if not isinstance(optima, list):
         return optima if isinstance(optima, Obstruction) else (optima,)
-    model, runs = search.model, search.model.runs
+    # The search keeps the weights of symmetric variables in descending order. Each rearrangement is an optimum too.
+    model = search.model
     elements: list[ThresholdElement] = []
-    for weights, points in groupby(optima, lambda point: point[: model.size]):
-        rest = next(points)[model.size :]  # the first has the least quota
-        parts = [weights[run.start : run.stop] for run in runs]
+    for unknowns, _ in groupby(point[: model.size] for point in optima):
+        parts = [unknowns[run.start : run.stop] for run in model.runs]
         if len(elements) + prod(map(arrangement_count, parts)) > MAX_OPTIMA:
             raise LimitExceeded(
                 f"at most {MAX_OPTIMA:,} optima are listed, and f has more; pass symmetric=True, or use minimal_element"
             )
+        threshold = confirmed_threshold(model, unknowns)
         for permuted in product(*map(arrangements, parts)):
-            elements.append(model.element([*(weight for part in permuted for weight in part), *rest]))
+            weights = model.weights([weight for part in permuted for weight in part])
+            elements.append(model.program.assembled(weights, threshold))
     return tuple(elements)
 
 
-def _without_search(f: Function, objective: Objective, budget: int) -> ThresholdElement | Obstruction | None:
-    """The first optimum, or the obstruction, if the look-up or one floating-point solve shows it. They mostly do.
+def _by_look_up(f: BooleanFunction) -> ThresholdElement | Obstruction | None:
+    """The obstruction; or the weights in the table if each is least by itself, which makes them the only optimum."""
+    if (element := look_up(f, least=True)) is not None:
+        return element
+    return verdict if isinstance(verdict := realize(f), Obstruction) else None
 
-    Unusual options are left to the search, which checks them.
+
+def _by_one_solve(f: BooleanFunction, objective: Objective) -> ThresholdElement | Obstruction | None:
+    """The first optimum, if the basis of one floating-point solve has multipliers that prove it so. It mostly has.
+
+    For each group of symmetric literals, the multipliers give a lower bound on ``priority * sum + weight``, where the
+    weight is the mean of the group. Take the weights that meet all these bounds with equality. If they are integers and
+    realize f, then no other element has a smaller sum, and none with that sum has a smaller weight. The other
+    objectives need a priority of 0, with which each weight is least by itself.
     """
-    if not isinstance(f, BooleanFunction) or objective not in OBJECTIVES or type(budget) is not int or budget < 0:
-        return None
-    if f.arity <= MAX_INPUTS:
-        if (element := look_up(f, least=True)) is not None:
-            return element
-        return verdict if isinstance(verdict := realize(f), Obstruction) else None
-    posed = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
-    if isinstance(posed, TableProgram):
-        return _by_one_solve(posed, objective)
-    return posed if isinstance(posed, ThresholdElement | Obstruction) else None
-
-
-def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdElement | None:
-    """The first optimum, if the basis of one floating-point solve has multipliers that prove it so.
-
-    For each group of symmetric literals, the multipliers give a lower bound on ``priority * sum + weight``. Read as
-    equations, these bounds determine the weights. If those are integers and realize f, then no other element has a
-    smaller sum, and none with that sum has a smaller weight. With a priority of 0, each weight is least by itself.
-    """
+    program = pose(f) if f.arity <= _ONE_SOLVE_INPUTS else None
+    if not isinstance(program, TableProgram):
+        return program if isinstance(program, ThresholdElement | Obstruction) else None
     tableau, priority = Tableau(program, Budget()), _PRIORITY if objective == "sum" else 0
     if not (program.is_explicit and program.ranking.ends and tableau.satisfy(program.rows)):
         return None
@@ -132,7 +132,9 @@ def _by_one_solve(program: TableProgram, objective: Objective) -> ThresholdEleme
     # Added over all n literals, the equations say that ``(priority * n + 1) * sum`` is the total of the bounds.
     total, remainder = divmod(sum(map(mul, sizes, bounds)), priority * sum(sizes) + 1)
     weights = [bound - priority * total for bound in bounds]
-    return None if remainder or min(program.drops(weights)) < 0 else program.element(weights)
+    if remainder or (threshold := program.least_threshold(weights)) is None:
+        return None
+    return program.assembled(weights, threshold)
 
 
 @lru_cache(maxsize=256)

@@ -19,7 +19,7 @@ from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.realization.programs.partial import PartialProgram
-from thelma_sym.realization.programs.regular import RegularProgram
+from thelma_sym.realization.programs.regular import RegularProgram, point_with
 
 
 class RankedModel:
@@ -31,8 +31,10 @@ class RankedModel:
     def __init__(self, program: RegularProgram, is_even: bool) -> None:
         ranking, bounds = program.ranking, [0, *program.ranking.ends]
         self.program, self._is_even = program, is_even
-        #: The number of weights, and the index of an unknown that none of them exceeds.
-        self.size, self.ceiling = len(ranking.ends), 0
+        #: The number of weights, which is also the index of the quota.
+        self.size = len(ranking.ends)
+        #: The index of an unknown that no weight exceeds.
+        self.ceiling = 0
         #: The sum of ``|w|``.
         self.cost = [end - start for start, end in pairwise(bounds)] + [0]
         stops = [k for k in range(1, self.size) if ranking.strengths[k] < ranking.strengths[k - 1]]
@@ -64,19 +66,13 @@ class RankedModel:
         within_one = [units[run[-1]] - units[run[0]] + units[-1] for run in self.runs if self._is_even and len(run) > 1]
         return np.vstack([descending, *within_one]) if within_one else descending
 
-    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
-        """The element that these values of the unknowns stand for."""
-        return self.program.assembled(unknowns[: self.size], unknowns[self.size])
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        """The weights, as the separation program takes them, that these values of the unknowns stand for."""
+        return list(unknowns[: self.size])
 
     def point(self, row: Sequence[int]) -> Point:
-        """A point with this row: a true one has the weakest literals of each group, and a false one the strongest."""
-        ranking = self.program.ranking
-        point, start = [1 - value for value in ranking.active], 0
-        for end, count in zip(ranking.ends, row):
-            for i in ranking.order[end - count : end] if count > 0 else ranking.order[start : start - count]:
-                point[i] ^= 1
-            start = end
-        return tuple(point)
+        """A point with this row."""
+        return point_with(row, self.program.ranking)
 
     def coefficients(self, form: Sequence[int]) -> tuple[int, ...]:
         """A form, in the weights of the variables and the threshold. A group has the weight of its first literal."""
@@ -115,8 +111,8 @@ class SignedModel:
         return translated
 
     def original(self, point: Sequence[int]) -> list[int]:
-        negative, positive = point[: self.size : 2], point[1 : self.size : 2]
-        return [*map(sub, positive[::-1], negative[::-1]), point[self.size] - sum(negative), point[-1]]
+        threshold = point[self.size] - sum(point[: self.size : 2])
+        return [*self.weights(point), threshold, point[-1]]
 
     def relations(self) -> np.ndarray:
         links = [link for members in self.symmetric for link in pairwise([*members, members[0]])]
@@ -127,9 +123,9 @@ class SignedModel:
         capped[:, -2] = 1
         return np.concatenate((self.translated(descending), capped))
 
-    def element(self, unknowns: Sequence[int]) -> ThresholdElement:
-        *weights, threshold, _ = self.original([*unknowns, 1])
-        return ThresholdElement.from_integers(self.program.all_weights(weights), threshold, self.program.names)
+    def weights(self, unknowns: Sequence[int]) -> list[int]:
+        negative, positive = unknowns[: self.size : 2], unknowns[1 : self.size : 2]
+        return list(map(sub, positive, negative))[::-1]
 
     def point(self, row: Sequence[int]) -> Point:
         return self.program.completed([abs(entry) for entry in row[self.size - 1 :: -2]])
@@ -139,3 +135,15 @@ class SignedModel:
 
 
 Model: TypeAlias = RankedModel | SignedModel
+
+
+def confirmed_threshold(model: Model, unknowns: Sequence[int]) -> int:
+    """The least threshold for the weights of a solution, from a test on the function that bypasses the search."""
+    threshold = model.program.least_threshold(model.weights(unknowns))
+    assert threshold is not None, "the weights of a solution do not realize the function"
+    return threshold
+
+
+def confirmed_element(model: Model, unknowns: Sequence[int]) -> ThresholdElement:
+    """The element with the weights of a solution, and with that threshold."""
+    return model.program.assembled(model.weights(unknowns), confirmed_threshold(model, unknowns))

@@ -10,7 +10,7 @@ from math import gcd
 
 import numpy as np
 
-from thelma_sym._backend.lp import Refutation, Solver
+from thelma_sym._backend.lp import Optimum, Refutation, Solver
 from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.numbers import Exact, ratio
 from thelma_sym._backend.points import dot
@@ -19,6 +19,7 @@ from thelma_sym.analysis.shift_order import Ranking
 from thelma_sym.core.coercion import FunctionLike, as_function
 from thelma_sym.core.element import ThresholdElement
 from thelma_sym.proofs.obstruction import Obstruction
+from thelma_sym.proofs.sides import Counts
 from thelma_sym.proofs.weight_bound import WeightBound
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.partial import ListedProgram, PartialProgram
@@ -38,33 +39,40 @@ def weight_bound(f: FunctionLike) -> WeightBound | Obstruction:
     if isinstance(program, ThresholdElement | Obstruction):
         return program if isinstance(program, Obstruction) else WeightBound({}, {}, program)
     assert isinstance(program, RegularProgram | PartialProgram)
-    solver, first_count = Solver(program), 3 * len(program.cost) // 2
+    solver = Solver(program)
+    first_count = 3 * len(program.cost) // 2
     if isinstance(program, ListedProgram) and len(program.matrix) > 2 * max(LEAST_BATCH, first_count):
-        # The points nearest the border of any element are the ones that bind, give or take a few.
+        # One point binds for each unknown. Those nearest the border of any element are the ones, give or take a few.
         if isinstance(verdict := program.decide(), Obstruction):
             return verdict
-        heights = dot(program.matrix, [verdict.weights[i] for i in program.columns]) - verdict.threshold
-        nearest = np.argsort(np.where(program.values, heights, -1 - heights))[:first_count]
-        program.is_explicit = False
-        solver.rows = separation_rows(program.matrix[nearest], program.values[nearest])
+        program.is_explicit, solver.rows = False, _nearest_rows(program, verdict, first_count)
     if isinstance(optimum := solver.solve(), Refutation):
         return program.obstruction(optimum.rows)
     *unknowns, denominator = optimum.point
-    true: dict[Point, Exact] = defaultdict(int)
-    false: dict[Point, Exact] = defaultdict(int)
+    weights, threshold = program.assembled(program.weights(unknowns), unknowns[-1]).integers
+    element = ThresholdElement([ratio(w, denominator) for w in weights], ratio(threshold, denominator), program.names)
+    return WeightBound(*_dual_points(program, optimum), element)
+
+
+def _nearest_rows(program: ListedProgram, element: ThresholdElement, count: int) -> np.ndarray:
+    """The rows of so many points, at which the element comes nearest to being wrong."""
+    heights = dot(program.matrix, [element.integers[0][i] for i in program.columns]) - element.integers[1]
+    nearest = np.argsort(np.where(program.values, heights, -1 - heights))[:count]
+    return separation_rows(program.matrix[nearest], program.values[nearest])
+
+
+def _dual_points(program: RegularProgram | PartialProgram, optimum: Optimum) -> tuple[Counts, Counts]:
+    """The multipliers of the optimum, on true points and on false points."""
+    true, false = defaultdict[Point, Exact](int), defaultdict[Point, Exact](int)
     for row, times in optimum.duals:
         side, features = true if is_of_true_point(row) else false, [abs(entry) for entry in row[:-2]]
+        multiplier = ratio(times, optimum.point[-1])
         if isinstance(program, PartialProgram):
-            side[program.completed(features)] += ratio(times, denominator)
+            side[program.completed(features)] += multiplier
         else:
             for point, share in _rotations(program.ranking, features):
-                side[point] += share * Fraction(times, denominator)
-    if isinstance(program, PartialProgram):
-        weights, threshold = program.all_weights(unknowns[:-1]), unknowns[-1]
-    else:
-        weights, threshold = program.assembled(program.weights(unknowns), unknowns[-1]).integers
-    rational = [ratio(weight, denominator) for weight in weights]
-    return WeightBound(true, false, ThresholdElement(rational, ratio(threshold, denominator), program.names))
+                side[point] += share * multiplier
+    return true, false
 
 
 def _rotations(ranking: Ranking, prefix_counts: list[int]) -> Iterator[tuple[Point, Fraction]]:

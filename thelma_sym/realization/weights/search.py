@@ -28,7 +28,8 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.realization.programs.choice import pose
 from thelma_sym.realization.programs.partial import PartialProgram
 from thelma_sym.realization.programs.regular import RegularProgram
-from thelma_sym.realization.weights.models import Model, RankedModel, SignedModel
+from thelma_sym.realization.programs.separation import constant_element
+from thelma_sym.realization.weights.models import Model, RankedModel, SignedModel, confirmed_element
 
 #: The unknowns of the optima, in order; or the verdict, if the function is constant or not threshold.
 Optima: TypeAlias = list[list[int]] | ThresholdElement | Obstruction
@@ -62,23 +63,21 @@ class WeightSearch:
     def first(self) -> ThresholdElement | Obstruction:
         """The first optimum, or the obstruction."""
         optima = self.optima("first")
-        return self.model.element(optima[0]) if isinstance(optima, list) else optima
+        return confirmed_element(self.model, optima[0]) if isinstance(optima, list) else optima
 
     def optima(self, wanted: Wanted) -> Optima:
-        """The first optimum or all of them, in the unknowns of :attr:`model`."""
+        """The first optimum or all of them, in the unknowns of :attr:`model`.
+
+        The quick way merges the symmetric variables of a total function, and gives a wide partial one to HiGHS. If it
+        cannot confirm an optimum, the search starts again without either.
+        """
         with self._budget:
             with suppress(Unconfirmed):
                 return self._optima(wanted, is_quick=True)
             return self._optima(wanted, is_quick=False)
 
     def _optima(self, wanted: Wanted, is_quick: bool) -> Optima:
-        """The quick way merges the symmetric variables of a total function, and gives a wide partial one to HiGHS."""
-        if isinstance(self.f, BooleanFunction):
-            grouped = self.is_symmetric or (is_quick and wanted == "first")
-        else:
-            # The first optimum puts all the weight of equal or opposite columns on the first of them, so they can be
-            # merged. That fails if weights must be equal or small, and a proof has to speak of every column.
-            grouped = wanted == "first" and not (self.is_symmetric or self._keeps_tree or self.objective == "largest")
+        grouped = self._may_group(wanted, is_quick)
         program = pose(self.f, grouped)
         if isinstance(program, PartialProgram):
             classes = symmetric_literals(self.f) if self.is_symmetric else []
@@ -86,21 +85,36 @@ class WeightSearch:
             self.tree = None  # that of a box which has failed proves nothing
         elif isinstance(program, RegularProgram) and program.ranking.ends:
             self.model = RankedModel(program, is_even=wanted == "first" and not grouped)
+        elif isinstance(program, ThresholdElement) and self.objective == "threshold":
+            return constant_element(not self.f.count(0), self.f.names)  # also 0 if f is nowhere defined
         else:  # if the ranking is empty, no literal could get a positive weight
             return program if isinstance(program, ThresholdElement | Obstruction) else program.decide()
+        return self._minimized(wanted, is_quick) or program.decide()
 
+    def _may_group(self, wanted: Wanted, is_quick: bool) -> bool:
+        """Whether the program may merge symmetric variables of a total function, or like columns of a partial one."""
+        if isinstance(self.f, BooleanFunction):
+            return self.is_symmetric or (is_quick and wanted == "first")
+        # The first optimum puts all the weight of equal or opposite columns on the first of them. That fails if weights
+        # must be equal or small, and a proof has to speak of every column.
+        return wanted == "first" and not (self.is_symmetric or self._keeps_tree or self.objective == "largest")
+
+    def _minimized(self, wanted: Wanted, is_quick: bool) -> list[list[int]]:
+        """The optima of the model. An objective other than the sum takes a second search, for the sum."""
         model = self.model
-        rows = np.concatenate((model.relations(), model.translated(program.first_rows())))
-        if self.objective != "sum":
-            minimized = model.ceiling if self.objective == "largest" else model.size  # the quota follows the weights
-            cost = [int(index == minimized) for index in range(len(model.cost))]
-            search = self._rooted(cost, rows, is_quick, is_objective=True)
-            if not (optima := search.optima("any")) or (search.root.integers and search.root.is_unique):
-                return optima or program.decide()
-            # One more row keeps the objective at its optimum while the sum is minimized.
-            at_most = integer_matrix([[*(-entry for entry in cost), optima[0][minimized]]])
-            rows = np.concatenate((rows if program.is_explicit else search.rows, at_most))
-        return self._rooted(model.cost, rows, is_quick, self.objective == "sum").optima(wanted) or program.decide()
+        rows = np.concatenate((model.relations(), model.translated(model.program.first_rows())))
+        if self.objective == "sum":
+            return self._rooted(model.cost, rows, is_quick, is_objective=True).optima(wanted)
+        minimized = model.ceiling if self.objective == "largest" else model.size
+        cost = [int(index == minimized) for index in range(len(model.cost))]
+        search = self._rooted(cost, rows, is_quick, is_objective=True)
+        optima = search.optima("any")
+        if not optima or (search.root.integers and search.root.is_unique):
+            return optima
+        # One more row keeps the objective at its optimum. Rows that were generated are worth keeping too.
+        at_most = integer_matrix([[*(-entry for entry in cost), optima[0][minimized]]])
+        rows = np.concatenate((rows if model.program.is_explicit else search.rows, at_most))
+        return self._rooted(model.cost, rows, is_quick, is_objective=False).optima(wanted)
 
     def _rooted(self, cost: list[int], rows: np.ndarray, is_quick: bool, is_objective: bool) -> BranchAndBound:
         """The search with its root solved. Its cost is the objective, or else the sum that breaks ties."""
@@ -120,6 +134,7 @@ class WeightSearch:
             budget.limit = budget.spent + left
         if is_objective:
             self.tree = model, search.root
+        # Branching on merged variables would miss the integer points at which their weights differ.
         is_merged = max(model.cost) > 1 and not self.is_symmetric
         if is_merged and search.root.point and not search.root.integers:
             raise Unconfirmed

@@ -25,7 +25,7 @@ from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.sides import Sides
 from thelma_sym.proofs.symmetry import averaged
 from thelma_sym.realization.decision import realize
-from thelma_sym.realization.weights.models import Model, RankedModel
+from thelma_sym.realization.weights.models import Model, RankedModel, confirmed_element
 from thelma_sym.realization.weights.search import WeightSearch
 
 
@@ -49,7 +49,7 @@ def least_weights(search: WeightSearch) -> LeastWeights | Obstruction:
     lower = upper = cost(element, objective)
     if not is_least:
         nodes = _nodes(root, inf)
-        found = [model.element(node.integers) for node in nodes if node.integers]
+        found = [confirmed_element(model, node.integers) for node in nodes if node.integers]
         found.append(averaged(element, model.symmetric) if search.is_symmetric else element)
         element = min(found, key=lambda candidate: cost(candidate, objective))
         upper = cost(element, objective)
@@ -66,10 +66,8 @@ def least_weights(search: WeightSearch) -> LeastWeights | Obstruction:
 
 def _of_constant(f: Function, element: ThresholdElement, objective: Objective) -> LeastWeights:
     """Only the threshold of a function without true points costs anything, and any false point shows that."""
-    if objective != "threshold":
+    if not cost(element, objective):
         return LeastWeights(element, objective, (0, 0), [])
-    if not f.count(0):
-        return LeastWeights(ThresholdElement(element.weights, 0, f.names), objective, (0, 0), [])
     point = f.listed[0][0].tolist() if f.is_sparse else next(f.sides[1].points())
     return LeastWeights(element, objective, (1, 1), [Leaf(Sides([], [point], f.names), ())])
 
@@ -93,17 +91,21 @@ def _leaf(search: WeightSearch, model: Model, node: Node) -> Leaf:
     position.update({tuple(cut): condition_count + depth for depth, cut in enumerate(node.cuts)})
     multipliers = [0] * (condition_count + len(node.cuts))
     true, false = defaultdict[Point, int](int), defaultdict[Point, int](int)
-    of_quota = 0
-    is_rounded = search.objective == "threshold" and not isinstance(model, RankedModel)
-    for row, times in _without_excess(node.multipliers, model.size) if is_rounded else node.multipliers:
+    is_quota_priced, of_quota = search.objective == "threshold", 0
+    combination = node.multipliers
+    if is_quota_priced and not isinstance(model, RankedModel):
+        combination = _without_excess(combination, model.size)
+    for row, times in combination:
         if position and (index := position.get(tuple(row))) is not None:
             multipliers[index] += times
         elif row[model.size]:
             (true if row[model.size] < 0 else false)[model.point(row)] += times
         of_quota += times * row[model.size]
 
-    # The quota is not negative because some point is false. Its multiplier also makes up for rounding errors.
-    if shortfall := max(0, node.scale - of_quota) if search.objective == "threshold" else -of_quota:
+    # The coefficient of the quota has to reach its price, which is 0 unless it is the objective. The model makes up the
+    # difference from ``quota >= 0``, and the proof from a false point. A box may err in the other direction.
+    shortfall = max(0, node.scale - of_quota) if is_quota_priced else -of_quota
+    if shortfall:
         false_rows = (row for row in model.translated(model.program.first_rows()).tolist() if row[model.size] > 0)
         point = max(false, key=false.__getitem__) if false else model.point(next(false_rows))
         false[point] += shortfall
@@ -146,9 +148,11 @@ def _add_order(
     for cut, times in zip(node.cuts, multipliers[len(multipliers) - len(node.cuts) :]):
         for start, coefficient in zip([0, *ranking.ends[:-1]], cut):
             of_literals[start] += times * coefficient
+    # The sum prices every literal, the largest weight only the strongest, and the threshold none.
     priced = {"sum": size, "largest": 1, "threshold": 0}[search.objective]
     lacking = list(accumulate((node.scale if k < priced else 0) - int(of_literals[k]) for k in range(size)))
 
+    # Each run is a class of symmetric literals, or a single one. Its last literal is stronger than the next.
     condition, bounds = 0, [0, *ranking.ends]
     for run in model.runs:
         start, last = bounds[run.start], bounds[run.stop] - 1
