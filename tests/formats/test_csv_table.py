@@ -98,6 +98,9 @@ def test_written_cells_are_never_formulas(row):
         ("state,people DE,80 FR,65", True),
         ("UK,64 DE,80 FR,65", False),
         ("votes 5 3", True),
+        ("red,2020-01-22 green,2020-02-19", False),
+        ("day 2020-01-22 2020-02-19", True),
+        ("state,2020-01-22 DE,80 FR,65", True),
     ],
 )
 def test_one_rule_for_the_header(text, has_header):

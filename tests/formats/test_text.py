@@ -75,3 +75,8 @@ def test_refusals_name_the_cause(tmp_path):
     for file in (tmp_path / "no" / "folder", tmp_path, "a\0b", None):
         with pytest.raises(ts.InputError):
             ts.write_pla(AND, file)
+
+
+def test_a_name_that_a_stream_cannot_encode():
+    with pytest.raises(ts.InputError, match="cannot write"):
+        ts.write_truth_csv("α & b", io.TextIOWrapper(io.BytesIO(), "ascii"))

@@ -16,6 +16,7 @@ def read(text, *column, **options):
         "state,people\nNew Red,1200500\nBlue,35\n",
         "New Red,1200500\nBlue,35\n",
         "Council of 2014\n\nNew Red,1200500\nBlue,35\n",
+        ",who,votes\n,New Red,1200500\n,Blue,35\n",
         "who,2014 census\nNew Red,1200500\nBlue,35\n",
         "Council of 2014\n\nState;2014\nNew Red;1.200.500\nBlue;35\nTotal;1.200.535\n",
         'votes,who\n"1,200,500",New Red\n35,Blue\n',

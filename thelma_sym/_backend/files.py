@@ -82,7 +82,10 @@ def write(file: File, content: str) -> None:
         write_files({file: content})
     elif not isinstance(file, Text) and hasattr(file, "write"):
         is_binary = isinstance(file, (io.RawIOBase, io.BufferedIOBase)) or "b" in str(getattr(file, "mode", ""))
-        file.write(content.encode() if is_binary else content)
+        try:
+            file.write(content.encode() if is_binary else content)
+        except UnicodeEncodeError as error:
+            raise InputError(f"cannot write {getattr(file, 'name', 'to the stream')}: {error}") from None
     else:
         raise InputError(f"file must be a path or an open stream, not {brief(file)}; the value to write comes first")
 

@@ -76,6 +76,7 @@ def file_or_stdout(path: str) -> str | None:
 
 def require_writable(paths: Iterable[str | None], origins: Sequence[str | None]) -> None:
     """Refuse a path that cannot be written, that is one of the files to be read, or that is given twice."""
+    origins = ["/dev/stdin" if origin == "-" else origin for origin in origins]  # the shell may have opened a file
     earlier: list[str] = []
     for path in paths:
         if path is None:

@@ -35,6 +35,7 @@ _BAR_AMONG_SPACES = re.compile(r"(?m)^(?:~~+\n|(?=.*[01xX-] +[01xX-])) *[01xX-][
 BUS = re.compile(r"([^'].*)\[([0-9]{1,3})\.\.([0-9]{1,3})\]")
 #: A number in any usual spelling, such as -1.5e3, 1/3, 1.200,50, 5% or $5.
 _NUMBER = re.compile(r"[-+−%$€£¥\s]*[.,]?[0-9][0-9.,/'’\s]*(?:[eE][+-]?[0-9]+)?[%$€£¥\s]*")
+_ISO_DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _TRUTH_WORDS = frozenset(("true", "false", "t", "f", "yes", "no"))
 #: A spreadsheet runs a cell that starts with one of these signs, unless it is a plain number or the sign alone.
 _FORMULA = re.compile(r"(?s)(?![+-]?(?:[0-9]*+[.,])?[0-9]++(?:[eE][+-]?[0-9]++)?\Z)[=+@-].")
@@ -122,8 +123,8 @@ def _inert(cell: str) -> str:
 def _is_header(first: list[str], below: list[list[str]], missing: set[str]) -> bool:
     """Whether the first row is unlike the rows below. Each column votes, and a tie goes to a row that has a name.
 
-    A column of numbers, or of words such as true and no, votes for a header if its first cell is of another kind. Any
-    other column votes against if its first cell recurs, and for a header if only its other cells do.
+    A column of numbers, of dates, or of words such as true and no, votes for a header if its first cell is of another
+    kind, and else against. Any other votes against if its first cell recurs, and for a header if only its others do.
     """
     # pandas heads a frame without names 0, 1, 2, ..., and a column of classes may have been added to it.
     is_numbered = len(first) > 2 and first[:-1] == [str(j) for j in range(len(first) - 1)]
@@ -149,7 +150,11 @@ def _is_header(first: list[str], below: list[list[str]], missing: set[str]) -> b
 
 
 def _kind(cell: str) -> str:
-    return "number" if is_number(cell) else "truth" if cell.lower() in _TRUTH_WORDS else "word"
+    if is_number(cell):
+        return "number"
+    if _ISO_DATE.match(cell):
+        return "date"
+    return "truth" if cell.lower() in _TRUTH_WORDS else "word"
 
 
 def _prepared(text: str, separator: str | None) -> tuple[str, str]:

@@ -160,8 +160,8 @@ class Cubes:
                 other = off[is_apart.argmin()]
                 point = brief("".join(map(str, (self.inputs[[row, other]] == 1).any(axis=0).astype(int))))
                 earlier, later = sorted(self.lines[[row, other]])
-                value = int(row > other)
-                message = f"output {brief(label)} is {value} at {point}, but line {earlier} makes it {1 - value}"
+                before, after = (1, 0) if row < other else (0, 1)
+                message = f"output {brief(label)} is {after} at {point}, but line {earlier} makes it {before}"
                 raise self.text.error(later, f"{message}; correct one")
 
 

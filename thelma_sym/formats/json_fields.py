@@ -17,7 +17,7 @@ _KINDS = {str: "a string", list: "a list", dict: "an object", int: "an integer",
 class Fields:
     """One object of a document, and the path to it."""
 
-    def __init__(self, data: Any, path: str, allowance: Allowance | None = None) -> None:
+    def __init__(self, data: object, path: str, allowance: Allowance | None = None) -> None:
         if not isinstance(data, dict):
             raise InputError(f"{path} must be an object, not {brief(data)}")
         self.data, self.path, self.allowance = data, path, allowance or Allowance(0)

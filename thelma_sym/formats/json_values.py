@@ -16,7 +16,7 @@ from thelma_sym.core.names import Names, checked_names
 from thelma_sym.core.real_numbers import is_irrational_text, real_number
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
-from thelma_sym.proofs import Obstruction
+from thelma_sym.proofs import Obstruction, Sides
 
 
 def _write_function(f: BooleanFunction) -> dict[str, Any]:
@@ -143,7 +143,7 @@ def read_element(fields: Fields, names: Names | None = None) -> ThresholdElement
     return ThresholdElement(weights, threshold, names)
 
 
-def write_sides(proof: Any) -> dict[str, Any]:
+def write_sides(proof: Sides) -> dict[str, Any]:
     """The fields of an obstruction, or of another proof that has true and false points with multipliers."""
     true, false = (
         {points.digits(point): written(times) for point, times in side.items()}

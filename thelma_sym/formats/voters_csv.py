@@ -76,7 +76,8 @@ def _columns(data: DataFile) -> tuple[int | None, list[int]]:
     every, headings = range(len(data.names)), data.header or ["?"] * len(data.names)
     numeric = [j for j in every if 2 * sum(map(is_number, data.cells(j))) >= len(data.rows)]
     headed = [j for j in every if _NAME_HEADING.fullmatch(headings[j]) and numeric != [j]]
-    naming = next(iter(headed or [j for j in every if j not in numeric]), None)
+    worded = [j for j in every if j not in numeric and any(data.cells(j))]
+    naming = next(iter(headed + worded), None)
     return naming, [j for j in numeric if j != naming and not _NUMBER_HEADING.fullmatch(headings[j])]
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -43,11 +44,10 @@ def points_per_unit(ax: Axes, width: float, height: float) -> float:
     return min(box.width / width, box.height / height) * 72 / ax.figure.dpi
 
 
-def write(ax: Axes, place: Any, text: str, size: float = 10, **style: Any) -> None:
+def write(ax: Axes, place: tuple[float, float] | np.ndarray, text: str, size: float = 10, **style: Any) -> None:
     """Plain text, centred unless ``style`` says otherwise."""
-    ax.text(
-        place[0], place[1], text, **{"ha": "center", "va": "center", "color": INK, "fontsize": size, **PLAIN, **style}
-    )
+    usual: dict[str, Any] = {"ha": "center", "va": "center", "color": INK, "fontsize": size}
+    ax.text(place[0], place[1], text, **(usual | PLAIN | style))
 
 
 def entitle(ax: Axes, text: str, **style: Any) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 from typing import Any, NamedTuple
@@ -68,7 +68,7 @@ def cube(
     return picture.ax
 
 
-def _problem(f: Any, proof: Any) -> tuple[Function, Proof]:
+def _problem(f: Any, proof: object) -> tuple[Function, Proof]:
     """The function and the proof that the arguments stand for."""
     own = f
     if isinstance(f, Run):
@@ -213,7 +213,7 @@ class _Picture:
         self.ax.add_collection(LineCollection(before, colors="#555555", linewidths=1.1, zorder=3))
         self.ax.add_collection(LineCollection(behind, colors=GREY, lw=0.9, linestyles=[(0, (4, 2.5))], zorder=1))
 
-    def draw_corners(self, wrong: Sequence[Place], times: dict[tuple[int, ...], Any]) -> None:
+    def draw_corners(self, wrong: Sequence[Place], times: Mapping[tuple[int, ...], int]) -> None:
         """The corners with their digits, a ring round each wrong one, and a badge on each that counts several times."""
         for label, value in (("true", 1), ("false", 0), ("undefined", None)):
             self.mark([corner for corner in self.corners if self.f(corner) == value], label, MARKERS[value], 10)

@@ -12,7 +12,7 @@ from thelma_sym._backend.arguments import checked_choice
 from thelma_sym._backend.numbers import exact
 from thelma_sym.core import BooleanFunction, ThresholdElement, inputs
 from thelma_sym.core.coercion import FunctionLike
-from thelma_sym.core.names import is_unnamed, name_of
+from thelma_sym.core.names import is_unnamed
 from thelma_sym.errors import InputError
 from thelma_sym.plot import canvas
 from thelma_sym.voting.indices import INDICES, index_values
@@ -74,8 +74,8 @@ def _shares(rule: FunctionLike, weights: Weights | None) -> tuple[BooleanFunctio
         if (weighting := weighting_of(f)) is None:
             raise InputError("the rule was not given by weights; pass weights, one for each voter")
         weights = weighting.votes
-    if isinstance(weights, dict) and is_unnamed(f.names) and set(map(name_of, weights)) != set(f.names):
-        f = f.rename(list(weights))
+    if (labels := inputs.labels(weights)) and is_unnamed(f.names) and set(labels).isdisjoint(f.names):
+        f = f.rename(labels)
     amounts = [exact(weight, "a weight") for weight in inputs.by_name(weights, f.names, "weights")[0]]
     if min(amounts) < 0 or not any(amounts):
         raise InputError("the weights must be at least 0, and not all 0")
