@@ -113,6 +113,13 @@ def test_coalitions_check_and_understand_their_input():
     assert sympy.Symbol("a") in voting.vetoers("a & (b | c)") and voting.Coalition("ab c") == {"ab", "c"}
 
 
+def test_thousands_of_voters_and_tiers_of_weights_too_large_to_count(monkeypatch):
+    monkeypatch.setattr("thelma_sym.voting.counting._VOTES_AT_ONCE", 1 << 19)
+    rule = voting.weighted_rule([1] * 999 + [2000], 2500)
+    assert voting.vetoers(rule) == {"x1000"} and voting.is_proper(rule) and not voting.is_strong(rule)
+    assert not voting.is_proper(voting.weighted_rule([10**15] * 20 + [10**8] * 20 + [1] * 20, 10**16 + 10**9 + 9))
+
+
 def test_shares_in_percent():
     shares = ["35.5%", "30%", "20.5%", "14%"]
     assert voting.weighted_rule(shares, "2/3").function == voting.weighted_rule([71, 60, 41, 28], 134).function

@@ -7,7 +7,7 @@ inequalities that others imply; and probing, which can give an obstruction. One 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from math import gcd
@@ -56,7 +56,7 @@ def decide_wide(f: BooleanFunction) -> ThresholdElement | Obstruction:
             return verdict
     if (simpler := without_implied(f.formula, f.names)) is not f.formula:
         return decide_wide(BooleanFunction.of(f.names, simpler))
-    if (trade := _trade_without_diagram(exact)) is not None:
+    if (trade := _first_short(_trades_without_diagram(exact))) is not None:
         return _mapped(trade, exact.member_point, f.names)
     form = large_form(f, exact)
     verdict = _decide_blocs(f, exact, form, Budget()) if isinstance(form, Diagram) else decide(f)
@@ -79,7 +79,7 @@ def _decide_blocs(
     layers = Layers(diagram, ranking, blocs.sizes, budget)
     if _descends(diagram, ranking) and (found := layers.weights()):
         return _element(*found, blocs, names)
-    if is_large and (trade := _early_trade(blocs, diagram, ranking, layers.stuck)) is not None:
+    if is_large and (trade := _first_short(_early_trades(blocs, diagram, ranking, layers.stuck))) is not None:
         return _mapped(trade, blocs.member_point, names) if blocs.is_exact else None
     program = DiagramProgram(blocs.names, ranking, diagram, blocs.sizes)
     if not isinstance(result := Solver(program, budget).find(program.rounded), Refutation):
@@ -104,16 +104,26 @@ def _descends(diagram: Diagram, ranking: Ranking) -> bool:
     return all(set(diagram.order[start:end]) == set(ranking.order[start:end]) for start, end in spans)
 
 
-def _early_trade(blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequence[int]) -> Obstruction | None:
-    """An obstruction that spares a large program: within the layer that is stuck, by irregularity, or by probing."""
-    if 2 * len(stuck) < diagram.n:
-        decisive_point = diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})
-        free = [blocs.names[i] for i in stuck]
-        if decisive_point and (trade := _trade_within(blocs, free, decisive_point)) is not None:
-            return trade
-    if _is_narrow(diagram) and (trade := _irregularity(blocs, diagram, ranking)) is not None:
-        return trade
-    return probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
+def _first_short(trades: Iterable[Obstruction | None]) -> Obstruction | None:
+    """The first trade of two points a side, which ends the search; or else the first of any length."""
+    longer = []
+    for trade in trades:
+        if trade is not None:
+            if trade.size == 2:
+                return trade
+            longer.append(trade)
+    return longer[0] if longer else None
+
+
+def _early_trades(
+    blocs: Blocs, diagram: Diagram, ranking: Ranking, stuck: Sequence[int]
+) -> Iterator[Obstruction | None]:
+    """Tries for an obstruction that spares a large program: in the stuck layer, by irregularity, and by probing."""
+    if 2 * len(stuck) < diagram.n and (decisive_point := diagram.exceeds({stuck[-1]: ranking.active[stuck[-1]]})):
+        yield _trade_within(blocs, [blocs.names[i] for i in stuck], decisive_point)
+    if _is_narrow(diagram):
+        yield _irregularity(blocs, diagram, ranking)
+    yield probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
 
 
 def _irregularity(blocs: Blocs, diagram: Diagram, ranking: Ranking) -> Obstruction | None:
@@ -122,12 +132,11 @@ def _irregularity(blocs: Blocs, diagram: Diagram, ranking: Ranking) -> Obstructi
     return irregularity(diagram, ranking, leaders, blocs.names)
 
 
-def _trade_without_diagram(blocs: Blocs) -> Obstruction | None:
-    """An obstruction within the variables that the formula mentions first, or else by probing."""
+def _trades_without_diagram(blocs: Blocs) -> Iterator[Obstruction | None]:
+    """Tries for an obstruction: within the variables that the formula mentions first, and by probing."""
     for value in (0, 1):
-        if (trade := _trade_within(blocs, blocs.formula.names()[:_WINDOW], [value] * len(blocs.names))) is not None:
-            return trade
-    return probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
+        yield _trade_within(blocs, blocs.formula.names()[:_WINDOW], [value] * len(blocs.names))
+    yield probed_trade(BooleanFunction.of(blocs.names, blocs.formula))
 
 
 def _trade_within(blocs: Blocs, free: Sequence[str], base: Sequence[int]) -> Obstruction | None:
@@ -144,6 +153,7 @@ def _trade_within(blocs: Blocs, free: Sequence[str], base: Sequence[int]) -> Obs
 
 
 def _mapped(trade: Obstruction, image: Callable[[Point], Point], names: Names) -> Obstruction:
+    """The trade of the images of the points, under a map that is affine and keeps the values of the function."""
     sides = trade.true_points, trade.false_points
     true, false = ({image(point): times for point, times in side.items()} for side in sides)
     return reduced(true, false, names)

@@ -31,6 +31,8 @@ from thelma_sym.voting.weighting import Weighting, weighting_of
 T = TypeVar("T")
 #: So many profiles are looked at together, and stay in the processor's cache.
 _BLOCK = 1 << 16
+#: One evaluation of a rule takes coalitions with so many votes in all, a byte each.
+_VOTES_AT_ONCE = 1 << 25
 #: With so many voters of each weight on average, listing profiles was measured to beat the table.
 _CROWD = 12
 #: So many profiles of a crowd are listed in about a second.
@@ -82,7 +84,6 @@ def weighted_swings(rule: Weighting, progress: bool, limit: float = MAX_WORK) ->
 
 def critical_counts(f: BooleanFunction, only_minimal: bool, progress: bool) -> np.ndarray:
     """Entry (i, c): the winning coalitions, or the minimal ones, that have c critical members, among them voter i."""
-
     from_profiles = partial(_critical_from_profiles, f, only_minimal, progress)
     if (rule := weighting_of(f)) is None or not rule.is_by_size:
         return from_profiles()
@@ -103,6 +104,13 @@ def kinds_of(f: BooleanFunction) -> list[list[int]]:
     for i, count in enumerate(swings(f, progress=True)[1]):
         classes.setdefault(count, []).append(i)
     return list(classes.values())
+
+
+def wins_of_family(f: BooleanFunction, relation: np.ufunc) -> np.ndarray:
+    """For each k below n, whether the voters i with ``relation(i, k)`` win. With np.equal that is voter k alone."""
+    voters = np.arange(f.arity)
+    blocks = np.array_split(voters, f.arity**2 // _VOTES_AT_ONCE + 1)
+    return np.concatenate([f.values_at(relation(voters, block[:, None]).view(np.uint8)) for block in blocks])
 
 
 def table_or_diagram(f: BooleanFunction) -> Form:

@@ -16,7 +16,7 @@ from thelma_sym._backend.lp import Optimum, Program, Solver
 from thelma_sym._backend.numbers import Exact
 from thelma_sym._backend.subset_counts import MAX_WORK
 from thelma_sym.core import BooleanFunction
-from thelma_sym.voting.counting import kinds_of, table_or_diagram
+from thelma_sym.voting.counting import kinds_of, table_or_diagram, wins_of_family
 
 
 class _Diagram:
@@ -31,7 +31,8 @@ class _Diagram:
             below: dict[object, int] = {}
             children = [[below.setdefault(half, len(below)) for half in form.split(node, level)] for node in nodes]
             self.levels.append((kind_of[i], np.array(children).T))
-            budget.charge(10 * len(nodes := below))
+            nodes = below
+            budget.charge(10 * len(nodes))
         self.wins = np.array([node == form.constant(1, f.arity) for node in nodes])
 
     def cheapest(self, wins: bool, prices: Sequence[int], labels: Sequence[int]) -> list[list[int]]:
@@ -66,7 +67,7 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
     payment the equations fix. Of the losing coalitions only single voters matter, and those count as paid 1 more.
     The unknown is z = 2 - y, which is never negative and is minimized.
     """
-    alone: list[Exact] = [f.at(tuple(int(i == j) for j in range(f.arity))) for i in range(f.arity)]
+    alone: list[Exact] = wins_of_family(f, np.equal).astype(int).tolist()
     if sum(alone) == 1:
         return alone  # the only division that gives this voter what it can get alone
     refusal = f"the nucleolus of this rule takes over {MAX_WORK:,} steps, which is the limit"
@@ -85,7 +86,8 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
 
             rows = [row for row in rows if _dot(row, labels)]
             program = Program([0] * d + [1], _matrix(rows, d), equalities=_matrix(equations, d), oracle=underpaid)
-            optimum = (solver := Solver(program, budget)).solve()
+            solver = Solver(program, budget)
+            optimum = solver.solve()
             assert isinstance(optimum, Optimum)
             *shares, z = optimum.values
             for *profile, is_payment, constant in (row for row, _ in optimum.duals):
@@ -99,7 +101,8 @@ def nucleolus_of(f: BooleanFunction, progress: bool) -> list[Exact]:
 
 def has_rough_weights(f: BooleanFunction) -> bool:
     """Whether some weights with sum 1 put every winning coalition at or above a quota, and every other at or below."""
-    diagram = _Diagram(f, budget := Budget(MAX_WORK, f"deciding this takes over {MAX_WORK:,} steps, the limit"))
+    budget = Budget(MAX_WORK, f"deciding this takes over {MAX_WORK:,} steps, the limit")
+    diagram = _Diagram(f, budget)
     d = len(diagram.kinds)
 
     def misplaced(point: list[int]) -> np.ndarray:
@@ -126,6 +129,7 @@ def _labels(profiles: list[list[int]], n: int) -> list[int]:
 
 
 def _dot(row: Sequence[int], values: Sequence[int]) -> int:
+    """The product of the values with as many of the first entries of a row."""
     return sum(entry * value for entry, value in zip(row, values))
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import compress
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from thelma_sym._backend.subset_counts import count_light
 from thelma_sym.analysis import strength_order
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.coercion import FunctionLike
+from thelma_sym.errors import LimitExceeded
 from thelma_sym.voting import counting
 from thelma_sym.voting.coalitions import Coalition
 from thelma_sym.voting.weighting import as_rule, weighting_of
@@ -20,15 +24,15 @@ if TYPE_CHECKING:
 def is_proper(rule: FunctionLike) -> bool:
     """Whether no coalition and its complement both win."""
     f = as_rule(rule)
-    splits = ((1,) * k + (0,) * (f.arity - k) for k in range(f.arity))
-    if any(f.at(split) and f.at(tuple(1 - vote for vote in split)) for split in splits):
-        return False
-    if (weighting := weighting_of(f)) is None or not weighting.is_by_size:
-        return f.implies(f.dual())
-    # Both win if the coalition reaches its own quota and leaves enough weight for that of its complement.
-    items, low, total = weighting.items, weighting.quotas, sum(weighting.weights)
-    high = tuple(max(own, total + 1 - other) for own, other in zip(low, low[::-1]))
-    return low == high or count_light(items, low).total.sum() == count_light(items, high).total.sum()
+    if (counting.wins_of_family(f, np.less) & counting.wins_of_family(f, np.greater_equal)).any():
+        return False  # the first few voters win, and so do the others
+    if (weighting := weighting_of(f)) is not None and weighting.is_by_size:
+        # Both win if the coalition reaches its own quota and leaves enough weight for that of its complement.
+        items, low, total = weighting.items, weighting.quotas, sum(weighting.weights)
+        high = tuple(max(own, total + 1 - other) for own, other in zip(low, low[::-1]))
+        with suppress(LimitExceeded):
+            return low == high or count_light(items, low).total.sum() == count_light(items, high).total.sum()
+    return f.implies(f.dual())
 
 
 def is_strong(rule: FunctionLike) -> bool:
@@ -75,7 +79,7 @@ def dummies(rule: FunctionLike) -> Coalition:
 def vetoers(rule: FunctionLike) -> Coalition:
     """The voters who are in every winning coalition."""
     f = as_rule(rule)
-    return Coalition(compress(f.names, (not f.at(tuple(int(i != j) for j in range(f.arity))) for i in range(f.arity))))
+    return Coalition(compress(f.names, ~counting.wins_of_family(f, np.not_equal)))
 
 
 def kinds(rule: FunctionLike) -> list[Coalition]:
