@@ -100,6 +100,15 @@ def test_rules_without_a_diagram_are_compared_by_their_inequalities():
     assert not ts.Network([one, other], "or").verify(one & other)
 
 
+def test_a_long_trade_among_the_first_variables_gives_way_to_a_short_one():
+    gabelman = ts.ThresholdElement((14, 18, 24, 26, 27, 30, 31, 36, 37), 82).function
+    gabelman |= ts.BooleanFunction.from_minterms(["100001001", "010010010", "001100100"], 9)
+    weights = random.Random(0).choices(range(10**6), k=60)
+    f = gabelman.rename("a b c d e f g h i") & ts.ThresholdElement(weights, sum(weights) // 2)
+    trade = ts.realize(f)
+    assert trade.size == 2 and trade.verify(f)
+
+
 def test_no_verdict_is_guessed(monkeypatch):
     monkeypatch.setattr("thelma_sym._backend.diagrams.manager.MAX_LEVELS", 30)
     with pytest.raises(ts.LimitExceeded, match="diagram has at most 30 variables"):

@@ -29,7 +29,8 @@ class Blocs:
     def __init__(
         self, formula: Formula, names: Sequence[str], weights: Sequence[int] = (), proportional: bool = False
     ) -> None:
-        top = Formula("and", (formula,))
+        top = Formula("and", (formula,))  # so that a lone literal stands in an operation too
+        # For each variable, its total weight at each place where it stands.
         uses: defaultdict[str, Counter[object]] = defaultdict(Counter)
         for node in top.nodes():
             for weight, _, name, use in _terms(node):
@@ -72,7 +73,8 @@ class Blocs:
         blocs: defaultdict[str, list[tuple[Formula, int]]] = defaultdict(list)
         for name, size, index in zip(self.names, self.sizes, self.class_of):
             blocs[names[self.classes[index][0]]].append((variable(name), size))
-        shares, rewritten = dict(zip(names, self.shares)), dict[Formula, Formula]()
+        shares = dict(zip(names, self.shares))
+        rewritten: dict[Formula, Formula] = {}
         for node in top.nodes():
             terms = []
             for weight, argument, member, use in _terms(node):
@@ -107,7 +109,8 @@ class Blocs:
 
 
 def _bloc_sizes(total: int) -> list[int]:
-    """
+    """One single member, and blocs that make every count of the others.
+
     >>> _bloc_sizes(1), _bloc_sizes(20)
     ([1], [1, 1, 2, 4, 8, 4])
     """

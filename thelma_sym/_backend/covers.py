@@ -21,6 +21,7 @@ from thelma_sym.errors import LimitExceeded
 T = TypeVar("T")
 Product: TypeAlias = tuple[tuple[int, int], ...]
 
+#: A sympy expression of so many terms takes minutes and gigabytes.
 MAX_TERMS = 1 << 20
 #: Up to this many inputs an exact set cover by primes takes about a millisecond.
 EXACT_INPUTS = 6
@@ -96,7 +97,8 @@ def irredundant(form: Form, needed: Any, allowed: Any, most: int = MAX_TERMS) ->
             high = yield between(lower1 ^ (lower1 & upper0), upper1, level + 1)
             left = (lower0 ^ (lower0 & low.function)) | (lower1 ^ (lower1 & high.function))
             free = yield between(left, upper0 & upper1, level + 1)
-            require_terms(terms := low.terms + high.terms + free.terms, most)
+            terms = low.terms + high.terms + free.terms
+            require_terms(terms, most)
             function = form.join(low.function | free.function, high.function | free.function, level)
             known[lower, upper, level] = _Cover(function, terms, (low, high, free))
         return known[lower, upper, level]
@@ -115,7 +117,10 @@ def irredundant(form: Form, needed: Any, allowed: Any, most: int = MAX_TERMS) ->
 
 
 def of_points(needed: np.ndarray, barred: np.ndarray) -> list[Product]:
-    """An irredundant sum of products, none with a literal to spare, that holds on some points and not on others."""
+    """An irredundant sum of products, none with a literal to spare, that holds on some points and not on others.
+
+    Each product grows from a point that is not yet covered, by the literal that rules out the most barred points.
+    """
     cover: list[tuple[Product, np.ndarray]] = []
     times = np.zeros(len(needed), int)  # how many products hold at each needed point
     while not times.all():

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -37,40 +37,40 @@ def recurse(call: Generator[Any, Any, T]) -> T:
             result = done.value
 
 
-class Algebra(ABC):
+class Algebra(ABC, Generic[T]):
     """A set of values with ``&``, ``|`` and ``^`` in which formulas can be evaluated."""
 
-    zero: Any
-    one: Any
+    zero: T
+    one: T
 
     @abstractmethod
-    def variable(self, name: str) -> Any:
+    def variable(self, name: str) -> T:
         """The value of a variable."""
 
     @abstractmethod
-    def linear(self, weights: Sequence[int], threshold: int, values: Sequence[Any]) -> Any:
+    def linear(self, weights: Sequence[int], threshold: int, values: Sequence[T]) -> T:
         """Whether the weighted sum of the values reaches the threshold."""
 
     @abstractmethod
-    def table(self, bits: int, values: Sequence[Any]) -> Any:
+    def table(self, bits: int, values: Sequence[T]) -> T:
         """A packed table applied to the values."""
 
-    def apply(self, operation: Callable[[Any, Any], Any], first: Any, second: Any) -> Any:
+    def apply(self, operation: Callable[[T, T], T], first: T, second: T) -> T:
         """One of the three operators."""
         return operation(first, second)
 
-    def shortcut(self, node: Formula) -> Any | None:
+    def shortcut(self, node: Formula) -> T | None:
         """The value of a whole subformula, if this algebra has a quicker way to it."""
         return None
 
-    def evaluate(self, formula: Formula) -> Any:
+    def evaluate(self, formula: Formula) -> T:
         """The value of a formula. Only shared nodes are remembered, and only until their last use."""
         if formula.op in ("linear", "table") and (value := self.shortcut(formula)) is not None:
             return value
         uses = Counter(argument for node in formula.nodes() for argument in node.args if argument.args)
-        shared: dict[Formula, Any] = {}
+        shared: dict[Formula, T] = {}
 
-        def value_of(node: Formula) -> Generator[Any, Any, Any]:
+        def value_of(node: Formula) -> Generator[object, T, T]:
             if node.op == "var":
                 return self.variable(node.data)
             value = shared.pop(node) if node in shared else (yield from self._operation(node, value_of))
@@ -81,7 +81,7 @@ class Algebra(ABC):
 
         return recurse(value_of(formula))
 
-    def _operation(self, node: Formula, value_of: Callable[[Formula], object]) -> Generator[Any, Any, Any]:
+    def _operation(self, node: Formula, value_of: Callable[[Formula], object]) -> Generator[object, T, T]:
         if node.op == "const":
             return self.one if node.data else self.zero
         if node.op == "not":
@@ -103,13 +103,15 @@ class Algebra(ABC):
             for _ in range(carries):
                 value = self.apply(operation, values.pop(), value)
             values.append(value)
-        value = values.pop() if values else self.one if node.op == "and" else self.zero
+        if not values:
+            return self.one if node.op == "and" else self.zero
+        value = values.pop()
         while values:
             value = self.apply(operation, values.pop(), value)
         return value
 
 
-class Columns(Algebra):
+class Columns(Algebra[int]):
     """Values at ``size`` points at once: bit k of an integer is the value at point k."""
 
     def __init__(self, size: int, values: Mapping[str, int]) -> None:
@@ -128,7 +130,9 @@ class Columns(Algebra):
             return self._by_sums(strides, values, tables.to_array(bits, 1 << len(values)).take)
         return self._by_sums(strides, values, partial(tables.values_at, bits, len(values)))
 
-    def _by_sums(self, weights: Sequence[int], values: Sequence[int], decide: Callable[[Any], np.ndarray]) -> int:
+    def _by_sums(
+        self, weights: Sequence[int], values: Sequence[int], decide: Callable[[np.ndarray], np.ndarray]
+    ) -> int:
         """What ``decide`` makes of the weighted sum at each point. Large tables go a chunk at a time."""
         magnitude = sum(map(abs, weights))
         kind = np.int32 if magnitude < 1 << 31 else integer_type(magnitude)

@@ -104,7 +104,11 @@ def implies(f: Definition, g: Definition) -> bool:
 
 
 def _is_never_true(formula: Formula, names: Sequence[str]) -> bool:
-    """Whether a formula is constantly 0. It is if its outline is, which spares the diagrams of its sums and cubes."""
+    """Whether a formula is constantly 0.
+
+    Its *outline* has a new variable for each inequality and each product of literals. If that is constantly 0, so is
+    the formula, and the diagrams of those parts are spared.
+    """
     atoms: dict[object, Formula] = {}
 
     def outlined(node: Formula, args: list[Formula]) -> Formula:
@@ -140,7 +144,8 @@ def _agrees(f: Definition, inequality: Weighted, values: Sequence[int]) -> bool:
             return all(true.first_excess(false) is None for true, false in pairs)
     exact = Blocs(f.formula, f.names, inequality.weights)
     for blocs, diagram in quick_diagrams(f, exact, inequality.weights):
-        if (agrees := all(agrees_on(blocs, diagram, value) for value in values)) or blocs.is_exact:
+        agrees = all(agrees_on(blocs, diagram, value) for value in values)
+        if agrees or blocs.is_exact:  # relaxed blocs can only confirm
             return agrees
     if (simpler := without_implied(f.formula, f.names)) is not f.formula:
         return _agrees(f.of(f.names, simpler), inequality, values)

@@ -44,7 +44,8 @@ def point_between(weights: Sequence[int], low: int, high: int) -> Point | None:
         sizes = [abs(weights[i]) for i in spare]
         for i in list(chosen):
             rest = total - abs(weights[i])
-            if total < low and (k := bisect_left(sizes, low - rest)) < len(sizes) and rest + sizes[k] <= high:
+            k = bisect_left(sizes, low - rest)  # the lightest spare variable that would do in place of i
+            if total < low and k < len(sizes) and rest + sizes[k] <= high:
                 chosen, total = chosen ^ {i, spare[k]}, rest + sizes[k]
         if low <= total <= high:
             return tuple(int((weight < 0) != (i in chosen)) for i, weight in enumerate(weights))
@@ -59,6 +60,7 @@ def first_point(first: Sequence[int], first_bound: int, second: Sequence[int], s
         return None
     if _fails_in_fractions(*one, *other):
         return None
+    # A table is better if it is shorter than the sums of half the variables, and its checkpoints fit.
     if _quota(*one) <= min(1 << (n // 2), _TABLE_ENTRIES // (isqrt(n) + 1)):
         return _by_table(*one, *other)
     return _by_front(first, first_bound, second, second_bound)
@@ -73,7 +75,8 @@ def _fails_in_fractions(first: Sequence[int], first_bound: int, second: Sequence
     reached = sum(a for a, b in zip(first, second) if b > 0 or (b == 0 and a > 0))
     conflicts = [(abs(a), abs(b)) for a, b in zip(first, second) if a * b < 0]
     for gain, loss in sorted(conflicts, key=lambda conflict: Fraction(conflict[1], conflict[0])):
-        if (reached := reached + gain) >= first_bound:
+        reached += gain
+        if reached >= first_bound:
             most = sum(max(0, loss * a + gain * b) for a, b in zip(first, second))
             return most < loss * first_bound + gain * second_bound
     return False
@@ -87,7 +90,7 @@ def _quota(weights: Sequence[int], bound: int) -> int:
 def _by_table(first: Sequence[int], first_bound: int, second: Sequence[int], second_bound: int) -> Point | None:
     """The knapsack table: for each amount that the first sum must rise above its least, the most of the second."""
     n, quota = len(first), _quota(first, first_bound)
-    far = 2 * sum(map(abs, second)) + abs(second_bound) + 1
+    far = 2 * sum(map(abs, second)) + abs(second_bound) + 1  # -far marks an amount that cannot be reached
 
     def extended(best: np.ndarray, i: int) -> np.ndarray:
         size = min(abs(first[i]), len(best))
@@ -105,8 +108,11 @@ def _by_table(first: Sequence[int], first_bound: int, second: Sequence[int], sec
         return None
     point = []
     for i, best in _descent(kept, extended, 0, n):
-        point.append(int(best[max(0, quota + min(first[i], 0))] < second_bound))
-        quota, second_bound = quota + min(first[i], 0) - first[i] * point[-1], second_bound - second[i] * point[-1]
+        quota += min(first[i], 0)  # what remains if the variable is 0
+        value = int(best[max(0, quota)] < second_bound)
+        quota -= first[i] * value
+        second_bound -= second[i] * value
+        point.append(value)
     return tuple(point)
 
 
@@ -119,7 +125,8 @@ def _by_front(first: Sequence[int], first_bound: int, second: Sequence[int], sec
     kind = integer_type(2 * (int(abs(terms).sum()) + abs(first_bound) + abs(second_bound)))
     terms, needed = terms.astype(kind), np.array([first_bound, second_bound], kind)
     # What the variables before each one leave to be made up, at the least and at the most.
-    least, most = (needed - np.cumsum([0 * needed, *clip(terms, 0)], axis=0) for clip in (np.maximum, np.minimum))
+    least = needed - np.cumsum([0 * needed, *np.maximum(terms, 0)], axis=0)
+    most = needed - np.cumsum([0 * needed, *np.minimum(terms, 0)], axis=0)
 
     def extended(front: np.ndarray, i: int) -> np.ndarray:
         sums = np.minimum(np.concatenate((front, front + terms[i][:, None]), axis=1), most[i][:, None])
@@ -127,7 +134,7 @@ def _by_front(first: Sequence[int], first_bound: int, second: Sequence[int], sec
         sums = sums.take(np.argsort(sums[0], kind="stable"), axis=1)
         best_of_later = np.maximum.accumulate(sums[1, :0:-1])[::-1]  # the later pairs have larger first sums
         sums = sums.compress(np.append(sums[1, :-1] > best_of_later, True)[: sums.shape[1]], axis=1)
-        if sums.shape[1] >> _LISTED_VARIABLES:
+        if sums.shape[1] >= 1 << _LISTED_VARIABLES:
             raise LimitExceeded(
                 f"comparing these weights needs more than {1 << _LISTED_VARIABLES:,} partial sums at a time"
             )

@@ -161,7 +161,8 @@ def cube_words(care: np.ndarray, value: np.ndarray, n: int) -> np.ndarray:
                 index = tuple(slice(None) if is_free else bit for bit, is_free in axes)
                 words.reshape((2,) * high)[index] |= patterns[k]
             continue
-        for start in range(0, len(cubes), step := (1 << 16) >> size):
+        step = (1 << 16) >> size  # so many cubes list few enough words to stay in the processor's cache
+        for start in range(0, len(cubes), step):
             part = cubes[start : start + step]
             places, left = np.empty((1 << size, len(part)), np.intp), free[part]
             places[0] = first[part]

@@ -28,10 +28,13 @@ def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
     node = formula.args[0] if formula.op == "not" else formula
     if node.op not in ("linear", "and", "or"):
         return None
-    given, threshold = node.data or ([1] * len(node.args), len(node.args) if node.op == "and" else 1)
+    if node.op == "linear":
+        given, threshold = node.data
+    else:
+        given, threshold = [1] * len(node.args), len(node.args) if node.op == "and" else 1
     weights = dict.fromkeys(names, 0)
     for weight, term in zip(given, node.args):
-        if term.op == "not":
+        if term.op == "not":  # w (1 - x) = w - w x
             term, weight, threshold = term.args[0], -weight, threshold - weight
         if term.op == "var":
             weights[term.data] += weight
@@ -39,8 +42,9 @@ def weighted_of(formula: Formula, names: Sequence[str]) -> Weighted | None:
             threshold -= weight * term.data
         else:
             return None
-    sign = 1 if node is formula else -1
-    return Weighted([sign * weight for weight in weights.values()], sign * threshold + (sign < 0), formula, names)
+    if node is formula:
+        return Weighted(list(weights.values()), threshold, formula, names)
+    return Weighted([-weight for weight in weights.values()], 1 - threshold, formula, names)  # w.x < T in integers
 
 
 def minimal_true_sets(weights: Sequence[int], threshold: int) -> Iterator[tuple[int, ...]]:
@@ -70,6 +74,7 @@ class Weighted(Diagram):
         divisor = gcd(*weights) or 1
         self.weights, self.threshold = [weight // divisor for weight in weights], -(-threshold // divisor)
         self.n, self.formula, self._names = len(weights), formula, names
+        #: The threshold once the variables of negative weight are negated.
         self._quota = self.threshold - sum(weight for weight in self.weights if weight < 0)
 
     @cached_property
@@ -105,6 +110,7 @@ class Weighted(Diagram):
         return self._counts[1][i]
 
     def exceeds(self, setting: Mapping[int, int]) -> Point | None:
+        # The other variables must reach the threshold with the assignment, and miss it with its negation.
         kept, negated = (sum(self.weights[i] for i in setting if setting[i] == value) for value in (1, 0))
         if kept <= negated:
             return None
@@ -118,25 +124,24 @@ class Weighted(Diagram):
     def essential_weights(self) -> list[int]:
         """The weights, with 0 for those that never matter.
 
-        Those cannot matter together either, so they add up to less than any other weight. It raises
-        LimitExceeded if the sums of huge weights would have to be searched.
+        Those are the lightest, and they add up to less than any other weight. The k lightest do not matter if no sum of
+        the others falls short of the quota by so little that they could make it up. The search for such a sum may raise
+        LimitExceeded.
         """
         sizes = sorted(abs(weight) for weight in self.weights if weight)
         if not 0 < self._quota <= sum(sizes):
             return [0] * self.n
         totals = [0, *accumulate(sizes)]
         for k in reversed(range(1, len(sizes))):
-            if sizes[k] > totals[k] and not pareto_knapsack.point_between(
-                sizes[k:], self._quota - totals[k], self._quota - 1
-            ):
+            just_short = self._quota - totals[k], self._quota - 1
+            if sizes[k] > totals[k] and pareto_knapsack.point_between(sizes[k:], *just_short) is None:
                 return [weight if abs(weight) >= sizes[k] else 0 for weight in self.weights]
         return self.weights
 
     def extremal(self, value: int) -> Iterator[Point]:
         # The maximal false points are the complements of the dual's minimal true points.
-        for chosen in minimal_true_sets(
-            self.weights, self.threshold if value else sum(self.weights) + 1 - self.threshold
-        ):
+        threshold = self.threshold if value else sum(self.weights) + 1 - self.threshold
+        for chosen in minimal_true_sets(self.weights, threshold):
             point = [1 - value] * self.n
             for i in chosen:
                 point[i] = value
@@ -146,9 +151,8 @@ class Weighted(Diagram):
         """The first point in row order at which this is true and the other false. It may raise LimitExceeded."""
         if (self.weights, self.threshold) == (other.weights, other.threshold):
             return None
-        return pareto_knapsack.first_point(
-            self.weights, self.threshold, [-w for w in other.weights], 1 - other.threshold
-        )
+        negated = [-weight for weight in other.weights]
+        return pareto_knapsack.first_point(self.weights, self.threshold, negated, 1 - other.threshold)
 
 
 def without_implied(formula: Formula, names: Sequence[str]) -> Formula:

@@ -131,7 +131,8 @@ def shift_extremal_tables(bits: int, names: Names, ranking: Ranking) -> tuple[in
     if n > tables.CACHED_INPUTS:
         return _shift_extremal_words(bits, names, ranking)
     everything, columns, active = tables.full(n), tables.columns(n), ranking.active
-    implied = weaker_is_on = weaker_stride = 0
+    implied = 0  # the true rows with a true row one shift below, and the false rows with a false row one shift above
+    weaker_is_on = weaker_stride = 0
     for i in reversed(ranking.order):
         is_on, stride = columns[i], 1 << (n - 1 - i)
         if not active[i]:
@@ -142,7 +143,7 @@ def shift_extremal_tables(bits: int, names: Names, ranking: Ranking) -> tuple[in
             above_true, below_false = (bits << distance) & upper, (upper ^ true_upper) >> distance
         else:
             above_true, below_false = (bits >> -distance) & upper, (upper ^ true_upper) << -distance
-        if (above_true | true_upper) != true_upper:
+        if (above_true | true_upper) != true_upper:  # a false row lies above a true one
             return _irregularity(bits, ranking.link(ranking.order.index(i)), names)
         implied |= above_true | below_false
         weaker_is_on, weaker_stride = is_on, stride

@@ -36,16 +36,20 @@ def probed_trade(f: Function) -> Obstruction | None:
         return None
     seeds, log_weights = _seeds_and_weights(Formula("or", (true.formula, ~false.formula)), f.names, generator)
     borders = [_border(side, seeds, log_weights, generator) for side in (true, false)]
+    mask_count = max(8, min(_SAMPLES, _BITS_AT_ONCE // _SAMPLES // n))
     for anchor in range(_ANCHORS):
-        densities = (2.0 * n) ** -generator.random((max(8, min(_SAMPLES, _BITS_AT_ONCE // _SAMPLES // n)), 1))
-        masks = generator.random((len(densities), n)) < np.minimum(densities, 0.5)
+        # The sets to exchange run from single variables to half of them, evenly on a logarithmic scale.
+        densities = (2.0 * n) ** -generator.random((mask_count, 1))
+        masks = generator.random((mask_count, n)) < np.minimum(densities, 0.5)
         for border, other_side in zip(borders, (false, true)):
             if not len(border):
                 continue
             changes = (masks[:, None] & (border ^ border[anchor])).reshape(-1, n)
             ones, others = border[anchor] ^ changes, np.tile(border, (len(masks), 1)) ^ changes
             for i in np.flatnonzero(other_side.values_at(ones) & other_side.values_at(others)):
-                pair = np.array((ones[i], others[i])) ^ (changes[i] if other_side is false else False)
+                pair = np.array((ones[i], others[i]))
+                if other_side is false:  # the true points are those before the exchange
+                    pair ^= changes[i]
                 first, second = map(tuple, pair.astype(int).tolist())
                 return crossing(first, second, np.flatnonzero(changes[i]).tolist(), f.names)
     return None

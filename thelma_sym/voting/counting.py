@@ -170,7 +170,9 @@ def _critical_from_weights(rule: Weighting, only_minimal: bool, progress: bool) 
 
     def memberships(lightest: int, level: int, least_surplus: int | None = None) -> np.ndarray:
         """The entries for the winning coalitions of voters from ``lightest`` up whose surplus is below ``level``."""
-        items = {i: (w, (radix > 1) + radix * (w >= level)) for i, w in enumerate(rule.weights) if w >= lightest}
+        light_mark = 1 if radix > 1 else 0
+        heavy_mark = light_mark + radix
+        items = {i: (w, heavy_mark if w >= level else light_mark) for i, w in enumerate(rule.weights) if w >= lightest}
         marks = np.arange(sum(mark for _, mark in items.values()) + 1)
         sizes = marks % radix if radix > 1 else marks
         quota, quota_for_one_less = quotas[sizes], quotas[np.maximum(sizes - 1, 0)]
@@ -203,7 +205,7 @@ def _critical_from_profiles(f: BooleanFunction, only_minimal: bool, progress: bo
         cells = left = start + np.flatnonzero(wins[start : start + _BLOCK]).astype(np.int32)
         members, critical = np.zeros((2, len(kinds), len(cells)), np.min_scalar_type(n))
         for g, stride in enumerate(strides):
-            members[g] = digit = left // stride
+            members[g] = digit = left // stride  # the voters of a kind are critical if one fewer of them loses
             left = left - digit * stride
             critical[g] = members[g] * ~wins.take(cells - stride, mode="clip")
         totals, sizes = (counts.sum(axis=0, dtype=counts.dtype) for counts in (critical, members))

@@ -139,21 +139,18 @@ def index_values(index: str, f: BooleanFunction, digits: int | None, progress: b
     """One of the :data:`INDICES` of a checked rule, by position."""
     if digits is not None:
         digits = natural(digits, "digits", 1)
-    rule, integrated = weighting_of(f), index == "shapley-shubik"
-    is_chance = integrated or index in ("banzhaf", "absolute-banzhaf")
-    if rule is None or not is_chance or not (rule.is_plain or (integrated and rule.is_by_size)):
+    rule = weighting_of(f)
+    if rule is None or not _has_enclosure(index, rule):
         return _enclosed(_exact_values(index, f, progress), digits)
 
     if digits is not None:  # floating point comes after a quick exact count, and before a long one
         with suppress(LimitExceeded):
             return _enclosed(_exact_values(index, f, progress, _QUICK_WORK if rule.is_plain else MAX_WORK), digits)
     try:
-        plain, _, removed = rule.split()
-        require_floats(plain.weights, plain.quotas[0], integrated)
-        if not rule.is_plain:
-            cheapest_method(removed.items, removed.quotas)
+        _require_bounds(index, rule)
         if digits is not None:
             return enclosures(_bounds(index, rule, progress), digits)
+        # Should the exact count be refused, its message ends with what floating point can do.
         remark = "or pass digits=9, or --digits 9, for guaranteed digits of this very rule"
     except LimitExceeded as error:
         remark = str(error)
@@ -181,6 +178,21 @@ def _exact_values(index: str, f: BooleanFunction, progress: bool, limit: float =
     winning, swings = counting.swings(f, progress, limit)
     totals = {"banzhaf": sum(swings), "absolute-banzhaf": 2 ** (n - 1), "prevent": winning, "initiate": 2**n - winning}
     return _shares(swings, totals[index])
+
+
+def _has_enclosure(index: str, rule: Weighting) -> bool:
+    """Whether :func:`_bounds` covers this index of this kind of rule."""
+    if index == "shapley-shubik":
+        return rule.is_by_size
+    return index in ("banzhaf", "absolute-banzhaf") and rule.is_plain
+
+
+def _require_bounds(index: str, rule: Weighting) -> None:
+    """Refuse a rule that is too large for :func:`_bounds`, before any work."""
+    plain, _, removed = rule.split()
+    require_floats(plain.weights, plain.quotas[0], index == "shapley-shubik")
+    if not rule.is_plain:
+        cheapest_method(removed.items, removed.quotas)
 
 
 def _bounds(index: str, rule: Weighting, progress: bool) -> list[tuple[Fraction, Fraction]]:

@@ -41,7 +41,7 @@ def weighted_rule(weights: Weights, quota: NumberLike, voters: Variables = None)
     ]
     if not numbers or any(number < 0 for number in numbers):
         raise InputError(f"a voting rule needs voters with weights of at least 0, not {brief(entries)}")
-    if are_percentages and amount.endswith("%") and abs(sum(numbers) - 100) > 1:  # one point is left for rounding
+    if are_percentages and amount.endswith("%") and not 99 <= sum(numbers) <= 101:  # one point is left for rounding
         raise InputError(
             f"the weights add up to {float(sum(numbers)):g}%, so the quota {amount} may be a share of that or of "
             "100%; leave out the sign % in the weights for the first, or in the quota for the second"

@@ -93,6 +93,7 @@ def weighting_of(f: BooleanFunction) -> Weighting | None:
         return None
     heads = (1,) * f.arity
     weightings = {node.data[0] for node in tree.nodes() if node.op == "linear"}
+    # The largest weighting gives the weights. Each of the others is one digit of the mark, whose unit is in ``places``.
     others = sorted(weightings - {heads}, key=lambda weights: (sum(weights), weights))
     main = others.pop() if others else heads
     small = [heads, *others]
@@ -112,7 +113,7 @@ def weighting_of(f: BooleanFunction) -> Weighting | None:
         return (digit < quota).astype(object) * out_of_reach
 
     quotas = tree.fold(quotas_of)
-    veto = out_of_reach - quotas.min()
+    veto = out_of_reach - quotas.min()  # without so much weight, even the lowest quota is out of reach
     weights = [weight + veto * (name in vetoers) for name, weight in zip(f.names, main)]
     rule = Weighting(tuple(zip(weights, marks)), tuple(quotas + veto * len(vetoers)), main)
     return rule if len(set(rule.quotas)) > 1 else rule.with_quota(rule.quotas[0])
@@ -131,6 +132,5 @@ def _positive(node: Formula, names: Names) -> Formula | None:
     if inner.op not in ("and", "or"):
         return None
     parts = [part for argument in inner.args if (part := _positive(~argument if is_negated else argument, names))]
-    return (
-        Formula("and" if (inner.op == "and") != is_negated else "or", parts) if len(parts) == len(inner.args) else None
-    )
+    is_and = (inner.op == "and") != is_negated  # De Morgan
+    return Formula("and" if is_and else "or", parts) if len(parts) == len(inner.args) else None

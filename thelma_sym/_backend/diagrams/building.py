@@ -74,7 +74,7 @@ def assembled(
     return made[top]
 
 
-class Diagrams(Algebra):
+class Diagrams(Algebra["BDDFunction"]):
     """Diagrams over the named variables, in this order. ``limit`` may lower the limit on the nodes of each."""
 
     def __init__(self, order: Sequence[str], limit: int | None = None) -> None:
@@ -120,7 +120,8 @@ class Diagrams(Algebra):
         made: list[BDDFunction] = []
         for (weight, test), (without, with_it) in zip(terms[::-1], _shortfalls(sizes, needed, self.limit)[::-1]):
             below = [self.one, *made, self.zero]
-            low, high = ([below[i] for i in side.tolist()] for side in (without, with_it)[:: 1 if weight > 0 else -1])
+            off, on = ([below[i] for i in side.tolist()] for side in (without, with_it))
+            low, high = (off, on) if weight > 0 else (on, off)
             made = guarded(self.manager, _all_choices, test, high, low)
         return made[0]
 
@@ -154,5 +155,6 @@ def _shortfalls(sizes: Sequence[int], needed: int, limit: int | None) -> list[tu
         successors = np.clip(indices[2:], true, false) - true
         layers.append((successors[: len(nodes)], successors[len(nodes) :]))
         nodes = amounts[true + 1 : false]
-        require_nodes(total := total + len(nodes), limit)
+        total += len(nodes)
+        require_nodes(total, limit)
     return layers

@@ -96,9 +96,11 @@ class Diagram:
 
     @cached_property
     def _run_start(self) -> list[int]:
+        """For each level, the first of its run of symmetric levels."""
         return [run.start for run in self.graph.runs for _ in run]
 
     def _restricted(self, part: BDDFunction, setting: Mapping[int, int]) -> BDDFunction:
+        """The cofactor of a part, with some levels held at the given values."""
         from oxidd.util import BooleanOperator
 
         cube = chosen = self.manager.true()
@@ -130,8 +132,8 @@ class Diagram:
             while level in asked:
                 level += 1
             asked[level] = value
-        if len(asked) == 2 and sum(asked.values()) == 1 and len({self._run_start[level] for level in asked}) == 1:
-            return None
+        if sorted(asked.values()) == [0, 1] and len({self._run_start[level] for level in asked}) == 1:
+            return None  # this only exchanges two symmetric variables
         if (key := tuple(asked.items())) not in self._witnesses:
             self._witnesses[key] = self._witness(asked)
         if (witness := self._witnesses[key]) is None:
@@ -199,7 +201,9 @@ class Diagram:
         return self.manager.true() if value else self.manager.false()
 
     def split(self, part: BDDFunction, level: int) -> tuple[BDDFunction, BDDFunction]:
-        high, low = (part.node_level() == level and part.cofactors()) or (part, part)
+        if part.node_level() != level:
+            return part, part
+        high, low = part.cofactors() or (part, part)
         return low, high
 
     def join(self, low: BDDFunction, high: BDDFunction, level: int) -> BDDFunction:

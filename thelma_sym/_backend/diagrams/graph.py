@@ -14,6 +14,7 @@ from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.subset_counts import binomials
 
 if TYPE_CHECKING:
+    from flint import fmpz_poly
     from oxidd.bdd import BDDFunction
 
 #: A shortest path comes with at most this many variants. Each is a row for a linear program.
@@ -58,8 +59,9 @@ class Graph:
         if distance[self.root] >= unreachable:
             return None
         stride = self.n // _VARIANTS + 1
-        at = np.full(1 + len(range(0, self.n, stride)) * variants, self.root)
-        found = np.empty((self.n, len(at)), bool)
+        paths = 1 + len(range(0, self.n, stride)) if variants else 1
+        at = np.full(paths, self.root)  # the node that each path has reached
+        found = np.empty((self.n, paths), bool)
         for level, weight in enumerate(weights):
             here = self.levels[at] == level
             found[level] = np.where(here, takes_high[at], weight < 0)
@@ -81,7 +83,8 @@ class Graph:
                 waiting[top].append(codes[tops == top])
             codes = np.sort(np.concatenate([codes[:0], *waiting[level]]))
             codes, waiting[level] = codes[np.diff(codes, prepend=-1) > 0], []
-            require_nodes(total := total + len(codes), limit)
+            total += len(codes)
+            require_nodes(total, limit)
             own, theirs = self._successors(codes >> 32, level), other._successors(codes & 0xFFFFFFFF, level)
 
     def _successors(self, nodes: np.ndarray, level: int) -> np.ndarray:
@@ -94,14 +97,13 @@ class Graph:
         Two neighbours are if every way to the lower one passes the upper one, and 01 and 10 lead to the same node.
         """
         levels, low, high = self.levels, self.low, self.high
-        crossed = [
-            np.where(levels[child] == levels + 1, other[child], child) for child, other in ((low, high), (high, low))
-        ]
-        cuts = [[0, self.n, levels[self.root]], levels[crossed[0] != crossed[1]] + 1]
-        cuts += [levels[child][levels[child] > levels + 1] for child in (low, high)]
+        after_01 = np.where(levels[low] == levels + 1, high[low], low)
+        after_10 = np.where(levels[high] == levels + 1, low[high], high)
+        cuts = [[0, self.n, levels[self.root]], levels[after_01 != after_10] + 1]
+        cuts += [levels[child][levels[child] > levels + 1] for child in (low, high)]  # where an edge skips a level
         return [range(*ends) for ends in pairwise(np.unique(np.concatenate(cuts)).tolist())]
 
-    def swing_sums(self, y: Any) -> tuple[Any, list[Any]]:
+    def swing_sums(self, y: int | fmpz_poly) -> tuple[Any, list[Any]]:
         """With a point x counting ``y**|x|``: the sum of f, and for each level that of f(x + e) - f(x).
 
         ``y`` is 1, or the generator of a polynomial ring. A run of symmetric levels is crossed in one step, by its
@@ -126,7 +128,8 @@ class Graph:
         whole, above, found = below.pop()[0], _objects([y**0]), []
         for run, step in zip(self.runs, steps):
             values = below.pop()
-            found += [above.dot(np.diff(values[step], axis=1)).dot(_objects(binomials(len(run) - 1, y)))] * len(run)
+            gains = above.dot(np.diff(values[step], axis=1))  # of one more 1 in the run, by the number of other ones
+            found += [gains.dot(_objects(binomials(len(run) - 1, y)))] * len(run)
             arriving = above[:, None] * _objects(binomials(len(run), y))
             above = np.zeros(len(values), object)
             np.add.at(above, step.ravel(), arriving.ravel())

@@ -16,14 +16,17 @@ T = TypeVar("T")
 
 #: The arrays and Python objects of a diagram take about 250 bytes a node.
 MAX_NODES = 2_000_000
-#: oxidd recurses once a level, at about 200 bytes, so this many fit in half of the 8 MiB that POSIX gives a program.
-MAX_LEVELS = 20_000
+#: The stack that Linux and macOS give a program.
 _STACK_BYTES = 8 << 20
+#: oxidd recurses once a level, at about 200 bytes, so this many fit in half of that stack.
+MAX_LEVELS = 20_000
 #: So many levels fit on the smallest stack that Python's threads have anywhere, 128 KiB.
 _SHALLOW_LEVELS = 256
 #: A manager is shared by one diagram after another while it holds no more than this many nodes.
 SHARED_NODES = 1 << 19
+#: The nodes that a manager can store: those that it shares, one diagram at the limit, and room for the operands.
 _CAPACITY = 1 << 22
+#: The results of operations that a manager remembers: about one for each node of the largest diagram.
 _CACHE_ENTRIES = 1 << 21
 
 _local = threading.local()
