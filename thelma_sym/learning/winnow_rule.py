@@ -10,7 +10,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
-from functools import cache, partial
+from functools import cached_property
 from math import ceil, floor
 from operator import ge, gt
 
@@ -78,62 +78,55 @@ class Winnow(Rule):
             raise InputError("start needs weights of at least 0 and a threshold above 0, since Winnow keeps signs")
         super().__init__(sample, strict)
         n, self.factor, self.eliminates = sample.n, Fraction(factor), demotion == "eliminate"
-        *self.starts, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
-        self.exponents, self.is_positive = [0] * n, np.array(self.starts, bool)
-        self.doubling = ceil(1 / (self.factor - 1))
+        *starts, self.threshold = start.exact if start else [*[1] * n, threshold or Fraction(n, 2)]
         self.advice = "" if self.eliminates else "a factor nearer to 1 may help"
+        #: So many promotions at least double a weight, by Bernoulli's inequality.
+        self.doubling = ceil(1 / (self.factor - 1))
 
         # With a power of two units in 1, the usual weights are whole and the usual ties leave no doubt.
         threshold_bits = self.threshold.numerator.bit_length() - self.threshold.denominator.bit_length()
-        per_one = Fraction(2) ** (_UNIT_BITS - threshold_bits)
-        limit = self.threshold * per_one
+        units_in_one = Fraction(2) ** (_UNIT_BITS - threshold_bits)
+        limit = self.threshold * units_in_one
         #: The least sum of units that certainly fires.
         self.enough = floor(limit) + 1 if strict else ceil(limit)
         #: A signed sum of units that reaches this is certainly right.
         self.needs = np.where(sample.values, self.enough, n + 1 - self.enough)
-        by_start = {start: cache(partial(self._units, start * per_one)) for start in set(self.starts)}
-        #: For each weight, the function from its exponent to its units.
-        self.units_at = [by_start[start] for start in self.starts]
-        self.units = np.array([units_at(0) for units_at in self.units_at], np.int64)
-
-    def _units(self, first: Fraction, exponent: int) -> int:
-        """The whole units in ``first * factor**exponent``, but no more than are enough."""
-        # The factor to the power 1/(factor - 1) is at least 2 (Bernoulli), so a much lower exponent leaves no unit.
-        if exponent < -self.doubling * ceil(first).bit_length():
-            return 0
-        return min(floor(first * self.factor**exponent), self.enough)
+        by_start = {first: _Weight(self, first, first * units_in_one, 0) for first in set(starts)}
+        self.weights = [by_start[first] for first in starts]
+        self.units = np.array([weight.units for weight in self.weights], np.int64)
+        self.is_positive = np.array(starts, bool)
 
     def updates(self) -> Iterator[Cause]:
         matrix, targets = self.sample.listed[0].view(bool), self.sample.values.tobytes()
-        exponents, units, units_at = self.exponents, self.units.data, self.units_at
+        weights, units = self.weights, self.units.data
         for row, signed_sum in rows_falling_short(self.sample.signed[:, :-1], self.units, self.needs):
             active, target = (matrix[row] & self.is_positive).nonzero()[0].tolist(), targets[row]
             if self._fires(active, abs(signed_sum)) == target:
                 continue
             if target or not self.eliminates:
-                error = 1 if target else -1
                 for i in active:
-                    exponents[i] = exponent = exponents[i] + error
-                    units[i] = units_at[i](exponent)
+                    weights[i] = weight = weights[i].promoted if target else weights[i].demoted
+                    units[i] = weight.units
             else:
                 self.is_positive[active] = self.units[active] = 0
             self.mistakes += 1
             yield row, target
 
     def _fires(self, active: list[int], units: int) -> bool:
+        """Whether the active weights, which have so many whole units together, make the unit fire."""
         if not self.enough - len(active) <= units < self.enough:
             return units >= self.enough
-        total = sum(map(self._weight, active))
+        total = sum(map(self._exact, active))
         return total > self.threshold if self.strict else total >= self.threshold
 
-    def _weight(self, i: int) -> Exact:
-        return self.starts[i] * self.factor ** self.exponents[i] if self.is_positive[i] else 0
+    def _exact(self, i: int) -> Exact:
+        return self.weights[i].start * self.factor ** self.weights[i].exponent if self.is_positive[i] else 0
 
     def state(self) -> Hashable:
-        return self.is_positive.tobytes(), *self.exponents
+        return self.is_positive.tobytes(), *self.weights
 
     def structure(self) -> ThresholdElement:
-        return ThresholdElement(list(map(self._weight, range(self.sample.n))), self.threshold, self.sample.names)
+        return ThresholdElement(list(map(self._exact, range(self.sample.n))), self.threshold, self.sample.names)
 
     def handicap(self) -> str:
         f, (matrix, values) = self.sample.f, self.sample.listed
@@ -144,6 +137,28 @@ class Winnow(Rule):
         if self.threshold and not matrix[values][:, self.is_positive].any(axis=1).all():
             return "every active weight of a true point is 0, and multiplying cannot bring one back"
         return ""
+
+
+class _Weight:
+    """The weight ``start * factor**exponent``. It is linked to the next higher and lower one, so each is made once."""
+
+    def __init__(self, rule: Winnow, start: Exact, start_in_units: Fraction, exponent: int) -> None:
+        self.rule, self.start, self.start_in_units, self.exponent = rule, start, start_in_units, exponent
+        has_vanished = exponent < -rule.doubling * ceil(start_in_units).bit_length()
+        #: Its whole units, but no more than are enough.
+        self.units = 0 if has_vanished else min(floor(start_in_units * rule.factor**exponent), rule.enough)
+
+    @cached_property
+    def promoted(self) -> _Weight:
+        higher = _Weight(self.rule, self.start, self.start_in_units, self.exponent + 1)
+        higher.demoted = self
+        return higher
+
+    @cached_property
+    def demoted(self) -> _Weight:
+        lower = _Weight(self.rule, self.start, self.start_in_units, self.exponent - 1)
+        lower.promoted = self
+        return lower
 
 
 def littlestone_bound(
