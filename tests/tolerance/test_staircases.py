@@ -4,6 +4,7 @@ import pytest
 import staircase_oracle as oracle
 from oracles import cube, random_weights, truth_vector
 
+import thelma_sym as ts
 from thelma_sym._backend import tables
 from thelma_sym.errors import LimitExceeded
 from thelma_sym.tolerance import staircase_search
@@ -60,3 +61,8 @@ def test_the_counts_alone_tell_a_staircase():
 def test_a_huge_kernel_is_refused():
     with pytest.raises(LimitExceeded, match="65,536 points"):
         next(greedy_cover(tables.column(18, 0), 18))
+
+
+def test_a_given_kernel_may_fill_most_of_the_cube():
+    points = cube(12)
+    assert len(ts.best_staircase(ts.Kernel(tuple(points[:1234] + points[1235:]), 1))) == 4095

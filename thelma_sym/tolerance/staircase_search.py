@@ -183,7 +183,7 @@ def _sizes_by_subcubes(is_present: np.ndarray, anchors: np.ndarray, places: np.n
         return lengths
 
     # The codes from 0 on are the block and its first run. An anchor drops out when a run is empty, or it cannot win.
-    sizes = run_lengths(np.arange(len(anchors)), anchors, np.full(len(anchors), 1 << (n - 1)))
+    sizes = run_lengths(np.arange(len(anchors)), anchors, np.full(len(anchors), (1 << n) - 1))
     blocks = 1 << (np.frexp(sizes)[1] - 1)
     goes_on = (sizes > blocks) & (blocks * n >= sizes.max())
     for place in range(1, n):
