@@ -118,3 +118,30 @@ def test_hebb_without_a_teacher():
         (sympy.Rational(7, 2), sympy.Rational(9, 2)),
     ]
     assert [ts.unsupervised_hebb([(1,)], start=((1,), 1), strict=s)[0].weights for s in (False, True)] == [(2,), (1,)]
+
+
+def test_points_and_targets_are_matched_by_their_labels():
+    frame, targets = pd.DataFrame({"a": [1, 0], "b": [0, 1]}, index=[5, 6]), pd.Series([0, 1], index=[6, 5])
+    rows = [frame.loc[5], frame.loc[6][::-1]]
+    assert ts.perceptron(rows, [1, 0]) == ts.perceptron(frame, targets) == ts.perceptron(frame, pd.Series([1, 0]))
+    assert repr(ts.perceptron(frame, targets)) == "<Run of 2 variables: converged>"
+    for memory in (ts.pattern_associator(rows, [1, 0]), ts.pattern_associator(frame, targets)):
+        assert memory.weights == ((2, -2),) and memory({"b": -1, "a": 1}) == (1,)
+    for index in ([5, 5], [5, 7]):
+        with pytest.raises(InputError, match="name each point once"):
+            ts.perceptron(frame, pd.Series([0, 1], index=index))
+
+
+def test_bad_arguments_of_constructors():
+    for side in ([1], [((1,), 1, 2)], [((1, 2), 1)]):
+        with pytest.raises(InputError):
+            ts.RealObstruction(side, [((1,), 1)])
+    with pytest.raises(InputError, match="as many runs"):
+        ts.Associator(("y",), ())
+    assert str(ts.RealObstruction([], []))
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("table", ["0", "1"])
+def test_the_bound_of_winnow_without_inputs(table, strict):
+    assert ts.littlestone_bound(table, strict=strict) == (0 if ts.winnow(table, strict=strict) else sympy.oo)

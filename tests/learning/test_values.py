@@ -26,6 +26,7 @@ HADAMARD = [[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]
         lambda: ts.perceptron("a & b").history,
         lambda: ts.perceptron("a & b", batch=True).history[1],
         lambda: ts.winnow("a & b").history[0],
+        lambda: ts.unsupervised_hebb([("1/3", 1)], start=((1, 0), "1/7"), output="linear", strict=True)[0],
         lambda: ts.inequalities("a & b", irredundant=True),
         lambda: ts.wrong_rows("a & b", ((1, "1/2"), 0)),
         lambda: ts.contradiction("a ^ b"),
@@ -49,6 +50,7 @@ def test_large_values_abbreviate():
     for value in (run.history, ts.perceptron(wide).history, ts.inequalities(PARITY), ts.inequalities(wide)):
         assert len(repr(value)) < 80 and len(str(value).splitlines()) < 270
         assert len(sympy.latex(value)) < 9000 and len(value._repr_html_()) < 9000
+    assert repr(ts.perceptron("01", rate=10**5000, strict=True).history[-1]).startswith("<Update")
     assert repr(run) == "<Run of 12 variables: out_of_budget>"
     lines = run.history.table(8).splitlines()
     assert [line.split()[0] for line in lines[7:]] == ["6", "...", str(run.updates - 1), str(run.updates)]
@@ -63,7 +65,7 @@ def test_tables_in_latex_and_html():
 
 
 def test_a_history_is_a_sequence(monkeypatch):
-    monkeypatch.setattr("thelma_sym.learning.training._PAGE", 4)
+    monkeypatch.setattr("thelma_sym.learning.history._PAGE", 4)
     history = ts.perceptron("a & b", start=((0, -1), 0)).history
     updates = tuple(history)
     assert len(updates) == len(history) == 13 and tuple(reversed(history)) == updates[::-1]

@@ -27,7 +27,7 @@ from thelma_sym.realization import realize
 MAX_TESTS = 1 << 14
 #: Up to so many inputs, a partial function is tabulated in order to try moves on it.
 _TABLE_INPUTS = 22
-#: The points a side, nearest to the plane, between which moves are tried. Farther ones seldom imply more rows.
+#: Moves are tried between so many true and as many false points nearest to the plane. Farther ones add little.
 _MOVE_ENDS = 64
 
 
@@ -80,10 +80,12 @@ def _shift_extremal(f: BooleanFunction) -> int:
 
 
 def _restricted(f: BooleanFunction, rows: int) -> PartialFunction:
+    """f on the rows that are the bits of a table."""
     return PartialFunction(f.names, (rows & f.bits, rows & ~f.bits))
 
 
 def _with_images(f: BooleanFunction, rows: int) -> PartialFunction:
+    """f on those rows and on their images under its symmetries."""
     return _restricted(f, with_symmetric_images(rows, f.arity, Ranking(*f.form.ones())))
 
 
@@ -94,13 +96,14 @@ def _not_implied_by_moves(f: Function, sample: Sample, positions: np.ndarray) ->
     move is implied, and so is a false point that stays false after the opposite one.
     """
     masks, rows, values = f.masks, points.to_rows(sample.listed[0][positions]), sample.listed[1][positions]
-    tabled = np.array([tables.to_array(mask, 1 << f.arity) for mask in masks[::-1]], bool)
+    has_value = np.array([tables.to_array(mask, 1 << f.arity) for mask in masks[::-1]], bool)
     true, false = rows[values][:_MOVE_ENDS], rows[~values][:_MOVE_ENDS]
     parts = np.array_split(false, 1 + len(rows) // 2**15)  # this keeps the arrays below at some millions of entries
     for high, low in product(true, parts):
+        # A row can make the move if it agrees with the start of the move in the variables that change.
         starts, changed = np.where(values[:, None], high, low), high ^ low
         can_move = ((rows[:, None] ^ starts) & changed) == 0
-        kept = ~(can_move & tabled[values[:, None].view(np.uint8), rows[:, None] ^ changed]).any(axis=1)
+        kept = ~(can_move & has_value[values[:, None].view(np.uint8), rows[:, None] ^ changed]).any(axis=1)
         positions, rows, values = positions[kept], rows[kept], values[kept]
     return positions
 

@@ -20,6 +20,7 @@ from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
 from thelma_sym.inequality_systems.sample import unknown_names
 from thelma_sym.learning.hebb_rule import hebb
+from thelma_sym.learning.real_points import by_index, in_one_order
 from thelma_sym.learning.training import Outcome, Run
 
 Patterns: TypeAlias = Iterable[Iterable[int] | str | int]
@@ -49,7 +50,7 @@ def pattern_associator(
     if targets is None:
         names, functions = _named(patterns)
     else:
-        names, functions = labels(targets) if hasattr(targets, "columns") else None, _paired(patterns, targets)
+        names, functions = _paired(patterns, by_index(targets, patterns, "targets"))
     if not functions:
         raise InputError("the associator needs at least one output; give patterns and targets, or a list of functions")
     runs = tuple(hebb(f, rate=rate, encoding=encoding, bias=bias, strict=strict) for f in functions)
@@ -70,6 +71,11 @@ class Associator(Tabulated, Value):
     outputs: Names
     #: The run of each output, with its outcome, its obstruction and its history.
     runs: tuple[Run, ...]
+
+    def __post_init__(self) -> None:
+        are_runs = isinstance(self.runs, tuple) and {type(run) for run in self.runs} == {Run}
+        if not are_runs or not isinstance(self.outputs, tuple) or len(self.outputs) != len(self.runs):
+            raise InputError("an Associator takes a tuple of names and one of as many runs; use pattern_associator")
 
     @property
     def outcome(self) -> Outcome:
@@ -94,9 +100,8 @@ class Associator(Tabulated, Value):
 
     def __call__(self, *pattern: int | str | Iterable[int] | Mapping[str, int]) -> tuple[int, ...]:
         given = pattern[0] if len(pattern) == 1 and isinstance(pattern[0], Iterable) else pattern
-        point = given if isinstance(given, Mapping) else _matrix([given], "the pattern")[0].tolist()
-        if hasattr(given, "iloc") and (names := labels(given)):
-            point = dict(zip(names, point))
+        matrix, names = _matrix([given], "the pattern")
+        point = dict(zip(names, matrix[0])) if names else matrix[0].tolist()
         return tuple(element(point) for element in self.elements)
 
     def __len__(self) -> int:
@@ -124,12 +129,15 @@ def _encoded(run: Run) -> tuple[tuple[Number, ...], Number]:
     return (run.weights, -run.threshold) if is_binary else ThresholdElement(run.weights, run.threshold).bipolar
 
 
-def _matrix(patterns: Any, what: str) -> np.ndarray:
-    """Patterns as 0 and 1, with 0 for -1. A lone number is a pattern of one entry."""
+def _matrix(patterns: Any, what: str) -> tuple[np.ndarray, Names | None]:
+    """Patterns as 0 and 1, with 0 for -1, and the names of their entries. A lone number is a pattern of one entry."""
+    is_series = hasattr(patterns, "iloc") and not hasattr(patterns, "columns")
+    names = None if is_series else labels(patterns)
     if hasattr(patterns, "__array__"):
         patterns = np.asarray(patterns).tolist()
     if isinstance(patterns, Iterable) and not isinstance(patterns, str):
-        patterns = [[row] if isinstance(row, Real) else row for row in patterns]
+        patterns, row_names = in_one_order([[row] if isinstance(row, Real) else row for row in patterns])
+        names = names or row_names or None
         entries = {x for row in patterns if isinstance(row, _ROWS) for x in row if isinstance(x, Hashable)}
         if entries >= {0, -1}:
             raise InputError(f"there are both 0 and -1 in {what}; write 0 and 1 throughout, or -1 and 1")
@@ -138,15 +146,16 @@ def _matrix(patterns: Any, what: str) -> np.ndarray:
                 [0 if isinstance(x, Real) and x == -1 else x for x in row] if isinstance(row, _ROWS) else row
                 for row in patterns
             ]
-    return point_matrix(patterns, what)
+    return point_matrix(patterns, what), names
 
 
-def _paired(patterns: Any, targets: Any) -> list[Function]:
-    inputs, outputs = _matrix(patterns, "patterns"), _matrix(targets, "targets")
+def _paired(patterns: Any, targets: Any) -> tuple[Names | None, list[Function]]:
+    """The names of the outputs, if they have any, and the partial function of each."""
+    inputs, names = _matrix(patterns, "patterns")
+    outputs, output_names = _matrix(targets, "targets")
     if len(inputs) != len(outputs):
         raise InputError(f"there are {len(inputs)} patterns and {len(outputs)} targets; give one target for each")
-    names = labels(patterns)
-    return [PartialFunction.from_points(inputs[column == 1], inputs[column == 0], names) for column in outputs.T]
+    return output_names, [PartialFunction.from_points(inputs[y == 1], inputs[y == 0], names) for y in outputs.T]
 
 
 def _named(outputs: Any) -> tuple[Names | None, list[Function]]:

@@ -17,9 +17,10 @@ from thelma_sym.analysis import chow_parameters
 from thelma_sym.core import BooleanFunction, FunctionLike, ThresholdElement
 from thelma_sym.core.element import ElementLike
 from thelma_sym.inequality_systems.sample import Order, Sample
+from thelma_sym.learning.history import History
 from thelma_sym.learning.real_points import RealPoints, RealSample, with_threshold
 from thelma_sym.learning.rule import Cause, Rule, checked_options
-from thelma_sym.learning.training import History, Run, train
+from thelma_sym.learning.training import Run, train
 
 
 def hebb(

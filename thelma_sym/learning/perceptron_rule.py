@@ -15,6 +15,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from math import isqrt
 from operator import mul
+from typing import cast
 
 import numpy as np
 
@@ -60,7 +61,7 @@ def perceptron(
     """
     if labels is not None and order is not None:
         raise InputError("listed points are visited as they are listed; leave out order")
-    sample = Sample(f, order) if labels is None else RealSample(f, labels)
+    sample = Sample(f, order) if labels is None else RealSample(cast(RealPoints, f), labels)
     return train(perceptron, Perceptron, sample, max_passes, start=start, rate=rate, batch=batch, strict=strict)
 
 
@@ -77,7 +78,7 @@ class Perceptron(Rule):
         *weights, threshold = (0,) * (sample.n + 1) if start is None else start.exact
         numbers = [*weights, -threshold, Fraction(rate, sample.scale)]
         (*self.start, self.rate), self.denominator = over_common_denominator(numbers)
-        reach = (sample.n + 1) * self.largest**2 * _MOST_UPDATES
+        reach = (sample.n + 1) * self.largest**2 * _MOST_UPDATES  # no product of a row with ``added`` is larger
         #: The sum of the rows that were wrong so far.
         self.added = np.zeros(sample.n + 1, integer_type(reach))
         # A sum of 0 is right for a true row and wrong for a false one, or with strict firing the reverse.

@@ -29,9 +29,9 @@ from thelma_sym._backend.numbers import (
 )
 from thelma_sym.core.display import literal, rebuilding
 from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
-from thelma_sym.core.inputs import by_name, is_ordered, native, unwrapped
+from thelma_sym.core.inputs import by_name, is_ordered, label_places, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
-from thelma_sym.core.names import Variable, Variables, checked_names
+from thelma_sym.core.names import Names, Variable, Variables, checked_names, is_unnamed
 from thelma_sym.core.tabulated import Style, Tabulated
 from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
@@ -68,23 +68,46 @@ def vector_text(style: Style, point: Iterable[NumberLike]) -> str:
     return f"({', '.join(style.number(exact(x)) for x in point)})"
 
 
+def in_one_order(points: Sequence[Any]) -> tuple[list[Any], Names]:
+    """The points, with the entries of each labelled one in the order of all labels; and those labels."""
+    given = list(map(labels_of, points))
+    names = tuple(dict.fromkeys(chain(*filter(None, given))))
+    ordered = []
+    for point, own in zip(points, given):
+        if own:
+            entries = list(point.values() if isinstance(point, Mapping) else point)
+            point = [entries[i] for i in label_places(own, names, "a point")]
+        ordered.append(point)
+    return ordered, names
+
+
+def by_index(targets: Any, points: Any, what: str) -> Any:
+    """The targets in the order of the points, if both come from pandas and share labels in their index."""
+    if not hasattr(targets, "iloc") or not hasattr(points, "iloc") or targets.index.equals(points.index):
+        return targets
+    if not (is_shared := points.index.isin(targets.index)).any():
+        return targets
+    if not is_shared.all() or not targets.index.is_unique:
+        raise InputError(f"the index of {what} must name each point once; to match by position, pass .to_numpy()")
+    return targets.loc[points.index]
+
+
 class RealSample(Value):
     """Points in the order of a pass, and their labels as 0 and 1 if they have any. It serves in place of a Sample.
 
-    The columns of a DataFrame name the variables, and its rows match a Series by label.
+    The columns of a DataFrame, or the labels in each point, name the variables.
     """
 
     __match_args__ = ("points", "labels", "names")
 
-    def __init__(self, points: Any, labels: Any = None, variables: Variables = None) -> None:
-        if hasattr(points, "columns") and hasattr(labels, "reindex") and not labels.index.equals(points.index):
-            labels = labels.reindex(points.index)
-        self.points = tuple(map(_coordinates, _listed(points, "the points")))
+    def __init__(self, points: RealPoints, labels: Iterable[int] | None = None, variables: Variables = None) -> None:
+        rows, row_names = in_one_order(_listed(points, "the points"))
+        self.points = tuple(map(_coordinates, rows))
         if len(widths := sorted(set(map(len, self.points)))) != 1:
             raise InputError(f"give at least one point, and all with one number of coordinates, not {brief(widths)}")
         self.n, self.size = widths[0], len(self.points)
-        self.names = checked_names(variables or labels_of(points), self.n)
-        self.labels = None if labels is None else _checked_labels(labels, self.size)
+        self.names = checked_names(variables or row_names or labels_of(points), self.n)
+        self.labels = None if labels is None else _checked_labels(by_index(labels, points, "labels"), self.size)
         self.values = np.array(self.labels or (), bool)
         #: The common denominator of the coordinates.
         self.scale = over_common_denominator(chain(*self.points))[1]
@@ -118,7 +141,9 @@ class RealSample(Value):
         return self.obstruction({positions[tuple(row)]: times for row, times in result.rows})
 
     def arguments(self) -> str:
-        """The sample as the arguments of a call."""
+        """The sample as the arguments of a call, or a summary if it has names, which lists would lose."""
+        if not is_unnamed(self.names):
+            return f"<Points of {self.n} variables>"
         return literal(list(self.points)) + ("" if self.labels is None else f", {list(self.labels)}")
 
 
@@ -136,6 +161,8 @@ class RealObstruction(Tabulated, Value):
         self.true_points = _checked_side(true_points, "true_points")
         #: The same for the false points.
         self.false_points = _checked_side(false_points, "false_points")
+        if len(widths := sorted({len(point) for point, _ in self.true_points + self.false_points})) > 1:
+            raise InputError(f"all points need one number of coordinates, not {brief(widths)}")
 
     def __repr__(self) -> str:
         call = f"RealObstruction({literal(list(self.true_points))}, {literal(list(self.false_points))})"
@@ -164,7 +191,7 @@ class RealObstruction(Tabulated, Value):
             yield [style.words(side), style.number(times), vector_text(style, point)]
 
     def _framed(self, style: Style, lines: list[list[str]]) -> list[list[str]]:
-        count, *total = _total(self.true_points)
+        count, *total = _total(self.true_points) or [0]
         return [*lines, [style.words("sum"), style.number(count), vector_text(style, total)]]
 
 
@@ -183,7 +210,9 @@ def _total(side: Side) -> list[Exact]:
 
 
 def _checked_side(side: Side, what: str) -> tuple[tuple[tuple[Number, ...], int], ...]:
-    pairs = _listed(side, what)
+    pairs = [_listed(pair, f"each entry of {what}") for pair in _listed(side, what)]
+    if any(len(pair) != 2 for pair in pairs):
+        raise InputError(f"{what} must list pairs of a point and its multiplicity, not {brief(pairs)}")
     return tuple((tuple(map(outward, _coordinates(x))), natural(k, "a multiplicity", 1)) for x, k in pairs)
 
 

@@ -24,6 +24,7 @@ Cause: TypeAlias = tuple[int, Exact] | None
 #: The entries in the first and in the largest block of rows that is searched for a mistake. The first costs about as
 #: much as the call of numpy itself, and the largest keeps the pause before Ctrl-C short.
 _FIRST_BLOCK, _LARGEST_BLOCK = 1 << 9, 1 << 18
+#: The values of the keywords that are no numbers.
 _CHOICES: dict[str, tuple[object, ...]] = {
     **dict.fromkeys(("batch", "bias", "strict"), (False, True)),
     "demotion": ("divide", "eliminate"),
@@ -105,6 +106,7 @@ def rows_falling_short(matrix: np.ndarray, weights: np.ndarray, needs: np.ndarra
     while start < len(matrix):
         block, earlier_weights = slice(start, start + length), weights.tobytes()
         sums = matrix[block].dot(weights)
+        # On short blocks, comparing and searching bytes is several times quicker than doing so in numpy.
         is_short, offset = (sums < needs[block]).tobytes(), -1
         while (offset := is_short.find(True, offset + 1)) >= 0:
             yield start + offset, sums.item(offset)

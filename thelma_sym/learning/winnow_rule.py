@@ -1,8 +1,8 @@
 """Winnow (Littlestone 1988), which multiplies the weights and keeps the threshold, and its mistake bound.
 
-A weight is its start times a power of the factor, so the state is a vector of exponents. Such fractions grow long, and
-the search for the next mistake therefore adds the weights rounded down to whole *units*. Each is short by less than
-one unit. So only a sum within n units of the threshold is in doubt, and is taken again in fractions.
+A weight is its start times a power of the factor, so only the exponent changes. Such fractions grow long, and the
+search for the next mistake therefore adds the weights rounded down to whole *units*. Each is short by less than one
+unit. So only a sum within n units of the threshold is in doubt, and is taken again in fractions.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from thelma_sym.inequality_systems.sample import Order, Sample, row_oracle
 from thelma_sym.learning.rule import Cause, Rule, checked_options, rows_falling_short
 from thelma_sym.learning.training import Run, train
 
-#: The length of the threshold in units. A million weights of this size still add up within 64 bits.
+#: The bits of the threshold, measured in units. A million weights of this size still add up within 64 bits.
 _UNIT_BITS = 40
 #: The longest power of the factor that the bound computes. Longer ones take seconds each.
 _POWER_BITS = 1 << 20
@@ -181,13 +181,14 @@ def littlestone_bound(
     options = checked_options(sample.names, factor=factor, demotion=demotion, threshold=threshold, strict=strict)
     n, alpha, divides = sample.n, Fraction(options["factor"]), options["demotion"] == "divide"
     theta = options["threshold"] or Fraction(n, 2)
-    if not theta:
-        return _infinity() if sample.f.count(0) else 0
+    if not theta:  # without inputs nothing is learned: the sum 0 meets the threshold 0, and fires unless strict
+        return _infinity() if sample.f.count(int(strict)) else 0
     # The total weight stays positive, so u promotions allow at most ``spare + ratio*u`` demotions.
     spare, ratio = (alpha * n / ((alpha - 1) * theta), alpha) if divides else (Fraction(n) / theta, alpha - 1)
     # Let weights m >= 0 give true points at least t, and false points at most s. A promotion raises the sum of m times
     # the exponents by at least t, a demotion lowers it by at most s, and no exponent passes ``height``. So with
     # t - alpha*s >= 1 there are at most ``height*sum(m) + spare*s`` promotions. Elimination needs s = 0.
+    # The program has the unknowns m, t and s, and makes that bound least.
     cost, scale = over_common_denominator([*[_height(alpha, theta, strict)] * n, 0, spare])
     conditions = [[0] * n + [alpha.denominator, -alpha.numerator, -alpha.denominator]]
     conditions += [] if divides else [[0] * n + [0, -1, 0]]
