@@ -65,6 +65,21 @@ def test_a_folder_of_another_job_is_refused(tmp_path):
         take_census(7, folder=tmp_path.parent)
 
 
+HEAVY = 50
+
+
+def test_a_question_with_another_global_or_keyword_is_another_job(tmp_path, monkeypatch):
+    def question(limit):
+        return lambda part, *, most=limit: any(weight > min(HEAVY, most) for weight in part.weights.flat)
+
+    list(map_parts(question(70), 3, folder=tmp_path))
+    with pytest.raises(ts.InputError, match="another job"):
+        map_parts(question(80), 3, folder=tmp_path)
+    monkeypatch.setitem(globals(), "HEAVY", 60)
+    with pytest.raises(ts.InputError, match="another job"):
+        map_parts(question(70), 3, folder=tmp_path)
+
+
 def test_an_answer_that_cannot_be_kept_is_refused(tmp_path):
     with pytest.raises(ts.InputError, match="convert it"):
         next(map_parts(lambda part: [Fraction(1, 3)], 7, folder=tmp_path))

@@ -22,11 +22,12 @@ from thelma_sym.realization.lookup import MAX_INPUTS, catalogue
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+#: The inputs of an exhaustive count. There are 2**32 tables of so many, and 2**64 of one more.
 MAX_EXHAUSTED = 5
-
-_BLOCK = 1 << 16  # words at a time, so that every temporary stays in the cache
-_PIECE = 1 << 19  # words in one task of an executor
-_RANGE = 1 << 22  # tables in one task of an exhaustive count
+#: The words that are tested at a time, so that every temporary array stays in the cache.
+_BLOCK = 1 << 16
+#: The words in one task of an executor (4 MB), and the tables in one task of an exhaustive count, which sends no words.
+_PIECE, _RANGE = 1 << 19, 1 << 22
 
 
 def is_threshold_many(words: ArrayLike, n: int, *, executor: Workers = None, progress: bool = True) -> np.ndarray:
@@ -74,7 +75,7 @@ def _ones(planes: np.ndarray) -> np.ndarray:
     return reduce(np.add, np.bitwise_count(planes))
 
 
-def _distance(first: np.ndarray, second: Any) -> np.ndarray:
+def _distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.maximum(first, second) - np.minimum(first, second)
 
 
@@ -91,6 +92,7 @@ def _keys(sizes: Iterable[np.ndarray], n: int) -> np.ndarray:
 @cache
 def _known_keys(n: int) -> np.ndarray:
     """The keys of the threshold functions, in ascending order."""
+    # The catalogue scales a vector of n inputs by 2**(7 - n). The shift undoes that and halves it, but keeps a lone 1.
     return _keys(catalogue().within(n).vectors.T[: n + 1] >> min(7, MAX_INPUTS - n), n)
 
 
@@ -108,10 +110,11 @@ def _count_among(n: int, piece: range) -> int:
 
 
 def _verdicts(n: int, matrix: np.ndarray) -> np.ndarray:
+    """Whether the table in each row of words is threshold."""
     answers, step = np.zeros(len(matrix), bool), _BLOCK // matrix.shape[1]
     for start in range(0, len(matrix), step):
         block = _narrowed(matrix[start : start + step], n)
-        # Of the last variable's cofactors, one must hold the other.
+        # Of the last variable's cofactors, one must hold the other. A third of all ones is 0101..., the even rows.
         low = block & (np.iinfo(block.dtype).max // 3)
         high = (block ^ low) >> 1
         both = low & high

@@ -7,6 +7,7 @@ of the job, the part's number and its answer, and then the answer as a Python li
 from __future__ import annotations
 
 import ast
+import dis
 import hashlib
 import inspect
 import warnings
@@ -15,6 +16,7 @@ from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -104,9 +106,20 @@ def _description(function: Any) -> str:
     with suppress(OSError, TypeError):  # a built-in function has no source, nor has one typed at the plain prompt
         text += inspect.getsource(function)
     if inspect.isfunction(function):
-        used = inspect.getclosurevars(function)
-        text += _plain_values({**used.globals, **used.nonlocals, **dict(enumerate(function.__defaults__ or ()))})
+        used = _global_names(function.__code__)
+        in_module: dict[Any, object] = {name: value for name, value in function.__globals__.items() if name in used}
+        defaults: dict[Any, object] = {
+            **dict(enumerate(function.__defaults__ or ())),
+            **(function.__kwdefaults__ or {}),
+        }
+        text += _plain_values({**in_module, **inspect.getclosurevars(function).nonlocals, **defaults})
     return text
+
+
+def _global_names(code: CodeType) -> set[str]:
+    """The global names that some code reads, also within its comprehensions and inner functions."""
+    own = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return own.union(*(_global_names(inner) for inner in code.co_consts if inspect.iscode(inner)))
 
 
 def _plain_values(values: Mapping[Any, object]) -> str:

@@ -22,6 +22,7 @@ from thelma_sym.realization.decision import realize
 from thelma_sym.realization.lookup import catalogue
 
 CLASS_KINDS = ("np", "npn", "self-dual")
+#: The subject of the message that refuses too many inputs.
 _LISTING = "a listing from the table, unlike one from census.map_parts,"
 
 

@@ -29,6 +29,7 @@ from thelma_sym.errors import InputError, brief
 
 T = TypeVar("T")
 
+#: The inputs of a census. So many take minutes, and one more would take hundreds of core-hours.
 MAX_ENUMERATED = 9
 #: The number of parts by the number of inputs, so that each has some tens of thousands of classes. Others have one.
 _PARTS = {8: 8, 9: 1024}

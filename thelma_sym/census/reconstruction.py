@@ -66,6 +66,7 @@ def _checked(values: Iterable[NumberLike], what: str) -> list[int]:
 
 
 def _element(parameters: list[int], names: Names) -> ThresholdElement | None:
+    """The element with these parameters, if any. Necessary conditions come first, then the table or the search."""
     sizes = sorted(filter(None, map(abs, parameters)), reverse=True)
     unused = len(parameters) - len(sizes)
     # Bessel's inequality, and the factor 2 that each unused variable brings.
@@ -90,16 +91,18 @@ def _element(parameters: list[int], names: Names) -> ThresholdElement | None:
 def _searched(sizes: list[int]) -> list[int] | None:
     """Weights for descending, positive parameters. The unknowns are the drops in weight between unequal ones."""
     levels = sorted(set(sizes), reverse=True)
-    ends = [sum(size >= level for size in sizes) for level in levels]
+    ends = [sum(size >= level for size in sizes) for level in levels]  # where each run of equal parameters ends
     names = default_names(len(sizes) - 1)
 
     def weights_at(point: list[int]) -> list[int]:
+        """The weights that have these drops. The last entry of a point is its denominator, which does not matter."""
         weight = dict(zip(reversed(levels), accumulate(point[-2::-1])))
         weights = [2 * weight[size] for size in sizes]
         weights[-1] += 1  # with an odd sum there are no ties, whichever weight goes to the constant input
         return weights
 
     def cuts_off(point: list[int]) -> np.ndarray:
+        """The row ``w.(b - c) >= 1`` for the parameters c of a wrong guess, and no row for a right one."""
         found = chow_parameters(with_bias(weights_at(point), names))
         gaps = list(accumulate(b - c for b, c in zip(sizes, found)))
         if not any(gaps):
