@@ -217,3 +217,17 @@ def test_names_match_by_name():
     with pytest.raises(ts.InputError, match="variables"):
         element.verify(ts.ManyValuedFunction(f.values, (2, 3), 3, "x1 x2"))
     assert ts.realize_over_field("a ^ b", 3).verify("a ^ b") and not ts.realize_over_field("a ^ b", 3).verify("a")
+
+
+def test_radices_are_read_by_their_labels_and_never_from_a_set():
+    radices = pd.Series({"b": 3, "a": 2})
+    assert FieldThresholdElement({"a": 6, "b": 11}, 3, 13, radices).function.radices == (2, 3)
+    assert ManyValuedFunction("001122", radices, variables="a b").radices == (2, 3)
+    for call in (lambda: ManyValuedFunction("001122", {3, 2}), lambda: ManyValuedFunction("0120", 2, 3)({1, 0})):
+        with pytest.raises(ts.InputError, match="must be a"):
+            call()
+
+
+def test_a_sympy_integer_on_the_left_counts_in_the_field():
+    two = FieldNumber(5)
+    assert sympy.Integer(4) * two == sympy.Integer(1) / two == sympy.Integer(0) - two == two + 1

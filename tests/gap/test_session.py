@@ -182,3 +182,16 @@ def test_a_script_does_not_wait_for_sympy():
     script = 'x := X(GF(2), "x");; Print(x + 1, StructureOfThresholdElement(Winnow2Algorithm(x*X(GF(2), 2), 2, 9)));'
     code = f"import sys, thelma_sym.gap as g; g.Session().run({script!r}); print('sympy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "x+Z(2)^0[ [ 1/2, 1/2 ], 1 ]False\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("l := [1,, 3]; Remove(l); Print(l, Length(l));", "[ 1 ]1"),
+        ("Print(Intersection([[3, 1, 1]]));", "[ 1, 3 ]"),
+        ("f := x -> x; g := x -> x + 1; Print([1, f] = [1, g], Length(Set([f, g, f])));", "false2"),
+        ("a := [1]; b := StructuralCopy([a, a]); b[1][1] := 2; Print(a, b);", "[ 1 ][ [ 2 ], [ 2 ] ]"),
+    ],
+)
+def test_holes_sets_and_shared_lists(script, expected, capsys):
+    assert output(script, capsys) == expected

@@ -14,7 +14,7 @@ import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.display import Displayed, latex_name, one_line, rebuilding, shortened
-from thelma_sym.core.inputs import by_name, native
+from thelma_sym.core.inputs import by_name, labels, native
 from thelma_sym.core.names import Variable, Variables
 from thelma_sym.errors import InputError
 from thelma_sym.fields.logarithms import field
@@ -56,7 +56,9 @@ class FieldThresholdElement(Displayed):
         within = field(native(order))
         weights, names = by_name(weights, variables, "weights")
         logs = [log_in(within, weight, "a weight") for weight in weights]
-        shape, levels = checked_shape(radices if isinstance(radices, Iterable) else [radices] * len(logs), levels)
+        if isinstance(radices, Iterable):
+            radices, _ = by_name(radices, names if labels(radices) else None, "radices")
+        shape, levels = checked_shape(radices if isinstance(radices, list) else [radices] * len(logs), levels)
         if len(shape) != len(logs):
             raise InputError(f"there are {len(shape)} radices for {len(logs)} weights; give one for each")
         sums = within.sums(logs, constant := log_in(within, threshold, "the threshold"), shape)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: flint knows the Conway polynomial of every field up to here.
 MAX_ORDER = 1 << 20
+#: The logarithm of an element, or an array of them.
+Logs: TypeAlias = int | np.ndarray[Any, np.dtype[np.int32]]
 
 
 def field(order: int) -> Field:
@@ -80,26 +82,30 @@ class Field:
 
     @cached_property
     def _reduced(self) -> np.ndarray:
+        """For each sum of two logarithms, that of the product: the sum modulo u, or zero if it is 2u or more."""
         return np.concatenate((np.arange(self.zero) % self.units, np.full(self.zero + 1, self.zero))).astype(np.int32)
 
     @cached_property
     def _zech(self) -> np.ndarray:
-        """At b - a, which may be negative, what to add to a to get the logarithm of the sum."""
+        """At b - a, which may be negative, what to add to a to get the logarithm of the sum.
+
+        For two units that is the logarithm of ``1 + e**(b - a)``. It is 0 if b is zero, and b - a if a is zero.
+        """
         u, last = self.units, self.codes % self.prime
         plus_one = self.logs[self.codes - last + (last + 1) % self.prime]
         return np.concatenate((plus_one, np.zeros(u + 1), np.arange(-2 * u, -u), plus_one)).astype(np.int32)
 
-    def add(self, a: Any, b: Any) -> Any:
+    def add(self, a: Logs, b: Logs) -> np.ndarray:
         """The sums of elements or of arrays of them."""
         return self._reduced[a + self._zech[b - a]]
 
-    def subtract(self, a: Any, b: Any) -> Any:
+    def subtract(self, a: Logs, b: Logs) -> np.ndarray:
         return self.add(a, self.multiply(b, self.minus_one))
 
-    def multiply(self, a: Any, b: Any) -> Any:
+    def multiply(self, a: Logs, b: Logs) -> np.ndarray:
         return self._reduced[a + b]
 
-    def divide(self, a: Any, b: Any) -> Any:
+    def divide(self, a: Logs, b: Logs) -> np.ndarray:
         """The quotients by nonzero b."""
         return self.multiply(a, -b % self.units)
 

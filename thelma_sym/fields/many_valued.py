@@ -13,7 +13,6 @@ import numpy as np
 from thelma_sym._backend import tables
 from thelma_sym._backend.numbers import natural
 from thelma_sym.core import BooleanFunction, inputs
-from thelma_sym.core import names as naming
 from thelma_sym.core.coercion import FunctionLike, as_total
 from thelma_sym.core.display import MAX_SHOWN, latex_name, latex_table
 from thelma_sym.core.names import Variable, Variables
@@ -49,6 +48,7 @@ class ManyValuedFunction(Named, Value):
             radix = natural(radices, "a radix", 2)
             levels = radix if levels is None else levels
             radices = [radix] * next(n for n in itertools.count() if radix**n >= len(array))
+        radices, self.names = inputs.by_name(radices, variables, "radices")
         shape, levels = checked_shape(radices, levels)
         if len(array) != (rows := prod(shape)):
             raise InputError(f"there are {len(array)} values, but the radices {brief(shape)} need {rows}: one a row")
@@ -62,7 +62,6 @@ class ManyValuedFunction(Named, Value):
         #: The values as a read-only array with an axis for each input.
         self.array = array.astype(np.int32).reshape(shape)
         self.array.flags.writeable = False
-        self.names = naming.checked_names(variables, len(shape))
 
     @property
     def values(self) -> tuple[int, ...]:
@@ -90,6 +89,8 @@ class ManyValuedFunction(Named, Value):
         if (labels := inputs.labels(given)) is not None:
             entries = list(given.values() if isinstance(given, Mapping) else given)
             given = [entries[i] for i in inputs.label_places(labels, self.names, "the point")]
+        if not inputs.is_ordered(given):
+            raise InputError(f"a point must be a sequence of digits, not {brief(given)}")
         digits = tuple(natural(digit, "an input") for digit in given)
         if len(digits) != self.arity or any(digit >= radix for digit, radix in zip(digits, self.radices)):
             raise InputError(f"the point {brief(digits)} needs one digit below each of {brief(self.radices)}")
@@ -127,7 +128,7 @@ def as_many_valued(f: ManyValuedLike) -> ManyValuedFunction:
     return ManyValuedFunction(tables.to_array(total.bits, rows), 2, variables=total.names)
 
 
-def checked_shape(radices: Iterable[Any], levels: int | None = None) -> tuple[tuple[int, ...], int]:
+def checked_shape(radices: Iterable[int], levels: int | None = None) -> tuple[tuple[int, ...], int]:
     """The radices and the levels of a table that is not too large. The levels are by default the largest radix."""
     shape = tuple(natural(radix, "a radix", 2) for radix in radices)
     levels = max(shape, default=2) if levels is None else natural(levels, "a radix", 2)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self, SupportsInt, TypeAlias
 from thelma_sym.core.display import Displayed
 from thelma_sym.core.values import Value
 from thelma_sym.errors import InputError, brief
-from thelma_sym.fields.logarithms import Field, field
+from thelma_sym.fields.logarithms import Field, Logs, field
 
 if TYPE_CHECKING:
     from flint import fq_default
@@ -32,6 +32,8 @@ class FieldNumber(Displayed, Value):
     """
 
     __match_args__ = ("order", "exponent")
+    #: Above that of sympy's numbers, so that a sympy Integer on the left leaves the arithmetic to the field.
+    _op_priority = 11.0
 
     def __init__(self, order: int, exponent: int | None = 1) -> None:
         whole = field(order)
@@ -45,12 +47,12 @@ class FieldNumber(Displayed, Value):
         self.exponent = None if exponent is None else log * (self.order - 1) // whole.units
 
     @classmethod
-    def from_log(cls, within: Field, log: Any) -> Self:
-        """From the library's internal form.
+    def from_log(cls, within: Field, log: Logs) -> Self:
+        """The number that has this logarithm in a field, where zero has ``within.zero``.
 
         :meta private:
         """
-        return cls(within.order, None if log == within.zero else log)
+        return cls(within.order, None if log == within.zero else int(log))
 
     def to_flint(self, order: int | None = None) -> fq_default:
         """The number as a flint fq_default in GF(order); by default, in its smallest field."""
@@ -133,12 +135,17 @@ class FieldNumber(Displayed, Value):
 FieldLike: TypeAlias = FieldNumber | SupportsInt
 
 
-def log_in(within: Field, number: Any, what: str = "the number") -> int:
-    """The internal form of a :class:`FieldNumber`, an integer, or an element of this field from another library."""
+def log_in(within: Field, number: FieldLike, what: str = "the number") -> int:
+    """The logarithm in a field of a :class:`FieldNumber`, an integer, or an element from another library."""
     if isinstance(number, FieldNumber):
         if number.order % within.prime or within.units % (number.order - 1):
             raise InputError(f"{what} is of GF({number.order}), which is not a subfield of GF({within.order})")
         return within.zero if number.exponent is None else number.exponent * within.units // (number.order - 1)
+    return _foreign_log(within, number, what)
+
+
+def _foreign_log(within: Field, number: Any, what: str) -> int:
+    """The same for a number that is not the library's own. Its kind is told without importing its library."""
     if type(number).__name__ == "fq_default":
         digits = list(map(int, number.to_list()))
         if len(digits) != within.degree or within.context(digits) != number:

@@ -12,18 +12,20 @@ from thelma_sym.gap.functions import (
     CharacteristicVectorOfFunction,
     InfluenceOfVariable,
     IsCharacteristicVectorOfSTE,
-    IsInverseInKernel,
-    IsKernelContainingPrecedingVectors,
-    IsRKernelBiggerOfCombSum,
     IsUnateBooleanFunction,
     IsUnateInVariable,
-    KernelOfBooleanFunction,
     PolynomialToBooleanFunction,
-    ReducedKernelOfBooleanFunction,
     SelfDualExtensionOfBooleanFunction,
     SplitBooleanFunction,
 )
 from thelma_sym.gap.interpreter.session import Difference, Session
+from thelma_sym.gap.kernels import (
+    IsInverseInKernel,
+    IsKernelContainingPrecedingVectors,
+    IsRKernelBiggerOfCombSum,
+    KernelOfBooleanFunction,
+    ReducedKernelOfBooleanFunction,
+)
 from thelma_sym.gap.multivalued import (
     IsMVThresholdElement,
     MVBooleanFunctionBySTE,
@@ -50,13 +52,15 @@ from thelma_sym.gap.realization import (
     BooleanFunctionByNeuralNetworkDASG,
     BooleanFunctionBySTE,
     PDBooleanFunctionBySTE,
+)
+from thelma_sym.gap.state import reset_random
+from thelma_sym.gap.training import (
     STESynthesis,
     ThresholdElementBatchTraining,
     ThresholdElementTraining,
     Winnow2Algorithm,
     WinnowAlgorithm,
 )
-from thelma_sym.gap.state import reset_random
 from thelma_sym.gap.values import fail, false, true
 
 __all__ = [

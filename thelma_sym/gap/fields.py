@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import product
+from numbers import Integral, Rational
 from typing import Any, NoReturn
 
 from thelma_sym._backend.numbers import natural
@@ -19,6 +19,8 @@ class FFE(FieldNumber):
     """A finite field element that is written as in GAP."""
 
     _repr_latex_ = None  # type: ignore[assignment]
+    #: Without this attribute, sympy takes an element of GF(2) as a coefficient. It leaves the others to their field.
+    _op_priority = property()  # type: ignore[assignment]
 
     def __repr__(self) -> str:
         root = f"Z({_order_text(self.order)})"
@@ -34,7 +36,7 @@ class FFE(FieldNumber):
         return (field(self.order).prime, *(() if self.exponent is None else (self.order, self.exponent)))
 
     def _combined(self, operation: Any, other: Any, reflected: bool = False) -> Any:
-        if isinstance(other, Fraction):
+        if isinstance(other, Rational) and not isinstance(other, Integral):
             other = FFE(self.order, 0) * other.numerator / other.denominator
         return super()._combined(operation, other, reflected)
 

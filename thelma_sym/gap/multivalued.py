@@ -17,7 +17,7 @@ from thelma_sym.errors import InputError, brief
 from thelma_sym.fields import FieldThresholdElement, ManyValuedFunction, realize_over_field
 from thelma_sym.fields.logarithms import field
 from thelma_sym.fields.many_valued import ManyValuedLike, as_many_valued, checked_shape
-from thelma_sym.fields.number import log_in
+from thelma_sym.fields.number import FieldLike, log_in
 from thelma_sym.gap.fields import FFE, GF
 from thelma_sym.gap.functions import boolean
 from thelma_sym.gap.objects import GapObject, LogicFunction, as_gap, dimensions_of
@@ -33,11 +33,14 @@ class MVThresholdElement(GapObject, wraps=(FieldThresholdElement,)):
 
     __slots__ = ("_dimensions", "_domain", "_structure")
 
-    def __init__(self, structure: Sequence[Any], d: int | Iterable[int], domain: GF) -> None:
+    def __init__(
+        self, structure: Sequence[Iterable[FieldLike] | FieldLike], d: int | Iterable[int], domain: GF
+    ) -> None:
         if not isinstance(structure, (list, tuple)) or len(structure) != 2 or not isinstance(structure[0], Iterable):
             raise InputError(f"structure must be a pair [weights, threshold], not {brief(structure)}")
         within = field(native(domain))
-        logs = [log_in(within, x, "each entry of structure") for x in (*structure[0], structure[1])]
+        entries: list[Any] = [*structure[0], structure[1]]
+        logs = [log_in(within, x, "each entry of structure") for x in entries]
         *weights, threshold = (FFE.from_log(within, log) for log in logs)
         *given_radices, given_levels = dimensions_of(d, len(weights))
         radices, levels = checked_shape(given_radices, given_levels)

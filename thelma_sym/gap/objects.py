@@ -22,6 +22,7 @@ from thelma_sym.gap.values import Fail, List, fail, list_text, view
 
 #: Thelma displays the table of an element or a network of up to so many inputs.
 _TABLE_INPUTS = 4
+#: The class that stands for each type of the library. Each class enters itself.
 _wrappers: dict[type, type[GapObject]] = {}
 
 

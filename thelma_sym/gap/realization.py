@@ -1,7 +1,4 @@
-"""Thelma's ways to find an element or a network: its tolerance matrices and its training rules.
-
-"No", and a training that does not succeed, give the empty list.
-"""
+"""Thelma's ways to find an element or a network by its tolerance matrices."""
 
 from __future__ import annotations
 
@@ -11,34 +8,31 @@ import numpy as np
 
 from thelma_sym import core, learning
 from thelma_sym._backend import points, tables
-from thelma_sym._backend.numbers import NumberLike, natural
-from thelma_sym.analysis import chow_parameters, is_monotone
 from thelma_sym.core import Function, FunctionLike, PartialFunction, as_function
-from thelma_sym.core.element import ElementLike
 from thelma_sym.core.inputs import Points
 from thelma_sym.errors import InputError
 from thelma_sym.gap import state
 from thelma_sym.gap.fields import digits
-from thelma_sym.gap.functions import boolean, has_value, is_nested, matrix_of
+from thelma_sym.gap.functions import boolean
+from thelma_sym.gap.kernels import has_value, is_nested, matrix_of
 from thelma_sym.gap.non_staircase import first_anchor, proposed_structure
-from thelma_sym.gap.objects import NeuralNetwork, ThresholdElement, numbered_element
+from thelma_sym.gap.objects import NeuralNetwork, ThresholdElement
 from thelma_sym.gap.polynomials import is_polynomial
 from thelma_sym.gap.values import List
 from thelma_sym.inequality_systems.sample import MAX_ROWS
-from thelma_sym.learning.rule import above
 from thelma_sym.realization import realize
 from thelma_sym.tolerance.kernels import Kernel, kernel_value
 from thelma_sym.tolerance.method import checked_kernel, kernel_element, side_counts
 
-_Start = ThresholdElement | ElementLike
-_Answer = ThresholdElement | List
+#: An element, or the empty list for "no".
+Answer = ThresholdElement | List
 #: Thelma's routes are followed on kernels of up to so many points, whose reduced kernels GAP could not hold.
 MAX_SCANNED = 1 << 16
-#: The passes that Thelma allows the perceptron on its last route, and the rounds that it allows Dertouzos's iteration.
-_PASSES, _ROUNDS = 1000, 99
+#: The passes that Thelma allows the perceptron on its last route.
+_PASSES = 1000
 
 
-def BooleanFunctionBySTE(f: FunctionLike | Points, value: int | None = None) -> _Answer:
+def BooleanFunctionBySTE(f: FunctionLike | Points, value: int | None = None) -> Answer:
     """The element of the tolerance-matrix method for a function, or for a kernel and the value on it.
 
     >>> BooleanFunctionBySTE("11001000"), BooleanFunctionBySTE([[0, 1], [1, 0]], 1)
@@ -50,14 +44,14 @@ def BooleanFunctionBySTE(f: FunctionLike | Points, value: int | None = None) -> 
     if value is None:
         if is_nested(given):
             raise InputError("a kernel needs the value on it: BooleanFunctionBySTE(kernel, value), with 1 or 0")
-        return _answer(_element(boolean(given)))
+        return answer(_element(boolean(given)))
     kernel: Any = matrix_of(given, "the kernel")
     listed, value = checked_kernel(Kernel(kernel, digits([value])[0]))
     total = listed.completed(0) if value else ~listed.completed(0)
-    return _answer(_element(total, kernel, value) if 2 * listed.size <= 1 << listed.arity else _element(total))
+    return answer(_element(total, kernel, value) if 2 * listed.size <= 1 << listed.arity else _element(total))
 
 
-def PDBooleanFunctionBySTE(f: FunctionLike | Points, false_points: Points | None = None) -> _Answer:
+def PDBooleanFunctionBySTE(f: FunctionLike | Points, false_points: Points | None = None) -> Answer:
     """The same for a partial function: a string with x for the undefined rows, or its true and its false points.
 
     >>> PDBooleanFunctionBySTE("1x001x0x")
@@ -69,15 +63,16 @@ def PDBooleanFunctionBySTE(f: FunctionLike | Points, false_points: Points | None
         partial = PartialFunction.from_points(true, false)
         if not partial.arity:
             raise InputError("two empty lists of points do not tell the number of variables; pass a string of x")
-        return _answer(_element(partial, true if kernel_value(partial) else false))
+        return answer(_element(partial, true if kernel_value(partial) else false))
     if isinstance(given, str) and not given.strip("01xX"):
         given = PartialFunction.from_table(given)
     elif isinstance(given, (str, list, tuple)) and not is_polynomial(given):
         given = as_function(digits(given))
-    return _answer(_element(given if isinstance(given, PartialFunction) else boolean(given)))
+    return answer(_element(given if isinstance(given, PartialFunction) else boolean(given)))
 
 
-def _answer(element: object) -> _Answer:
+def answer(element: object) -> Answer:
+    """Thelma's object for an element of the library, and the empty list for anything falsy."""
     return ThresholdElement.wrapping(element) if element else List()
 
 
@@ -134,54 +129,3 @@ def BooleanFunctionByNeuralNetworkDASG(f: FunctionLike) -> NeuralNetwork:
         return NeuralNetwork.wrapping(core.Network([element]))
     network = dasg_network(total, unate_element=_element, unate_variable=lambda: stream.draw(1, total.arity) - 1)
     return NeuralNetwork.wrapping(network)
-
-
-def ThresholdElementTraining(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int) -> _Answer:
-    """The perceptron rule, from the given element, for at most ``max_iter`` passes."""
-    return _perceptron(element, step, f, max_iter, batch=False)
-
-
-def ThresholdElementBatchTraining(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int) -> _Answer:
-    """The same, with the changes of a pass added at its end."""
-    return _perceptron(element, step, f, max_iter, batch=True)
-
-
-def WinnowAlgorithm(f: FunctionLike, step: NumberLike, max_iter: int) -> _Answer:
-    """Winnow, which sets the active weights to 0 on a false alarm. It makes ``max_iter - 1`` passes, or one."""
-    return _winnow(f, step, max_iter, "eliminate")
-
-
-def Winnow2Algorithm(f: FunctionLike, step: NumberLike, max_iter: int) -> _Answer:
-    """The same, but a false alarm divides the active weights by ``step``."""
-    return _winnow(f, step, max_iter, "divide")
-
-
-def STESynthesis(f: FunctionLike) -> _Answer:
-    """Dertouzos's method. Where that gives up on a threshold function, the element is that of ``realize``."""
-    f, stream = boolean(f), state.current.get().stream
-    tables.require_table(f.arity)
-    *weights, bias = chow_parameters(f)
-    # While some point is on the plane, Thelma adds a random 0 or 1 to each entry. It does so for any function.
-    while _has_point_on_plane(start := core.ThresholdElement.from_bipolar(weights, bias)):
-        *weights, bias = [entry + stream.draw(0, 1) for entry in (*weights, bias)]
-    verdict = realize(f)
-    return _answer(verdict and (learning.dertouzos(f, start=start, max_rounds=_ROUNDS).element or verdict))
-
-
-def _has_point_on_plane(element: core.ThresholdElement) -> bool:
-    weights, threshold = element.integers
-    return tables.from_weights(weights, threshold) != tables.from_weights(weights, threshold + 1)
-
-
-def _perceptron(element: _Start, step: NumberLike, f: FunctionLike, max_iter: int, batch: bool) -> _Answer:
-    start, passes = numbered_element(element, "element"), natural(max_iter, "max_iter", 1)
-    f, rate = boolean(f, start.arity), above(step, 0, "step")
-    # A run that cannot succeed makes one pass only, which still checks its arguments.
-    run = learning.perceptron(f, start=start, rate=rate, batch=batch, max_passes=passes if realize(f) else 1)
-    return _answer(run.element)
-
-
-def _winnow(f: FunctionLike, step: NumberLike, max_iter: int, demotion: str) -> _Answer:
-    f, factor, passes = boolean(f), above(step, 1, "step"), max(1, natural(max_iter, "max_iter", 1) - 1)
-    can_succeed = is_monotone(f) and realize(f)
-    return _answer(can_succeed and learning.winnow(f, factor=factor, demotion=demotion, max_passes=passes).element)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.gap import state
 from thelma_sym.gap.interpreter.library import Builtin
-from thelma_sym.gap.interpreter.lists import like, required, size_of
+from thelma_sym.gap.interpreter.lists import like, required, size_of, without_last_holes
 from thelma_sym.gap.interpreter.operators import OPERATORS, checked_list, entries, require_entries, string, truth
 from thelma_sym.gap.interpreter.parser import Node
 from thelma_sym.gap.values import Range, integer, shown
@@ -130,7 +130,7 @@ def _evaluate(node: Node, scope: Scope) -> Any:
         case "string", (text,):
             return string(text)
         case "list", items:
-            return _without_last_holes([item and _value(item, scope) for item in items])
+            return without_last_holes([item and _value(item, scope) for item in items])
         case "range", bounds:
             require_entries(size_of(span := _span(bounds, scope)))
             return Range(span)
@@ -188,7 +188,7 @@ def _store(target: Node, value: Any, scope: Scope) -> None:
         require_entries(position)
         items.extend([None] * (position - len(items)))
         items[position - 1] = entry
-    _without_last_holes(items)
+    without_last_holes(items)
 
 
 def _place(target: Node, scope: Scope) -> tuple[list[Any], Any, bool]:
@@ -227,9 +227,3 @@ def _position(index: Any) -> int:
     if type(index) is not int or index < 1:
         raise InputError(f"positions in a list are integers from 1 on, not {shown(index)}")
     return index
-
-
-def _without_last_holes(items: list[Any]) -> list[Any]:
-    while items and items[-1] is None:
-        items.pop()
-    return items

@@ -16,9 +16,9 @@ from thelma_sym.errors import InputError
 from thelma_sym.fields.logarithms import field
 from thelma_sym.gap import state
 from thelma_sym.gap.fields import FFE, GF
-from thelma_sym.gap.functions import ReducedKernels
 from thelma_sym.gap.interpreter.lists import LIST_FUNCTIONS, operands, size_of
 from thelma_sym.gap.interpreter.operators import checked_list, entries, equal, power, require_entries, string, truth
+from thelma_sym.gap.kernels import ReducedKernels
 from thelma_sym.gap.objects import numbered_element
 from thelma_sym.gap.output import print_text
 from thelma_sym.gap.polynomials import Polynomial, indeterminate

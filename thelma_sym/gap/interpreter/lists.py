@@ -36,6 +36,13 @@ def required(result: Any) -> Any:
     return result
 
 
+def without_last_holes(items: list[Any]) -> list[Any]:
+    """The same list, cut after its last entry, as GAP keeps every list."""
+    while items and items[-1] is None:
+        items.pop()
+    return items
+
+
 def size_of(items: Any) -> int:
     """The length, also of a range that is too long for ``len``."""
     return (items.stop - items.start) // items.step if isinstance(items, range) else len(checked_list(items))
@@ -99,8 +106,12 @@ def _union(*arguments: Any) -> list[Any]:
     return _as_range(members) if len(parts) > 1 else members
 
 
-def _intersection(a: Any, b: Any) -> list[Any]:
-    return like(a, _among(a, b, True)) if isinstance(b, Range) else _among(a, b, True)
+def _intersection(*arguments: Any) -> list[Any]:
+    common, *others = operands(arguments)
+    for other in others:
+        members = _among(common, other, True)
+        common = like(common, members) if isinstance(other, Range) else members
+    return common if others else _set(common)
 
 
 def _sorted(items: Any, precedes: Any = None) -> list[Any]:
@@ -123,8 +134,11 @@ def _collected(items: Any) -> list[Any]:
     return [[item, counts[rank(item)]] for item in _set(items)]
 
 
-def _copy(value: Any) -> Any:
-    return like(value, [_copy(item) for item in value]) if isinstance(value, list) else value
+def _copy(value: Any, copies: dict[int, list[Any]]) -> Any:
+    """A copy of nested lists. As in GAP, a list that occurs twice has one copy, which occurs twice."""
+    if isinstance(value, list) and id(value) not in copies:
+        copies[id(value)] = like(value, [_copy(item, copies) for item in value])
+    return copies.get(id(value), value)
 
 
 def _product(sets: list[list[Any]]) -> list[Any]:
@@ -171,6 +185,12 @@ def _insert(items: Any, new: list[Any], position: int | None = None) -> None:
     items[index:index] = new
 
 
+def _remove(items: Any, position: int | None = None) -> Any:
+    removed = checked_list(items).pop(-1 if position is None else natural(position, "the position", 1) - 1)
+    without_last_holes(items)
+    return removed
+
+
 def _sort_parallel(items: Any, others: Any) -> None:
     pairs = sorted(zip(entries(items), entries(others), strict=True), key=lambda pair: rank(pair[0]))
     items[:], others[:] = [item for item, _ in pairs], [other for _, other in pairs]
@@ -212,7 +232,7 @@ LIST_FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("Minimum", "MinimumList"), lambda *given: min(operands(given), key=rank)),
     "Add": lambda items, item, *position: _insert(items, [item], *position),
     "Append": lambda items, more: _insert(items, checked_list(more)),
-    "Remove": lambda items, *at: checked_list(items).pop(*(natural(i, "the position", 1) - 1 for i in at)),
+    "Remove": _remove,
     "Apply": lambda items, function: _replace(items, _mapped(items, function)),
     "Perform": _perform,
     **dict.fromkeys(("Sort", "StableSort"), lambda items, *precedes: _replace(items, _sorted(items, *precedes))),
@@ -235,11 +255,11 @@ LIST_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "IsEqualSet": lambda a, b: equal(_set(a), _set(b)),
     "IsDuplicateFree": lambda items: len(_set(items)) == len(entries(items)),
     "Union": _union,
-    "Intersection": lambda *given: reduce(_intersection, operands(given)),
+    "Intersection": _intersection,
     "Difference": lambda items, others: _among(items, others, False),
     "IsSubset": lambda items, part: not _among(part, items, False),
     "ShallowCopy": lambda value: _mapped(value) if isinstance(value, list) else value,
-    **dict.fromkeys(("StructuralCopy", "Immutable"), _copy),
+    **dict.fromkeys(("StructuralCopy", "Immutable"), lambda value: _copy(value, {})),
     **dict.fromkeys(("Tuples", "IteratorOfTuples"), lambda items, size: _product(_repeated(size, _set(items)))),
     "Cartesian": lambda *given: _product(list(map(entries, operands(given)))),
     "Combinations": lambda items, size=None: _selections(items, size, in_any_order=False),

@@ -53,7 +53,7 @@ def truth(value: Any) -> bool:
 
 
 def rank(value: Any, depth: int = 0) -> tuple[Any, ...]:
-    """A key that sorts and compares as the value does in GAP."""
+    """A key that sorts and compares as the value does in GAP. Its first entry is the place of the value's kind."""
     if type(value) in (int, Fraction, float):
         return 1, value
     if isinstance(value, (bool, Fail)):
@@ -66,7 +66,11 @@ def rank(value: Any, depth: int = 0) -> tuple[Any, ...]:
         return 2 if isinstance(value, FFE) else 4, value
     if isinstance(value, Polynomial):
         return 6, tuple(sorted(((len(term), *(-number for number, _ in term)) for term in value.terms), reverse=True))
-    return (0,) if value is None else (7, type(value).__name__, value if isinstance(value, GapObject) else repr(value))
+    if value is None:
+        return (0,)
+    if callable(value):  # functions print alike, but each equals only itself
+        return 7, type(value).__name__, id(value)
+    return 7, type(value).__name__, value if isinstance(value, GapObject) else repr(value)
 
 
 def equal(a: Any, b: Any) -> bool:

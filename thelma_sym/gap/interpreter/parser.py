@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     | (?P<symbol>:=|->|<>|<=|>=|\.\.\.?|;;|"""|.)''',
     re.VERBOSE,
 )
+#: The letters after a backslash that do not stand for themselves. GAP's c flushes the output, and writes nothing.
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "c": ""}
 #: What GAP has and this interpreter lacks, by the token that gives it away.
 _UNSUPPORTED = {
