@@ -251,3 +251,8 @@ def test_operators_keep_the_written_weights_of_a_large_table():
     both = first.function & second.function
     assert [part.data for part in both.formula.args] == [first.integers, second.integers]
     assert both.bits == first.function.bits & second.function.bits
+
+
+def test_a_repr_keeps_a_variable_of_weight_zero():
+    f = ts.ThresholdElement(range(12), 9, "a b c d e f g h i j k l").function
+    assert eval(repr(f)) == f

@@ -132,3 +132,14 @@ def test_assumptions_do_not_decide_a_hidden_element():
     none_set = ts.ThresholdElement([-1] * 21, 0, inputs)
     network = ts.Network([none_set], ((1,), 1))
     assert ts.as_function(network.function.expr) == none_set.function
+
+
+def test_a_wide_sum_within_a_sum():
+    names = ["a", "b", "c", "d", *(f"y{i}" for i in range(20))]
+    f = ts.BooleanFunction.from_expr("(3*(a | c) - (b | c) >= 1) + d >= 2", names)
+    assert values(sympy.sympify(f), sympy.symbols("a b c d")) == "0001000101010101"
+    wide_sum = " + ".join(names[2:])
+    negated = ts.as_function(f"a + ({wide_sum} >= 3) >= 2").negate_inputs()
+    assert ts.as_function(sympy.sympify(negated)) == negated
+    with pytest.raises(ts.LimitExceeded, match="nest"):
+        sympy.sympify(ts.as_function(f"a + ((a | b) + {wide_sum} >= 3) >= 2"))

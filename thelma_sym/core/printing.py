@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from thelma_sym._backend import covers, tables
 from thelma_sym._backend.evaluation import Tables
 from thelma_sym._backend.forms import Table
-from thelma_sym._backend.formula import Formula, constant, sum_of_products
+from thelma_sym._backend.formula import Formula, constant, sum_of_products, variable
 from thelma_sym._backend.numbers import written
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, inferred_names, is_unnamed, symbols_of, variables_argument
 from thelma_sym.core.symbolic import as_atom, negated, write_inequality
-from thelma_sym.core.tokens import is_name
+from thelma_sym.core.tokens import NAME, is_name
 from thelma_sym.errors import LimitExceeded
+
+if TYPE_CHECKING:
+    from sympy import Expr
+    from sympy.logic.boolalg import Boolean
 
 #: The deepest nesting of a sympy expression. sympy recurses several times a level, even to print.
 MAX_DEPTH = 100
+#: The most variables of an inner sum that is written out as logic. sympy sorts its thousand terms in a second or two.
+_MAX_WRITTEN_OUT = 12
 #: The most inputs whose table fits in a repr: as a truth vector, and as a hexadecimal integer.
 _TABLE_IN_REPR, _INTEGER_IN_REPR = 8, 11
 _TEXT = {"and": " & ", "or": " | ", "xor": " ^ "}
@@ -30,9 +36,11 @@ def constructor(formula: Formula, names: Names) -> str | None:
         text = f"from_table({tables.to_text(Tables(names).evaluate(formula), n)!r}{variables_argument(names)})"
         return text if len(text) < MAX_REPR else None
     if _size(formula) < MAX_REPR and all(map(is_name, names)):
-        is_inferred = inferred_names(formula.names()) == names and not is_unnamed(names)
+        expression = as_text(formula)  # it leaves out a variable of weight 0
+        mentioned = filter(is_name, NAME.findall(expression))
+        is_inferred = inferred_names(mentioned) == names and not is_unnamed(names)
         ending = "" if is_inferred else f", variables={n if is_unnamed(names) else ' '.join(names)!r}"
-        text = f"from_expr({as_text(formula)!r}{ending})"
+        text = f"from_expr({expression!r}{ending})"
     elif n <= _INTEGER_IN_REPR:
         text = f"from_int({Tables(names).evaluate(formula):#x}, {n if is_unnamed(names) else names!r})"
     else:
@@ -98,27 +106,45 @@ def as_latex(formula: Formula) -> str:
     return _plain(formula).fold(write)
 
 
-def as_sympy(formula: Formula, names: Names) -> Any:
+def as_sympy(formula: Formula, names: Names) -> Boolean:
     """The formula as sympy logic, with a linear inequality for each weighted sum."""
     import sympy
 
     symbols = dict(zip(names, symbols_of(names)))
 
-    def write(node: Formula, args: list[Any]) -> Any:
+    def as_term(node: Formula, condition: Boolean) -> Expr:
+        """A truth value as the number 0 or 1."""
+        if node.op == "var":
+            return symbols[node.data]
+        if node.op == "not" and node.args[0].op == "var":
+            return 1 - symbols[node.args[0].data]
+        # sympy multiplies out a Piecewise in the condition of another, and gets a case such as a | b wrong.
+        if condition.has(sympy.Piecewise):
+            condition = as_sympy(_as_table(node), names)
+        # If it were evaluated, it would decide its condition from the assumptions on the symbols.
+        return sympy.Piecewise((1, condition), (0, True), evaluate=False)
+
+    def write(node: Formula, args: list[Boolean]) -> Boolean:
         if node.op in ("var", "const"):
             return as_atom(symbols[node.data]) if node.op == "var" else sympy.true if node.data else sympy.false
         if node.op == "linear":
-            # If it were evaluated, a Piecewise would decide its condition from the assumptions on the symbols.
-            terms = [
-                symbols[part.data] if part.op == "var" else sympy.Piecewise((1, arg), (0, True), evaluate=False)
-                for part, arg in zip(node.args, args)
-            ]
-            return write_inequality(node.data[0], node.data[1], terms)
+            return write_inequality(node.data[0], node.data[1], list(map(as_term, node.args, args)))
         return negated(*args) if node.op == "not" else getattr(sympy, node.op.title())(*args)
 
     if _depth(formula := _plain(formula)) > MAX_DEPTH:
         raise LimitExceeded(f"a sympy expression is nested at most {MAX_DEPTH} deep, and this one is deeper; try sop()")
     return formula.fold(write)
+
+
+def _as_table(formula: Formula) -> Formula:
+    """A part of a sum as the table of its own variables, which is written without inequalities."""
+    names = formula.names()
+    if len(names) > _MAX_WRITTEN_OUT:
+        raise LimitExceeded(
+            f"sympy cannot nest sums of compound terms, so an inner one is written out, for at most {_MAX_WRITTEN_OUT} "
+            f"variables; this one has {len(names)}, so try sop()"
+        )
+    return Formula("table", list(map(variable, names)), Tables(names).evaluate(formula))
 
 
 def _is_compound(node: Formula) -> bool:
