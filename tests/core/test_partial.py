@@ -93,3 +93,10 @@ def test_a_pair_of_wide_formulas():
     assert ts.ThresholdElement([1], 1, "a").verify(f) and not ts.ThresholdElement([1, 1], 2, "a b").verify(f)
     with pytest.raises(ts.InputError, match="both true and false"):
         ts.PartialFunction.from_sides(tail, "y3")
+
+
+def test_a_cofactor_of_listed_points_stays_listed():
+    points = ts.PartialFunction.from_points(["1" * 40, "01" * 20], ["10" * 20, "0" * 40])
+    low, high = points.cofactors("x2")
+    assert low.is_sparse and (low.true_points, low.false_points) == ((), ((0,) * 39, (1, *(1, 0) * 19)))
+    assert high == ts.PartialFunction.from_points(["1" * 39, "0" + "01" * 19], [], high.names)

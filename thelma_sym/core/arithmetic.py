@@ -25,10 +25,10 @@ class Sum(NamedTuple):
 
 
 #: The value of a part of an expression: a truth value, a number or a sum.
-Value: TypeAlias = Formula | Exact | Sum
+Parsed: TypeAlias = Formula | Exact | Sum
 
 
-def added(allowance: Allowance, operands: list[Value], signs: list[str]) -> Sum:
+def added(allowance: Allowance, operands: list[Parsed], signs: list[str]) -> Sum:
     """The value of ``a + b - c``. There is a sign between each two operands."""
     offset: Exact = 0
     terms: list[tuple[Exact, Formula]] = []
@@ -42,7 +42,7 @@ def added(allowance: Allowance, operands: list[Value], signs: list[str]) -> Sum:
     return Sum(offset, terms)
 
 
-def multiplied(allowance: Allowance, operands: list[Value], signs: list[str]) -> Value:
+def multiplied(allowance: Allowance, operands: list[Parsed], signs: list[str]) -> Parsed:
     """The value of ``3 * a * b / 2``. A product of truth values is their AND."""
     scale: Exact = 1
     truths, sums = [], []
@@ -64,7 +64,7 @@ def multiplied(allowance: Allowance, operands: list[Value], signs: list[str]) ->
     return product if scale == 1 else Sum(0, [(scale, product)])
 
 
-def compared(allowance: Allowance, operands: list[Value], relations: list[str]) -> Formula:
+def compared(allowance: Allowance, operands: list[Parsed], relations: list[str]) -> Formula:
     """The value of a chain such as ``1 <= a + b < 3``: the AND of its links."""
     if len(relations) > MAX_COMPARISONS:
         raise LimitExceeded(f"a chain such as a <= b <= c has at most {MAX_COMPARISONS:,} comparisons")
@@ -76,7 +76,7 @@ def compared(allowance: Allowance, operands: list[Value], relations: list[str]) 
     return links[0] if len(links) == 1 else Formula("and", links)
 
 
-def _scaled(allowance: Allowance, value: Value, scale: Exact) -> Sum:
+def _scaled(allowance: Allowance, value: Parsed, scale: Exact) -> Sum:
     if isinstance(value, Formula):
         return Sum(0, [(scale, value)])
     offset, terms = value if isinstance(value, Sum) else (value, [])

@@ -9,10 +9,10 @@ import numpy as np
 
 from thelma_sym.core import names as naming
 from thelma_sym.core.function import BooleanFunction, from_symbolic
-from thelma_sym.core.inputs import native, truth_vector, unwrapped
+from thelma_sym.core.inputs import native, unwrapped
 from thelma_sym.core.partial import PartialFunction
-from thelma_sym.core.readings import is_truth_vector
 from thelma_sym.core.symbolic import is_symbolic
+from thelma_sym.core.truth_vectors import is_truth_vector, truth_vector
 from thelma_sym.core.values import Wrapper
 from thelma_sym.errors import InputError, brief
 

@@ -14,10 +14,12 @@ from thelma_sym._backend.numbers import Exact, is_rational, written
 T = TypeVar("T")
 G = TypeVar("G")
 
-MAX_REPR = 1000  # a longer repr gives way to a summary in angle brackets
-MAX_SHOWN = 32  # rows or terms in a display
-MAX_TEXT = 200  # characters of one sentence or cell
-MAX_NAME = 48  # characters of a name in LaTeX
+#: The documented limit: a longer repr gives way to a summary in angle brackets.
+MAX_REPR = 1000
+#: The rows or terms in a display, about one screen of them.
+MAX_SHOWN = 32
+#: The characters of one sentence or cell, about two lines of a notebook, and of a name in LaTeX, about half a line.
+MAX_TEXT, MAX_NAME = 200, 48
 _NO_MATH = "tex2jax_ignore mathjax_ignore"  # the classes that keep MathJax out of an element
 _LATEX_TEXT = {char: "\\" + char for char in "{}$&#_%"}
 # Spaces are written as \; because MathJax expands a backslash and a blank as a macro, which fails in a long formula.

@@ -20,11 +20,12 @@ from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.formula import Formula, constant, sum_of_products, variable
 from thelma_sym._backend.numbers import natural
 from thelma_sym._backend.tables import Point
-from thelma_sym.core import inputs, printing, readings, symbolic
+from thelma_sym.core import inputs, printing, readings, symbolic, truth_vectors
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
-from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
+from thelma_sym.core.inputs import Minterms, PointLike, Points
 from thelma_sym.core.names import Names, Variable, Variables, by_variable
+from thelma_sym.core.truth_vectors import TruthVector
 from thelma_sym.errors import InputError, brief
 
 if TYPE_CHECKING:
@@ -119,8 +120,8 @@ class BooleanFunction(FunctionBase, Operand):
     @classmethod
     def from_table(cls, table: TruthVector, variables: Variables = None) -> BooleanFunction:
         """From a truth vector: a string, sequence or array of 0 and 1, with the first variable as the high bit."""
-        n, bits, _ = inputs.truth_vector(table)
-        names, own = inputs.table_names(table, variables, n)
+        n, bits, _ = truth_vectors.truth_vector(table)
+        names, own = truth_vectors.table_names(table, variables, n)
         return cls.of(own, bits)._over(names)
 
     @classmethod
@@ -280,8 +281,7 @@ class BooleanFunction(FunctionBase, Operand):
         >>> BooleanFunction.from_expr("a & b").substitute({"a": "b ^ c"}).sop()
         b & ~c
         """
-        given = by_variable(replacements)
-        new = {naming.position(self.names, name): as_operand(g, "a replacement") for name, g in given.items()}
+        new = checked_replacements(replacements, self.names)
         kept = tuple(name for i, name in enumerate(self.names) if i not in new)
         if self.is_tabular and not any(g.arity for g in new.values()):
             bits = self.bits
@@ -297,10 +297,12 @@ class BooleanFunction(FunctionBase, Operand):
 
     def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> BooleanFunction:
         if sources == self.names and not negated:
-            is_same = names == sources
-            return self.of(names, self._formula or self.bits) if is_same else _derived(names, self.formula, self)
+            if names == sources:
+                return self.of(names, self._formula or self.bits)
+            return _derived(names, self.formula, self)
         if self.is_tabular:
-            return self.of(sources, tables.flip(self.bits, self.arity, *negated) if negated else self.bits)._over(names)
+            bits = tables.flip(self.bits, self.arity, *negated) if negated else self.bits
+            return self.of(sources, bits)._over(names)
         literals = list(map(variable, sources))
         for i in negated:
             literals[i] = ~literals[i]
@@ -352,8 +354,8 @@ def _combined(op: str, first: object, second: object) -> BooleanFunction:
     if (f := _operand(first)) is None or (g := _operand(second)) is None:
         return NotImplemented
     names = naming.union(f.names, g.names)
-    are_apart = len(names) == 2 * f.arity == 2 * g.arity
-    if are_apart and f.arity > 1 and (naming.is_unnamed(f.names) or naming.is_unnamed(g.names)):
+    are_disjoint_halves = len(names) == 2 * f.arity == 2 * g.arity
+    if are_disjoint_halves and f.arity > 1 and (naming.is_unnamed(f.names) or naming.is_unnamed(g.names)):
         raise InputError(
             f"the {f.arity} inputs of one operand were never named, and may be those of the other or further "
             "ones; name them with rename or variables"
@@ -380,15 +382,21 @@ def as_operand(value: FunctionLike, what: str) -> BooleanFunction:
     return function
 
 
+def checked_replacements(replacements: Mapping[Variable, FunctionLike], names: Names) -> dict[int, BooleanFunction]:
+    """The function that takes the place of each replaced variable, by the position of that variable."""
+    given = by_variable(replacements)
+    return {naming.position(names, name): as_operand(g, "a replacement") for name, g in given.items()}
+
+
 def _operand(value: object) -> BooleanFunction | None:
-    """The same, but None for a value of another type, for which an operator must answer NotImplemented."""
+    """The total function that a value stands for, or None if its type is none that stands for one."""
     if isinstance(value, BooleanFunction):
         return value
     value = inputs.native(value)
     if isinstance(function := getattr(value, "function", value), BooleanFunction):
         return function
     # An operand has no don't-cares, so an x in its text belongs to a name.
-    is_vector_text = isinstance(value, str) and "x" not in value.lower() and readings.is_truth_vector(value)
+    is_vector_text = isinstance(value, str) and "x" not in value.lower() and truth_vectors.is_truth_vector(value)
     if is_vector_text or isinstance(value, (list, tuple, np.ndarray)):
         return BooleanFunction.from_table(value)
     if isinstance(value, str) or symbolic.is_symbolic(value):

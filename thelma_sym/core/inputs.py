@@ -104,7 +104,7 @@ def unwrapped(vector: Any) -> Any:
     return rows[0] if len(rows) == 1 else [row[0] if len(row) == 1 else row for row in rows]
 
 
-def _unmasked(array: Any) -> Any:
+def unmasked(array: Any) -> Any:
     """A masked array as lists, with None for each masked entry; anything else as it is."""
     return array.tolist() if type(array).__module__.startswith("numpy.ma") else array
 
@@ -204,7 +204,7 @@ def point_matrix(points: Any, what: str, names: Names | None = None) -> np.ndarr
 
     Without names and without points it has no columns, unless it came as a matrix.
     """
-    is_array = hasattr(points := _unmasked(points), "__array__")
+    is_array = hasattr(points := unmasked(points), "__array__")
     if not (is_array or isinstance(points, Iterable)) or isinstance(points, str) or getattr(points, "ndim", 1) == 0:
         raise InputError(f"{what} must be a list of points, not {brief(points)}")
     if is_array:
@@ -256,7 +256,7 @@ def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Name
 
 def truth_vector(table: object, partial: bool = False) -> tuple[int, int, int]:
     """The number of inputs, the true rows and the undefined rows of a truth vector."""
-    table = _unmasked(table)
+    table = unmasked(table)
     if isinstance(table, np.ndarray) and table.ndim == 1 and table.dtype.kind in "biuf":
         n, true = _inputs(len(table)), table == 1
         if not (valid := true | (table == 0)).all():
@@ -294,19 +294,6 @@ def _as_digits(table: Any, partial: bool) -> str:
     if not partial and None in values:
         raise InputError(f"row {values.index(None)} of the table must be 0 or 1, not None")
     return text
-
-
-def table_names(table: Any, variables: Variables, n: int) -> tuple[Names, Names]:
-    """The variables of a truth vector of n inputs, and the order in which they number its rows.
-
-    The two differ for a Series that is indexed by its points, if the levels of that index name the variables.
-    """
-    names = checked_names(variables, n)
-    levels = tuple(table.index.names) if hasattr(table, "iloc") and table.index.nlevels == n > 1 else (None,)
-    if all(isinstance(level, str) for level in levels) and (variables is None or set(levels) == set(names)):
-        own = checked_names(levels)
-        return own if variables is None else names, own
-    return names, names
 
 
 def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], list[Product]]:

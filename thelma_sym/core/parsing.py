@@ -13,7 +13,7 @@ from typing import ClassVar, TypeAlias
 from thelma_sym._backend.allowance import Allowance
 from thelma_sym._backend.formula import CONNECTIVES, Formula, constant, linear, variable
 from thelma_sym.core import arithmetic
-from thelma_sym.core.arithmetic import Sum, Value
+from thelma_sym.core.arithmetic import Parsed, Sum
 from thelma_sym.core.names import Names, default_names
 from thelma_sym.core.tokens import CONSTANTS, GAP_ONE, NAME, NUMBER, RULE, is_name, weighted_rule
 from thelma_sym.errors import InputError, brief
@@ -34,7 +34,7 @@ OPERATOR_WORDS = {*_CALLS, "iff", "if", "then", "else", "is", "equals", "unless"
 LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|[₀-₉]+|\[[0-9]+\])?")
 
 #: An operator that waits for its last operand: its level, the operands so far, and the sign after each.
-Pending: TypeAlias = tuple[int, list[Value], list[str]]
+Pending: TypeAlias = tuple[int, list[Parsed], list[str]]
 
 
 class BracketsMissing(InputError):
@@ -64,7 +64,8 @@ class Parser:
     def __init__(self, tokens: list[str], length: int, variables: Names | None = None) -> None:
         self.tokens, self.variables, self.allowance = tokens, variables, Allowance(length)
         self.present = set(tokens)
-        self.atoms: dict[str, Value] = {}
+        #: The value of each name, number and rule that has been met.
+        self.atoms: dict[str, Parsed] = {}
         self.voters: list[Formula] | None = None
         #: The equations without brackets round them. In a & b == c, the == may be meant to bind first or last.
         self.bare_equations: set[Formula] = set()
@@ -73,11 +74,13 @@ class Parser:
         """The truth value of the whole text."""
         return self.truth(self.value())
 
-    def value(self) -> Value:
+    def value(self) -> Parsed:
         """The value of the whole text."""
+        # Each token either follows an operand, as an operator or a bracket does, or else begins one. An operand that
+        # follows another does both, since a sign of multiplication is understood between them.
         tokens, atoms, infix = self.tokens, self.atoms, self.INFIX
         stack: list[Pending] = [(BRACKET, [], [""])]  # a bracket's first sign is the connective that it calls
-        value: Value | None = None  # the operand that has just ended, if one has
+        value: Parsed | None = None  # the operand that has just ended, if one has
         called = ""
         for index, token in enumerate(tokens):
             if value is not None:
@@ -119,7 +122,7 @@ class Parser:
             value = self._apply(stack.pop(), value)
         return value
 
-    def _end_argument(self, stack: list[Pending], value: Value, token: str) -> Value | None:
+    def _end_argument(self, stack: list[Pending], value: Parsed, token: str) -> Parsed | None:
         """Finish what stands before a comma or a closing bracket. The latter gives the value of the bracket."""
         while stack[-1][0] != BRACKET:
             value = self._apply(stack.pop(), value)
@@ -136,16 +139,16 @@ class Parser:
             self.bare_equations.discard(value)
         return self._call(called, arguments) if called else value
 
-    def _call(self, name: str, arguments: list[Value]) -> Value:
+    def _call(self, name: str, arguments: list[Parsed]) -> Parsed:
         count, meaning = CONNECTIVES[name]
         if count not in (None, len(arguments)):
             raise InputError(f"{name} takes {count} arguments, not {len(arguments)}")
         return meaning(list(map(self.truth, arguments)))
 
-    def _atom(self, index: int) -> Value:
+    def _atom(self, index: int) -> Parsed:
         """The value of a name, a number or a weighted rule."""
         token = self.tokens[index]
-        value: Value
+        value: Parsed
         if token.lower() in CONSTANTS:
             value = constant(CONSTANTS[token.lower()])
         elif is_name(token):
@@ -202,7 +205,7 @@ class Parser:
             raise InputError(f"an operator is missing in {self._near(index)}")
         return PRODUCT
 
-    def _apply(self, pending: Pending, last: Value) -> Value:
+    def _apply(self, pending: Pending, last: Parsed) -> Parsed:
         """The value of a run of operators, now that its last operand is known."""
         level, operands, signs = pending
         operands.append(last)
@@ -224,14 +227,14 @@ class Parser:
             self.bare_equations.add(holds)
         return holds
 
-    def _truths(self, operands: list[Value]) -> list[Formula]:
+    def _truths(self, operands: list[Parsed]) -> list[Formula]:
         """The operands of a connective."""
         args = [operand if isinstance(operand, Formula) else self.truth(operand) for operand in operands]
         if self.bare_equations and not self.bare_equations.isdisjoint(args):
             raise BracketsMissing("an equation stands beside a connective; put brackets round it or round its sides")
         return args
 
-    def truth(self, value: Value) -> Formula:
+    def truth(self, value: Parsed) -> Formula:
         """A value in a place where a truth value belongs."""
         if isinstance(value, Formula):
             return value
@@ -261,10 +264,10 @@ class PolynomialParser(Parser):
     PREFIX: ClassVar[Mapping[str, int]] = dict.fromkeys("+-", SIGN)
     CALLS: ClassVar[Mapping[str, str]] = {}
 
-    def _atom(self, index: int) -> Value:
+    def _atom(self, index: int) -> Parsed:
         return 1 if self.tokens[index] == GAP_ONE else super()._atom(index)
 
-    def _apply(self, pending: Pending, last: Value) -> Value:
+    def _apply(self, pending: Pending, last: Parsed) -> Parsed:
         level, operands, _ = pending
         if level == POWER:
             if len(operands) > 1 or not isinstance(last, int):
@@ -273,7 +276,7 @@ class PolynomialParser(Parser):
             return base if last else Formula("or", (base, constant(1)))
         return Formula("and" if level == PRODUCT else "xor", self._truths([*operands, last]))
 
-    def truth(self, value: Value) -> Formula:
+    def truth(self, value: Parsed) -> Formula:
         if not isinstance(value, (Formula, int)):
             raise InputError(f"a coefficient over GF(2) must be a whole number, not {brief(str(value))}")
         # As an empty product, 1 is a monomial like any other.

@@ -14,13 +14,14 @@ from thelma_sym._backend.diagrams.form import ordered_diagram
 from thelma_sym._backend.forms import Table
 from thelma_sym._backend.formula import Formula
 from thelma_sym._backend.tables import Point
-from thelma_sym.core import inputs
+from thelma_sym.core import inputs, truth_vectors
 from thelma_sym.core import names as naming
 from thelma_sym.core.base import ALWAYS_TABLE, FunctionBase
 from thelma_sym.core.display import MAX_REPR, MAX_SHOWN, latex_name, latex_table, latex_text, rebuilding, shortened
-from thelma_sym.core.function import BooleanFunction, as_operand, matched_pair
-from thelma_sym.core.inputs import Minterms, PointLike, Points, TruthVector
+from thelma_sym.core.function import BooleanFunction, as_operand, checked_replacements, matched_pair
+from thelma_sym.core.inputs import Minterms, PointLike, Points
 from thelma_sym.core.names import Names, Variable, Variables
+from thelma_sym.core.truth_vectors import TruthVector
 from thelma_sym.errors import InputError, brief
 
 if TYPE_CHECKING:
@@ -77,9 +78,9 @@ class PartialFunction(FunctionBase):
     @classmethod
     def from_table(cls, table: TruthVector, variables: Variables = None) -> PartialFunction:
         """From a truth vector in which x, - or None marks an undefined row."""
-        n, true, undefined = inputs.truth_vector(table, partial=True)
+        n, true, undefined = truth_vectors.truth_vector(table, partial=True)
         false = tables.full(n) ^ true ^ undefined
-        names, own = inputs.table_names(table, variables, n)
+        names, own = truth_vectors.table_names(table, variables, n)
         return cls.of_sides(BooleanFunction.of(own, true), BooleanFunction.of(own, false))._over(names)
 
     @classmethod
@@ -210,8 +211,15 @@ class PartialFunction(FunctionBase):
         return covers.compact(lower, lower.root, upper.root)
 
     def substitute(self, replacements: Mapping[Variable, FunctionLike]) -> PartialFunction:
-        true, false = self.sides
-        return self.of_sides(true.substitute(replacements), false.substitute(replacements))
+        new = checked_replacements(replacements, self.names)
+        if self._is_listed and not any(g.arity for g in new.values()):
+            # Under constants a list stays a list, which realize decides many times faster than two formulas.
+            matrix, values = self.listed
+            rows = (matrix[:, list(new)] == [g.bits for g in new.values()]).all(axis=1)
+            kept = [i for i in range(self.arity) if i not in new]
+            return self.of_listed(tuple(self.names[i] for i in kept), matrix[rows][:, kept], values[rows])
+        by_name = {self.names[i]: g for i, g in new.items()}
+        return self.of_sides(*(side.substitute(by_name) for side in self.sides))
 
     def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> PartialFunction:
         if not self._is_listed or len(names) > self.arity:

@@ -1,7 +1,7 @@
 """What a text means, where notations disagree.
 
-A textbook's + is OR and an algebraist's is XOR; ^ is XOR or a power; x101 is a variable or a truth vector. The text is
-parsed in every ordinary way. It is accepted if all that succeed give one function, and else refused with two of them.
+A textbook's + is OR and an algebraist's is XOR; ^ is XOR or a power. The text is parsed in every ordinary way. It is
+accepted if all the readings that succeed give one function, and otherwise it is refused with two of them.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ from thelma_sym.core.parsing import (
     Parser,
     PolynomialParser,
 )
-from thelma_sym.core.tokens import GAP_ONE, NUMBER, RULE, is_name, tokenize, without_comments
+from thelma_sym.core.tokens import GAP_ONE, NUMBER, is_name, tokenize, without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: Two readings of up to this many variables are compared on their tables, which take a millisecond.
@@ -34,15 +34,6 @@ _COMPARED_AS_TABLES = 16
 _POLYNOMIAL_SIGNS = {"+", "-", "*", "**", "^", "xor", "(", ")", GAP_ONE}
 #: What may stand on one side of a definition: y, y[0], F' or F(a,b).
 _FUNCTION_NAME = re.compile(r"[\w\[\]]+'?(\([\w\[\],]+\))?")
-
-_VECTOR_CHARACTERS = re.compile(r"[01xX\s,;_\[\]-]+")
-#: x, x1, x_10 and x[1] are always variables.
-_ONE_VARIABLE = re.compile(r"[xX]([01]|_[01_]*|\[[01]+\])?")
-#: What a truth vector in brackets may hold, but no weighted rule: x, _, a leading zero, or a dash that is no sign.
-_NO_WEIGHT = re.compile(r"[xX_]|\b0[01]|-(?![01])")
-#: A constant or a variable, written with those characters. A likely index has no leading zero and at most three digits.
-_ANY_OPERAND = r"(?:[xX][01_]*(?:\[[01]+\])?|[01])"
-_LIKELY_OPERAND = r"(?:[xX](?:0|1[01]{0,2}|\[[01]+\])|[01])"
 
 
 class Reading(NamedTuple):
@@ -250,35 +241,3 @@ def _looks_like_product(letters: list[str], tokens: set[str]) -> bool:
     are_neighbours = max(codes) - min(codes) <= len(codes) + 1
     is_like_a_term = "+" in tokens and (len(letters) == 2 or letters == sorted(letters))
     return have_indices or are_neighbours or is_like_a_term or not tokens.isdisjoint(letters)
-
-
-def is_truth_vector(text: str) -> bool:
-    """Whether a text is a truth vector and no expression. One that may be either is refused.
-
-    >>> [is_truth_vector(text) for text in ("01x1", "x1x0", "x1", "[11; 10, 10, 1, 1]")]
-    [True, True, False, False]
-    """
-    text = text.strip()
-    if text and not text.strip("01"):
-        return True
-    if not _VECTOR_CHARACTERS.fullmatch(text) or _ONE_VARIABLE.fullmatch(text):
-        return False
-    if RULE.fullmatch(text) and not _NO_WEIGHT.search(text):
-        return False
-    # A hexadecimal table with two equal digits would have been written with one, for a function of one input fewer.
-    if re.fullmatch("0[xX](01|10)", text):
-        raise InputError(
-            f"{brief(text)} may be a hexadecimal table (read_hex reads that), "
-            f"or a truth vector with a don't-care (write 0-{text[2:]} for that)"
-        )
-    entries = re.sub(r"[\s,;_\[\]]", "", text)
-    has_table_length = len(entries).bit_count() == 1
-    operand = _LIKELY_OPERAND if has_table_length else _ANY_OPERAND
-    joint = r"(?:\s*+-\s*+|\s++(?=[xX]))"  # a minus sign, or the blank in a product
-    is_expression = "x" in text.lower() and re.fullmatch(f"{operand}(?:{joint}{operand})*+", text)
-    if is_expression and has_table_length:
-        raise InputError(
-            f"{brief(text)} may be an expression (put brackets round it for that), "
-            f"or a truth vector with don't-cares (write {brief(re.sub('[xX]', '-', entries))} for that)"
-        )
-    return not is_expression

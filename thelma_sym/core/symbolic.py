@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from thelma_sym._backend.covers import Product
 from thelma_sym._backend.formula import CONNECTIVES, Formula, comparison, constant, variable
-from thelma_sym._backend.numbers import Exact, is_long, is_rational
+from thelma_sym._backend.numbers import Exact, Number, is_long, is_rational
 from thelma_sym._backend.tables import Point
 from thelma_sym.core.names import Names, name_of, symbols_of
 from thelma_sym.core.real_numbers import real_number, split_term, without_floats
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 if TYPE_CHECKING:
-    from sympy import Poly
+    from flint import nmod_mpoly
+    from sympy import Basic, Expr, Indexed, Poly, Symbol
+    from sympy.core.relational import Relational
+    from sympy.logic.boolalg import Boolean
 
 #: The most variables of a Poly. sympy recurses up to twice on each, and Python allows 1,000 levels.
 MAX_GENERATORS = 400
@@ -27,17 +30,17 @@ def is_symbolic(value: object) -> bool:
     return any(kind.__module__.startswith(("sympy", "flint")) for kind in type(value).__mro__)
 
 
-def is_polynomial(value: Any) -> bool:
+def is_polynomial(value: object) -> bool:
     """Whether an object of sympy or flint is arithmetic rather than logic."""
     return type(value).__name__ in ("nmod_mpoly", "Poly", "PurePoly", "PolyElement", "Add", "Mul", "Pow")
 
 
-def read_logic(expr: Any) -> Formula:
+def read_logic(expr: Boolean | int) -> Formula:
     """The formula of sympy logic, in which linear inequalities over 0/1 variables may stand as atoms."""
     import sympy
     from sympy.logic.boolalg import BooleanFunction
 
-    def convert(node: Any, args: list[Formula]) -> Formula:
+    def convert(node: Basic, args: list[Formula]) -> Formula:
         if isinstance(node, BooleanFunction):
             if type(node).__name__ not in CONNECTIVES:
                 raise InputError(
@@ -77,12 +80,12 @@ def read_polynomial(polynomial: Any) -> tuple[Formula, Names | None]:
             f"polynomial must be a sympy expression or Poly, a flint nmod_mpoly or text, not {brief(polynomial)}"
         )
 
-    def convert(node: Any, args: list[Formula]) -> Formula:
+    def convert(node: Basic, args: list[Formula]) -> Formula:
         if not args:
             return constant(_parity(node))
         return Formula("xor" if node.is_Add else "and", args)
 
-    def parts(node: Any) -> Sequence[Any]:
+    def parts(node: Basic) -> Sequence[Basic]:
         if isinstance(node, sympy.Pow) and node.exp.is_Integer and node.exp > 0:
             return (node.base,)
         return node.args if isinstance(node, (sympy.Add, sympy.Mul)) else ()
@@ -115,7 +118,7 @@ def write_polynomial(coefficients: Mapping[int, int], names: Names, modulus: int
     return Poly.new(DMP.new(layer.get(0, zero), field, len(symbols) - 1), *symbols)
 
 
-def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
+def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> nmod_mpoly:
     """The flint nmod_mpoly over GF(2) with these exponent vectors. flint needs ASCII, so other letters are escaped."""
     from flint import nmod_mpoly_ctx
 
@@ -123,21 +126,21 @@ def write_flint_polynomial(monomials: Iterable[Point], names: Names) -> Any:
     return nmod_mpoly_ctx.get(escaped, modulus=2).from_dict(dict.fromkeys(monomials, 1))
 
 
-def as_atom(symbol: Any) -> Any:
+def as_atom(symbol: Symbol | Indexed) -> Boolean:
     """A variable as sympy logic. That takes a positive symbol for true and refuses x[0], so these become Eq(x, 1)."""
     from sympy import Eq
 
     return symbol if symbol.is_Symbol and symbol.is_zero is None else Eq(symbol, 1, evaluate=False)
 
 
-def negated(expr: Any) -> Any:
+def negated(expr: Boolean) -> Boolean:
     """The negation in sympy. That of Eq(x, 1) stays a Not, since sympy's logic takes Ne(x, 1) for another unknown."""
     from sympy import Not
 
     return Not(expr, evaluate=not expr.is_Relational)
 
 
-def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
+def write_cover(products: Iterable[Product], names: Names, value: int) -> Boolean:
     """The sum of these products for value 1. For value 0 they cover the false points: the product of sums."""
     from sympy import And, Or, default_sort_key
 
@@ -160,7 +163,7 @@ def write_cover(products: Iterable[Product], names: Names, value: int) -> Any:
     return _gate(outer, [_gate(inner, [literals[k] for k in term]) for term in terms])
 
 
-def _gate(kind: Any, args: Sequence[Any]) -> Any:
+def _gate(kind: type[Boolean], args: Sequence[Boolean]) -> Boolean:
     """And or Or of distinct arguments that are already in sympy's order."""
     from sympy import Basic
 
@@ -171,7 +174,7 @@ def _gate(kind: Any, args: Sequence[Any]) -> Any:
     return gate
 
 
-def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any]) -> Any:
+def write_inequality(weights: Sequence[Number], threshold: Number, terms: Sequence[Expr]) -> Boolean:
     """``w.terms >= T`` in sympy, left unevaluated unless there is nothing to evaluate it on."""
     from sympy import Add, GreaterThan
 
@@ -181,7 +184,7 @@ def write_inequality(weights: Sequence[Any], threshold: Any, terms: Sequence[Any
     return GreaterThan(total, threshold, evaluate=total.is_Number)
 
 
-def guarded(expr: Any) -> Any:
+def guarded(expr: Boolean) -> Boolean:
     """The same logic, with inequalities that ``sympy.satisfiable`` refuses instead of misreading them."""
     from sympy import GreaterThan
 
@@ -191,13 +194,13 @@ def guarded(expr: Any) -> Any:
 
 
 def _read(
-    root: Any, parts: Callable[[Any], Sequence[Any]], convert: Callable[[Any, list[Formula]], Formula]
+    root: Basic, parts: Callable[[Basic], Sequence[Basic]], convert: Callable[[Basic, list[Formula]], Formula]
 ) -> Formula:
     """Convert a sympy tree from its leaves up. Nodes go by identity, as comparing and hashing them recurses."""
     from sympy import Indexed, Symbol
 
     done: dict[int, Formula] = {}
-    symbols: dict[str, Any] = {}
+    symbols: dict[str, Basic] = {}
     stack = [root]
     while stack:
         node = stack[-1]
@@ -214,7 +217,8 @@ def _read(
     return done[id(root)]
 
 
-def _read_relation(relation: Any) -> Formula:
+def _read_relation(relation: Relational) -> Formula:
+    """The formula of an equation between truth values, or of a comparison between sums of products."""
     import sympy
 
     if not all(isinstance(side, sympy.Expr) for side in relation.args):
@@ -235,7 +239,8 @@ def _read_relation(relation: Any) -> Formula:
     return comparison(terms, relation.rel_op, bound)
 
 
-def _read_factor(factor: Any) -> Formula:
+def _read_factor(factor: Expr) -> Formula:
+    """The formula of a power of a variable, or of the Piecewise that counts a truth value as 0 or 1."""
     import sympy
 
     if isinstance(factor, sympy.Piecewise) and [value for value, _ in factor.args] == [1, 0]:
@@ -258,7 +263,8 @@ def _read_terms(terms: Iterable[tuple[Sequence[int], Any]], names: Names, modulu
     return Formula("xor", monomials), names
 
 
-def _no_variable() -> Any:
+def _no_variable() -> Symbol:
+    """The generator of the Poly of a function without variables, which is the same at each call."""
     from sympy import Dummy
 
     return Dummy("x", dummy_index=0)

@@ -17,7 +17,7 @@ MAX_DEPTH = 10_000
 CONSTANTS = {"true": 1, "false": 0}
 NAME = re.compile(r"[^\W\d]\w*+(?:\[[0-9]++\])?")
 NUMBER = re.compile(r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
-RULE = re.compile(r"\[([^\[\];:]*+)[;:]([^\[\];:]*+)\]")
+RULE = re.compile(r"\[[^\[\];:]*+[;:][^\[\];:]*+\]")
 #: GAP writes the 1 of GF(2) like this.
 GAP_ONE = "Z(2)"
 
@@ -40,7 +40,8 @@ _SPELLINGS = {
 }
 _SIGN_OF = {spelling: sign for sign, others in _SPELLINGS.items() for spelling in (sign, *others.split())}
 _LONG_SIGNS = r"<->|<=>|->|=>|<-|>>|<<|[<>=!]=|&&|\|\||\*\*"
-_TOKEN = re.compile(rf"Z\(2\)|{NAME.pattern}|{NUMBER.pattern}|{_LONG_SIGNS}|\[[^\[\];:]*+[;:][^\[\];:]*+\]|\S")
+_TOKEN = re.compile(rf"Z\(2\)|{NAME.pattern}|{NUMBER.pattern}|{_LONG_SIGNS}|{RULE.pattern}|\S")
+#: The end of an operand on one line, and the start of one on the next.
 _LINE_JOINT = re.compile(r"(\b\w++|['’′)\]])[^\S\n]*+\n\s*+(?=([^\W\d]\w*+|[(~¬]|!(?!=)))")
 
 
@@ -87,6 +88,7 @@ def tokenize(text: str) -> list[str]:
 def weighted_rule(token: str, allowance: Allowance) -> tuple[list[Exact], Exact]:
     """The weights and the quota of a rule such as ``[4; 3, 2, 1]`` or ``[65%: 30 20 10]``."""
     quota_text, listed = (part.strip() for part in re.split("[;:]", token[1:-1].replace("−", "-")))
+    # A comma may be a decimal mark, as in "2,5 1,5", or part thousands, as in "2,500, 1,500" and "1,000".
     groups = [group.rstrip(",") for group in listed.split()]
     may_be_one_number = re.compile(r"[^,]*(,[^,]+)?|[0-9]{1,3}(,[0-9]{3})+").fullmatch
     has_inner_comma = any("," in group.strip(",") for group in groups)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from sympy.logic.boolalg import Boolean
 
     from thelma_sym.core.base import FunctionBase
+    from thelma_sym.core.coercion import Function, FunctionLike
+    from thelma_sym.core.element import ThresholdElement
+    from thelma_sym.core.names import Variable
+
+    Replacements = Mapping[Variable, FunctionLike] | Iterable[tuple[Variable, FunctionLike]]
 
 #: The functions by which sympy's solvers tell the connectives of an expression from its unknowns.
 CLAUSE_MAKERS = ("to_NNF", "_find_predicates")
@@ -143,16 +148,18 @@ class Logical(Named, Value):
         """The variables as a set, under sympy's name for it."""
         return set(self.variables)
 
-    def subs(self, *replacements: Any, simultaneous: bool = False) -> Any:
+    def subs(
+        self, *replacements: Replacements | Variable | FunctionLike, simultaneous: bool = False
+    ) -> Function | ThresholdElement:
         """Replace variables, as in sympy: by a dict, a list of pairs, or one old and one new value.
 
         The pairs of a list go one after another unless ``simultaneous`` is set, and those of a dict all at once. Other
         symbols are passed over. An element stays one under constants and variables, and otherwise becomes a function.
         """
-        pairs = replacements[0] if len(replacements) == 1 else [replacements]
+        pairs: Any = replacements[0] if len(replacements) == 1 else [replacements]
         is_in_turn = isinstance(pairs, (Sequence, Iterator)) and not simultaneous
         steps = [[pair] for pair in pairs] if is_in_turn else [pairs]
-        value = self
+        value: Any = self
         for step in steps:
             value = value._substituted({old: new for old, new in by_variable(step).items() if old in value.names})
         return value
