@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+import thelma_sym as ts
+
 
 def test_a_function_survives_every_format(command, tmp_path):
     source = "a & ~b | c & d"
@@ -25,3 +27,8 @@ def test_the_file_behind_standard_input_is_not_replaced(tmp_path):
         words = [sys.executable, "-m", "thelma_sym", "convert", "-o", path]
         done = subprocess.run(words, stdin=stream, capture_output=True, check=False)
     assert done.returncode == 2 and b"replace the input" in done.stderr
+
+
+def test_a_scorecard_is_no_function(command):
+    code, _, err = command("convert", "--to", "pla", stdin=ts.to_json(ts.fit([(1,), (2,)], [0, 1])))
+    assert code == 2 and "Scorecard does not give" in err

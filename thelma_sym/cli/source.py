@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from typing import IO, Any, TypeVar
+from typing import IO, TypeVar
 
 from thelma_sym._backend.files import decoded, read_bytes
 from thelma_sym.cli import complain
@@ -122,13 +122,22 @@ def _of_file(path: str | None, names: Names | None, args: argparse.Namespace) ->
     if syntax in ("truth", "hex"):
         return (formats.read_truth if syntax == "truth" else formats.read_hex)(text, names)
     with text.named_in_errors():
-        if syntax != "json":
-            return {UNNAMED: _symbolic(text.content, args.syntax)}
-        document: Any = formats.from_json(text.content)
-        document = getattr(document, "functions", document)  # a circuit stands for its outputs
-        if not (values := document if isinstance(document, dict) else {UNNAMED: document}):
-            raise InputError("the collection is empty")
-        return {label: as_function(value) for label, value in values.items()}
+        if syntax == "json":
+            return _saved_functions(formats.from_json(text.content))
+        return {UNNAMED: _symbolic(text.content, args.syntax)}
+
+
+def _saved_functions(document: object) -> dict[str, Function]:
+    """A circuit stands for its outputs, and an element, a network or a certificate for its function."""
+    document = getattr(document, "functions", document)
+    if not (values := document if isinstance(document, dict) else {UNNAMED: document}):
+        raise InputError("the collection is empty")
+    functions = {}
+    for label, value in values.items():
+        if not isinstance(f := getattr(value, "function", value), BooleanFunction | PartialFunction):
+            raise InputError(f"the saved {type(value).__name__} does not give one Boolean function")
+        functions[label] = f
+    return functions
 
 
 def _symbolic(text: str, syntax: str) -> Function:
