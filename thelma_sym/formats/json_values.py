@@ -11,9 +11,9 @@ from thelma_sym._backend.numbers import Exact, written
 from thelma_sym.circuits import Circuit, Wire
 from thelma_sym.core import BooleanFunction, Network, PartialFunction, ThresholdElement
 from thelma_sym.core.base import ALWAYS_TABLE
-from thelma_sym.core.inputs import truth_vector
 from thelma_sym.core.names import Names, checked_names
 from thelma_sym.core.real_numbers import is_irrational_text, real_number
+from thelma_sym.core.truth_vectors import truth_vector
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.json_fields import Codec, Fields, write_names
 from thelma_sym.proofs import Obstruction, Sides
