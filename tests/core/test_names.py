@@ -204,3 +204,13 @@ def test_a_masked_entry_has_no_value():
 def test_a_name_and_its_symbol_are_one_variable():
     with pytest.raises(ts.InputError, match="twice"):
         TYPED.substitute({"x1": 1, sympy.Symbol("x1"): 0})
+
+
+@pytest.mark.parametrize("replacements", [{"x1": "x2", "x2": "x1"}, {"x1": "z"}, {"x1": "~x3"}, {"x2": 1}])
+def test_an_element_and_its_function_order_their_variables_alike(replacements):
+    element = ThresholdElement([2, -1, 1], 2)
+    assert element.subs(replacements).function == element.function.subs(replacements)
+
+
+def test_typed_names_outlast_made_up_ones_on_either_side():
+    assert not ts.equivalent(UNNAMED & TYPED, "a & ~b") and not ts.equivalent(TYPED & UNNAMED, "a & ~b")

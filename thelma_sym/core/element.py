@@ -168,7 +168,7 @@ class ThresholdElement(Unit):
             threshold -= weight * low
             for other in new[name].names:
                 weights[other] = weights.get(other, 0) + weight * (high - low)
-        return ThresholdElement(weights, threshold)
+        return ThresholdElement(weights, threshold, naming.after_substitution(self.names, weights))
 
     def __call__(self, *point: int | PointLike) -> int:
         """The output at a point, given as arguments, as one sequence, or by name in a mapping or a Series."""

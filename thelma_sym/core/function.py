@@ -288,11 +288,7 @@ class BooleanFunction(FunctionBase, Operand):
             for dropped, i in enumerate(sorted(new)):
                 bits = tables.drop(bits, self.arity - dropped, i - dropped, new[i].bits)
             return self.of(kept, bits)
-        used = {*kept, *(name for g in new.values() for name in g.names)}
-        if used <= set(self.names):
-            names = tuple(name for name in self.names if name in used)
-        else:
-            names = naming.inferred_names(used)
+        names = naming.after_substitution(self.names, [*kept, *(name for g in new.values() for name in g.names)])
         return _derived(names, self.formula.substituted({self.names[i]: g.formula for i, g in new.items()}), self)
 
     def _rewired(self, names: Names, sources: Names, negated: Sequence[int] = ()) -> BooleanFunction:

@@ -151,13 +151,23 @@ def union(first: Names, second: Names) -> Names:
     """The variables of a combination: those of the operand that has them all, or else all in natural order."""
     if first is second:
         return first
-    if first == second or set(first) > set(second):
+    if first == second:
+        names = second if is_unnamed(first) else first
+    elif set(first) > set(second):
         names = first
     else:
         names = second if set(second) > set(first) else inferred_names(first + second)
     # A user's own symbol outlasts the bare name that the other operand has for it.
     symbols: dict[str, str] = {name: name for name in second + first if isinstance(name, _SymbolName)}
     return tuple(symbols.get(name, name) for name in names) if symbols else names
+
+
+def after_substitution(names: Names, used: Iterable[str]) -> Names:
+    """The variables that a substitution leaves: in their former order, or in natural order if one of them is new."""
+    remaining = set(used)
+    if remaining <= set(names):
+        return tuple(name for name in names if name in remaining)
+    return inferred_names(remaining)
 
 
 def by_variable(replacements: Any) -> dict[str, Any]:
