@@ -189,6 +189,7 @@ def test_the_default_budget_asks_the_solver_and_a_given_one_does_not():
     ("run", "words"),
     [
         (lambda: ts.winnow("0001", demotion="eliminate"), "cannot bring one back"),
+        (lambda: ts.winnow("0"), "no weight to change"),
         (lambda: ts.winnow("~a"), "positive threshold"),
         (lambda: ts.winnow("a & ~b"), "not monotone"),
         (lambda: ts.hebb("a & b", encoding="binary"), "does not correct"),

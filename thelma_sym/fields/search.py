@@ -80,7 +80,10 @@ class _Search:
     """Digits count down from the highest here, so that the rows of the first variables extend one another."""
 
     def __init__(self, f: ManyValuedFunction, within: Field, budget: Budget) -> None:
-        self.field, self.budget, self.reached = within, budget, 0
+        self.field, self.budget = within, budget
+        #: The most variables for which some choice was right.
+        self.reached = 0
+        #: The number of logarithms in a sector.
         self.width = int(within.roots(f.levels)[1])
         self.wanted = np.flip(f.array).copy()
         self.inputs = [within.roots(radix)[::-1] for radix in f.radices]
@@ -98,9 +101,10 @@ class _Search:
         steps = within.subtract(self.inputs[i], self.inputs[i][0])  # from the input of the highest digit to each
         wanted = self.wanted.reshape(sums.shape[1], len(steps), -1)[:, :, 0]
         for parents, choices in self._batches(groups, wanted.size):
+            # The offset fixes the sum at the row that lowers this digit by one, and that sum fixes the weight.
             lowered = wanted[0, 1] * self.width + (choices % self.width).astype(np.int32)
             weights = within.divide(within.subtract(lowered, sums[parents, 0]), steps[1])
-            # The rows that lower this variable, but for the first, in ever longer stretches as the choices die out.
+            # Test the other rows that lower this variable, in stretches that grow as the choices die out.
             done, rows = 1, len(wanted) * (len(steps) - 1)
             while done < rows and len(parents):
                 stretch = np.arange(done, min(rows, done + max(done // 2, _LEAST_SUMS // len(parents), 1)))

@@ -136,6 +136,7 @@ def novikoff_bound(
     *weights, threshold = (0,) * (sample.n + 1) if first is None else first.exact
     if not sample.size:
         return 0
+    # p is the point nearest to the origin in the hull of the signed rows. Its length is the margin gamma.
     *p, denominator = nearest_point(border(sample.f).signed)
     if not any(p):
         from sympy import oo
@@ -146,7 +147,7 @@ def novikoff_bound(
     # With a the start over the rate, k mistakes leave a vector v with p.v >= p.a + k|p|^2 and |v|^2 <= |a|^2 + kR^2.
     # By Cauchy and Schwarz, k is at most the larger root of (p.a + k|p|^2)^2 = |p|^2 (|a|^2 + kR^2).
     a = [Fraction(entry) / step for entry in (*weights, -threshold)]
-    square, along = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
-    coefficients = square**2, square * (radius_squared - 2 * along), square * sum(map(mul, a, a)) - along**2
+    p_dot_p, p_dot_a = Fraction(sum(map(mul, p, p)), denominator**2), Fraction(sum(map(mul, p, a)), denominator)
+    coefficients = p_dot_p**2, p_dot_p * (radius_squared - 2 * p_dot_a), p_dot_p * sum(map(mul, a, a)) - p_dot_a**2
     (quadratic, linear, constant), _ = over_common_denominator(coefficients)
     return (linear + isqrt(linear**2 + 4 * quadratic * constant)) // (2 * quadratic)

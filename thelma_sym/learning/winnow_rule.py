@@ -130,11 +130,13 @@ class Winnow(Rule):
 
     def handicap(self) -> str:
         f, (matrix, values) = self.sample.f, self.sample.listed
-        if self.threshold and f((0,) * f.arity):
+        if not self.threshold:
+            return "f has no inputs, so Winnow has no weight to change"
+        if f((0,) * f.arity):
             return "f is true where all inputs are 0, and no weights reach Winnow's positive threshold there"
         if isinstance(f, BooleanFunction) and not is_monotone(f):
             return "f is not monotone, and Winnow's weights are never negative"
-        if self.threshold and not matrix[values][:, self.is_positive].any(axis=1).all():
+        if not matrix[values][:, self.is_positive].any(axis=1).all():
             return "every active weight of a true point is 0, and multiplying cannot bring one back"
         return ""
 

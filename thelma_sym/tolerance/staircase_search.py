@@ -65,6 +65,7 @@ class _PointSet:
         linked = self.links[self.rows[:, None] ^ np.array(self.strides, int)]
         self.links[self.rows] = linked @ np.array(self.strides, int)
         self.members = (1 << self.size) - 1
+        #: For each variable, the points that have a neighbour along it, and the points in which it is 1.
         self.with_neighbour = [tables.from_array(column) for column in linked.T]
         self.with_one = [tables.from_array(column) for column in points.from_rows(self.rows, n).T]
 
@@ -90,6 +91,7 @@ class _PointSet:
         }
         literals = sorted(differing, key=differing.__getitem__, reverse=True)
         deep = self._by_depth(literals)
+        # Measure the first of the deepest anchors. Unless it has all that its depth allows, measure its rivals too.
         first = self.rows.item((deep[-1] & -deep[-1]).bit_length() - 1)
         staircase = self._staircase_at(first, literals)
         depth_needed = (staircase.size - 1).bit_length()
