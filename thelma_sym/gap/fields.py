@@ -20,7 +20,7 @@ class FFE(FieldNumber):
 
     _repr_latex_ = None  # type: ignore[assignment]
     #: Without this attribute, sympy takes an element of GF(2) as a coefficient. It leaves the others to their field.
-    _op_priority = property()  # type: ignore[assignment]
+    _op_priority = property()
 
     def __repr__(self) -> str:
         root = f"Z({_order_text(self.order)})"
