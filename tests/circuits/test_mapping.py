@@ -65,6 +65,15 @@ def test_a_wide_element_and_a_partial_function_are_mapped():
     assert ts.map_circuit("01x1x000", effort=0).functions["y1"].table == "01010000"
 
 
+@pytest.mark.parametrize("weights", [[1] * 13, [2, -4] * 7, [3, -1, 4, 1, -5, 9, 2, 6, 0, -3, 5, 8, 9, 17]])
+def test_a_wide_gate_is_narrowed_rightly_at_every_threshold(weights):
+    names = [f"x{i}" for i in range(len(weights))]
+    for threshold in range(sum(w for w in weights if w < 0), sum(w for w in weights if w > 0) + 2):
+        element = ts.ThresholdElement(weights, threshold, names)
+        narrow = graph(ts.Circuit(names, {"y": element}, "y"))
+        assert tables(narrow) == [element.function.bits]
+
+
 def test_the_same_arguments_give_the_same_circuit():
     assert ts.map_circuit(multiplier(3), effort=0.15, seed=3) == ts.map_circuit(multiplier(3), effort=0.15, seed=3)
 
