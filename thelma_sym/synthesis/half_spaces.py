@@ -10,6 +10,7 @@ from __future__ import annotations
 import numpy as np
 
 from thelma_sym._backend.lp import Program, Refutation, Solver, most_violated
+from thelma_sym._backend.lp.descent import adam
 from thelma_sym._backend.lp.newton import SQUARED_HINGE, Newton
 from thelma_sym._backend.lp.program import roundings
 from thelma_sym.synthesis.problem import HalfSpace, Problem
@@ -21,8 +22,8 @@ _FIRST_MEMBERS = 8
 _MAX_NEWTON_STEPS = 100
 #: The penalty on the size of the weights, which only has to keep them finite.
 _RIDGE = 1 / 4096
-#: Adam's number of steps, its step size, and the decay of its two averages; chosen on planted networks.
-_ADAM_STEPS, _STEP_SIZE, _MEAN_DECAY, _SQUARE_DECAY = 600, 0.3, 0.9, 0.98
+#: The steps of Adam; chosen on planted networks.
+_ADAM_STEPS = 600
 
 
 class _Separation(Program):
@@ -144,22 +145,18 @@ def _fitted(problem: Problem, seed: int, urgency: np.ndarray) -> HalfSpace:
 
 
 def trained_cover(problem: Problem, k: int, most: int, rng: np.random.Generator) -> list[HalfSpace]:
-    """At most so many half-spaces, fitted to the points of k logistic units that were trained together under OR.
-
-    The training is by Adam (Kingma and Ba, 2015).
-    """
+    """At most so many half-spaces, fitted to the points of k logistic units that were trained together under OR."""
     size, rows = problem.size, _signed_rows(problem).astype(np.float32)
-    weights = rng.standard_normal((k, rows.shape[1]), np.float32) / np.float32(rows.shape[1] ** 0.5)
-    mean, mean_square = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(1, _ADAM_STEPS + 1):
+
+    def downhill(weights: np.ndarray) -> np.ndarray:
         problem.budget.charge(50 + len(rows) * (k * (200 + rows.shape[1]) + 10 * rows.shape[1]) // 20_000)
         # The odds of a true point add up over the units, and each unit has to reject each false point.
         odds = np.exp(np.clip(weights @ rows.T, -30, 30))
         total = odds[:, :size].sum(axis=0)
-        gradient = np.hstack((odds[:, :size] / (total * (1 + total)), 1 / (1 + odds[:, size:]))) @ rows
-        mean += (1 - _MEAN_DECAY) * (gradient - mean)
-        mean_square += (1 - _SQUARE_DECAY) * (gradient**2 - mean_square)
-        weights += _STEP_SIZE * mean / np.sqrt(mean_square / (1 - _SQUARE_DECAY**step) + 1e-12)
+        return np.hstack((odds[:, :size] / (total * (1 + total)), 1 / (1 + odds[:, size:]))) @ rows
+
+    start = rng.standard_normal((k, rows.shape[1]), np.float32) / np.float32(rows.shape[1] ** 0.5)
+    weights = adam(downhill, start, _ADAM_STEPS)
     owners, left = (weights @ rows[:size].T).argmax(axis=0), np.ones(size, bool)
     found: list[HalfSpace] = []
     for unit in range(k + 2):  # two more half-spaces may take what the units leave
