@@ -253,6 +253,8 @@ def test_operators_keep_the_written_weights_of_a_large_table():
     assert both.bits == first.function.bits & second.function.bits
 
 
-def test_a_repr_keeps_a_variable_of_weight_zero():
-    f = ts.ThresholdElement(range(12), 9, "a b c d e f g h i j k l").function
-    assert eval(repr(f)) == f
+def test_a_repr_lists_the_variables_that_its_text_does_not_settle():
+    with_weight_zero = ts.ThresholdElement(range(12), 9, "a b c d e f g h i j k l").function
+    with_odd_name = ts.ThresholdElement([1] * 9, 2, "a b c d e f g h x1x2").function
+    for f in (with_weight_zero, with_odd_name):
+        assert eval(repr(f)) == f

@@ -1,8 +1,7 @@
-"""Checking the truth vectors, points and widths that users pass. What has labels is read by its labels."""
+"""Checking the points, minterms and variables that users pass. What has labels is read by its labels."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
@@ -22,14 +21,8 @@ PointLike: TypeAlias = Iterable[int | str] | Mapping[Variable, int]
 Points: TypeAlias = Iterable[PointLike] | np.ndarray
 #: Row numbers, points, or cubes, in which a dash or an omitted variable stands for both values.
 Minterms: TypeAlias = Iterable[int | PointLike]
-#: The values of a function, row 0 first.
-TruthVector: TypeAlias = str | Iterable[object] | np.ndarray
 
-_LAYOUT = str.maketrans("", "", " \t\r\n,;_[]")
 _BITS = {0: 0, 1: 1, "0": 0, "1": 1}
-_DIGITS = {0: "0", 1: "1", None: "x"} | {digit: digit for digit in "01xX-"}
-#: From this many inputs on, numpy packs the digits of a truth vector faster than ``int`` does.
-_LONG_TABLE = 12
 
 
 def native(value: Any) -> Any:
@@ -87,7 +80,7 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
     return (entries if given is None else [entries[i] for i in label_places(given, names, what)]), names
 
 
-def is_ordered(value: Any) -> bool:
+def is_ordered(value: object) -> bool:
     """Whether iterating over ``value`` gives its entries in order, as it does not for a set or a mapping."""
     if isinstance(value, np.ndarray):
         return value.ndim > 0
@@ -119,7 +112,7 @@ def counted_names(variables: Any, table: bool = False) -> Names:
     return default_names(n) if names is None else names
 
 
-def callable_names(function: Callable[..., Any], variables: Any) -> tuple[Names, Names]:
+def callable_names(function: Callable[..., object], variables: int | Variables) -> tuple[Names, Names]:
     """The variables of a Python function, which by default are its parameters, and the order in which it takes them."""
     import inspect
 
@@ -156,7 +149,7 @@ def callable_names(function: Callable[..., Any], variables: Any) -> tuple[Names,
     return names, names
 
 
-def bit(value: Any, what: str = "an input") -> int:
+def bit(value: object, what: str = "an input") -> int:
     """0 or 1, from an int, a bool, a digit or a sympy truth value."""
     if isinstance(value, str) or not isinstance(value, (Iterable, np.void)):
         if value in (1, True, "1"):
@@ -180,7 +173,7 @@ def checked_point(point: Any, n: int | None = None) -> Point:
     return values
 
 
-def point_names(points: Iterable[Point], variables: Any) -> Names:
+def point_names(points: Iterable[Point], variables: Variables) -> Names:
     """The names in a ``variables`` argument that goes with these points, which need to be of one width."""
     widths = set(map(len, points))
     if len(widths) > 1:
@@ -232,10 +225,10 @@ def _columns(table: Any, names: Names | None, what: str) -> np.ndarray:
     return matrix[:, label_places(given, names, what)]
 
 
-def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Names, list[np.ndarray]]:
+def named_matrices(lists: Mapping[str, Points], variables: Variables) -> tuple[Names, list[np.ndarray]]:
     """The variables of some arguments that list points, and each as a matrix. By default their labels name them."""
     lists = dict(lists)
-    labelled = []  # a table bears its labels itself, and any other collection has them on each point
+    labelled: list[object] = []  # a table bears its labels itself, and any other collection has them on each point
     for what, points in lists.items():
         if isinstance(points, Iterable) and not isinstance(points, str) and not hasattr(points, "__array__"):
             lists[what] = list(points)
@@ -252,48 +245,6 @@ def named_matrices(lists: Mapping[str, Any], variables: Variables) -> tuple[Name
     if len(widths) > 1:
         raise InputError(f"{' and '.join(lists)} have {widths[0]} and {widths[1]} entries; all need the same")
     return default_names(widths[0]), [matrix.reshape(len(matrix), widths[0]) for matrix in matrices]
-
-
-def truth_vector(table: object, partial: bool = False) -> tuple[int, int, int]:
-    """The number of inputs, the true rows and the undefined rows of a truth vector."""
-    table = unmasked(table)
-    if isinstance(table, np.ndarray) and table.ndim == 1 and table.dtype.kind in "biuf":
-        n, true = _inputs(len(table)), table == 1
-        if not (valid := true | (table == 0)).all():
-            raise InputError(f"row {valid.argmin()} of the table must be 0 or 1, not {table[valid.argmin()]}")
-        return n, tables.from_array(true), 0
-    text = table if isinstance(table, str) else _as_digits(table, partial)
-    octets = text.encode(errors="replace")
-    if not octets.translate(None, b"01"):
-        n = _inputs(len(octets))
-        return n, int(text[::-1], 2) if n < _LONG_TABLE else tables.from_array(np.frombuffer(octets, np.uint8) & 1), 0
-    text = text.translate(_LAYOUT)
-    if stray := re.search(r"[^01xX-]" if partial else r"[^01]", text):
-        cure = "; for undefined rows use PartialFunction" if stray.group() in "xX-" else ""
-        raise InputError(f"row {stray.start()} of the table must be 0 or 1, not {brief(stray.group())}{cure}")
-    codes = np.frombuffer(text.encode(), np.uint8)
-    true, false = codes == ord("1"), codes == ord("0")
-    return _inputs(len(codes)), tables.from_array(true), tables.from_array(~(true | false))
-
-
-def _as_digits(table: Any, partial: bool) -> str:
-    """The values of a sequence, an array or a Series as text, with x for None."""
-    if getattr(table, "ndim", 1) > 1:
-        raise InputError(f"table must be one row of values, but it has the shape {table.shape}; pass the output column")
-    if hasattr(table, "iloc") and not table.index.is_monotonic_increasing:
-        are_digit_strings = all(isinstance(label, str) and not label.strip("01") for label in table.index)
-        if table.index.nlevels > 1 or are_digit_strings:
-            raise InputError("the table is labelled by its points, which are not in row order; pass table.sort_index()")
-    if not is_ordered(table := unwrapped(table)):
-        raise InputError(f"table must be a string or a sequence of 0 and 1, not {brief(table)}")
-    values = list(table)
-    try:
-        text = "".join([_DIGITS[value] for value in values])
-    except (KeyError, TypeError):
-        text = "".join(_digit(value, row) for row, value in enumerate(values))
-    if not partial and None in values:
-        raise InputError(f"row {values.index(None)} of the table must be 0 or 1, not None")
-    return text
 
 
 def rows_and_cubes(minterms: Any, names: Names, what: str) -> tuple[list[int], list[Product]]:
@@ -330,7 +281,7 @@ def _is_labelled_point(value: Any, names: Names) -> bool:
     return len(found) > 0 and set(map(str, found)) <= set(names)
 
 
-def minterm_rows(minterms: Any, n: int | Names, what: str = "minterms") -> list[int]:
+def minterm_rows(minterms: Minterms, n: int | Names, what: str = "minterms") -> list[int]:
     """Row numbers, from row numbers or points over these variables, or over so many."""
     rows, cubes = rows_and_cubes(minterms, default_names(n) if isinstance(n, int) else n, what)
     if cubes:
@@ -347,16 +298,3 @@ def _cube(term: Any, names: Names) -> Product:
     else:
         entries = sorted(zip((position(names, label) for label in given), _entries(term)))
     return tuple((i, bit(value, "each entry of a point")) for i, value in entries if value not in ("-", "x", "X", None))
-
-
-def _digit(value: Any, row: int) -> str:
-    if value is None or (isinstance(value, str) and value in _DIGITS):
-        return _DIGITS[value]
-    return str(bit(value, f"row {row} of the table"))
-
-
-def _inputs(length: int) -> int:
-    if length < 1 or length & (length - 1):
-        raise InputError(f"the table has {length} entries; it needs a power of two, one for each row")
-    tables.require_table(length.bit_length() - 1)
-    return length.bit_length() - 1

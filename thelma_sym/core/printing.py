@@ -12,7 +12,7 @@ from thelma_sym._backend.numbers import written
 from thelma_sym.core.display import MAX_REPR, latex_name, latex_number, latex_sum, shortened, text_sum
 from thelma_sym.core.names import Names, inferred_names, is_unnamed, symbols_of, variables_argument
 from thelma_sym.core.symbolic import as_atom, negated, write_inequality
-from thelma_sym.core.tokens import NAME, is_name
+from thelma_sym.core.tokens import MONOMIAL, NAME, is_name
 from thelma_sym.errors import LimitExceeded
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def constructor(formula: Formula, names: Names) -> str | None:
         return text if len(text) < MAX_REPR else None
     if _size(formula) < MAX_REPR and all(map(is_name, names)):
         expression = as_text(formula)  # it leaves out a variable of weight 0
-        mentioned = filter(is_name, NAME.findall(expression))
+        mentioned = [name for name in NAME.findall(expression) if is_name(name) and not MONOMIAL.fullmatch(name)]
         is_inferred = inferred_names(mentioned) == names and not is_unnamed(names)
         ending = "" if is_inferred else f", variables={n if is_unnamed(names) else ' '.join(names)!r}"
         text = f"from_expr({expression!r}{ending})"

@@ -26,7 +26,7 @@ from thelma_sym.core.parsing import (
     Parser,
     PolynomialParser,
 )
-from thelma_sym.core.tokens import GAP_ONE, NUMBER, is_name, tokenize, without_comments
+from thelma_sym.core.tokens import GAP_ONE, MONOMIAL, NUMBER, is_name, tokenize, without_comments
 from thelma_sym.errors import InputError, LimitExceeded, brief
 
 #: Two readings of up to this many variables are compared on their tables, which take a millisecond.
@@ -214,8 +214,9 @@ def _with_products_split(text: str, tokens: list[str], variables: Names | None) 
     """Textbooks write AB for A AND B. In their notation such a name is refused, unless ``variables`` decides it."""
     present = set(tokens)
     has_textbook_signs = (present & {"+", "'"} or "⊕" in text) and not present & {"&", "|", "*", *RELATIONS}
-    # Whoever writes & for AND does not leave it out.
-    if not has_textbook_signs and ("&" in present or not _has_product(tokens)):
+    # Whoever writes & or * for AND does not leave it out, as in AB ∨ C and x1x2 | x3.
+    may_omit_and = not present & {"&", "*"} and ("∨" in text or any(map(MONOMIAL.fullmatch, present)))
+    if not (has_textbook_signs or may_omit_and) and ("&" in present or not _has_product(tokens)):
         return tokens
     names = filter(is_name, present.difference(variables or (), OPERATOR_WORDS))
     spelled = {name: LETTER.findall(name) for name in names}

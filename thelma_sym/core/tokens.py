@@ -18,6 +18,8 @@ CONSTANTS = {"true": 1, "false": 0}
 NAME = re.compile(r"[^\W\d]\w*+(?:\[[0-9]++\])?")
 NUMBER = re.compile(r"(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
 RULE = re.compile(r"\[[^\[\];:]*+[;:][^\[\];:]*+\]")
+#: A name such as x1x2, which is more likely a product.
+MONOMIAL = re.compile(r"([^\W\d_])_?[0-9₀-₉]+(?:\1_?[0-9₀-₉]+)+")
 #: GAP writes the 1 of GF(2) like this.
 GAP_ONE = "Z(2)"
 
