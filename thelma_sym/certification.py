@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 
 from thelma_sym._backend.arguments import checked_choice, checked_effort, checked_seed
 from thelma_sym._backend.numbers import natural
@@ -13,7 +14,7 @@ from thelma_sym.core.function import BooleanFunction
 from thelma_sym.core.proof import Proof
 from thelma_sym.errors import InputError, LimitExceeded
 from thelma_sym.proofs.certificate import CLAIMS, Certificate, Claim
-from thelma_sym.proofs.least_weights import Objective
+from thelma_sym.proofs.least_weights import OBJECTIVES, Objective
 from thelma_sym.proofs.obstruction import Obstruction
 from thelma_sym.proofs.shortest import ShortestObstruction
 from thelma_sym.realization.asummability import TradeSearch
@@ -53,13 +54,15 @@ def certify(
     """
     f, claim = as_function(f), checked_choice(claim, CLAIMS, "claim")
     effort, seed, budget = checked_effort(effort), checked_seed(seed), natural(budget, "budget")
-    if claim != "minimal" and (objective != "sum" or symmetric or budget != BUDGET):
+    if claim != "minimal" and (
+        checked_choice(objective, OBJECTIVES, "objective") != "sum" or symmetric or budget != BUDGET
+    ):
         raise InputError(f"objective, symmetric and budget belong to the claim 'minimal', and not to {claim!r}")
     proof: Proof
     if claim == "threshold":
         proof = realize(f)
     elif claim == "minimal":
-        units = budget if effort == 1 else int(budget * effort)
+        units = budget if effort == 1 else round(budget * Fraction(effort))
         proof = least_weights(WeightSearch(f, objective, symmetric, units, progress, keeps_tree=True))
     elif claim == "degree":
         proof = DegreeSearch(f, progress).run()
@@ -73,6 +76,7 @@ def certify(
 
 
 def _shortest(f: Function) -> ShortestObstruction | ThresholdElement:
+    """The shortest obstruction that the search finds, with the highest lower bound that the checker confirms."""
     if not isinstance(found := realize(f), Obstruction):
         return found
     if found.size == 2:

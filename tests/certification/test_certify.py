@@ -91,6 +91,10 @@ def test_no_tree_proves_more_than_is_true(objective):
     assert not LeastWeights(FRACTIONAL, objective, forged, proof.tree, proof.symmetric).verify(FRACTIONAL)
 
 
+def test_any_finite_effort_is_taken():
+    assert ts.certify("x001", "minimal", effort=1e308).proof.bounds == (2, 2)
+
+
 def test_symmetry_is_checked():
     """If a and b were symmetric, b would weigh as much as a, and the sum would be 2."""
     leaf = Leaf(Sides({"01": 2}, {"00": 2}), (1, 0))

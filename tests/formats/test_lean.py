@@ -32,8 +32,8 @@ def test_lean_accepts_a_tree_that_uses_symmetry():
 
 @needs_lean
 def test_lean_takes_names_as_text_and_rejects_another_function():
-    f = ts.BooleanFunction.from_table("0110", ODD_NAMES)
-    text = text_of({"-/": ts.certify(f), "forged": ts.Certificate(f | "0001", ts.realize(f))})
+    f, other = (ts.BooleanFunction.from_table(table, ODD_NAMES) for table in ("0110", "0111"))
+    text = text_of({"-/": ts.certify(f), "forged": ts.Certificate(other, ts.realize(f))})
     lines = [int(line) for line in re.findall(r":(\d+):\d+: error", lean(text).stdout.decode())]
     assert lines and min(lines) > text.splitlines().index("namespace Output2")
 
@@ -44,6 +44,7 @@ def test_a_file_defines_the_function_as_it_was_given(claim):
         text = text_of(ts.from_json(ts.to_json(ts.certify(formula, claim))))
         assert f"def f (x : Point) : Bool := {definition}" in text
         assert not re.search(r"sorry|axiom|native_decide|import|\$", text)
+        assert "_root_" not in text  # it would miss the definitions once a dict puts them in a namespace
 
 
 def test_refusals(tmp_path):

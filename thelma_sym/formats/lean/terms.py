@@ -128,7 +128,7 @@ def _operation(node: Formula, parts: list[Term]) -> Term:
         values = ", ".join(f"({weight}, {part.value})" for weight, part in zip(weights, parts))
         arguments = "".join(f"Tables.cons ({weight}) {part.table} <| " for weight, part in zip(weights, parts))
         return Term(
-            f"atLeast ({threshold}) [{values}]", f"(Table.atLeast ({threshold}) <| {arguments}Tables.nil)", depth
+            f"atLeast ({threshold}) [{values}]", f"(Table.linear ({threshold}) <| {arguments}Tables.nil)", depth
         )
     if not parts:
         value = "true" if node.op == "and" or node.data else "false"

@@ -5,8 +5,8 @@ theorem degreeAtMost_of {k : Nat} {p : Polynomial}
   fun term member => by simpa [List.isSublist_iff_sublist] using List.all_eq_true.mp holds term member
 
 def Table.reaches (p : Polynomial) (least : Int) : Table fun x => decide (least ≤ valueAt p x) :=
-  (Table.atLeast least (Tables.map (·.1) (fun term => Table.all Table.input term.2) p)).congr fun x => by
-    simp only [_root_.atLeast, valueAt, List.map_map]; rfl
+  (Table.linear least (Tables.map (·.1) (fun term => Table.all Table.input term.2) p)).congr fun x => by
+    simp only [atLeast, valueAt, List.map_map]; rfl
 
 theorem signRepresents_of {p : Polynomial}
     (holds : ∀ least ∈ [0, 1], (defined_table.and (f_table.xor (Table.reaches p least))).bits = 0) :

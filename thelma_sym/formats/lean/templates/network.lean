@@ -93,8 +93,8 @@ theorem needs {entries : List (Nat × List Sides)} {lower : Nat}
   rw [← plain q within, ← same]
   exact (takes other present).2
 
-def Table.network (hidden : List Element) : Table fun x => hidden.$quantifier fun e => _root_.fires e x :=
-  Table.$quantifier (fun e : Element => Table.fires e.1 e.2) hidden
+def Table.network (hidden : List Element) : Table fun x => hidden.$quantifier fun e => fires e x :=
+  Table.$quantifier (fun e : Element => Table.element e.1 e.2) hidden
 
 $groups
 

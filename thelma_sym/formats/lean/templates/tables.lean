@@ -99,10 +99,10 @@ def Tables.map {α : Type} {g : α → Point → Bool} (w : α → Int) (t : ∀
     Tables fun x => l.map fun a => (w a, g a x) :=
   ⟨l.map fun a => (w a, (t a).bits), fun x known => by simp [(t _).spec x known]⟩
 
-def Table.atLeast {arguments : Point → List (Int × Bool)} (T : Int) (given : Tables arguments) :
-    Table fun x => _root_.atLeast T (arguments x) :=
+def Table.linear {arguments : Point → List (Int × Bool)} (T : Int) (given : Tables arguments) :
+    Table fun x => atLeast T (arguments x) :=
   let terms : List (Int × Nat) := (Tables.cons (-T) (Table.const true) given).terms
-  let below : Table fun x => !_root_.atLeast T (arguments x) :=
+  let below : Table fun x => !atLeast T (arguments x) :=
     ⟨negative ((terms.map fun t : Int × Nat => t.1.natAbs).sum.log2 + 1) terms, fun x known => by
       have small : (weighed terms (place x)).natAbs ≤ (terms.map fun t : Int × Nat => t.1.natAbs).sum := by
         generalize terms = l
@@ -111,7 +111,7 @@ def Table.atLeast {arguments : Point → List (Int × Bool)} (T : Int) (given : 
         | cons t rest ih => simp only [weighed, List.map_cons, List.sum_cons] at ih ⊢; split <;> omega
       have digits := Nat.lt_log2_self (n := (terms.map fun t : Int × Nat => t.1.natAbs).sum)
       rw [Bool.eq_iff_iff, negative_spec _ _ _ (by omega) (by omega)]
-      simp [terms, Tables.cons, weighed, _root_.atLeast, (Table.const true).spec x known, given.spec x known, Function.comp_def]
+      simp [terms, Tables.cons, weighed, atLeast, (Table.const true).spec x known, given.spec x known, Function.comp_def]
       omega⟩
   below.not.congr (by simp)
 
