@@ -10,7 +10,7 @@ from oracles import cube, defined, fires, is_proof, structures, truth_vector, ve
 from oxidd.util import DDMemoryError
 
 import thelma_sym as ts
-from thelma_sym._backend import covers, form_choice, formula, pareto_knapsack
+from thelma_sym._backend import covers, formula, formula_comparison, pareto_knapsack
 from thelma_sym._backend import tables as packed
 from thelma_sym._backend.diagrams.building import Diagrams
 from thelma_sym._backend.diagrams.form import Diagram
@@ -91,7 +91,7 @@ def test_the_first_difference_of_two_sums(pair, huge):
     rows = zip(cube(len(pair[0][0])), *(truth_vector(*structure) for structure in pair))
     first = next((point for point, a, b in rows if a != b), None)
     one, other = (weighted(*structure) for structure in pair)
-    assert form_choice.first_difference(one.formula, other.formula, [f"v{i}" for i in range(one.n)]) == first
+    assert formula_comparison.first_difference(one.formula, other.formula, [f"v{i}" for i in range(one.n)]) == first
 
 
 @given(tables, st.randoms(use_true_random=True))

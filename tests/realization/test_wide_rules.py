@@ -10,7 +10,7 @@ from oracles import is_proof
 from rules import RULES, chain, comparator, share, shareholders, tie_break, total
 
 import thelma_sym as ts
-from thelma_sym._backend import form_choice
+from thelma_sym._backend import form_choice, formula_comparison
 from thelma_sym.realization import wide
 from thelma_sym.realization.programs import partial
 
@@ -41,6 +41,7 @@ def random_rule(rng, depth=2):
 @pytest.mark.parametrize("quick_nodes, large", [(200_000, 36), (200_000, 0), (12, 36)])
 def test_each_way_agrees_with_the_table(monkeypatch, quick_nodes, large):
     monkeypatch.setattr(form_choice, "QUICK_NODES", quick_nodes)
+    monkeypatch.setattr(formula_comparison, "QUICK_NODES", quick_nodes)
     monkeypatch.setattr(wide, "EXACT_UNKNOWNS", large)
     rng, names, verdicts = random.Random(quick_nodes + large), [f"x{i}" for i in range(10)], set()
     for _ in range(30):
@@ -51,8 +52,8 @@ def test_each_way_agrees_with_the_table(monkeypatch, quick_nodes, large):
         weights = verdict.weights if verdict else [1] * 10
         for change in (0, 1):
             element = ts.ThresholdElement(weights, verdict.threshold + change if verdict else 3, names).function
-            assert form_choice.are_equal(f, element) == (f.table == element.table)
-            assert form_choice.implies(f, element) == (f.bits & ~element.bits == 0)
+            assert formula_comparison.are_equal(f, element) == (f.table == element.table)
+            assert formula_comparison.implies(f, element) == (f.bits & ~element.bits == 0)
     assert verdicts == {True, False}
 
 
@@ -63,7 +64,7 @@ def test_comparing_two_formulas_agrees_with_the_table():
         f = ts.BooleanFunction.from_expr(one, names)
         for text in (other, f"({other}) | ({one})", f"({one}) | ({one}) & ({other})"):
             g = ts.BooleanFunction.from_expr(text, names)
-            answers.add(found := (form_choice.implies(f, g), form_choice.are_equal(f, g)))
+            answers.add(found := (formula_comparison.implies(f, g), formula_comparison.are_equal(f, g)))
             assert found == (f.bits & ~g.bits == 0, f.bits == g.bits)
     assert len(answers) == 3
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from thelma_sym._backend import form_choice
+from thelma_sym._backend import formula_comparison
 from thelma_sym._backend.forms import Table
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import names as naming
@@ -41,5 +41,5 @@ def distinguishing_point(x: FunctionLike, y: FunctionLike) -> Point | VariableDi
     if f.is_tabular or g.is_tabular:
         point = Table(f.bits ^ g.bits, f.arity).first()
     else:
-        point = form_choice.first_difference(f.formula, g.formula, f.names)
+        point = formula_comparison.first_difference(f.formula, g.formula, f.names)
     return point if point is None or is_one_order else VariableDict.of(f.names, point)

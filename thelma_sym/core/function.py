@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from thelma_sym._backend import covers, form_choice, points, tables, transforms
+from thelma_sym._backend import covers, form_choice, formula_comparison, points, tables, transforms
 from thelma_sym._backend.evaluation import Columns, Tables
 from thelma_sym._backend.forms import Form, Table
 from thelma_sym._backend.formula import Formula, constant, sum_of_products, variable
@@ -307,7 +307,7 @@ class BooleanFunction(FunctionBase, Operand):
     def implies(self, other: FunctionLike) -> bool:
         """Whether ``other`` is true wherever this function is. Variables are matched as in :func:`equivalent`."""
         f, g = matched_pair(self, as_operand(other, "other"))
-        return not f.bits & ~g.bits if f.is_tabular or g.is_tabular else form_choice.implies(f, g)
+        return not f.bits & ~g.bits if f.is_tabular or g.is_tabular else formula_comparison.implies(f, g)
 
     def __invert__(self) -> BooleanFunction:
         return self.of(self.names, self.bits ^ tables.full(self.arity) if self.is_tabular else ~self.formula)
@@ -319,10 +319,10 @@ class BooleanFunction(FunctionBase, Operand):
             return False
         if self.is_tabular or other.is_tabular:
             return self.bits == other.bits
-        return self._formula is other._formula or form_choice.are_equal(self, other)
+        return self._formula is other._formula or formula_comparison.are_equal(self, other)
 
     def __hash__(self) -> int:
-        values = self.bits if self.arity <= ALWAYS_TABLE else form_choice.sample(self.formula, self.names)
+        values = self.bits if self.arity <= ALWAYS_TABLE else formula_comparison.sample(self.formula, self.names)
         return hash((self.names, values))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from thelma_sym._backend import form_choice
+from thelma_sym._backend import formula_comparison
 from thelma_sym._backend.evaluation import Tables
 from thelma_sym._backend.formula import Formula
 from thelma_sym.core.arithmetic import Sum
@@ -142,10 +142,10 @@ def _agree(first: Formula, second: Formula) -> bool:
         return False
     if len(names) <= _COMPARED_AS_TABLES:
         return Tables(names).evaluate(first) == Tables(names).evaluate(second)
-    if form_choice.sample(first, names) != form_choice.sample(second, names):
+    if formula_comparison.sample(first, names) != formula_comparison.sample(second, names):
         return False
     try:
-        return form_choice.first_difference(first, second, names) is None
+        return formula_comparison.first_difference(first, second, names) is None
     except LimitExceeded:
         raise LimitExceeded(
             "this text has two readings, which are too large to compare; write | for OR, xor for XOR and ~ for NOT"
