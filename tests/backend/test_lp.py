@@ -117,3 +117,8 @@ for _ in range(2):
     assert own.run() == highspy.HighsStatus.kOk
 """
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("constant", [1, -1])
+def test_a_large_program_whose_rows_have_no_coefficients(constant):
+    assert bool(Solver(Program([1] * 40, np.array([[0] * 40 + [constant]]))).solve()) == (constant > 0)

@@ -243,7 +243,7 @@ class ThresholdDegree(int, _UpToSymmetry):
         below = "" if self.obstruction is None else self.obstruction
         return f"{start} polynomial has the sign of the function: {polynomial}.\n{below}".strip()
 
-    def _latex(self, printer: Any = None) -> str:
+    def _latex(self, printer: object = None) -> str:
         labels = []
         for monomial, count in zip(self.terms, self._monomial_counts()):
             label = r"\,".join(map(latex_name, monomial)) or r"\mathbf{1}"

@@ -69,7 +69,9 @@ class Highs:
 
     def basic_unknowns(self) -> np.ndarray:
         """The unknowns of the standard form that are in the last basis."""
-        basis = self._model.getBasicVariables()[1] if self._model.getNumRow() else np.zeros(0, int)
+        if not self._model.getNumNz():  # HiGHS factors no basis of a zero matrix, and would crash if asked for it
+            return np.zeros(0, int)
+        basis = self._model.getBasicVariables()[1]
         return np.sort(basis[basis >= 0])
 
     def binding_rows(self) -> np.ndarray:

@@ -105,7 +105,9 @@ class Solver:
         """
         suspects = None
         for method in self._proposers():
-            if self._generate_rows(method, scale=2) and (answer := accept(method.point)) is not None:
+            with np.errstate(all="ignore"):  # entries of very different sizes may spoil a proposal, and nothing else
+                has_point = self._generate_rows(method, scale=2)
+            if has_point and (answer := accept(method.point)) is not None:
                 return answer
             if refute and (proof := refute()) is not None:
                 return proof
