@@ -2,15 +2,19 @@
 
 import inspect
 import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pytest
 from rules import hidden, majority
 
 import thelma_sym as ts
+
+PACKAGES = [ts, ts.census, ts.circuits, ts.gap, ts.plot, ts.proofs, ts.voting]
 
 
 def python(script):
@@ -32,6 +36,36 @@ def test_every_public_name_is_documented():
         if inspect.isroutine(value) or inspect.isclass(value)
         if not value.__doc__
     ] == []
+
+
+def public_functions():
+    """The exported functions, and the methods and properties of the exported classes."""
+    for value in (getattr(package, name) for package in PACKAGES for name in package.__all__):
+        members = inspect.getmembers(value) if inspect.isclass(value) else [("function", value)]
+        for name, member in members:
+            function = getattr(member, "fget", getattr(member, "func", member))
+            is_ours = inspect.isroutine(function) and str(getattr(function, "__module__", "")).startswith("thelma_sym")
+            if is_ours and not name.startswith("_") and ":meta private:" not in (function.__doc__ or ""):
+                yield function
+
+
+def test_every_returned_class_is_exported():
+    exported = [value for package in PACKAGES[1:] for value in vars(package).values()]
+    exported += [getattr(ts, name) for name in ts.__all__]
+    missing = set()
+    for function in public_functions():
+        for word in re.findall(r"\w+", str(function.__annotations__.get("return"))):
+            kind = inspect.unwrap(function).__globals__.get(word)
+            if inspect.isclass(kind) and kind.__module__.startswith("thelma_sym") and kind not in exported:
+                missing.add((function.__qualname__, word))
+    assert not missing
+
+
+def test_results_that_repr_rebuilds_check_their_parts():
+    with pytest.raises(ts.InputError, match="pass_number"):
+        ts.Update(None, None, None, ts.realize("a"))
+    with pytest.raises(ts.InputError, match="6"):
+        ts.NoFieldElement(6, 1)
 
 
 def test_threads_get_the_same_answers():

@@ -40,6 +40,9 @@ class NoFieldElement(Displayed):
     order: int
     inputs: int
 
+    def __post_init__(self) -> None:
+        vars(self).update(order=field(self.order).order, inputs=natural(self.inputs, "inputs"))
+
     def verify(self, f: ManyValuedLike) -> bool:
         """Whether f has no element over this field. This repeats the search."""
         return not realize_over_field(f, self.order)

@@ -5,8 +5,10 @@
 < threshold element with weight vector [ -1, -4, -2 ] and threshold -2 >
 
 This package converts, calls the library and prints. The library takes its objects, and it takes the library's.
+The types of its plain results, ``List``, ``FFE`` and ``Fail``, are not Thelma's names, so ``import *`` leaves them out.
 """
 
+from thelma_sym.gap.fields import FFE as FFE
 from thelma_sym.gap.fields import GF, One, Z, Zero
 from thelma_sym.gap.functions import (
     CharacteristicVectorOfFunction,
@@ -61,6 +63,8 @@ from thelma_sym.gap.training import (
     Winnow2Algorithm,
     WinnowAlgorithm,
 )
+from thelma_sym.gap.values import Fail as Fail
+from thelma_sym.gap.values import List as List
 from thelma_sym.gap.values import fail, false, true
 
 __all__ = [

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any, overload
 
-from thelma_sym._backend.numbers import Number, exact, outward
+from thelma_sym._backend.numbers import Number, exact, natural, outward
 from thelma_sym.core import ThresholdElement
 from thelma_sym.core.display import Displayed, literal, rebuilding
+from thelma_sym.core.element import as_element
 from thelma_sym.core.tabulated import LATEX, Style, Tabulated
 from thelma_sym.inequality_systems.sample import Sample, unknown_names
 from thelma_sym.learning.real_points import vector_text
@@ -72,7 +73,8 @@ class Update(Moment):
     strict_threshold: Number | None = None
 
     def __post_init__(self) -> None:
-        """Read the fractions that ``repr`` writes as text."""
+        """Check the parts, and read the fractions that ``repr`` writes as text."""
+        vars(self).update(pass_number=natural(self.pass_number, "pass_number"), element=as_element(self.element))
         if self.point and str in map(type, self.point):
             vars(self)["point"] = tuple(outward(exact(x, "a coordinate")) for x in self.point)
         for name in ("target", "strict_threshold"):

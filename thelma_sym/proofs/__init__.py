@@ -1,5 +1,6 @@
 """Proofs and their checkers, which use integer arithmetic, and no solver and no search."""
 
+from thelma_sym.core.proof import Proof
 from thelma_sym.proofs.certificate import Certificate
 from thelma_sym.proofs.conflicts import Conflicts
 from thelma_sym.proofs.degree import DegreeObstruction, ThresholdDegree
@@ -18,6 +19,7 @@ __all__ = [
     "Leaf",
     "LeastWeights",
     "Obstruction",
+    "Proof",
     "ShortestObstruction",
     "Sides",
     "Synthesis",
