@@ -315,3 +315,10 @@ def test_the_sample_may_grow_at_any_step_of_the_search(monkeypatch, seed):
     rows = np.random.default_rng(seed).random((150, 3)).round(2)
     labels = rows.sum(axis=1) > 1.5
     assert fit(rows, labels, effort=0.2).mistakes(rows, labels) == ()
+
+
+def test_a_structure_verifies_where_a_category_has_two_spellings():
+    rows, labels = [[True, "z"], ["a", "q"], [1, "q"], ["a", "p"], [1, "p"]], [1, 1, 0, 0, 1]
+    structure = fit(rows, labels)
+    assert not structure and structure.verify(rows, labels)
+    assert not structure.verify([*rows[:4], ["a", "p"]], labels)

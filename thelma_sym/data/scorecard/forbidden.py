@@ -139,7 +139,9 @@ class ForbiddenStructure(Obstruction):
             return False
         columns = columns_for(self.axes, table.subset(np.array(positions)), range(len(self.axes))).values()
         return is_positive[positions].tolist() == [i < len(self._rows[0]) for i in range(len(own))] and all(
-            row.values == tuple(column.value(column.ranks[i]) for column in columns) for i, row in enumerate(own)
+            _is_same_cell(axis, row.values[j], column.value(column.ranks[i]))
+            for j, (axis, column) in enumerate(zip(self.axes, columns))
+            for i, row in enumerate(own)
         )
 
     def _arguments(self) -> tuple[Any, ...]:
@@ -184,3 +186,8 @@ def _stored(value: object, axis: Axis) -> Cell:
     if is_missing(value):
         return None
     return category(value) if axis.categories else axis.notation.exact(value, f"a value of {brief(axis.name)}")
+
+
+def _is_same_cell(axis: Axis, stored: Cell, found: Cell) -> bool:
+    """Whether two cells are equal, or are spellings of one category, as True and 1 are."""
+    return axis.level_of(stored) == axis.level_of(found) if isinstance(found, str) else stored == found
