@@ -8,16 +8,13 @@ its degree is the number of times that it changes as the ones increase (Minsky a
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from itertools import pairwise
 from math import comb, gcd, inf, lcm, prod
 
 import numpy as np
 
-from thelma_sym._backend import tables
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.lp import most_violated
-from thelma_sym._backend.lp.descent import nesterov
 from thelma_sym._backend.lp.program import LEAST_BATCH
 from thelma_sym._backend.tables import Point
 from thelma_sym.analysis.symmetry import symmetry_classes
@@ -29,6 +26,7 @@ from thelma_sym.errors import LimitExceeded
 from thelma_sym.proofs import DegreeObstruction, Obstruction, ThresholdDegree
 from thelma_sym.proofs.polynomials import Profiles, Term, first_monomial, monomial_count, term_values, terms_up_to
 from thelma_sym.realization.decision import realize
+from thelma_sym.realization.degree_shortcuts import fitted_polynomial, parity_cube
 from thelma_sym.realization.programs.partial import ListedProgram, PartialProgram
 from thelma_sym.realization.programs.separation import constant_element, separation_rows
 
@@ -46,10 +44,6 @@ _ROWS_PER_TERM = 4
 _FEW_ROWS = 256
 #: Up to this many inputs, two shortcuts halve the time. Their matrices for more would take tens of megabytes.
 _SMALL_INPUTS = 10
-#: The rows of so many inputs fit in a machine word. They hold 2,800 cubes, of which a random function has 22 parities.
-_WORD_INPUTS = 6
-#: Nearly all random functions are fitted within so many steps, if there are more terms than half the rows.
-_MOST_STEPS = 40
 
 
 def threshold_degree(f: FunctionLike, *, progress: bool = True) -> ThresholdDegree:
@@ -117,7 +111,7 @@ class DegreeSearch:
         """The weights of the terms and the threshold, from the program of each degree that is not yet ruled out."""
         f = self._f
         table = f if isinstance(f, BooleanFunction) and 3 < f.arity <= _SMALL_INPUTS else None
-        if table is not None and (cube := _parity_cube(table)) is not None:
+        if table is not None and (cube := parity_cube(table)) is not None:
             self._below = cube
         refusal = f"the programs have taken over {MAX_STEPS:,} steps, as floating point proposed nothing usable"
         with Budget(MAX_STEPS, refusal, progress=self._progress, label="threshold degree", expected=inf) as budget:
@@ -125,7 +119,7 @@ class DegreeSearch:
                 degree = self._below.degree + 1
                 budget.report(f"at least {degree}")
                 has_no_symmetry = len(self._groups) == f.arity
-                if table is not None and has_no_symmetry and (fitted := _fitted_polynomial(table, degree)):
+                if table is not None and has_no_symmetry and (fitted := fitted_polynomial(table, degree)):
                     return fitted
                 program = TermProgram(self._profiles, degree)
                 if not isinstance(verdict := program.decide(budget), Obstruction):
@@ -232,64 +226,3 @@ def _linear_degree(f: Function, element: ThresholdElement) -> ThresholdDegree:
     terms: dict[tuple[Variable, ...], int] = {(name,): 2 * weight for name, weight in zip(f.names, weights) if weight}
     terms[()] = 1 - 2 * threshold
     return ThresholdDegree(1, terms, DegreeObstruction([true], [false], 0, f.names), f.names)
-
-
-def _parity_cube(f: BooleanFunction) -> DegreeObstruction | None:
-    """Eight points that rule out degree 2, if they can be found among the last inputs.
-
-    They are a point with any of three disjoint sets of its variables negated, and f is the parity of those three
-    choices. A monomial of degree 2 misses one of the sets, so it has the same sum on both sides.
-    """
-    rows, even, odd = _cubes(min(f.arity, _WORD_INPUTS))
-    true = np.uint64(f.bits & ((1 << 64) - 1)) & (even | odd)
-    if not len(found := np.flatnonzero((true == even) | (true == odd))):
-        return None
-    points = [tables.point_of(row, f.arity) for row in rows[found[0]].tolist()]
-    true_points, false_points = ({point: 1 for point in points if f.at(point) == value} for value in (1, 0))
-    return DegreeObstruction.from_counts(true_points, false_points, f.names, degree=2)
-
-
-@cache
-def _cubes(n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The eight rows of each cube, and the tables of its even corners and of its odd corners."""
-    set_of_variable = np.indices([4] * n).reshape(n, -1).T  # 3 stands for none of the sets
-    masks = (set_of_variable[:, None] == np.arange(3)[:, None]) @ (1 << np.arange(n))
-    masks = masks[(masks[:, 0] > 0) & (masks[:, 0] < masks[:, 1]) & (masks[:, 1] < masks[:, 2])]
-    choices = np.indices([2] * 3).reshape(3, -1)
-    rows = (np.arange(1 << n)[:, None, None] ^ (masks @ choices)).reshape(-1, 8)
-    rows = rows[rows.argmin(axis=1) == 0]  # each cube once
-    bits, is_odd = np.uint64(1) << rows.astype(np.uint64), choices.sum(axis=0) % 2 == 1
-    return rows, bits[:, ~is_odd].sum(axis=1), bits[:, is_odd].sum(axis=1)
-
-
-def _fitted_polynomial(f: BooleanFunction, degree: int) -> tuple[dict[Term, int], int] | None:
-    """Weights for the monomials up to a degree and a threshold, if gradient descent soon finds some.
-
-    It minimizes the squared amounts by which the polynomial falls short of the values 1 and -1. The Fourier basis is
-    orthonormal, so no step needs a linear system. The rounded result is checked in integers.
-    """
-    terms, characters, to_monomials = _fourier_basis(f.arity, degree)
-    if 2 * len(terms) <= len(characters):
-        return None
-    signs = 2 * tables.to_array(f.bits, len(characters)).astype(np.int64) - 1
-    signed = characters * signs[:, None]
-    rows = signed / np.sqrt(len(characters))
-    for coefficients in nesterov(lambda x: np.maximum(1 - rows @ x, 0) @ rows, rows.sum(axis=0), _MOST_STEPS):
-        if (least := (rows @ coefficients).min()) > 1 / 4:
-            # Rounding errors add up like a random walk, to about a third of the root of their number.
-            scale = 1.5 * np.sqrt(len(terms) / len(characters)) / least
-            rounded = np.rint(scale * coefficients).astype(np.int64)
-            if (signed @ rounded).min() > 0:
-                constant, *weights = (to_monomials @ rounded).tolist()
-                return dict(zip(terms[1:], weights)), 1 - constant
-    return None
-
-
-@cache
-def _fourier_basis(n: int, degree: int) -> tuple[list[Term], np.ndarray, np.ndarray]:
-    """The terms, the values of the product of ``1 - 2x`` over each, and the monomials of those products."""
-    terms = terms_up_to(degree, [1] * n)
-    masks = np.array([sum(1 << (n - 1 - i) for i in term) for term in terms])
-    characters = 1 - 2 * (np.bitwise_count(np.arange(1 << n)[:, None] & masks) % 2).astype(np.int64)
-    is_within = (masks[:, None] & masks) == masks[:, None]
-    return terms, characters, is_within * np.array([(-2) ** len(term) for term in terms])[:, None]
