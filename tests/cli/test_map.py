@@ -20,6 +20,16 @@ def test_standard_input_options_and_expressions(command):
     assert command("map", "a & (b | c)", "--effort", 0)[1].startswith("y1: 2*a + b + c >= 3\n")
 
 
+def test_a_certificate_stands_for_its_function_and_its_element_is_checked(command):
+    def mapped(f, proof):
+        return command("map", "--effort", 0, stdin=ts.to_json(ts.Certificate(f, proof)))
+
+    assert mapped("a ^ b", ts.realize("a ^ b"))[:2] == command("map", "a ^ b", "--effort", 0)[:2]
+    assert mapped("a & ~b", ts.ThresholdElement((1, -1), 1))[1].startswith("y1: a - b >= 1\n")
+    code, _, errors = mapped("a & b", ts.ThresholdElement((1, 1), 1))
+    assert code == 2 and "does not realize its function" in errors
+
+
 def test_a_bad_netlist_leaves_the_old_result(command, tmp_path):
     (target := tmp_path / "out.blif").write_text("old")
     code, _, errors = command("map", "-o", target, stdin=BENCH.replace("NOT", "DFF"))

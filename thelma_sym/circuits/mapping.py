@@ -23,7 +23,8 @@ from thelma_sym._backend.arguments import checked_choice, checked_effort, checke
 from thelma_sym._backend.budget import Budget
 from thelma_sym._backend.numbers import natural
 from thelma_sym.circuits import structures
-from thelma_sym.circuits.circuit import Circuit, Design, as_circuit, circuit_of_netlist
+from thelma_sym.circuits.circuit import Circuit
+from thelma_sym.circuits.conversion import Design, as_circuit, circuit_of_netlist
 from thelma_sym.circuits.covering import STEPS_PER_NODE, cover
 from thelma_sym.circuits.decomposition import graph_of
 from thelma_sym.circuits.gates import MAX_FAN_IN, Library

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from thelma_sym.circuits import Circuit, map_circuit
-from thelma_sym.circuits.circuit import Design
+from thelma_sym.circuits.conversion import Design
 from thelma_sym.cli import YES, source
 from thelma_sym.cli.batch import add_search, search_options
 from thelma_sym.cli.targets import CIRCUITS, add_targets, read_targets, write_targets

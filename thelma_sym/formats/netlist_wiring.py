@@ -6,7 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from thelma_sym._backend.files import Text
 from thelma_sym._backend.formula import Formula, variable
-from thelma_sym.circuits.circuit import Circuit, circuit_of_formulas
+from thelma_sym.circuits.circuit import Circuit
+from thelma_sym.circuits.conversion import circuit_of_formulas
 from thelma_sym.errors import brief
 
 SEQUENTIAL = "only combinational circuits are read, so make its input an output and its output an input"

@@ -17,7 +17,8 @@ from typing import NamedTuple
 from thelma_sym._backend.files import File, write
 from thelma_sym._backend.numbers import written
 from thelma_sym._backend.weighted import minimal_true_sets
-from thelma_sym.circuits.circuit import Circuit, Design, as_circuit, outputs_of
+from thelma_sym.circuits.circuit import Circuit
+from thelma_sym.circuits.conversion import Design, as_circuit, outputs_of
 from thelma_sym.circuits.gates import Gate, narrowed
 from thelma_sym.core import Network, ThresholdElement
 from thelma_sym.core.display import one_line
@@ -71,13 +72,15 @@ class Layout:
     """Gates in an order in which they can be evaluated. The signals are the inputs, the outputs, then hidden ones."""
 
     def __init__(self, design: Design) -> None:
-        for part in () if isinstance(design, Circuit) else outputs_of(design).values():
+        #: The element or the network of each output, unless the design is a circuit already.
+        self.units = {} if isinstance(design, Circuit) else outputs_of(design)
+        for part in self.units.values():
             if not isinstance(part, ThresholdElement | Network):
                 raise InputError(
                     f"a circuit is made of threshold elements and networks, not {brief(part)}; "
                     "realize, synthesize or map_circuit gives one for a function"
                 )
-        circuit = as_circuit(design)
+        circuit = as_circuit(self.units or design)
         self.names = [*circuit.names, *circuit.outputs]
         self.inputs, self.outputs = range(circuit.arity), range(circuit.arity, len(self.names))
         self.signals: dict[str | None, int] = dict(zip(circuit.names, self.inputs))
@@ -271,21 +274,21 @@ def _label(text: str) -> str:
 
 def write_opb(elements: Design, file: File) -> None:
     """Write an element, a dict of elements or a network under AND as OPB constraints, which hold where all fire."""
-    circuit = Layout(elements)
-    for label, unit in outputs_of(elements).items():
-        if not isinstance(unit, (ThresholdElement, Network)):
-            raise InputError("OPB holds constraints on the inputs alone, and no circuit; write BLIF or Verilog")
+    if isinstance(elements, Circuit):
+        raise InputError("OPB holds constraints on the inputs alone, and no circuit; write BLIF or Verilog")
+    layout = Layout(elements)
+    for label, unit in layout.units.items():
         if isinstance(unit, Network) and unit.output != "and" and (unit.output != "or" or len(unit.elements) != 1):
             raise InputError(
                 f"OPB constraints must all hold, so the network of {brief(label)} needs an AND on top; "
                 'synthesize it with output="and", or --gate and'
             )
-    gates = [gate for gate in circuit.gates if gate.kind == "threshold"]
-    names = default_names(len(circuit.inputs) or 1)  # a constraint needs a term, if only one of weight 0
+    gates = [gate for gate in layout.gates if gate.kind == "threshold"]
+    names = default_names(len(layout.inputs) or 1)  # a constraint needs a term, if only one of weight 0
     # intsize is the number of bits that the sum of the absolute values in any one constraint needs.
     largest = max((abs(gate.threshold) + sum(abs(weight) for weight, _ in gate.terms) for gate in gates), default=0)
     lines = [f"* #variable= {len(names)} #constraint= {len(gates)} #equal= 0 intsize= {largest.bit_length() or 1}"]
-    lines += renamings(circuit.names[: len(circuit.inputs)], names, "*")
+    lines += renamings(layout.names[: len(layout.inputs)], names, "*")
     for gate in gates:
         terms = [f"{'+' * (weight >= 0)}{written(weight)} {names[i]}" for weight, i in gate.terms or [(0, 0)]]
         lines.append(f"{' '.join(terms)} >= {written(gate.threshold)} ;")

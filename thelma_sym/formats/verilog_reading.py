@@ -214,12 +214,17 @@ class _Module:
         if self._accept("("):
             terms = self._sum()
             self._expect(")")
+        elif _NAME.fullmatch(self._next()):
+            terms = [(1, 1, self._named_bit())]
         else:
-            is_number = not _NAME.fullmatch(self._next())
-            weight, width = self._number() if is_number else (1, 1)
-            has_bit = not is_number or (self._accept("*") and _NAME.fullmatch(self._next()))
-            terms = [(weight, width or 32, self._fitted(self._primary(), 1)[0] if has_bit else constant(1))]
+            weight, width = self._number()
+            terms = [(weight, width or 32, self._named_bit() if self._accept("*") else constant(1))]
         return terms + self._sum() if self._accept("+") else terms
+
+    def _named_bit(self) -> Formula:
+        if not _NAME.fullmatch(self._next()):
+            raise self._unexpected("a name")
+        return self._fitted(self._primary(), 1)[0]
 
     def _bits(self, name: str) -> list[str]:
         return [f"{name}[{index}]" for index in self.ranges.get(name, ())] or [name]
@@ -235,7 +240,7 @@ class _Module:
 
     def _number(self) -> tuple[int, int]:
         """The value of a constant, and its width, or 0 if it gives none."""
-        pattern = r"(?:(\d{0,4})\s*'([bodh])\s*)?(\w{1,4000})"
+        pattern = r"(?:(\d{0,4})\s*'([bodh])\s*)?([\da-f_]{1,4000})"
         if number := re.fullmatch(pattern, self._next().lower()):
             with suppress(ValueError):
                 value, width = int(number[3], {"b": 2, "o": 8, "h": 16}.get(number[2], 10)), int(number[1] or 0)
