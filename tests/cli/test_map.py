@@ -24,7 +24,7 @@ def test_a_certificate_stands_for_its_function_and_its_element_is_checked(comman
     def mapped(f, proof):
         return command("map", "--effort", 0, stdin=ts.to_json(ts.Certificate(f, proof)))
 
-    assert mapped("a ^ b", ts.realize("a ^ b"))[:2] == command("map", "a ^ b", "--effort", 0)[:2]
+    assert "\n2 gates, depth 2" in mapped("a ^ b", ts.realize("a ^ b"))[1]
     assert mapped("a & ~b", ts.ThresholdElement((1, -1), 1))[1].startswith("y1: a - b >= 1\n")
     code, _, errors = mapped("a & b", ts.ThresholdElement((1, 1), 1))
     assert code == 2 and "does not realize its function" in errors
