@@ -16,8 +16,8 @@ from thelma_sym.circuits.netlist import Netlist, require_equal
 
 OUTSIDE = -1  # stands among the fanouts of a node that drives an output
 MAX_LEAVES = 13  # a table is then a kilobyte; more leaves cost more time than they save gates
-_MAX_GATES = 100  # with the next, this keeps the work on a window independent of the size of the circuit
-_MAX_FANOUTS = 40
+#: The most nodes of a window, and fanouts tried for each. They keep its cost independent of the size of the circuit.
+_MAX_GATES, _MAX_FANOUTS = 100, 40
 
 
 class Window:

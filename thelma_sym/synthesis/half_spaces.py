@@ -19,6 +19,7 @@ from thelma_sym.synthesis.problem import HalfSpace, Problem
 _SHORTLIST = 2048
 #: Members start as rows of the program, up to so many for each unknown. The others get rows once they are violated.
 _FIRST_MEMBERS = 8
+#: This only ends a fit that goes on giving up points; its rounded weights are checked in any case.
 _MAX_NEWTON_STEPS = 100
 #: The penalty on the size of the weights, which only has to keep them finite.
 _RIDGE = 1 / 4096

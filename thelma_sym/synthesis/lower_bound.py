@@ -43,7 +43,7 @@ _BALANCED_SETS = 400
 
 
 class _Evidence(NamedTuple):
-    """A bound with the makings of its proof."""
+    """A bound with the parts of its :class:`Conflicts`, in which a point is still its index in the problem."""
 
     bound: int
     points: list[int]
@@ -64,7 +64,7 @@ class LowerBound:
         #: The maximal sets without a known group, if they are few.
         self.sets: list[int] = []
         self._colouring: Colouring | None = None
-        self._posed = 0, 0  # the bound, and the size of the clique, with which the colouring started
+        self._start = 0, 0  # the bound and the clique's size when the colouring began; it begins anew if one grows
 
     @property
     def bound(self) -> int:
@@ -170,11 +170,11 @@ class LowerBound:
         """Work on colouring the points with as many colours as the bound. Returns the half-spaces that it meets."""
         problem, colouring, known = self.problem, self._colouring, len(self._groups)
         # The points of a clique go first, since that fixes their colours.
-        if colouring is None or self._posed != (self.bound, len(self._clique)):
+        if colouring is None or self._start != (self.bound, len(self._clique)):
             earlier = colouring.positions if colouring else [0]
             colouring = Colouring(self.bound, problem.budget)
             self._add_points(colouring, [*self._clique, *earlier])
-            self._colouring, self._posed = colouring, (self.bound, len(self._clique))
+            self._colouring, self._start = colouring, (self.bound, len(self._clique))
         for group in sorted(self._groups.keys() - colouring.groups):
             self._add_points(colouring, group)
             colouring.forbid(group)
@@ -215,22 +215,26 @@ class LowerBound:
         self._accept(_Evidence(colouring.k + 1, core, groups, None, lemmas))
 
     def _half_space(self, members: tuple[int, ...]) -> HalfSpace:
-        """A half-space for as many of the points as fit. Until they do, record a minimal group and drop one of it."""
+        """A half-space for as many of the points as fit. Each failure gives a group, whose latest point is dropped."""
         while isinstance(found := self._solved.get(members) or separated(self.problem, np.array(members)), Refutation):
-            group = self._culprits(found, members)
-            for point in group:
-                others = [other for other in group if other != point]
-                if point not in group or len(others) < 2:
-                    continue
-                if isinstance(smaller := separated(self.problem, np.array(others)), Refutation):
-                    found, group = smaller, self._culprits(smaller, others)
-            self._groups[group] = found
-            self.sets = conflicts_tree.without_group(self.sets, group)
-            self.problem.budget.charge(len(self.sets) // 2)
-            latest = max(group, key=members.index)
+            latest = max(self._new_group(found, members), key=members.index)
             members = tuple(point for point in members if point != latest)
         self._solved[members] = found
         return found
+
+    def _new_group(self, found: Refutation, members: Sequence[int]) -> tuple[int, ...]:
+        """Record a minimal group among points that do not fit: leave out each in turn, if the rest still do not."""
+        group = candidates = self._culprits(found, members)
+        for point in candidates:
+            others = [other for other in group if other != point]
+            if point not in group or len(others) < 2:
+                continue
+            if isinstance(smaller := separated(self.problem, np.array(others)), Refutation):
+                found, group = smaller, self._culprits(smaller, others)
+        self._groups[group] = found
+        self.sets = conflicts_tree.without_group(self.sets, group)
+        self.problem.budget.charge(len(self.sets) // 2)
+        return group
 
     def _culprits(self, found: Refutation, members: Sequence[int]) -> tuple[int, ...]:
         """The true points that a refutation needs."""

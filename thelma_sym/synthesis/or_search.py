@@ -38,19 +38,20 @@ from thelma_sym.synthesis.lower_bound import LowerBound
 from thelma_sym.synthesis.problem import Classes, Problem, has_table, problem_of, single_literals
 from thelma_sym.synthesis.wide import SampledProblem
 
-#: Kinds of step, each with its share of the work.
+#: Kinds of step, each with its share of the work. A share of 0 leaves that kind out.
 _Shares: TypeAlias = dict[Callable[[], object], int]
 
 #: The steps that an effort of 1 allows for improving the network under one gate: a second or two.
 WORK = 1_500_000
 #: The first network may take this many times as much, whatever the effort.
 FIRST_WORK = 5 * WORK
-#: Up to this many inputs the search always runs to its end, and this work settles most of them several times over.
+#: Up to this many inputs the search always runs to its end. Before that, each method gets a try of so many steps,
+#: which is several times what most such functions need.
 EXACT_INPUTS, _QUICK_WORK = 6, 100_000
-#: Up to this many inputs, any function of a table has few enough points for the search on them.
-_FEW_INPUTS = 16
-#: The colouring has settled covers of up to a dozen half-spaces, and none of more than 40.
-_FEW, _MANY = 12, 40
+#: Up to this many inputs a table is small enough to be searched point by point alone, without its diagram.
+_SMALL_TABLE_INPUTS = 16
+#: In trials, colouring settled covers of up to a dozen half-spaces, and never one of more than 40.
+_SMALL_COVER, _LARGE_COVER = 12, 40
 #: With fewer listed points of few variables training gains nothing, and with more it is slow.
 _TRAINED_SIZES = range(256, 1 << 14)
 #: The local search starts from a known network if its elements times the points are at most so many.
@@ -67,12 +68,14 @@ _PRIVATE_POINTS, _CLIQUE_TRIES = 64, 20
 _BLOCK_INPUTS, _MAX_FIXED_INPUTS = 10, 7
 #: The most hidden elements of a network.
 MAX_ELEMENTS = 1 << 15
-#: The tables of a network's elements have at most so many rows in all, unless that allows fewer than so many elements.
-_MAX_CHECKED_ROWS, _ALWAYS_ALLOWED = 1 << 33, 1 << 10
+#: Checking a network takes a table for each element, so the rows of all those tables are limited.
+_MAX_CHECKED_ROWS = 1 << 33
+#: So many elements are allowed at any width, since a wide network is checked on diagrams.
+_ALWAYS_ALLOWED = 1 << 10
 
 
 def most_elements(f: Function) -> int:
-    """The size of the largest network that is returned. Checking one takes a table, or a diagram, for each element."""
+    """The size of the largest network that is returned."""
     return MAX_ELEMENTS if f.is_sparse else min(MAX_ELEMENTS, max(_ALWAYS_ALLOWED, _MAX_CHECKED_ROWS >> f.arity))
 
 
@@ -123,7 +126,7 @@ class OrSearch:
         return Conflicts("or", 2, tuple(obstruction.true_points), (obstruction,), self.f.names)
 
     def searches(self) -> Iterator[None]:
-        """The first five methods."""
+        """Run methods 1 to 5 of the list at the top of this module."""
         f = self.f
         parts = operands.operands_of(f) if isinstance(f, BooleanFunction) else []
         if written := operands.elements_for(parts, f.names, joining=False):
@@ -140,13 +143,13 @@ class OrSearch:
                 yield
                 yield from self._search_profiles()
             problem = problem_of(f, single_literals(f.arity), self._budget)
-            if not f.is_sparse and (problem is None or (f.arity > _FEW_INPUTS and operands.inequalities(f))):
+            if not f.is_sparse and (problem is None or (f.arity > _SMALL_TABLE_INPUTS and operands.inequalities(f))):
                 yield from self._search_diagrams()
             if problem:
                 yield from self._search_points(problem)
 
     def constructions(self) -> Iterator[None]:
-        """The last method, which stands in where the searches do not finish."""
+        """Run method 6, which gives a network where the searches have found none or a poor one."""
         self.offer(normal_form(self.f, self.most))
         yield
         if has_table(self.f) and not (self._covering and self._covering.size < inf):
@@ -180,25 +183,25 @@ class OrSearch:
         """Search among all elements, for a function whose points that matter can be listed."""
         upper = self._covering = Covering(problem, self._rng)
         self._bounds.append(lower := LowerBound(problem, self._rng))
-        is_exact = self.f.arity <= EXACT_INPUTS
+        must_finish = self.f.arity <= EXACT_INPUTS
         if problem.exchanges:
             with self._budget.allowing(self._first_work):
                 lower.grow_clique()
             yield
             # For functions like parity, a normal form meets the bound at once.
-            if EXACT_INPUTS < self.f.arity <= _FEW_INPUTS:
+            if EXACT_INPUTS < self.f.arity <= _SMALL_TABLE_INPUTS:
                 self.offer(normal_form(self.f, self.bound))
             if lower.has_few_sets():
-                yield from self._cover_exactly(upper, lower, _QUICK_WORK if is_exact else self._work / 2)
+                yield from self._cover_exactly(upper, lower, _QUICK_WORK if must_finish else self._work / 2)
         yield from upper.cover_greedily(self._first_work)
         if upper.size == inf:
             self.offer(normal_form(self.f, min(self.most, _MAX_KNOWN_COVER // problem.size)))
         if len(self._elements) * len(problem.points) <= _MAX_KNOWN_COVER:
             upper.offer(problem.half_space(list(element.integers[0])) for element in self._elements)
-        if is_exact:
+        if must_finish:
             yield from self._improve(upper, lower, _QUICK_WORK)
             yield from self._cover_exactly(upper, lower, inf)
-        work = inf if is_exact else self._work * max(1, len(problem.points) // _POINTS_PER_WORK)
+        work = inf if must_finish else self._work * max(1, len(problem.points) // _POINTS_PER_WORK)
         yield from self._improve(upper, lower, work)
 
     def _cover_exactly(self, upper: Covering, lower: LowerBound, work: float) -> Iterator[None]:
@@ -209,7 +212,7 @@ class OrSearch:
                 lower.list_sets()
             yield
         if lower.sets:
-            yield from self._take_turns(lambda: {by_sets: 1, by_colouring: upper.size <= _FEW}, work)
+            yield from self._take_turns(lambda: {by_sets: 1, by_colouring: int(upper.size <= _SMALL_COVER)}, work)
 
     def _improve(self, upper: Covering, lower: LowerBound, work: float) -> Iterator[None]:
         """Work on the cover and on the bound in turn. Colouring and training help only if the cover is small."""
@@ -217,16 +220,16 @@ class OrSearch:
         clique, colour = (lambda: lower.grow_clique(upper.weights)), (lambda: upper.offer(lower.try_colouring()))
 
         def shares() -> _Shares:
-            is_few, is_many = upper.size <= _FEW, upper.size > _MANY
+            is_small, is_large = upper.size <= _SMALL_COVER, upper.size > _LARGE_COVER
             if not max(2, lower.bound) < upper.size < inf:
                 return {}
             if problem.is_high_dimensional:
-                return {upper.improve: 2, upper.train: 0 if is_many else 8}
+                return {upper.improve: 2, upper.train: 0 if is_large else 8}
             return {
                 upper.improve: 8,
                 clique: 1 if problem.exchanges else 0,
-                colour: 8 if is_few else 0 if is_many else 1,
-                upper.train: 4 if problem.is_listed and problem.size in _TRAINED_SIZES and not is_many else 0,
+                colour: 8 if is_small else 0 if is_large else 1,
+                upper.train: 4 if problem.is_listed and problem.size in _TRAINED_SIZES and not is_large else 0,
             }
 
         return self._take_turns(shares, work)
@@ -235,7 +238,8 @@ class OrSearch:
         """Search on the diagrams, by lifting the inequalities of f and by colouring a sample of its points."""
         sample = SampledProblem(self.f, self._symmetry(), self._rng, self._budget)
         self._bounds.append(lower := LowerBound(sample, self._rng))
-        lifted, is_lifting = sample.lifted_covers(inequalities := operands.inequalities(self.f), self.most), True
+        inequalities = operands.inequalities(self.f)
+        lifted, is_lifting = sample.lifted_covers(inequalities, self.most), True
 
         def lift() -> None:
             nonlocal is_lifting
@@ -247,10 +251,11 @@ class OrSearch:
             self.offer(sample.cover)
 
         def shares() -> _Shares:
-            covering: _Shares = {lift: 16 if is_lifting else 0, colour: 8 if lower.bound <= _MANY else 0}
+            covering: _Shares = {lift: 16 if is_lifting else 0, colour: 8 if lower.bound <= _LARGE_COVER else 0}
             return {lower.grow_clique: 1, **covering} if any(covering.values()) else {}
 
         scale = max(_LIFTING_SCALE if inequalities else 1, sample.node_count / _NODES_PER_WORK)
+        # The work up to the first network does not shrink with the effort; only that on improving it does.
         first_work = max(self._first_work, WORK * scale)
         yield from self._take_turns(lambda: shares() if self.size == inf and is_lifting else {}, first_work)
         yield from self._take_turns(shares, self._work * scale)

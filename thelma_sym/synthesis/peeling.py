@@ -23,7 +23,7 @@ from thelma_sym.synthesis.operands import written_network
 from thelma_sym.synthesis.or_search import FIRST_WORK, WORK
 from thelma_sym.synthesis.problem import Classes, Problem, coordinates, element_of, has_table, profiles, single_literals
 
-#: The most points or profiles that are peeled.
+#: The most points or profiles that are peeled. Each cut takes a pass over all of them.
 MAX_POINTS = 1 << 14
 #: Further tries get at most this many steps for each point, so that small functions are answered at once.
 _WORK_PER_POINT = 8000
@@ -92,8 +92,9 @@ class _Peeling:
             fires = points.dot(self.matrix, half_space.weights, problem.largest_class) >= half_space.threshold
             layers.append((problem.element(half_space), value, fires, fires & left))
             left &= ~fires
-        # From the last on, each weight is just large enough for the points that its element is the first to hold.
-        hidden, weights, threshold, sums = [], [], 1 - bool(self.values[left].any()), np.zeros(len(left), object)
+        threshold = 0 if self.values[left].any() else 1  # so that the points in no cut get their value
+        # From the last cut back, each weight is just large enough for the points that its element is the first to hold.
+        hidden, weights, sums = [], [], np.zeros(len(left), object)
         for element, value, fires, is_first in reversed(layers):
             own = sums[is_first]
             if weight := max(0, threshold - own.min()) if value else min(0, threshold - 1 - own.max()):

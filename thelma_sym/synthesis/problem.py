@@ -59,7 +59,8 @@ class HalfSpace(NamedTuple):
 class Problem:
     """True and false points as the rows of matrices, with a column for each class. A point is known by its index.
 
-    ``signs`` has the classes that may get a weight, each with the sign of that weight, or with 0 if it is free.
+    ``signs`` has the classes that may get a weight, each with the sign of that weight, or with 0 if it is free. A plain
+    problem has ``exchanges`` if the function can be evaluated anywhere, and none if it is only a list of points.
     """
 
     def __init__(
@@ -218,18 +219,26 @@ def problem_of(f: Function, classes: Classes, budget: Budget) -> Problem | None:
     if (found := profiles(f, classes)) is None:
         return None
     true, false = found
-    lowest, highest, signs = true.copy(), false.copy(), dict.fromkeys(range(len(classes)), 0)
-    for axis in signs:
-        lower, upper = ((slice(None),) * axis + (part,) for part in (slice(-1), slice(1, None)))
-        for sign, below, above in ((1, lower, upper), (-1, upper, lower)):
-            if not signs[axis] and not (false[above] & ~false[below]).any():  # a step down keeps false points false
-                signs[axis] = sign
-                lowest[above] &= ~true[below]
-                highest[below] &= ~false[above]
+    signs, lowest, highest = _unate_reduction(true, false)
     if np.count_nonzero(lowest) + np.count_nonzero(highest) > MAX_POINTS:
         return None
     exchanges = Exchanges(false.ravel(), f.arity, budget) if is_plain else None
     return Problem(f.names, classes, signs, coordinates(lowest), coordinates(highest), budget, exchanges)
+
+
+def _unate_reduction(true: np.ndarray, false: np.ndarray) -> tuple[dict[int, int], np.ndarray, np.ndarray]:
+    """The sign of the weight along each axis, and the lowest true and highest false profiles under those signs."""
+    signs, lowest, highest = dict.fromkeys(range(true.ndim), 0), true.copy(), false.copy()
+    for axis in signs:
+        # These two slices pair each profile with the one that has one more literal on.
+        fewer, more = ((slice(None),) * axis + (part,) for part in (slice(-1), slice(1, None)))
+        for sign, below, above in ((1, fewer, more), (-1, more, fewer)):
+            if not (false[above] & ~false[below]).any():  # a step down keeps false points false
+                signs[axis] = sign
+                lowest[above] &= ~true[below]
+                highest[below] &= ~false[above]
+                break
+    return signs, lowest, highest
 
 
 def coordinates(marked: np.ndarray) -> np.ndarray:

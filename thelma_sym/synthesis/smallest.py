@@ -30,7 +30,8 @@ from thelma_sym.synthesis import classical, operands, peeling
 from thelma_sym.synthesis.or_search import OrSearch, most_elements
 from thelma_sym.synthesis.problem import Classes
 
-#: The work of a round. For most functions of up to 7 inputs, one round settles a gate and shows which gate is better.
+#: The steps that one gate's search takes before the other has its turn. For most functions of up to 7 inputs they
+#: settle that gate, so the other search can stop as soon as its bound reaches that size.
 _ROUND = 200_000
 
 
@@ -75,7 +76,7 @@ def _best(
     sides = {"or": f, "and": operands.negation(f)}
     searches = {gate: OrSearch(sides[gate], symmetry, effort, seed, budget) for gate in gates_of(output)}
     networks = peeling.networks_without_search(f, symmetry) if output == "threshold" else []
-    most = min([most_elements(f), *(len(network.elements) - 1 for network in networks)])
+    most = min([most_elements(f), *(len(network.elements) - 1 for network in networks)])  # of a better network
     _advance({search: search.searches() for search in searches.values()}, most, budget)
     _advance({search: search.constructions() for search in searches.values()}, most, budget)
     for gate, search in searches.items():  # Thelma's own methods come last, under each gate that could still win
@@ -85,13 +86,14 @@ def _best(
     gate = min(searches, key=lambda gate: searches[gate].size)
     if searches[gate].size < inf:
         networks.insert(0, Network([e if gate == "or" else ~e for e in searches[gate].elements()], gate))
-    bound = min(MAX_THRESHOLD_BOUND, *(search.bound for search in searches.values()))
-    if output == "threshold" and all(len(network.elements) > bound for network in networks):
-        networks += peeling.peeled_networks(f, symmetry(), bound, effort, seed, budget)
+    if output == "threshold":
+        bound = min(MAX_THRESHOLD_BOUND, *(search.bound for search in searches.values()))
+        if all(len(network.elements) > bound for network in networks):
+            networks += peeling.peeled_networks(f, symmetry(), bound, effort, seed, budget)
     if not networks:
         raise LimitExceeded(_refusal(f, output, searches))
     network = min(networks, key=lambda network: len(network.elements))
-    enough = max(2, len(network.elements))
+    enough = max(2, len(network.elements))  # the gate that lost need only be proved to be no better
     return network, tuple(_proof(search, gate, obstruction, enough) for gate, search in searches.items())
 
 
@@ -129,7 +131,7 @@ def _mirrored(obstruction: Obstruction) -> Obstruction:
 
 
 def _proof(search: OrSearch, gate: str, obstruction: Obstruction, enough: int) -> Conflicts:
-    """The proof for f under a gate. Under AND it comes from that for the negation under OR."""
+    """The proof for f under a gate. Under AND it is that for the negation under OR, with true and false exchanged."""
     if gate == "or":
         return search.proof(obstruction, enough)
     proof = search.proof(_mirrored(obstruction), enough)

@@ -36,10 +36,12 @@ from thelma_sym.synthesis.problem import Classes, HalfSpace, Problem, single_lit
 if TYPE_CHECKING:
     from oxidd.bdd import BDDFunction as Region
 
-#: Random weights are at most this large.
+#: Random weights are at most this large, which makes ties rare.
 _RESOLUTION = 1 << 16
 #: A sample starts with the lightest true points for so many random weights.
 _FIRST_SAMPLE = 32
+#: The sign of a weight is opposite to the polarity of the false points in its variable. If that is binate, it is free.
+_SIGN_BY_POLARITY = {-1: 1, 0: 1, 1: -1, None: 0}
 
 
 class SampledProblem(Problem):
@@ -47,8 +49,7 @@ class SampledProblem(Problem):
 
     def __init__(self, f: Function, classes: Classes, rng: np.random.Generator, budget: Budget) -> None:
         true, false = f.sides[0], negation(f).sides[0]
-        # A weight is at least 0 if lowering its variable keeps false points false, and at most 0 if raising it does.
-        signs = {i: {-1: 1, 0: 1, 1: -1, None: 0}[polarity(false, name)] for i, name in enumerate(f.names)}
+        signs = {i: _SIGN_BY_POLARITY[polarity(false, name)] for i, name in enumerate(f.names)}
         kind_of = {i: kind for kind, literals in enumerate(classes) for i, _ in literals}
         kinds = np.array([kind_of[i] for i in range(f.arity)])
         nothing, exchanges = np.zeros((0, f.arity), np.uint8), FormulaExchanges(false, kinds, rng, budget)
@@ -87,8 +88,9 @@ class SampledProblem(Problem):
     def lifted_covers(self, written: list[Formula], most: int) -> Iterator[list[ThresholdElement]]:
         """Ever smaller covers by at most so many lifted inequalities. An empty list is a pause between two steps.
 
-        A set cover chooses the fewest elements for the points so far. If those leave other points uncovered, it goes on
-        there. It ends once the points so far have no smaller cover.
+        A true point that is uncovered becomes a *seed*. Each inequality that holds there is lifted into the *pool*, and
+        the best of them joins the cover. Once that is complete, a set cover chooses the fewest elements of the pool
+        that hold all seeds, and completing starts again from those. It ends when they are too many.
         """
         sides = [side for node in written[:MAX_ATOMS] for side in (node, ~node)]
         sides += [constant(1)] if sides else []  # which gives products of literals alone
