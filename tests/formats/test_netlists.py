@@ -120,6 +120,7 @@ def test_blif_keeps_an_input_that_is_an_output():
         (b"INPUT(a)\nOUTPUT(a)\nOUTPUT(y) \\", "line 3: nothing drives 'y'"),
         (b".inputs a\n.outputs y\n.names a y\n1 1\n.model n\n.inputs b\n.end", "line 5: .* inside another"),
         (b"INPUT(a)\nOUTPUT(y)\ny = AND 0x1 (a, a)", "line 3: expected"),
+        (b"digraph top {}", "DOT format, which is only written"),
         (b"INPUT(a)\nOUTPUT(y)\ny = vdd(a)", "line 3: there is no gate"),
         (b"aag 1 1 0 1 0\n2\n2\ni0 a\ni0 b\n", "line 5: .* already named 'a'"),
         (b"aig 1 1 0 1 0\n2\no0 car", "byte 22: .* cut off"),

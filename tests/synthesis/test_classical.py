@@ -58,6 +58,11 @@ def test_dasg_splits_unate_pieces_and_realizes_those_that_are_no_staircases(text
     assert output(ts.dasg_network(text)) == ts.as_function(text).table
 
 
+def test_dasg_refuses_to_split_on_a_variable_that_does_not_exist():
+    with pytest.raises(ts.InputError, match="from 0 to 3, not 4"):
+        ts.dasg_network("a & b | c & d", unate_variable=lambda: 4)
+
+
 def test_dasg_has_a_limit(monkeypatch):
     monkeypatch.setattr(classical, "MAX_ELEMENTS", 4)
     with pytest.raises(ts.LimitExceeded, match="4 elements"):

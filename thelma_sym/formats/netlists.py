@@ -13,7 +13,7 @@ from thelma_sym.circuits.conversion import as_circuit
 from thelma_sym.core.tokens import without_comments
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.aiger import read_aiger
-from thelma_sym.formats.detection import format_of
+from thelma_sym.formats.detection import ONLY_WRITTEN, format_of
 from thelma_sym.formats.documents import load
 from thelma_sym.formats.netlist_wiring import HIERARCHICAL, SEQUENTIAL, Wiring
 from thelma_sym.formats.pla import read_pla
@@ -47,7 +47,9 @@ def read_circuit(file: File, format: str | None = None) -> Circuit:
     readers: dict[str, Callable] = {"blif": _read_blif, "bench": _read_bench, "verilog": read_verilog, "json": load}
     readers |= {"pla": read_pla, "truth": read_truth, "hex": read_hex, "csv": read_truth_csv}
     readers["expr"] = lambda text: without_comments(text.content)
-    format = checked_choice(format or format_of(content, name), ["aiger", *readers], "format")
+    if (format := format or format_of(content, name)) in list(ONLY_WRITTEN):
+        raise InputError(f"{name} is in {ONLY_WRITTEN[format]} format, which is only written")
+    format = checked_choice(format, ["aiger", *readers], "format")
     if format == "aiger":
         return read_aiger(content, name)
     design = readers[format](text := decoded(content, name))

@@ -19,7 +19,7 @@ from thelma_sym.analysis.symmetry import Literal
 from thelma_sym.core import BooleanFunction, Network, ThresholdElement
 from thelma_sym.core.coercion import FunctionLike, as_function, as_total
 from thelma_sym.core.names import Names, default_names
-from thelma_sym.errors import LimitExceeded
+from thelma_sym.errors import InputError, LimitExceeded, brief
 from thelma_sym.realization import realize
 from thelma_sym.tolerance.kernels import kernel_value
 from thelma_sym.tolerance.method import kernel_element, realize_by_tolerance
@@ -131,7 +131,8 @@ def dasg_network(
 
     The gate is OR if most points are true, and else AND. A threshold function gets one element. A unate piece that is
     no staircase goes to :func:`realize`, and if that fails it is split on its most influential variable that leaves
-    something in both halves. ``unate_element`` and ``unate_variable`` may replace those two choices.
+    something in both halves. Two callbacks may replace those choices: ``unate_element`` returns an element that
+    realizes the piece that it is given, or None; ``unate_variable`` returns the position of a variable, from 0.
 
     >>> print(dasg_network("a & (b ^ c)"))
     h1: a + 4*b + 2*c >= 3
@@ -185,6 +186,8 @@ def dasg_elements(
         piece, variable = stack.pop()
         if variable is None:
             variable = unate_variable() if unate_variable else piece.dividing_variable()
+            if variable not in range(n):
+                raise InputError(f"unate_variable must return a position from 0 to {n - 1}, not {brief(variable)}")
         for half in (piece.half(variable, 0), piece.half(variable, 1)):
             binate = half.binate_variable()
             if binate is None and (found := element_for(half)):
