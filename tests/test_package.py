@@ -90,3 +90,9 @@ def test_threads_get_the_same_answers():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda job: job(), [job for job in jobs for _ in range(4)]))
     assert together == [answer for job in jobs for answer in [job()] * 4]
+
+
+@pytest.mark.parametrize("effort", [pytest.param(10**400, id="huge"), float("nan"), -1, True])
+def test_an_effort_is_a_finite_number(effort):
+    with pytest.raises(ts.InputError, match="effort"):
+        ts.synthesize("a ^ b", effort=effort)

@@ -113,6 +113,7 @@ def test_blif_keeps_an_input_that_is_an_output():
         (b"module m(a, y); input [1:0] a; output y;\nassign y = a; endmodule", "line 2: a value of width 2"),
         (b"module m(a, y); input a; output y;\nassign y = 1'bx; endmodule", "line 2: expected a name or a number"),
         (b"module m(a, y); input a; output y;\nassign y = a + a >= a; endmodule", "line 2: .* overflow"),
+        (b"module m(y); output y;\nassign y = 2147483647 + 1 >= 1; endmodule", "line 2: .* overflow"),
         (b"module m(a, y); input a; output y;\nassign y = (2'd1 >= a) + a; endmodule", "line 2: expected"),
         (b"module m(a, y); input a; output y;\nassign y = 2'd1 * ~a >= a; endmodule", "line 2: expected"),
         (b"module m(a, y); input a; output y;\nassign y = 2 * +a >= 2; endmodule", "line 2: expected a name"),

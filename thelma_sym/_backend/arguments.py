@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable
+from contextlib import suppress
 from math import inf
 from numbers import Real
 from typing import TypeVar
@@ -24,9 +25,10 @@ def checked_choice(value: object, choices: Collection[Choice], what: str) -> Cho
 
 def checked_effort(effort: object) -> float:
     """The factor on the work of a search: 1 is the usual work, and 0 takes the first answer that is found."""
-    if isinstance(effort, bool) or not isinstance(effort, Real) or not 0 <= float(effort) < inf:
-        raise InputError(f"effort must be a finite number that is at least 0, not {brief(effort)}")
-    return float(effort)
+    with suppress(OverflowError):
+        if isinstance(effort, Real) and not isinstance(effort, bool) and 0 <= float(effort) < inf:
+            return float(effort)
+    raise InputError(f"effort must be a finite number that is at least 0, not {brief(effort)}")
 
 
 def checked_seed(seed: object) -> int:

@@ -218,7 +218,8 @@ class _Module:
             terms = [(1, 1, self._named_bit())]
         else:
             weight, width = self._number()
-            terms = [(weight, width or 32, self._named_bit() if self._accept("*") else constant(1))]
+            # A constant without a size is a signed integer of 32 bits, so only 31 of them are sure to hold a sum.
+            terms = [(weight, width or 31, self._named_bit() if self._accept("*") else constant(1))]
         return terms + self._sum() if self._accept("+") else terms
 
     def _named_bit(self) -> Formula:
