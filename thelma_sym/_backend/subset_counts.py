@@ -287,7 +287,9 @@ def _reduce(table: np.ndarray, moduli: Sequence[int]) -> None:
     for column, modulus in zip(table.T, moduli):
         if modulus != _WORD:
             for block in np.array_split(column, len(column) // _BLOCK + 1):
-                block -= block // modulus * modulus
+                multiples = block // modulus
+                multiples *= modulus  # a second temporary array would double the time of a large count
+                block -= multiples
 
 
 class _Halves:
