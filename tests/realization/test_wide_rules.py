@@ -155,6 +155,7 @@ def work():
     f = ts.as_function("v & (" + " | ".join(f"x{i}" for i in range(2000)) + ")")
     print(f.count() == 2**2000 - 1, ts.influence(f, "x1999"), ts.polarity(f, "x1999"), os.environ == before)
 threading.stack_size(1 << 18)
-threading.Thread(target=work).start()
+(thread := threading.Thread(target=work)).start()
+thread.join()
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True 1 1 True\n"
