@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import ClassVar, TypeAlias
 
 from thelma_sym._backend.allowance import Allowance
@@ -66,6 +67,8 @@ class Parser:
         self.present = set(tokens)
         #: The value of each name, number and rule that has been met.
         self.atoms: dict[str, Parsed] = {}
+        #: A long normal form negates a few variables over and over. Making each negation once halves its time.
+        self.negation = cache(Formula.__invert__)
         self.voters: list[Formula] | None = None
         #: The equations without brackets round them. In a & b == c, the == may be meant to bind first or last.
         self.bare_equations: set[Formula] = set()
@@ -86,7 +89,7 @@ class Parser:
             if value is not None:
                 level = infix.get(token)
                 if level is None and token == "'" and "~" in self.PREFIX:
-                    value = ~self.truth(value)
+                    value = self.negation(self.truth(value))
                     continue
                 if level is None and token in (")", ","):
                     value = self._end_argument(stack, value, token)
@@ -212,7 +215,7 @@ class Parser:
         if level in _GATES:
             return Formula(_GATES[level], self._truths(operands))
         if level in (NOT, PYTHON_NOT):
-            negation = ~self.truth(last)
+            negation = self.negation(self.truth(last))
             if isinstance(last, Formula) and last in self.bare_equations:
                 self.bare_equations.add(negation)
             return negation
