@@ -4,24 +4,15 @@ from __future__ import annotations
 
 import argparse
 import json
-import multiprocessing
-import os
-import signal
-import threading
-import time
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager, nullcontext
+from concurrent.futures import BrokenExecutor
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from thelma_sym._backend.numbers import natural
 from thelma_sym.census.counting import KINDS, METHODS, count_threshold_functions, take_census
 from thelma_sym.census.parts import MAX_ENUMERATED
+from thelma_sym.census.sweeps import Workers
 from thelma_sym.cli import YES
 from thelma_sym.errors import InputError, LimitExceeded
-
-#: ProcessPoolExecutor takes no more workers on Windows.
-MAX_JOBS = 61
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,9 +44,13 @@ def run(args: argparse.Namespace) -> int:
     folder = args.folder or (f"census-{args.n}" if is_long else None)
     if args.kind == "every" and args.method not in (None, "enumerate"):
         raise InputError("--kind every comes from one enumeration; leave --method out")
-    has_pool = args.jobs is not None or (is_long and args.cluster is None)
+    workers: AbstractContextManager[Workers] = nullcontext(args.cluster)
+    if args.jobs is not None or (is_long and args.cluster is None):
+        from thelma_sym.cli.jobs import process_pool  # only here, so that other runs start without multiprocessing
+
+        workers = process_pool(args.jobs)
     try:
-        with process_pool(args.jobs) if has_pool else nullcontext(args.cluster) as executor:
+        with workers as executor:
             options: dict[str, Any] = {"executor": executor, "folder": folder, "progress": not args.quiet}
             if args.kind == "every":
                 counts, largest = take_census(args.n, **options)
@@ -69,35 +64,3 @@ def run(args: argparse.Namespace) -> int:
         raise LimitExceeded(f"a worker process was killed; {cure}") from None
     print(json.dumps({"n": args.n, **answer}) if args.json else text)
     return YES
-
-
-@contextmanager
-def process_pool(jobs: int | None) -> Iterator[Executor]:
-    """So many processes, but at most one for each core."""
-    count = min(MAX_JOBS if jobs is None else natural(jobs, "--jobs", 1), os.cpu_count() or 1, MAX_JOBS)
-    pool = ProcessPoolExecutor(count, initializer=_start_worker)
-    others = set(multiprocessing.active_children())
-    try:
-        yield pool
-    except KeyboardInterrupt:
-        # Shutting down would wait for the tasks that have started. The pool first gets a moment to drop the others,
-        # since Python 3.11 prints a traceback if a worker ends while a cancelled task is still listed.
-        pool.shutdown(wait=False, cancel_futures=True)
-        time.sleep(0.2)
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    """Leave Ctrl-C to the parent, and end with it: a worker would otherwise wait for ever if the parent is killed."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
