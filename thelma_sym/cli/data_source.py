@@ -12,7 +12,7 @@ from thelma_sym.cli.source import opened
 from thelma_sym.core.display import one_line
 from thelma_sym.core.names import are_placeholders
 from thelma_sym.data import Axis, CardCertificate, ForbiddenStructure, Scorecard
-from thelma_sym.data.classes import Classes, class_index
+from thelma_sym.data.classes import Classes, class_index, is_against_the_rest
 from thelma_sym.data.table import Table
 from thelma_sym.errors import InputError, brief
 from thelma_sym.formats.data_csv import DataFile
@@ -109,7 +109,7 @@ def verify_against_data(
 
 def _class_column(data: DataFile, axes: Sequence[Axis], classes: Classes) -> int:
     """The one column that has the classes and is not among the axes."""
-    allowed = {0, 1, None} if classes[0] == f"not {classes[1]}" else {0, 1}
+    allowed = {0, 1, None} if is_against_the_rest(classes) else {0, 1}
     others = sorted(set(range(len(data.names))) - {data.find(axis.name) for axis in axes})
     sides = {j: {class_index(cell, classes) for cell in set(data.cells(j))} for j in others}
     if len(found := [j for j in others if sides[j] <= allowed and sides[j] != {None}]) != 1:

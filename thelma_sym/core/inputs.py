@@ -66,6 +66,12 @@ def _entries(row: Any) -> list[Any]:
     return list(row.values() if isinstance(row, Mapping) else row)
 
 
+def by_labels(row: Any, given: Names, names: Names, what: str) -> list[Any]:
+    """The values in a row whose labels are ``given``, in the order of ``names``."""
+    entries = _entries(row)
+    return [entries[i] for i in label_places(given, names, what)]
+
+
 def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Names]:
     """One value for each variable, and the variables.
 
@@ -77,7 +83,7 @@ def by_name(values: Any, variables: Variables, what: str) -> tuple[list[Any], Na
         raise InputError(f"{what} must be a list of numbers, one for each variable, not {brief(values)}")
     entries = _entries(values)
     names = checked_names(given if variables is None else variables, len(entries))
-    return (entries if given is None else [entries[i] for i in label_places(given, names, what)]), names
+    return (entries if given is None else by_labels(entries, given, names, what)), names
 
 
 def is_ordered(value: object) -> bool:
@@ -187,8 +193,7 @@ def called_point(args: Sequence[Any], names: Names) -> Point:
     if getattr(point, "ndim", 1) > 1:
         raise InputError(f"a point must be one row of 0 and 1, not a table of shape {point.shape}")
     if (given := labels(point)) is not None:
-        values = _entries(point)
-        point = [values[i] for i in label_places(given, names, "the point")]
+        point = by_labels(point, given, names, "the point")
     return checked_point(point, len(names))
 
 

@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from thelma_sym._backend import points
 from thelma_sym._backend.numbers import Exact, natural, written
 from thelma_sym._backend.tables import Point
 from thelma_sym.core import display
@@ -31,7 +32,7 @@ class Style(NamedTuple):
 
     def point(self, point: Point) -> str:
         """A point as its digits."""
-        return self.digits("".join(map(str, point)))
+        return self.digits(points.digits(point))
 
 
 TEXT = Style(str, str, written, str, display.text_sum, ">=", "...", "")

@@ -26,11 +26,16 @@ def two_classes(labels: Iterable[Hashable], table: Table, positive: Hashable) ->
     return (f"not {label}", str(label) if len(distinct) > 2 else label), is_positive
 
 
+def is_against_the_rest(classes: Classes) -> bool:
+    """Whether the negative class stands for every label but the positive one."""
+    return classes[0] == f"not {classes[1]}"
+
+
 def positive_rows(labels: Iterable[Hashable], table: Table, classes: Classes) -> np.ndarray:
     """Whether each row is of the positive class. A third class is refused, unless the negative one is "the rest"."""
     distinct, codes = _distinct_labels(labels, table)
     sides = [class_index(label, classes) for label in distinct]
-    if None in sides and classes[0] != f"not {classes[1]}":
+    if None in sides and not is_against_the_rest(classes):
         row, label = int((codes == sides.index(None)).argmax()), distinct[sides.index(None)]
         raise InputError(f"{table.where(row)} has the class {brief(label)}, which is not one of {brief(classes)}")
     return np.array([side == 1 for side in sides], bool)[codes]

@@ -87,8 +87,7 @@ class ManyValuedFunction(Named, Value):
         """The value at a point, given as arguments, as one sequence, or as a mapping from variables."""
         given: Any = point[0] if len(point) == 1 and isinstance(point[0], Iterable) else point
         if (labels := inputs.labels(given)) is not None:
-            entries = list(given.values() if isinstance(given, Mapping) else given)
-            given = [entries[i] for i in inputs.label_places(labels, self.names, "the point")]
+            given = inputs.by_labels(given, labels, self.names, "the point")
         if not inputs.is_ordered(given):
             raise InputError(f"a point must be a sequence of digits, not {brief(given)}")
         digits = tuple(natural(digit, "an input") for digit in given)

@@ -158,7 +158,7 @@ class Cubes:
             is_apart = ((ones[row] & false_zeros) | (zeros[row] & false_ones)).any(axis=1)
             if not is_apart.all():
                 other = off[is_apart.argmin()]
-                point = brief("".join(map(str, (self.inputs[[row, other]] == 1).any(axis=0).astype(int))))
+                point = brief(points.digits((self.inputs[[row, other]] == 1).any(axis=0).tolist()))
                 earlier, later = sorted(self.lines[[row, other]])
                 before, after = (1, 0) if row < other else (0, 1)
                 message = f"output {brief(label)} is {after} at {point}, but line {earlier} makes it {before}"

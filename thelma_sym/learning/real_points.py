@@ -29,7 +29,7 @@ from thelma_sym._backend.numbers import (
 )
 from thelma_sym.core.display import literal, rebuilding
 from thelma_sym.core.element import ElementLike, ThresholdElement, as_element
-from thelma_sym.core.inputs import by_name, is_ordered, label_places, native, unwrapped
+from thelma_sym.core.inputs import by_labels, by_name, is_ordered, native, unwrapped
 from thelma_sym.core.inputs import labels as labels_of
 from thelma_sym.core.names import Names, Variable, Variables, checked_names, is_unnamed
 from thelma_sym.core.tabulated import Style, Tabulated
@@ -72,12 +72,7 @@ def in_one_order(points: Sequence[Any]) -> tuple[list[Any], Names]:
     """The points, with the entries of each labelled one in the order of all labels; and those labels."""
     given = list(map(labels_of, points))
     names = tuple(dict.fromkeys(chain(*filter(None, given))))
-    ordered = []
-    for point, own in zip(points, given):
-        if own:
-            entries = list(point.values() if isinstance(point, Mapping) else point)
-            point = [entries[i] for i in label_places(own, names, "a point")]
-        ordered.append(point)
+    ordered = [by_labels(point, own, names, "a point") if own else point for point, own in zip(points, given)]
     return ordered, names
 
 

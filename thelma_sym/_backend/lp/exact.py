@@ -11,7 +11,7 @@ from math import gcd, lcm, log
 
 import numpy as np
 
-from thelma_sym._backend.lp.program import Combination, Optimum, Program, Refutation, largest_entry
+from thelma_sym._backend.lp.program import Optimum, Program, Refutation, combination_of, largest_entry
 from thelma_sym._backend.points import dot
 
 #: flint solves for up to so many unknowns. On 2,000 its one call would hold back Ctrl-C for over 4 seconds.
@@ -87,7 +87,7 @@ def confirmed_refutation(program: Program, rows: np.ndarray, cancelled: np.ndarr
     *coefficients, constant = dot(columns, multipliers, largest_entry(rows)).tolist()
     if min(multipliers) < 0 or constant >= 0 or max(coefficients, default=0) > 0:
         return None
-    return Refutation(_combination(rows, multipliers))
+    return Refutation(combination_of(rows, multipliers))
 
 
 def confirmed_optimum(program: Program, rows: np.ndarray, basic: np.ndarray) -> Optimum | None:
@@ -109,8 +109,4 @@ def confirmed_optimum(program: Program, rows: np.ndarray, basic: np.ndarray) -> 
         return None
     value_of = dict(zip(basic.tolist(), values))
     point = [value_of.get(j, 0) for j in range(len(cost))] + [denominator]
-    return Optimum(program.from_standard(point), _combination(rows, multipliers))
-
-
-def _combination(rows: np.ndarray, multipliers: list[int]) -> Combination:
-    return [(row, times) for row, times in zip(rows.tolist(), multipliers) if times]
+    return Optimum(program.from_standard(point), combination_of(rows, multipliers))

@@ -6,7 +6,7 @@ their positive common denominator. So a point satisfies a row exactly if their s
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd
@@ -128,6 +128,11 @@ class Program:
         for j, negative_part in zip(self.free, point[d:]):
             own[j] -= negative_part
         return own
+
+
+def combination_of(rows: Iterable[np.ndarray | None], multipliers: Iterable[int]) -> Combination:
+    """The rows whose multipliers are not 0. None stands for a row of ``x >= 0``."""
+    return [(row.tolist(), times) for row, times in zip(rows, multipliers) if times and row is not None]
 
 
 def largest_entry(rows: np.ndarray) -> int:

@@ -15,7 +15,7 @@ import copy
 import numpy as np
 
 from thelma_sym._backend.budget import Budget
-from thelma_sym._backend.lp.program import Combination, Optimum, Program, Refutation, largest_entry
+from thelma_sym._backend.lp.program import Optimum, Program, Refutation, combination_of, largest_entry
 from thelma_sym._backend.numbers import integer_type
 from thelma_sym._backend.points import dot
 from thelma_sym.errors import LimitExceeded
@@ -60,7 +60,7 @@ class Simplex:
     @property
     def optimum(self) -> Optimum:
         """The vertex with its duals, which are the costs of the edges."""
-        return Optimum(self.point, _combination(self._basis, self._frame[:-1, 0].tolist()))
+        return Optimum(self.point, combination_of(self._basis, self._frame[:-1, 0].tolist()))
 
     def copy(self) -> Simplex:
         """An independent state, to branch from."""
@@ -88,7 +88,7 @@ class Simplex:
             row, rates = None if worst < d else rows[worst - d], frame.dot(system[worst])
             if (k := self._cheapest_edge(gains := rates.tolist())) < 0:
                 multipliers = [-gain for gain in gains[:-1]] + [frame.item(-1)]
-                self.refutation = Refutation(_combination([*self._basis, row], multipliers))
+                self.refutation = Refutation(combination_of([*self._basis, row], multipliers))
                 return False
             self._pivot(k, rates, gains)
             self._basis[k] = row
@@ -137,7 +137,3 @@ def _large_slack(rows: np.ndarray, point: list[int]) -> np.ndarray:
     """The rows times a point of large entries. The constants are taken apart, since they alone may be large too."""
     coefficients = rows[:, :-1]
     return dot(coefficients, point[:-1], largest_entry(coefficients)) + rows[:, -1].astype(object) * point[-1]
-
-
-def _combination(rows: list[np.ndarray | None], multipliers: list[int]) -> Combination:
-    return [(row.tolist(), times) for row, times in zip(rows, multipliers) if times and row is not None]
