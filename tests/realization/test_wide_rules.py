@@ -14,7 +14,7 @@ from thelma_sym._backend import form_choice, formula_comparison
 from thelma_sym.realization import wide
 from thelma_sym.realization.programs import partial
 
-SLOW = ("random terms", "random clauses", "districts", "two weightings", "cast by")
+SLOW = ("random terms", "random clauses", "districts")
 
 
 @pytest.mark.parametrize("name", [name for name in RULES if not any(word in name for word in SLOW)])
@@ -152,8 +152,8 @@ import os, threading
 before = dict(os.environ)
 import thelma_sym as ts
 def work():
-    f = ts.as_function("v & (" + " | ".join(f"x{i}" for i in range(2000)) + ")")
-    print(f.count() == 2**2000 - 1, ts.influence(f, "x1999"), ts.polarity(f, "x1999"), os.environ == before)
+    f = ts.as_function("v & (" + " | ".join(f"x{i}" for i in range(3000)) + ")")
+    print(f.count() == 2**3000 - 1, ts.influence(f, "x2999"), ts.polarity(f, "x2999"), os.environ == before)
 threading.stack_size(1 << 18)
 (thread := threading.Thread(target=work)).start()
 thread.join()
